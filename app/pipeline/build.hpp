@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/pipeline/context.hpp"
+#include "config/settings.hpp"
+#include "kernels/model/profile.hpp"
+#include "kernels/model/roadmap.hpp"
+
+namespace prm {
+
+/// Nodes that the user chose, in place of sampling.
+struct GivenNodes {
+  std::vector<Point> points;
+  /// Names a row in messages, such as "nodes.csv, line 7".
+  std::function<std::string(std::size_t row)> describe;
+};
+
+struct BuildJob {
+  /// Its waypoints become nodes and get routes; clear or replace them first if they should not.
+  Map map;
+  std::optional<GivenNodes> nodes;
+  BuildSettings settings;
+  /// Also run the other back end, or the plain walk where there is no other, and compare.
+  bool verify = false;
+  /// Free space where the sink writes. A roadmap that would not fit is refused before any work.
+  std::optional<std::uint64_t> disk_bytes;
+};
+
+struct Verification {
+  std::string against;  ///< "cpu", "cuda" or "plain walk".
+  Profile profile;
+  std::int64_t values_compared = 0;
+};
+
+struct BuildResult {
+  Roadmap roadmap;
+  std::string backend;  ///< "cuda" or "cpu": the one that finished the work.
+  std::string device;   ///< For people: the GPU's name, or the thread count.
+  Profile profile;
+  std::optional<Verification> verification;
+};
+
+/// Chooses nodes, tests edges, plans between the waypoints, and hands it all to the sink.
+/// Throws Error; on kMismatch, as on any other, the sink's `finish` is never called.
+BuildResult build_roadmap(Context& context, BuildJob job, RoadmapSink& sink,
+                          const Monitor& monitor = {});
+
+}  // namespace prm

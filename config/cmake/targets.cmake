@@ -1,0 +1,31 @@
+# Gives a target the project's language level, warnings and floating-point rules. Nothing may be
+# fused into a multiply-add, or results would differ between machines.
+function(prm_configure target)
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS ON
+    CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CUDA_RUNTIME_LIBRARY Static)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+
+  set(cxx -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+          -ffp-contract=off -fno-math-errno)
+  # CMake before 3.25.2 does not know C++20 for CUDA.
+  set(cuda -std=c++20 --fmad=false --extended-lambda --expt-relaxed-constexpr
+           -Xcompiler=-Wall,-ffp-contract=off)
+  if(PRM_WERROR)
+    list(APPEND cxx -Werror)
+    list(APPEND cuda -Werror=all-warnings)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 12 sees overlaps in std::string that are not there, and notes an old ABI change on Arm.
+    list(APPEND cxx -Wno-restrict -Wno-psabi)
+  endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${cxx}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
+endfunction()
+
+function(prm_add_layer target)
+  add_library(${target} STATIC ${ARGN})
+  prm_configure(${target})
+endfunction()

@@ -1,0 +1,1 @@
+target_sources(prm_io PRIVATE)

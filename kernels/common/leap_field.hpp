@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/model/cell.hpp"
+
+namespace prm {
+
+/// A brick holds 8 x 8 cells of one layer, and the next one starts 7 cells on. It stands for the
+/// stretch between its first and last cell centres, so it knows half a cell more on every side:
+/// that rim is what lets the walk find its way in floating point and still miss nothing.
+inline constexpr int kBrickSide = 8;
+inline constexpr int kBrickPitch = 7;
+
+/// A box without obstacles that starts at a brick and grows upwards and into one quadrant:
+/// `side` bricks along x and y, `height` layers. Side 0 marks a brick that holds an obstacle.
+struct alignas(2) EmptyBox {
+  std::uint8_t side;
+  std::uint8_t height;
+};
+
+/// A line through a brick is classed by its slant and its offset from the brick's middle.
+inline constexpr int kSlants = 64;
+inline constexpr int kOffsets = 64;
+inline constexpr int kOffsetsPerCell = kOffsets / kBrickSide;
+
+/// What the leaping walk reads, owning nothing. kernels/stages/leap_field.hpp builds it.
+struct LeapFieldView {
+  Extent bricks;
+  /// Per brick, bit 8 y + x is set where that cell is blocked.
+  const std::uint64_t* blocked = nullptr;
+  /// Per quadrant (bit 0: towards -x, bit 1: towards -y), then per brick, mirrored so that
+  /// indices grow the way the quadrant runs.
+  const EmptyBox* boxes = nullptr;
+  /// Per slant, then per offset: every cell of a brick that such a line might touch.
+  const std::uint64_t* lines = nullptr;
+
+  static constexpr Extent bricks_for(Extent cells) {
+    return {divide_up(cells.nx, kBrickPitch), divide_up(cells.ny, kBrickPitch), cells.nz};
+  }
+};
+
+}  // namespace prm

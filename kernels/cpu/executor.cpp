@@ -1,0 +1,36 @@
+#include "kernels/cpu/executor.hpp"
+
+#include <sys/mman.h>
+
+#include <new>
+
+#include "kernels/model/cell.hpp"
+
+namespace prm {
+
+void* allocate_host(std::size_t bytes) {
+  // Huge pages spare large buffers most of their page faults and TLB misses.
+  constexpr std::size_t kHugePage = 2 << 20;
+  const bool huge = bytes >= kHugePage;
+  const std::size_t alignment = huge ? kHugePage : 64;
+  const std::size_t size = divide_up(std::max<std::size_t>(bytes, 1), alignment) * alignment;
+  void* memory = std::aligned_alloc(alignment, size);
+  if (memory == nullptr) throw std::bad_alloc();
+  if (huge) madvise(memory, size, MADV_HUGEPAGE);
+  return memory;
+}
+
+void CpuExecutor::sort(std::uint64_t* keys, std::int64_t size) const {
+  // Sorted runs, then rounds of merges: each piece is short enough to be cancelled promptly.
+  constexpr std::int64_t kRun = 1 << 16;
+  const auto at = [=](std::int64_t index) { return keys + std::min(index, size); };
+  for_each(divide_up(size, kRun),
+           [=](std::int64_t i) { std::sort(at(i * kRun), at((i + 1) * kRun)); });
+  for (std::int64_t run = kRun; run < size; run *= 2) {
+    for_each(divide_up(size, 2 * run), [=](std::int64_t i) {
+      std::inplace_merge(at(2 * i * run), at((2 * i + 1) * run), at((2 * i + 2) * run));
+    });
+  }
+}
+
+}  // namespace prm

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+/// Uninitialised host memory. Throws std::bad_alloc; release it with std::free.
+void* allocate_host(std::size_t bytes);
+
+template <class T>
+class HostBuffer {
+ public:
+  HostBuffer() = default;
+  explicit HostBuffer(std::int64_t size)
+      : data_(static_cast<T*>(allocate_host(size * sizeof(T)))), size_(size) {}
+
+  T* data() const { return data_.get(); }
+  std::int64_t size() const { return size_; }
+
+ private:
+  struct Free {
+    void operator()(T* data) const { std::free(data); }
+  };
+  std::unique_ptr<T, Free> data_;
+  std::int64_t size_ = 0;
+};
+
+/// Runs the stages in kernels/stages on CPU threads. CudaExecutor has the same members, so each
+/// stage is written once, as a template.
+class CpuExecutor {
+ public:
+  template <class T>
+  using Buffer = HostBuffer<T>;
+
+  /// Every loop checks the monitor's cancel flag as it goes.
+  explicit CpuExecutor(ThreadPool& threads, const Monitor& monitor = {})
+      : threads_(&threads), monitor_{monitor.cancel} {}
+
+  ThreadPool& threads() const { return *threads_; }
+
+  template <class T>
+  Buffer<T> allocate(std::int64_t size) const {
+    return Buffer<T>(size);
+  }
+  template <class T>
+  Buffer<T> upload(std::span<const T> values) const {
+    Buffer<T> buffer(std::ssize(values));
+    std::ranges::copy(values, buffer.data());
+    return buffer;
+  }
+  template <class T>
+  void download(const T* source, std::span<T> values) const {
+    std::copy_n(source, values.size(), values.begin());
+  }
+
+  /// Calls `body(i)` for each i below `count`, in any order.
+  template <class Body>
+  void for_each(std::int64_t count, Body body) const {
+    const std::int64_t share =
+        std::clamp<std::int64_t>(count / (8 * threads_->size()), 1, kLargestShare);
+    threads_->for_each((count + share - 1) / share, [&](std::int64_t task, int /*worker*/) {
+      monitor_.check();
+      const Body local = body;  // Lets the compiler keep the captures in registers.
+      const std::int64_t end = std::min(count, (task + 1) * share);
+      for (std::int64_t i = task * share; i < end; ++i) local(i);
+    });
+  }
+
+  /// Replaces each count by the sum of those before it, and returns the last such sum.
+  std::int64_t exclusive_scan(std::int64_t* counts, std::int64_t size) const {
+    std::int64_t sum = 0;
+    for (std::int64_t i = 0; i < size; ++i) sum += std::exchange(counts[i], sum);
+    return counts[size - 1];
+  }
+  void sort(std::uint64_t* keys, std::int64_t size) const;
+
+ private:
+  static constexpr std::int64_t kLargestShare = 2048;
+
+  ThreadPool* threads_;
+  Monitor monitor_;
+};
+
+}  // namespace prm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/common/leaping_walk.hpp"
+#include "kernels/cpu/executor.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/stages/leap_field.hpp"
+
+namespace prm {
+
+/// The cells that the robot may not enter: the obstacles and its margin around them.
+BitGrid blocked_cells(const Map& map, const Passability& passability, ThreadPool& threads,
+                      const Monitor& monitor = {});
+
+/// A grid and the exact segment test on it, for host code. Safe to read from any thread.
+class FreeSpace {
+ public:
+  FreeSpace(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {});
+
+  const BitGrid& blocked() const { return blocked_; }
+  LeapFieldView field() const { return field_.view(); }
+  /// Both cells must lie inside the grid.
+  bool collides(Cell a, Cell b) const { return segment_collides(field(), a, b); }
+
+ private:
+  BitGrid blocked_;
+  LeapField<CpuExecutor> field_;
+};
+
+}  // namespace prm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace prm {
+
+// `root` is where /proc and /sys are looked for; tests point it at files of their own.
+
+/// The cores of the affinity mask, or fewer if a cgroup's CPU quota pays for fewer.
+int usable_cores(const std::filesystem::path& root = "/");
+
+/// Bytes that can be allocated without swapping: `MemAvailable`, or a cgroup's lower limit.
+std::uint64_t available_memory(const std::filesystem::path& root = "/");
+
+}  // namespace prm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/model/cell.hpp"
+
+namespace prm {
+
+/// One bit per cell, owning nothing. Each row along x starts a new 64-bit word, with x = 0 in the
+/// lowest bit; the bits past a row's end are 0. Row y of layer z is row number z * ny + y.
+struct BitGridView {
+  const std::uint64_t* words = nullptr;
+  Extent extent;
+
+  PRM_HD std::int32_t words_per_row() const { return divide_up(extent.nx, 64); }
+  PRM_HD std::int64_t word_count() const { return extent.rows() * words_per_row(); }
+  PRM_HD std::int64_t word_index(Cell c) const {
+    return (std::int64_t{c.z} * extent.ny + c.y) * words_per_row() + (c.x >> 6);
+  }
+  /// The bits of a row's `word` that are cells.
+  PRM_HD std::uint64_t cells_in_word(std::int32_t word) const {
+    const std::int32_t remaining = extent.nx - word * 64;
+    return remaining >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << remaining) - 1;
+  }
+  /// The cell must lie inside the grid.
+  PRM_HD bool test(Cell c) const { return (words[word_index(c)] >> (c.x & 63) & 1) != 0; }
+};
+
+/// Owns the words of a BitGridView. Threads may change different rows at once.
+class BitGrid {
+ public:
+  BitGrid() = default;
+  explicit BitGrid(Extent extent)
+      : extent_(extent), words_(BitGridView{nullptr, extent}.word_count()) {}
+
+  Extent extent() const { return extent_; }
+  BitGridView view() const { return {words_.data(), extent_}; }
+  std::span<std::uint64_t> words() { return words_; }
+  std::span<const std::uint64_t> words() const { return words_; }
+
+  bool test(Cell c) const { return view().test(c); }
+  void set(Cell c) { words_[view().word_index(c)] |= std::uint64_t{1} << (c.x & 63); }
+  void reset(Cell c) { words_[view().word_index(c)] &= ~(std::uint64_t{1} << (c.x & 63)); }
+  std::int64_t count() const;
+
+  BitGrid& operator|=(const BitGrid& other);
+  friend bool operator==(const BitGrid&, const BitGrid&) = default;
+
+ private:
+  Extent extent_;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace prm

@@ -1,0 +1,80 @@
+#include "kernels/model/geometry.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+#include <tuple>
+#include <utility>
+
+#include "kernels/model/error.hpp"
+#include "kernels/model/limits.hpp"
+
+namespace prm {
+namespace {
+
+/// The C library's sine and cosine differ between machines in the last bit; this series does not.
+std::pair<double, double> cos_and_sin(double angle) {
+  int quarter_turns = 0;
+  const double rest = std::remquo(angle, std::numbers::pi / 2, &quarter_turns);
+  double cos = 1;
+  double sin = 1;
+  for (int k = 20; k > 0; k -= 2) {
+    cos = 1 - cos * rest * rest / (k * (k - 1));
+    sin = 1 - sin * rest * rest / (k * (k + 1));
+  }
+  sin *= rest;
+  for (int turn = 0; turn < (quarter_turns & 3); ++turn) sin = std::exchange(cos, -sin);
+  return {cos, sin};
+}
+
+}  // namespace
+
+double distance(Point a, Point b) {
+  const Point d{a.x - b.x, a.y - b.y, a.z - b.z};
+  return std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z);
+}
+
+Geometry::Geometry(Point resolution, Point origin, double yaw)
+    : resolution_(resolution), origin_(origin), yaw_(yaw) {
+  for (const double side : {resolution.x, resolution.y, resolution.z}) {
+    if (!(side >= limits::kSmallestCell && side <= limits::kLargestCell)) {
+      throw Error(Failure::kInput,
+                  fmt::format("the resolution is {}; it must be a cell size from {} to {} metres",
+                              side, limits::kSmallestCell, limits::kLargestCell));
+    }
+  }
+  for (const double value : {origin.x, origin.y, origin.z, yaw}) {
+    if (!std::isfinite(value)) {
+      throw Error(Failure::kInput,
+                  fmt::format("the origin or yaw holds {}; they must be finite", value));
+    }
+  }
+  std::tie(cos_, sin_) = cos_and_sin(yaw);
+}
+
+Point Geometry::to_world(Point in_cells) const {
+  const double x = in_cells.x * resolution_.x;
+  const double y = in_cells.y * resolution_.y;
+  return {origin_.x + (cos_ * x - sin_ * y), origin_.y + (sin_ * x + cos_ * y),
+          origin_.z + in_cells.z * resolution_.z};
+}
+
+Point Geometry::to_cells(Point world) const {
+  const double x = world.x - origin_.x;
+  const double y = world.y - origin_.y;
+  return {(cos_ * x + sin_ * y) / resolution_.x, (cos_ * y - sin_ * x) / resolution_.y,
+          (world.z - origin_.z) / resolution_.z};
+}
+
+std::optional<Cell> Geometry::locate(Point world, Extent extent) const {
+  const Point p = to_cells(world);
+  if (!(p.x >= 0 && p.x < extent.nx && p.y >= 0 && p.y < extent.ny && p.z >= 0 &&
+        p.z < extent.nz)) {
+    return std::nullopt;
+  }
+  return Cell{static_cast<std::int32_t>(p.x), static_cast<std::int32_t>(p.y),
+              static_cast<std::int32_t>(p.z)};
+}
+
+}  // namespace prm

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/model/cell.hpp"
+
+namespace prm {
+
+/// Metres. Laid out as a row of the roadmap's `/nodes`.
+struct Point {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  friend bool operator==(Point, Point) = default;
+};
+
+double distance(Point a, Point b);
+
+/// Where a grid lies in the world: the one place that converts between metres and cells.
+class Geometry {
+ public:
+  /// Cells of 1 m, with cell 0 centred at 0.
+  Geometry() = default;
+  /// `origin` is the outer corner of cell (0, 0, 0), about which `yaw` turns the map.
+  /// Throws kInput for a resolution outside the limits or a value that is not finite.
+  Geometry(Point resolution, Point origin, double yaw = 0);
+
+  Point resolution() const { return resolution_; }
+  Point origin() const { return origin_; }
+  double yaw() const { return yaw_; }
+
+  /// From and to coordinates in cells, in which cell c covers [c, c + 1).
+  Point to_world(Point in_cells) const;
+  Point to_cells(Point world) const;
+
+  Point centre(Cell cell) const { return to_world({cell.x + 0.5, cell.y + 0.5, cell.z + 0.5}); }
+  /// The cell that holds the point, or none if it is outside the extent or not a number.
+  std::optional<Cell> locate(Point world, Extent extent) const;
+
+  friend bool operator==(const Geometry&, const Geometry&) = default;
+
+ private:
+  Point resolution_{1, 1, 1};
+  Point origin_{-0.5, -0.5, -0.5};
+  double yaw_ = 0;
+  double cos_ = 1;
+  double sin_ = 0;
+};
+
+}  // namespace prm

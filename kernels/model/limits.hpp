@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/model/cell.hpp"
+
+/// Every stated limit; docs/limits.md has the same table. Going past one is Failure::kLimit.
+namespace prm::limits {
+
+/// The walk's rounding margin is proved for segments of this length.
+inline constexpr std::int64_t kCellsPerAxis = 65'536;
+/// Counted with rows rounded up to 64 cells, as they are stored.
+inline constexpr std::int64_t kCells = std::int64_t{1} << 33;
+inline constexpr std::int64_t kNodes = 50'000'000;
+/// With matrices, or with `--connect all`.
+inline constexpr std::int64_t kAllPairsNodes = 262'144;
+inline constexpr std::int64_t kNeighbours = 4'096;
+inline constexpr std::int64_t kWaypoints = 1'024;
+inline constexpr std::int64_t kThreads = 1'024;
+inline constexpr std::int64_t kLineBytes = 1 << 20;
+/// Of HDF5 groups, MATLAB structs and folders.
+inline constexpr std::int64_t kNesting = 32;
+/// A cell's side in metres: squared distances must stay normal float32 numbers.
+inline constexpr double kSmallestCell = 1e-9;
+inline constexpr double kLargestCell = 1e9;
+
+/// The extent for sizes that a file or a caller declares. Throws kInput for an empty grid and
+/// kLimit for one too large, so call it before allocating anything.
+Extent checked_extent(std::uint64_t nx, std::uint64_t ny, std::uint64_t nz);
+
+}  // namespace prm::limits

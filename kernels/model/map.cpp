@@ -1,0 +1,32 @@
+#include "kernels/model/map.hpp"
+
+namespace prm {
+
+std::int64_t SourceLayout::index(Cell cell, Extent extent) const {
+  const std::array size{extent.nx, extent.ny, extent.nz};
+  const std::array at{cell.x, cell.y, cell.z};
+  std::int64_t result = 0;
+  for (const int axis : {axes[2], axes[1], axes[0]}) {
+    result = result * size[axis] + (reversed[axis] ? size[axis] - 1 - at[axis] : at[axis]);
+  }
+  return result;
+}
+
+Cell SourceLayout::cell(std::int64_t index, Extent extent) const {
+  const std::array size{extent.nx, extent.ny, extent.nz};
+  std::array<std::int32_t, 3> at{};
+  for (const int axis : axes) {
+    const auto along = static_cast<std::int32_t>(index % size[axis]);
+    at[axis] = reversed[axis] ? size[axis] - 1 - along : along;
+    index /= size[axis];
+  }
+  return {at[0], at[1], at[2]};
+}
+
+BitGrid obstacles(const Map& map, const Passability& passability) {
+  BitGrid result = map.occupied;
+  if (!passability.unknown_is_free) result |= map.unknown;
+  return result;
+}
+
+}  // namespace prm

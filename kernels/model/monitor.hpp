@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string_view>
+
+#include "kernels/model/error.hpp"
+
+namespace prm {
+
+/// How long work talks to its caller. Every member is optional.
+struct Monitor {
+  /// May be set from any thread or a signal handler.
+  const std::atomic<bool>* cancel = nullptr;
+  /// These are called on the thread that started the work.
+  std::function<void(std::string_view stage, double share_done)> on_progress;
+  std::function<void(std::string_view message)> on_note;
+  std::function<void(std::string_view message)> on_warning;
+
+  /// Throws kCancelled once the flag is set. Safe on any thread.
+  void check() const {
+    if (cancel != nullptr && cancel->load(std::memory_order_relaxed)) {
+      throw Error(Failure::kCancelled, "stopped before the work was done");
+    }
+  }
+  void progress(std::string_view stage, double share_done) const {
+    check();
+    if (on_progress) on_progress(stage, share_done);
+  }
+  void note(std::string_view message) const {
+    if (on_note) on_note(message);
+  }
+  void warn(std::string_view message) const {
+    if (on_warning) on_warning(message);
+  }
+};
+
+}  // namespace prm

@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+prm_add_layer(prm_test_support support/reference.cpp support/scenes.cpp support/scratch.cpp)
+target_link_libraries(prm_test_support PUBLIC prm_kernels GTest::gmock GTest::gtest)
+target_compile_definitions(prm_test_support PRIVATE PRM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# prm_add_test(NAME SOURCES ... [LINK ...]) makes the program NAME_test.
+function(prm_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name}_test ${arg_SOURCES})
+  prm_configure(${name}_test)
+  # Optimising test code costs more time than it saves.
+  target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} prm_test_support GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${name})
+endfunction()
+
+foreach(folder api batch cli kernels maps outputs pipeline search)
+  add_subdirectory(${folder})
+endforeach()
+
+if(PRM_BENCH)
+  add_subdirectory(bench)
+endif()

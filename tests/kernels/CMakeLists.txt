@@ -1,0 +1,1 @@
+prm_add_test(kernels SOURCES walk_test.cpp)

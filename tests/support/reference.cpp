@@ -1,0 +1,86 @@
+#include "tests/support/reference.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace prm::reference {
+namespace {
+
+struct Fraction {
+  std::int64_t above;
+  std::int64_t below;  // Positive.
+
+  bool operator<(Fraction other) const { return above * other.below < other.above * below; }
+};
+
+bool meets_box(Cell a, Cell b, Cell box) {
+  Fraction enter{0, 1};
+  Fraction leave{1, 1};
+  for (const auto& [from, to, at] :
+       {std::array{a.x, b.x, box.x}, std::array{a.y, b.y, box.y}, std::array{a.z, b.z, box.z}}) {
+    if (from == to) {
+      if (at != from) return false;
+      continue;
+    }
+    const std::int64_t ahead = to > from ? at - from : from - at;
+    const std::int64_t length = std::abs(to - from);
+    enter = std::max(enter, Fraction{2 * ahead - 1, 2 * length});
+    leave = std::min(leave, Fraction{2 * ahead + 1, 2 * length});
+  }
+  return !(leave < enter);
+}
+
+}  // namespace
+
+bool collides(const BitGrid& blocked, Cell a, Cell b) {
+  for (int z = std::min(a.z, b.z); z <= std::max(a.z, b.z); ++z) {
+    for (int y = std::min(a.y, b.y); y <= std::max(a.y, b.y); ++y) {
+      for (int x = std::min(a.x, b.x); x <= std::max(a.x, b.x); ++x) {
+        if (blocked.test({x, y, z}) && meets_box(a, b, {x, y, z})) return true;
+      }
+    }
+  }
+  return false;
+}
+
+BitGrid inflated(const BitGrid& obstacles, Point resolution, double radius_m,
+                 double vertical_radius_m) {
+  const auto share = [](int cells, double side, double radius) {
+    if (radius == 0) return cells == 0 ? 0.0 : 1.0;
+    return std::max(std::abs(cells) - 1, 0) * side / radius;
+  };
+  const Extent extent = obstacles.extent();
+  BitGrid result(extent);
+  for (std::int64_t i = 0; i < extent.cells(); ++i) {
+    if (!obstacles.test(extent.cell(i))) continue;
+    for (std::int64_t j = 0; j < extent.cells(); ++j) {
+      const Cell d = extent.cell(j) - extent.cell(i);
+      if (std::hypot(share(d.x, resolution.x, radius_m), share(d.y, resolution.y, radius_m),
+                     share(d.z, resolution.z, vertical_radius_m)) < 1 - 1e-9) {
+        result.set(extent.cell(j));
+      }
+    }
+  }
+  return result;
+}
+
+std::vector<int> regions(const BitGrid& blocked) {
+  const Extent extent = blocked.extent();
+  std::vector<int> labels(extent.cells(), -1);
+  for (int seed = 0; seed < extent.cells(); ++seed) {
+    for (std::vector open{extent.cell(seed)}; !open.empty();) {
+      const Cell cell = open.back();
+      open.pop_back();
+      if (!extent.contains(cell) || blocked.test(cell) || labels[extent.index(cell)] >= 0) continue;
+      labels[extent.index(cell)] = seed;
+      for (const Cell step : {Cell{1, 0, 0}, Cell{0, 1, 0}, Cell{0, 0, 1}}) {
+        open.push_back(cell + step);
+        open.push_back(cell - step);
+      }
+    }
+  }
+  return labels;
+}
+
+}  // namespace prm::reference

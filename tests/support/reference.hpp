@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/model/map.hpp"
+
+/// Slow, obvious answers that share no code with the product.
+namespace prm::reference {
+
+/// Clips the segment against the closed box of every blocked cell around it, in exact fractions.
+bool collides(const BitGrid& blocked, Cell a, Cell b);
+
+/// Measures the gap from every cell to every blocked cell.
+BitGrid inflated(const BitGrid& obstacles, Point resolution, double radius_m,
+                 double vertical_radius_m);
+
+/// Flood fill through faces: a label per cell, by Extent::index, and -1 where it is blocked.
+std::vector<int> regions(const BitGrid& blocked);
+
+}  // namespace prm::reference
