@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "kernels/model/monitor.hpp"
+#include "kernels/model/route.hpp"
+
+namespace prm {
+
+enum class CsvTable { kEdges, kRoutes, kTour };
+
+struct ExportOptions {
+  /// What a `.csv` holds: the edges by default. A usage error with any other ending.
+  std::optional<CsvTable> table;
+  /// The frame of a `.geojson`'s nodes.
+  std::string frame = "map";
+  /// A `.mat` with a variable larger than this is written as v7.3.
+  std::uint64_t largest_v7_variable = (std::uint64_t{1} << 31) - 1024;
+};
+
+struct ExportReport {
+  std::string format;  ///< For people, such as "MATLAB v7.3".
+  std::int64_t nodes = 0;
+  std::int64_t edges = 0;  ///< Those written; both directions count as one.
+  std::int64_t routes = 0;
+  /// For `.geojson`: no way between two nodes is longer than the roadmap's by more than this
+  /// factor.
+  std::optional<double> stretch;
+};
+
+/// Writes a roadmap file in the format that the output's ending names: `.mat`, `.geojson`,
+/// `.graphml`, `.csv` or `.ply`. Throws kUsage for any other, before reading anything.
+ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
+                            const std::filesystem::path& output, const ExportOptions& options = {},
+                            const Monitor& monitor = {});
+
+/// A CSV with a row per point of each route, and one without a point for a query that has no route.
+void write_routes_csv(std::span<const Route> routes, const std::filesystem::path& output,
+                      const Monitor& monitor = {});
+
+}  // namespace prm

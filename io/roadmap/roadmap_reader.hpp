@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "kernels/model/monitor.hpp"
+#include "kernels/model/roadmap.hpp"
+
+namespace prm {
+
+/// Whether the file claims to be a roadmap, sound or not. False if it cannot be opened as HDF5.
+bool is_roadmap(const std::filesystem::path& file);
+
+/// What a roadmap file says of itself, without its cells, nodes and edges.
+struct RoadmapSummary {
+  std::int64_t format_version = 0;
+  SettingsRecord settings;
+  Passability passability;
+  Contents contents;
+  std::uint64_t map_checksum = 0;
+  Extent extent;
+  Geometry geometry;
+  SourceLayout layout;
+  std::vector<Waypoint> waypoints;
+  std::int64_t node_count = 0;
+  std::int64_t edge_count = 0;
+  std::int64_t component_count = 0;
+  std::uint64_t file_bytes = 0;
+};
+
+/// Which matrices to read.
+struct Matrices {
+  bool collisions = false;
+  bool distances = false;
+  bool steps = false;
+};
+
+/// An open roadmap file. Every member checks all that it reads, and throws kInput for a file that
+/// is truncated, altered, inconsistent or of a newer format, and kLimit for one past the limits.
+class RoadmapReader {
+ public:
+  /// Reads only the summary, in time that does not grow with the roadmap.
+  explicit RoadmapReader(const std::filesystem::path& file);
+  ~RoadmapReader();
+
+  const RoadmapSummary& summary() const { return summary_; }
+
+  /// Everything but the matrices.
+  Roadmap read(const Monitor& monitor = {}) const;
+
+  /// Hands over the chosen matrices, which the file must hold, a few megabytes at a time.
+  /// Checksums are known only after the last block: trust nothing until this returns.
+  void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
+
+ private:
+  struct Source;
+
+  std::unique_ptr<Source> source_;
+  RoadmapSummary summary_;
+};
+
+}  // namespace prm

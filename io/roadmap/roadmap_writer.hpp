@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "kernels/model/monitor.hpp"
+#include "kernels/model/roadmap.hpp"
+
+namespace prm {
+
+/// Streams a build into a roadmap file, which appears when `finish` returns and not otherwise.
+/// Calling `begin` again starts the file afresh. Failures throw kRuntime.
+class RoadmapWriter : public RoadmapSink {
+ public:
+  /// Throws at once if the target cannot be written. Only the monitor's cancel flag is kept.
+  explicit RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor = {});
+  ~RoadmapWriter() override;
+
+  void begin(const Roadmap& roadmap) override;
+  /// Never calls HDF5, so another thread may do so meanwhile.
+  void rows(const RowBlock& block) override;
+  void finish(const Roadmap& roadmap) override;
+
+ private:
+  struct Draft;
+
+  std::filesystem::path target_;
+  Monitor monitor_;
+  std::unique_ptr<Draft> draft_;
+};
+
+}  // namespace prm
