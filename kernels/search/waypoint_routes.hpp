@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/search/planner.hpp"
+
+namespace prm {
+
+/// Plans between all pairs of the waypoints of the planner's map, and finds the shortest order to
+/// visit them in. `nodes` holds each waypoint's node, or -1 where it is blocked or outside.
+///
+/// The tour starts at the first waypoint that has a node. Each waypoint that it cannot reach is
+/// left out of it, with a warning that says why.
+WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
+                                    bool closed_tour, const Monitor& monitor = {});
+
+}  // namespace prm
