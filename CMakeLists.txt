@@ -2,9 +2,11 @@ cmake_minimum_required(VERSION 3.22)
 project(prm VERSION 0.1.0 DESCRIPTION "Exact probabilistic roadmap planner" LANGUAGES C CXX)
 
 option(PRM_CUDA "Build the CUDA back end where a CUDA compiler is found" ON)
+option(PRM_ALL_GPUS "Compile for all common GPUs instead of this machine's" OFF)
 option(PRM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PRM_BENCH "Build the benchmarks" OFF)
 option(PRM_WERROR "Treat warnings as errors" OFF)
+set(PRM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,6 +20,12 @@ add_subdirectory(kernels)
 add_subdirectory(io)
 add_subdirectory(config)
 add_subdirectory(app)
+
+# What users need, without the tests.
+add_custom_target(prm_product)
+if(TARGET prm)
+  add_dependencies(prm_product prm)
+endif()
 
 if(PRM_TESTS)
   enable_testing()

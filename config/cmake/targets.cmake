@@ -21,6 +21,10 @@ function(prm_configure target)
     # GCC 12 sees overlaps in std::string that are not there, and notes an old ABI change on Arm.
     list(APPEND cxx -Wno-restrict -Wno-psabi)
   endif()
+  if(PRM_SANITIZE)
+    list(APPEND cxx -fsanitize=${PRM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${PRM_SANITIZE})
+  endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${cxx}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
 endfunction()

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Checks the given files, or every file of the project. Any warning is an error.
+set -euo pipefail
+source config/scripts/common.sh
+
+database=build-lint
+python_tools=build-tools/lint/bin
+
+sort_files() {
+  local file
+  for file; do
+    case $file in
+      *.cpp | *.c) units+=("$file") ;;
+      *.cu) cuda_units+=("$file") ;;
+      *.hpp | *.cuh | *.h) headers+=("$file") ;;
+      *.py)
+        python+=("$file")
+        [[ $file == tests/* ]] || typed_python+=("$file")
+        ;;
+      *.sh | *.bash | *.sbatch) shell+=("$file") ;;
+      *) if head -n 1 "$file" | grep -aqE '^#!.*[/ ](ba)?sh$'; then shell+=("$file"); fi ;;
+    esac
+  done
+}
+
+# each_in_parallel COMMAND... < FILES: {} stands for the file. Only a failure prints, all at once.
+each_in_parallel() {
+  # shellcheck disable=SC2016
+  xargs -P "$(job_count)" -I {} \
+    bash -c 'report=$("$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' - "$@"
+}
+
+# Headers are checked through the units that include them.
+tidy() {
+  printf '%s\n' "$@" | each_in_parallel clang-tidy-22 --quiet -p "$database" {}
+}
+
+# clang does not understand nvcc's flags, so these units get their own.
+tidy_cuda() {
+  local cuda
+  cuda=$(sed -n 's|^CUDAToolkit_BIN_DIR:PATH=\(.*\)/bin$|\1|p' "$database/CMakeCache.txt")
+  if [[ -z $cuda ]]; then
+    say "clang-tidy cannot read .cu files without the CUDA toolkit"
+    return 1
+  fi
+  printf '%s\n' "$@" | each_in_parallel clang-tidy-22 --quiet {} -- -x cuda -std=c++20 -I "$PWD" \
+    --cuda-host-only --cuda-path="$cuda" -isystem "$cuda/include/cccl" -Wno-unknown-cuda-version
+}
+
+# lint_with ARRAY COMMAND...: runs the command on the array's files, if there are any.
+lint_with() {
+  local -n files=$1
+  ((${#files[@]} > 0)) || return 0
+  local started=$SECONDS name=${2##*/}
+  "${@:2}" "${files[@]}" || failed+=("$name")
+  say "$name: ${#files[@]} files, $((SECONDS - started)) s"
+}
+
+need_packages "${lint_packages[@]}"
+if (($# == 0)); then
+  mapfile -t all < <(source_files)
+  set -- "${all[@]}"
+fi
+units=() cuda_units=() headers=() python=() typed_python=() shell=() failed=()
+sort_files "$@"
+# shellcheck disable=SC2034
+formatted=("${units[@]}" "${cuda_units[@]}" "${headers[@]}")
+
+if ((${#python[@]} > 0)); then need_python_tools lint "${lint_python_packages[@]}"; fi
+if ((${#units[@]} + ${#cuda_units[@]} > 0)); then
+  need_packages "${build_packages[@]}" "${test_packages[@]}"
+  cmake -S . -B "$database" -G Ninja -DPRM_BENCH=ON >/dev/null
+fi
+
+lint_with formatted clang-format-22 --dry-run --Werror
+lint_with shell shellcheck --external-sources
+lint_with python "$python_tools/ruff" check --quiet
+lint_with typed_python "$python_tools/mypy" --disallow-untyped-defs --ignore-missing-imports \
+  --no-error-summary
+lint_with units tidy
+lint_with cuda_units tidy_cuda
+((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
