@@ -6,14 +6,16 @@
 
 namespace prm {
 
-/// Runs `work`, and puts "PATH: " before the message of any Error that it throws.
+/// Runs `work`, and puts "PATH: " before the message of any Error that lacks it.
 template <class Work>
 decltype(auto) about_file(const std::filesystem::path& path, Work&& work) {
   try {
     return work();
   } catch (const Error& error) {
-    if (error.failure() == Failure::kCancelled) throw;
-    throw Error(error.failure(), path.string() + ": " + error.what());
+    const std::string prefix = path.string() + ": ";
+    const std::string message = error.what();
+    if (error.failure() == Failure::kCancelled || message.starts_with(prefix)) throw;
+    throw Error(error.failure(), prefix + message);
   }
 }
 

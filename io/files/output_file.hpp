@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/files/temporary_file.hpp"
 #include "kernels/model/monitor.hpp"
 
 namespace prm {
@@ -20,18 +21,15 @@ class OutputFile {
  public:
   /// Also removes what a killed process left behind for this target.
   explicit OutputFile(const std::filesystem::path& target);
-  ~OutputFile();
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
 
   /// For a library that writes by name. It must have closed the file before `commit`.
-  const std::filesystem::path& temporary() const { return temporary_; }
+  const std::filesystem::path& temporary() const { return temporary_.path(); }
+  /// Tells of bytes that such a library wrote, so that they start on their way to the disk.
+  void wrote(std::uint64_t bytes);
 
   /// Adds to what was appended before, through a buffer.
   void append(std::string_view bytes);
   void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
-  /// Makes the file at least this long and, where the file system can, claims the space.
-  void reserve(std::uint64_t bytes);
   void commit(const Monitor& monitor = {});
 
   /// Throws the message for a system error number, naming the target.
@@ -41,14 +39,12 @@ class OutputFile {
   void flush_buffer();
   void copy_to_device(const Monitor& monitor);
 
-  std::filesystem::path name_;    ///< As the user gave it.
-  std::filesystem::path target_;  ///< With links followed.
-  std::filesystem::path temporary_;
-  bool is_device_ = false;
-  int descriptor_ = -1;
+  std::filesystem::path name_;                   ///< As the user gave it.
+  std::optional<std::filesystem::path> target_;  ///< With links followed; none for a device.
+  TemporaryFile temporary_;
   std::string buffer_;
   std::uint64_t appended_ = 0;
-  std::uint64_t unsynced_ = 0;
+  std::uint64_t written_ = 0;
 };
 
 /// Call before the work. Throws kUsage if the target is one of the inputs, under whatever name, or
@@ -58,8 +54,5 @@ void check_output(const std::filesystem::path& target,
 
 /// Bytes free where the target will be written, if the system can tell.
 std::optional<std::uint64_t> free_space_for(const std::filesystem::path& target);
-
-/// Whether the name is that of an OutputFile's hidden file, which a search for maps must pass over.
-bool is_temporary_output(const std::filesystem::path& file);
 
 }  // namespace prm

@@ -49,6 +49,12 @@ Handle Dataset::creation_properties() const {
   return own(H5Dget_create_plist(id()), H5Pclose, kInspect);
 }
 
+std::uint64_t Dataset::file_offset() const {
+  const haddr_t offset = H5Dget_offset(id());
+  check(offset == HADDR_UNDEF ? -1 : 0, "find the values of");
+  return offset;
+}
+
 bool Dataset::holds(hid_t native) const {
   const Handle stored = type();
   if (H5Tget_class(stored.id()) != H5Tget_class(native)) return false;

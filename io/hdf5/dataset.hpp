@@ -22,6 +22,8 @@ class Dataset : public Object {
   }
   Handle type() const;
   Handle creation_properties() const;
+  /// Where in the file the values of a contiguous dataset begin. It must not be empty.
+  std::uint64_t file_offset() const;
 
   template <Number T>
   std::vector<T> read() const {

@@ -99,6 +99,8 @@ Dataset Group::create_dataset(const std::string& name, hid_t type, const Shape& 
     set_up(H5Pset_chunk(creation.id(), static_cast<int>(chunk.size()), chunk.data()));
     if (storage.shuffle) set_up(H5Pset_shuffle(creation.id()));
     if (storage.deflate_level > 0) set_up(H5Pset_deflate(creation.id(), storage.deflate_level));
+  } else {
+    set_up(H5Pset_alloc_time(creation.id(), H5D_ALLOC_TIME_EARLY));
   }
   const Handle space = make_space(shape);
   return {
@@ -145,7 +147,8 @@ File File::open(const std::filesystem::path& path) {
 
 File File::create(const std::filesystem::path& path, std::size_t user_block) {
   const Handle access = file_access();
-  set_up(H5Pset_libver_bounds(access.id(), H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
+  // In the format of version 1.8 the file's own structure has checksums.
+  set_up(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
   // Without caches a full disk fails the write itself, not a destructor that cannot tell.
   set_up(H5Pset_cache(access.id(), 0, 0, 0, 0));
   set_up(H5Pset_sieve_buf_size(access.id(), 0));

@@ -1,1 +1,8 @@
-target_sources(prm_io PRIVATE)
+target_sources(prm_io PRIVATE
+  checked_file.cpp
+  consistency.cpp
+  format.cpp
+  map_checksum.cpp
+  packed_grid.cpp
+  roadmap_reader.cpp
+  roadmap_writer.cpp)

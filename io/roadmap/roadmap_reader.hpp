@@ -9,6 +9,8 @@
 
 namespace prm {
 
+class CheckedFile;
+
 /// Whether the file claims to be a roadmap, sound or not. False if it cannot be opened as HDF5.
 bool is_roadmap(const std::filesystem::path& file);
 
@@ -54,9 +56,8 @@ class RoadmapReader {
   void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
 
  private:
-  struct Source;
-
-  std::unique_ptr<Source> source_;
+  std::filesystem::path path_;
+  std::unique_ptr<const CheckedFile> file_;
   RoadmapSummary summary_;
 };
 

@@ -22,7 +22,7 @@ class RoadmapWriter : public RoadmapSink {
   void finish(const Roadmap& roadmap) override;
 
  private:
-  struct Draft;
+  class Draft;
 
   std::filesystem::path target_;
   Monitor monitor_;

@@ -1,0 +1,90 @@
+#include "io/roadmap/checked_file.hpp"
+
+#include <fmt/core.h>
+
+namespace prm {
+namespace {
+
+namespace format = roadmap_format;
+
+/// The most that deflate can shrink anything. We never compress, but `h5repack` may have.
+constexpr std::uint64_t kBestCompression = 1032;
+
+format::Attributes read_attributes(const hdf5::File& file) {
+  format::Attributes attributes;
+  for (const std::string& name : file.attribute_names()) {
+    if (name == format::kChecksum) continue;
+    const hdf5::ValueKind kind = file.attribute_kind(name);
+    if (kind == hdf5::ValueKind::kInteger) {
+      attributes[name] = file.number<std::int64_t>(name);
+    } else if (kind == hdf5::ValueKind::kFloat) {
+      attributes[name] = file.number<double>(name);
+    } else {
+      attributes[name] = file.text(name);
+    }
+  }
+  return attributes;
+}
+
+bool has_checksum(const hdf5::Object& object, std::uint64_t checksum) {
+  return object.has_attribute(format::kChecksum) &&
+         object.text(format::kChecksum) == format::to_hex(checksum);
+}
+
+}  // namespace
+
+bool claims_to_be_roadmap(const hdf5::File& file) {
+  return file.has_attribute("format") && file.attribute_kind("format") == hdf5::ValueKind::kText &&
+         file.text("format") == format::kName;
+}
+
+CheckedFile::CheckedFile(const std::filesystem::path& path) : file_(hdf5::File::open(path)) {
+  if (!claims_to_be_roadmap(file_)) {
+    throw Error(Failure::kInput, "this is not a roadmap; make one from a map with `prm build`");
+  }
+  version_ = file_.number<std::int64_t>("format_version");
+  if (version_ > format::kVersion) {
+    throw Error(Failure::kInput,
+                fmt::format("the roadmap has format version {}, which is newer than this prm's {}; "
+                            "update prm or build the roadmap again",
+                            version_, format::kVersion));
+  }
+  format::require(version_ >= 1, "its format version is below 1");
+
+  format::Attributes attributes = read_attributes(file_);
+  format::require(has_checksum(file_, format::checksum_of(attributes)),
+                  "its attributes do not match their checksum");
+  header_ = format::from_attributes(std::move(attributes));
+  hsize_t bytes = 0;
+  file_.check(H5Fget_filesize(file_.id(), &bytes), "measure");
+  bytes_ = bytes;
+}
+
+hdf5::Dataset CheckedFile::open(const std::string& path, const hdf5::Shape& shape,
+                                std::size_t value_bytes) const {
+  format::require(lists(path) && file_.contains(path), path + " is missing");
+  hdf5::Dataset dataset = file_.dataset(path);
+  const auto fits = [](hsize_t found, hsize_t wanted) { return found == wanted || wanted == kAny; };
+  format::require(std::ranges::equal(dataset.shape(), shape, fits), path + " has the wrong shape");
+
+  const bool filtered = H5Pget_nfilters(dataset.creation_properties().id()) > 0;
+  format::require(dataset.size() <= bytes_ * (filtered ? kBestCompression : 1) / value_bytes,
+                  path + " declares more values than the file can hold");
+  format::require(has_checksum(dataset, header_.datasets.at(path)),
+                  path + " is not the dataset that was written");
+  return dataset;
+}
+
+void CheckedFile::confirm(const hdf5::Dataset& dataset, std::uint64_t checksum) const {
+  format::require(checksum == header_.datasets.at(dataset.path()),
+                  dataset.path() + " does not match its checksum");
+}
+
+std::vector<std::string> CheckedFile::read_texts(const std::string& path, hsize_t count) const {
+  const hdf5::Dataset dataset = open(path, {count}, 1);
+  std::vector<std::string> texts = dataset.read_texts();
+  confirm(dataset, format::checksum_of(texts));
+  return texts;
+}
+
+}  // namespace prm

@@ -1,0 +1,130 @@
+#include "io/roadmap/consistency.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "io/roadmap/format.hpp"
+
+namespace prm {
+namespace {
+
+using roadmap_format::require;
+
+void check_map(const Map& map) {
+  const auto disjoint = [](std::uint64_t a, std::uint64_t b) { return (a & b) == 0; };
+  require(std::ranges::equal(map.occupied.words(), map.unknown.words(), disjoint),
+          "a cell of /map is both occupied and unknown");
+}
+
+void check_nodes(const Roadmap& roadmap) {
+  BitGrid taken = obstacles(roadmap.map, roadmap.passability);
+  for (const Cell cell : roadmap.nodes) {
+    require(taken.extent().contains(cell), "a node lies outside the map");
+    require(!taken.test(cell), "a node lies in a blocked cell or in that of another node");
+    taken.set(cell);
+  }
+}
+
+void check_graph(const Graph& graph, const Monitor& monitor) {
+  require(graph.indptr.front() == 0 && graph.indptr.back() == std::ssize(graph.indices) &&
+              std::ranges::is_sorted(graph.indptr),
+          "/graph/indptr does not divide /graph/indices into rows");
+  // Rows are visited in order, so each row's entries are asked for in order too.
+  std::vector<std::int64_t> mirror(graph.indptr);
+  for (std::int32_t node = 0; node < graph.node_count(); ++node) {
+    monitor.check();
+    std::int32_t previous = -1;
+    for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry) {
+      const std::int32_t other = graph.indices[entry];
+      const float length_m = graph.lengths_m[entry];
+      require(other > previous && other < graph.node_count() && other != node,
+              "/graph/indices holds an index out of range or out of order");
+      require(length_m > 0 && std::isfinite(length_m), "/graph/data holds an impossible length");
+      previous = other;
+      if (other < node) {
+        require(entry < mirror[node], "/graph is not symmetric");
+        continue;
+      }
+      const std::int64_t back = mirror[other]++;
+      require(back < graph.indptr[other + 1] && graph.indices[back] == node &&
+                  graph.lengths_m[back] == length_m,
+              "/graph is not symmetric");
+    }
+  }
+}
+
+void check_routes(const Roadmap& roadmap) {
+  const WaypointRoutes& routes = roadmap.routes;
+  for (const std::int32_t node : routes.nodes) {
+    require(node >= -1 && node < std::ssize(roadmap.nodes),
+            "/waypoints/node holds an index out of range");
+  }
+  for (const double length_m : routes.lengths_m) {
+    require(length_m >= 0, "/routes/length holds an impossible length");
+  }
+  require(routes.offsets.front() == 0 && routes.offsets.back() == std::ssize(routes.points) &&
+              std::ranges::is_sorted(routes.offsets),
+          "/routes/offsets does not divide /routes/points into routes");
+  for (const Point point : routes.points) {
+    require(roadmap.map.locate(point).has_value(), "a route leaves the map");
+  }
+  std::vector<bool> visited(routes.nodes.size());
+  for (const std::int32_t stop : routes.tour) {
+    require(stop >= 0 && stop < std::ssize(visited) && !visited[stop],
+            "/routes/tour holds an index out of range or twice");
+    visited[stop] = true;
+  }
+}
+
+}  // namespace
+
+void check_consistency(const Roadmap& roadmap, const Monitor& monitor) {
+  require(roadmap.component_count <= std::ssize(roadmap.nodes),
+          "it counts more components than nodes");
+  check_map(roadmap.map);
+  check_nodes(roadmap);
+  check_routes(roadmap);
+  if (roadmap.contents.graph) {
+    check_graph(roadmap.graph, monitor);
+    require(roadmap.edge_count == roadmap.graph.edge_count(), "its edge count is not /graph's");
+  }
+}
+
+CollisionMatrixCheck::CollisionMatrixCheck(std::int32_t nodes)
+    : weights_(nodes), row_sums_(nodes), column_sums_(nodes) {
+  // Odd, so that a single wrong entry always shows.
+  std::minstd_rand random(nodes);
+  for (std::uint16_t& weight : weights_) weight = static_cast<std::uint16_t>(random() | 1);
+}
+
+void CollisionMatrixCheck::add(const RowBlock& block) {
+  const std::int32_t columns = block.columns;
+  const std::uint16_t* __restrict weights = weights_.data();
+  std::uint16_t* __restrict column_sums = column_sums_.data();
+  for (std::int32_t row = 0; row < block.rows; ++row) {
+    const std::int32_t node = block.first_row + row;
+    const std::uint8_t* __restrict values = block.collisions + std::int64_t{row} * columns;
+    const std::uint16_t own_weight = weights[node];
+    std::uint16_t sum = 0;
+    std::uint32_t ones = 0;
+    std::uint8_t bits = 0;
+    for (std::int32_t column = 0; column < columns; ++column) {
+      sum += values[column] * weights[column];
+      column_sums[column] += values[column] * own_weight;
+      ones += values[column];
+      bits |= values[column];
+    }
+    require(bits <= 1 && values[node] == 0, "/N is not 0 or 1 with a zero diagonal");
+    row_sums_[node] = sum;
+    collisions_ += ones;
+  }
+}
+
+std::int64_t CollisionMatrixCheck::finish() const {
+  require(row_sums_ == column_sums_, "/N is not symmetric");
+  const std::int64_t nodes = std::ssize(weights_);
+  return (nodes * (nodes - 1) - collisions_) / 2;
+}
+
+}  // namespace prm

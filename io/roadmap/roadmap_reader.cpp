@@ -1,0 +1,231 @@
+#include "io/roadmap/roadmap_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "io/files/about_file.hpp"
+#include "io/roadmap/checked_file.hpp"
+#include "io/roadmap/consistency.hpp"
+#include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/packed_grid.hpp"
+#include "kernels/model/limits.hpp"
+
+namespace prm {
+namespace {
+
+using roadmap_format::require;
+
+constexpr hsize_t kAny = CheckedFile::kAny;
+constexpr std::int64_t kBlockEntries = 1 << 19;
+
+void require_within(std::uint64_t count, std::uint64_t limit, std::string_view what) {
+  if (count <= limit) return;
+  throw Error(Failure::kLimit,
+              fmt::format("the roadmap declares {} {}, past the limit of {}; build a smaller one",
+                          count, what, limit));
+}
+
+Extent read_extent(const CheckedFile& file) {
+  const auto sizes = file.read<std::int32_t>("/map/extent", {3});
+  require(std::ranges::min(sizes) > 0, "/map/extent is not positive");
+  return limits::checked_extent(sizes[0], sizes[1], sizes[2]);
+}
+
+Geometry read_geometry(const CheckedFile& file) {
+  return {file.read<double, Point>("/map/resolution", {3}).front(),
+          file.read<double, Point>("/map/origin", {3}).front(),
+          file.read<double>("/map/yaw", {1}).front()};
+}
+
+SourceLayout read_layout(const CheckedFile& file) {
+  SourceLayout layout;
+  const auto axes = file.read<std::int32_t>("/map/source_axes", {3});
+  require(std::ranges::is_permutation(axes, layout.axes), "/map/source_axes names no three axes");
+  std::ranges::copy(axes, layout.axes.begin());
+  std::ranges::copy(file.read<std::uint8_t>("/map/source_reversed", {3}), layout.reversed.begin());
+  return layout;
+}
+
+std::vector<Waypoint> read_waypoints(const CheckedFile& file) {
+  const std::string path = "/waypoints/position";
+  if (!file.lists(path)) return {};
+  const hsize_t count = file.open<double>(path, {kAny, 3}).shape().front();
+  require_within(count, limits::kWaypoints, "waypoints");
+  const auto positions = file.read<double, Point>(path, {count, 3});
+  const auto names = file.read_texts("/waypoints/name", count);
+  std::vector<Waypoint> waypoints;
+  waypoints.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) waypoints.push_back({positions[i], names[i]});
+  return waypoints;
+}
+
+RoadmapSummary read_summary(const CheckedFile& file) {
+  const roadmap_format::Header& header = file.header();
+  const Contents contents{file.lists("/N"), file.lists("/steps"), file.lists("/graph/indptr")};
+  require(contents.matrices || contents.graph, "it holds neither matrices nor a graph");
+  const hsize_t nodes = header.node_count;
+  require_within(nodes, contents.matrices ? limits::kAllPairsNodes : limits::kNodes, "nodes");
+  file.open<std::int32_t>("/cells", {nodes, 3});
+  if (contents.matrices) {
+    file.open<float>("/D", {nodes, nodes});
+    file.open<std::uint8_t>("/N", {nodes, nodes});
+  }
+  if (contents.steps) file.open<std::uint32_t>("/steps", {nodes, nodes});
+  return {.format_version = file.version(),
+          .settings = header.settings,
+          .passability = header.passability,
+          .contents = contents,
+          .map_checksum = header.map_checksum,
+          .extent = read_extent(file),
+          .geometry = read_geometry(file),
+          .layout = read_layout(file),
+          .waypoints = read_waypoints(file),
+          .node_count = header.node_count,
+          .edge_count = header.edge_count,
+          .component_count = header.component_count,
+          .file_bytes = file.bytes()};
+}
+
+Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monitor& monitor) {
+  const auto read_grid = [&](const std::string& group) {
+    const hsize_t mask_words = PackedGrid::mask_words(summary.extent);
+    return unpack({file.read<std::uint64_t>(group + "/changed", {mask_words}, monitor),
+                   file.read<std::uint64_t>(group + "/changes", {kAny}, monitor)},
+                  summary.extent);
+  };
+  Map map{read_grid("/map/occupied"), read_grid("/map/unknown"), summary.geometry, summary.layout,
+          summary.waypoints};
+  require(map_checksum(map) == summary.map_checksum, "/map does not match the map checksum");
+  return map;
+}
+
+std::vector<Cell> read_nodes(const CheckedFile& file, const RoadmapSummary& summary,
+                             const Monitor& monitor) {
+  const hdf5::Shape shape{static_cast<hsize_t>(summary.node_count), 3};
+  std::vector<Cell> cells = file.read<std::int32_t, Cell>("/cells", shape, monitor);
+  require(std::ranges::equal(cells, file.read<double, Point>("/nodes", shape, monitor), {},
+                             [&](Cell cell) { return summary.geometry.centre(cell); }),
+          "/nodes does not hold the centres of /cells");
+  return cells;
+}
+
+Graph read_graph(const CheckedFile& file, hsize_t nodes, const Monitor& monitor) {
+  Graph graph;
+  graph.indptr = file.read<std::int64_t>("/graph/indptr", {nodes + 1}, monitor);
+  graph.indices = file.read<std::int32_t>("/graph/indices", {kAny}, monitor);
+  graph.lengths_m = file.read<float>("/graph/data", {graph.indices.size()}, monitor);
+  return graph;
+}
+
+WaypointRoutes read_routes(const CheckedFile& file, hsize_t count, const Monitor& monitor) {
+  WaypointRoutes routes;
+  routes.closed_tour = file.header().closed_tour;
+  routes.tour_length_m = file.header().tour_length_m;
+  if (count == 0) return routes;
+  routes.nodes = file.read<std::int32_t>("/waypoints/node", {count});
+  routes.lengths_m = file.read<double>("/routes/length", {count, count});
+  routes.points = file.read<double, Point>("/routes/points", {kAny, 3}, monitor);
+  routes.offsets = file.read<std::int64_t>("/routes/offsets", {count * (count - 1) / 2 + 1});
+  routes.tour = file.read<std::int32_t>("/routes/tour", {kAny});
+  return routes;
+}
+
+/// One matrix, block by block. Does nothing unless it is wanted.
+template <class T>
+class MatrixStream {
+ public:
+  MatrixStream(const CheckedFile& file, const std::string& path, bool wanted) : file_(file) {
+    const hsize_t nodes = file.header().node_count;
+    if (wanted) dataset_ = file.open<T>(path, {nodes, nodes});
+  }
+
+  T* read(const RowBlock& block) {
+    if (!dataset_) return nullptr;
+    values_.resize(block.entries());
+    dataset_->read_rows(block.first_row, std::span(values_));
+    checksum_.add(std::span(values_));
+    if (block.first_row + block.rows == block.columns) file_.confirm(*dataset_, checksum_.value());
+    return values_.data();
+  }
+
+ private:
+  const CheckedFile& file_;
+  std::optional<hdf5::Dataset> dataset_;
+  std::vector<T> values_;
+  Checksum checksum_;
+};
+
+}  // namespace
+
+bool is_roadmap(const std::filesystem::path& file) {
+  std::error_code error;
+  try {
+    return std::filesystem::is_regular_file(file, error) &&
+           claims_to_be_roadmap(hdf5::File::open(file));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+RoadmapReader::RoadmapReader(const std::filesystem::path& file) : path_(file) {
+  about_file(path_, [&] {
+    file_ = std::make_unique<CheckedFile>(file);
+    summary_ = read_summary(*file_);
+  });
+}
+
+RoadmapReader::~RoadmapReader() = default;
+
+Roadmap RoadmapReader::read(const Monitor& monitor) const {
+  return about_file(path_, [&] {
+    Roadmap roadmap{.map = read_map(*file_, summary_, monitor),
+                    .passability = summary_.passability,
+                    .settings = summary_.settings,
+                    .contents = summary_.contents,
+                    .nodes = read_nodes(*file_, summary_, monitor),
+                    .graph = summary_.contents.graph
+                                 ? read_graph(*file_, summary_.node_count, monitor)
+                                 : Graph(),
+                    .routes = read_routes(*file_, summary_.waypoints.size(), monitor),
+                    .edge_count = summary_.edge_count,
+                    .component_count = summary_.component_count};
+    check_consistency(roadmap, monitor);
+    return roadmap;
+  });
+}
+
+void RoadmapReader::stream(Matrices matrices, const RowConsumer& consumer,
+                           const Monitor& monitor) const {
+  // The consumer's own errors are not about this file.
+  const auto checked = [&](const auto& step) { return about_file(path_, step); };
+  auto collisions =
+      checked([&] { return MatrixStream<std::uint8_t>(*file_, "/N", matrices.collisions); });
+  auto distances = checked([&] { return MatrixStream<float>(*file_, "/D", matrices.distances); });
+  auto steps =
+      checked([&] { return MatrixStream<std::uint32_t>(*file_, "/steps", matrices.steps); });
+
+  const auto nodes = static_cast<std::int32_t>(summary_.node_count);
+  CollisionMatrixCheck check(nodes);
+  for (RowBlock block{.columns = nodes}; block.first_row < nodes; block.first_row += block.rows) {
+    monitor.check();
+    block.rows = std::clamp<std::int64_t>(kBlockEntries / nodes, 1, nodes - block.first_row);
+    checked([&] {
+      block.collisions = collisions.read(block);
+      block.distances = distances.read(block);
+      block.steps = steps.read(block);
+      if (matrices.collisions) check.add(block);
+    });
+    consumer(block);
+  }
+  if (!matrices.collisions) return;
+  checked([&] {
+    const std::int64_t free_pairs = check.finish();
+    require(summary_.contents.graph || free_pairs == summary_.edge_count,
+            "its edge count is not /N's");
+  });
+}
+
+}  // namespace prm

@@ -1,0 +1,225 @@
+#include "io/roadmap/roadmap_writer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "io/files/about_file.hpp"
+#include "io/files/checksum.hpp"
+#include "io/files/output_file.hpp"
+#include "io/hdf5/file.hpp"
+#include "io/roadmap/format.hpp"
+#include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/packed_grid.hpp"
+
+namespace prm {
+namespace {
+
+namespace format = roadmap_format;
+
+/// Small enough to be still in the cache when it is copied after hashing.
+constexpr std::size_t kSliceBytes = 512 << 10;
+
+/// A contiguous dataset that is being filled.
+struct Filling {
+  hdf5::Dataset dataset;
+  std::uint64_t position = 0;  ///< In the file.
+  std::uint64_t bytes_left = 0;
+  Checksum checksum;
+};
+
+}  // namespace
+
+/// HDF5 lays the file out and writes its structure. The values go straight to their places, which
+/// keeps HDF5 out of the long part of the work and gives the system's own errors.
+class RoadmapWriter::Draft {
+ public:
+  Draft(const std::filesystem::path& target, const Monitor& monitor)
+      : monitor_(monitor), output_(target) {}
+
+  bool begun() const { return file_.has_value(); }
+
+  void begin(const Roadmap& roadmap) {
+    file_ = hdf5::File::create(output_.temporary());
+    write_map(roadmap.map);
+    write_nodes(roadmap);
+    const hdf5::Shape square{roadmap.nodes.size(), roadmap.nodes.size()};
+    if (roadmap.contents.matrices) {
+      distances_ = start<float>("/D", square);
+      collisions_ = start<std::uint8_t>("/N", square);
+      if (roadmap.contents.steps) steps_ = start<std::uint32_t>("/steps", square);
+    }
+  }
+
+  void rows(const RowBlock& block) {
+    const auto add_to = [&](std::optional<Filling>& matrix, const auto* values) {
+      if (!matrix || values == nullptr) return;
+      add(*matrix, std::as_bytes(std::span(values, block.entries())));
+    };
+    add_to(distances_, block.distances);
+    add_to(collisions_, block.collisions);
+    add_to(steps_, block.steps);
+  }
+
+  void finish(const Roadmap& roadmap) {
+    for (std::optional<Filling>* matrix : {&distances_, &collisions_, &steps_}) {
+      if (*matrix) complete(**matrix);
+      matrix->reset();
+    }
+    if (roadmap.contents.graph) write_graph(roadmap.graph);
+    if (!roadmap.map.waypoints.empty()) write_waypoints(roadmap.map.waypoints, roadmap.routes);
+    write_header(roadmap);
+    file_->close();
+  }
+
+  void commit() { output_.commit(monitor_); }
+
+ private:
+  void write_map(const Map& map) {
+    const Extent extent = map.extent();
+    const auto [axes, reversed] = map.layout;
+    file_->create_group("/map");
+    write<std::int32_t>("/map/extent", std::array{extent.nx, extent.ny, extent.nz});
+    write<double>("/map/resolution", std::array{map.geometry.resolution()});
+    write<double>("/map/origin", std::array{map.geometry.origin()});
+    write<double>("/map/yaw", std::array{map.geometry.yaw()});
+    write<std::int32_t>("/map/source_axes", axes);
+    write<std::uint8_t>("/map/source_reversed", reversed);
+    write_grid("/map/occupied", map.occupied);
+    write_grid("/map/unknown", map.unknown);
+    header_.map_checksum = map_checksum(map);
+  }
+
+  void write_grid(const std::string& group, const BitGrid& grid) {
+    const PackedGrid packed = pack(grid);
+    file_->create_group(group);
+    write<std::uint64_t>(group + "/changed", packed.changed);
+    write<std::uint64_t>(group + "/changes", packed.changes);
+  }
+
+  void write_nodes(const Roadmap& roadmap) {
+    std::vector<Point> centres(roadmap.nodes.size());
+    std::ranges::transform(roadmap.nodes, centres.begin(),
+                           [&](Cell cell) { return roadmap.map.geometry.centre(cell); });
+    write<std::int32_t>("/cells", roadmap.nodes, 3);
+    write<double>("/nodes", centres, 3);
+  }
+
+  void write_graph(const Graph& graph) {
+    file_->create_group("/graph");
+    write<std::int64_t>("/graph/indptr", graph.indptr);
+    write<std::int32_t>("/graph/indices", graph.indices);
+    write<float>("/graph/data", graph.lengths_m);
+  }
+
+  void write_waypoints(const std::vector<Waypoint>& waypoints, const WaypointRoutes& routes) {
+    std::vector<Point> positions;
+    std::vector<std::string> names;
+    for (const Waypoint& waypoint : waypoints) {
+      positions.push_back(waypoint.position);
+      names.push_back(waypoint.name);
+    }
+    file_->create_group("/waypoints");
+    write<double>("/waypoints/position", positions, 3);
+    seal(file_->write_texts("/waypoints/name", names), format::checksum_of(names));
+    write<std::int32_t>("/waypoints/node", routes.nodes);
+    file_->create_group("/routes");
+    write<double>("/routes/length", routes.lengths_m, waypoints.size());
+    write<double>("/routes/points", routes.points, 3);
+    write<std::int64_t>("/routes/offsets", routes.offsets);
+    write<std::int32_t>("/routes/tour", routes.tour);
+  }
+
+  void write_header(const Roadmap& roadmap) {
+    header_.settings = roadmap.settings;
+    header_.passability = roadmap.passability;
+    header_.node_count = std::ssize(roadmap.nodes);
+    header_.edge_count = roadmap.edge_count;
+    header_.component_count = roadmap.component_count;
+    header_.closed_tour = roadmap.routes.closed_tour;
+    header_.tour_length_m = roadmap.routes.tour_length_m;
+    const format::Attributes attributes = format::to_attributes(header_);
+    for (const auto& entry : attributes) {
+      std::visit([&](const auto& value) { file_->set_attribute(entry.first, value); },
+                 entry.second);
+    }
+    file_->set_attribute(format::kChecksum, format::to_hex(format::checksum_of(attributes)));
+  }
+
+  /// Stores items that consist of T as a vector or, given `columns`, as a matrix.
+  template <class T, class Items>
+  void write(const std::string& path, const Items& items, hsize_t columns = 0) {
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(items));
+    const hsize_t count = bytes.size() / sizeof(T);
+    Filling filling =
+        start<T>(path, columns == 0 ? hdf5::Shape{count} : hdf5::Shape{count / columns, columns});
+    add(filling, bytes);
+    complete(filling);
+  }
+
+  template <class T>
+  Filling start(const std::string& path, const hdf5::Shape& shape) {
+    Filling filling{file_->create_dataset(path, hdf5::native_type<T>(), shape)};
+    filling.bytes_left = filling.dataset.size() * sizeof(T);
+    if (filling.bytes_left > 0) filling.position = filling.dataset.file_offset();
+    return filling;
+  }
+
+  void add(Filling& filling, std::span<const std::byte> bytes) {
+    if (bytes.size() > filling.bytes_left) {
+      throw Error(Failure::kRuntime, filling.dataset.path() + " was given too many values");
+    }
+    filling.bytes_left -= bytes.size();
+    while (!bytes.empty()) {
+      monitor_.check();
+      const auto slice = bytes.first(std::min(bytes.size(), kSliceBytes));
+      filling.checksum.add(slice);
+      output_.write_at(filling.position, slice);
+      filling.position += slice.size();
+      bytes = bytes.subspan(slice.size());
+    }
+  }
+
+  void complete(const Filling& filling) {
+    if (filling.bytes_left > 0) {
+      throw Error(Failure::kRuntime, filling.dataset.path() + " was given too few values");
+    }
+    seal(filling.dataset, filling.checksum.value());
+  }
+
+  void seal(const hdf5::Dataset& dataset, std::uint64_t checksum) {
+    dataset.set_attribute(format::kChecksum, format::to_hex(checksum));
+    header_.datasets[dataset.path()] = checksum;
+  }
+
+  const Monitor& monitor_;
+  OutputFile output_;
+  std::optional<hdf5::File> file_;
+  std::optional<Filling> distances_;
+  std::optional<Filling> collisions_;
+  std::optional<Filling> steps_;
+  format::Header header_;
+};
+
+RoadmapWriter::RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor)
+    : target_(target),
+      monitor_{monitor.cancel},
+      draft_(std::make_unique<Draft>(target, monitor_)) {}
+
+RoadmapWriter::~RoadmapWriter() = default;
+
+void RoadmapWriter::begin(const Roadmap& roadmap) {
+  if (draft_->begun()) draft_ = std::make_unique<Draft>(target_, monitor_);
+  about_file(target_, [&] { draft_->begin(roadmap); });
+}
+
+void RoadmapWriter::rows(const RowBlock& block) {
+  draft_->rows(block);
+}
+
+void RoadmapWriter::finish(const Roadmap& roadmap) {
+  about_file(target_, [&] { draft_->finish(roadmap); });
+  draft_->commit();
+}
+
+}  // namespace prm
