@@ -1,1 +1,11 @@
-target_sources(prm_kernels PRIVATE)
+target_sources(prm_kernels PRIVATE
+  free_boxes.cpp
+  grid_search.cpp
+  path_finder.cpp
+  planner.cpp
+  roadmap_search.cpp
+  search_graph.cpp
+  shorten.cpp
+  snap.cpp
+  tour.cpp
+  waypoint_routes.cpp)

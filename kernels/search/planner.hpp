@@ -39,7 +39,7 @@ class Planner {
   Blocker blocker(Cell cell) const;
 
  private:
-  class Core;
+  struct Core;
   std::unique_ptr<Core> core_;
 };
 

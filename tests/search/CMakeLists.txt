@@ -1,0 +1,2 @@
+prm_add_test(search
+  SOURCES completeness_test.cpp planner_test.cpp search_graph_test.cpp tour_test.cpp world.cpp)

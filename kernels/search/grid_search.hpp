@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/cpu/free_space.hpp"
+#include "kernels/search/free_boxes.hpp"
+#include "kernels/search/open_list.hpp"
+#include "kernels/search/path.hpp"
+
+namespace prm {
+
+/// Finds ways on the grid itself, so it misses no passage. It is A* over the boxes of free space
+/// and not over cells, of which one dead end in a large map holds millions. Each box is entered
+/// where the line to the goal meets it, straight from the last turn if that is free (after Nash,
+/// Koenig and Tovey's Lazy Theta*).
+class GridSearch {
+ public:
+  /// A way to a cell of a box.
+  struct Label {
+    Cell cell;
+    std::int32_t box;
+    std::int32_t turn;      ///< The label that it comes straight from.
+    std::int32_t previous;  ///< The label of the box before, until the last segment is tested.
+    double length_m;
+  };
+
+  /// One search's memory, worth keeping for the next: a bit per box, and what was visited.
+  struct Scratch {
+    std::vector<bool> entered;
+    std::vector<Label> labels;
+    OpenList open;
+  };
+
+  /// The space must outlive the search.
+  GridSearch(const FreeSpace& space, Point resolution, const Monitor& monitor);
+
+  /// The cells must be free.
+  bool connected(Cell a, Cell b) const { return boxes_.connected(a, b); }
+  /// Gives up on ways longer than `bound_m`. With an infinite bound it finds one wherever one
+  /// exists.
+  Path find(Cell start, Cell goal, double bound_m, Scratch& scratch, const Monitor& monitor) const;
+
+ private:
+  const FreeSpace* space_;
+  Ruler ruler_;
+  FreeBoxes boxes_;
+};
+
+}  // namespace prm

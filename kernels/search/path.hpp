@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "kernels/model/geometry.hpp"
+
+namespace prm {
+
+/// The cells at whose centres a route starts, turns and ends. Empty where there is no route.
+using Path = std::vector<Cell>;
+
+/// Metres between cell centres. Finer than Metric, since shortening compares near-equal sums.
+struct Ruler {
+  Point cell_m;
+
+  double operator()(Cell a, Cell b) const {
+    const double x = (b.x - a.x) * cell_m.x;
+    const double y = (b.y - a.y) * cell_m.y;
+    const double z = (b.z - a.z) * cell_m.z;
+    return std::sqrt(x * x + y * y + z * z);
+  }
+  double operator()(std::span<const Cell> path) const {
+    double length = 0;
+    for (std::size_t i = 1; i < path.size(); ++i) length += (*this)(path[i - 1], path[i]);
+    return length;
+  }
+};
+
+/// The cells from `low` to `high`, both included.
+struct CellBox {
+  Cell low;
+  Cell high;
+
+  Cell nearest_to(Cell c) const {
+    return {std::clamp(c.x, low.x, high.x), std::clamp(c.y, low.y, high.y),
+            std::clamp(c.z, low.z, high.z)};
+  }
+  void include(Cell c) {
+    low = {std::min(low.x, c.x), std::min(low.y, c.y), std::min(low.z, c.z)};
+    high = {std::max(high.x, c.x), std::max(high.y, c.y), std::max(high.z, c.z)};
+  }
+};
+
+/// To the nearest whole number, halves away from 0, without a call into the C library.
+inline std::int32_t rounded(double value) {
+  return static_cast<std::int32_t>(value + std::copysign(0.5, value));
+}
+
+}  // namespace prm

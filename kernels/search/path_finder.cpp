@@ -1,0 +1,65 @@
+#include "kernels/search/path_finder.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "kernels/search/shorten.hpp"
+
+namespace prm {
+namespace {
+
+/// How many times the straight line a route may be before the grid is asked too. Where nodes have
+/// many edges a long route is most likely the map's doing; where they have few, the roadmap's.
+double trusted_stretch(double degree) {
+  return std::min(1 + degree / 100, 1.5);
+}
+
+}  // namespace
+
+PathFinder::PathFinder(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
+                       SearchGraph graph)
+    : space_(&space), ruler_{resolution}, roadmap_(space, resolution, nodes, std::move(graph)) {}
+
+PathFinder::Result PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
+  if (!space_->collides(start, goal)) return {{start, goal}};
+  // Spares a search of the whole roadmap; the answer is the same without.
+  if (has_grid_ && !grid_->connected(start, goal)) return {};
+
+  Scratch scratch;
+  if (const std::lock_guard lock(scratch_mutex_); !spare_scratch_.empty()) {
+    scratch = std::move(spare_scratch_.back());
+    spare_scratch_.pop_back();
+  }
+  Result result = search(start, goal, scratch, monitor);
+  const std::lock_guard lock(scratch_mutex_);
+  spare_scratch_.push_back(std::move(scratch));
+  return result;
+}
+
+PathFinder::Result PathFinder::search(Cell start, Cell goal, Scratch& scratch,
+                                      const Monitor& monitor) const {
+  auto [path, degree] = roadmap_.find(start, goal, scratch.roadmap, monitor);
+  double length_m = std::numeric_limits<double>::infinity();
+  if (!path.empty()) {
+    path = shorten(path, *space_, ruler_, monitor);
+    length_m = ruler_(path);
+    if (length_m <= trusted_stretch(degree) * ruler_(start, goal)) return {std::move(path)};
+  }
+  if (!grid(monitor).connected(start, goal)) return {};
+  if (Path other = grid_->find(start, goal, length_m, scratch.grid, monitor); !other.empty()) {
+    other = shorten(other, *space_, ruler_, monitor);
+    if (ruler_(other) < length_m * (1 - 1e-9)) return {std::move(other), true};
+  }
+  return {std::move(path)};
+}
+
+const GridSearch& PathFinder::grid(const Monitor& monitor) const {
+  const std::lock_guard lock(grid_mutex_);
+  if (!grid_) {
+    grid_.emplace(*space_, ruler_.cell_m, monitor);
+    has_grid_ = true;
+  }
+  return *grid_;
+}
+
+}  // namespace prm

@@ -1,0 +1,86 @@
+#include "kernels/search/snap.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "kernels/common/bits.hpp"
+#include "kernels/common/plain_walk.hpp"
+#include "kernels/search/path.hpp"
+
+namespace prm {
+namespace {
+
+/// The free cells of one word that share a face with a blocked cell. The nearest is among them.
+std::uint64_t free_beside_blocked(BitGridView blocked, Cell first) {
+  const auto word_at = [&](Cell offset) {
+    const Cell cell = first + offset;
+    return blocked.extent.contains(cell) ? blocked.words[blocked.word_index(cell)] : 0;
+  };
+  const std::uint64_t here = word_at({});
+  const std::uint64_t beside = here << 1 | here >> 1 | word_at({-64, 0, 0}) >> 63 |
+                               word_at({64, 0, 0}) << 63 | word_at({0, -1, 0}) |
+                               word_at({0, 1, 0}) | word_at({0, 0, -1}) | word_at({0, 0, 1});
+  return beside & ~here & blocked.cells_in_word(first.x / 64);
+}
+
+CellBox cells_around(const Map& map, Cell centre, double radius_m) {
+  const auto cells = [&](double cell_m, std::int32_t size) {
+    return static_cast<std::int32_t>(std::min<double>(radius_m / cell_m + 1, size));
+  };
+  const Extent extent = map.extent();
+  const Point cell_m = map.geometry.resolution();
+  const Cell reach{cells(cell_m.x, extent.nx), cells(cell_m.y, extent.ny),
+                   cells(cell_m.z, extent.nz)};
+  const CellBox whole{{}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}};
+  return {whole.nearest_to(centre - reach), whole.nearest_to(centre + reach)};
+}
+
+bool enters_an_obstacle(const BitGrid& occupied, Cell from, Cell to) {
+  bool outside = false;
+  return plain_walk_collides(from, to, [&](Cell cell) {
+    if (occupied.test(cell)) return outside;
+    outside = true;
+    return false;
+  });
+}
+
+}  // namespace
+
+std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Point point,
+                                      double reach_m, const Monitor& monitor) {
+  const Extent extent = map.extent();
+  const Cell home = *map.locate(point);
+  const Ruler ruler{map.geometry.resolution()};
+  // A cell at exactly the reach counts, whatever the rounding.
+  const double limit_m =
+      std::min(reach_m * (1 + 1e-9), ruler({}, {extent.nx, extent.ny, extent.nz}));
+
+  // Shells of doubling radius, so that the work follows the distance found and not the reach.
+  for (double inner_m = -1, outer_m = 0; outer_m < limit_m; inner_m = outer_m) {
+    outer_m = std::min(std::max(2 * outer_m, 4 * ruler.cell_m.x), limit_m);
+    const CellBox box = cells_around(map, home, outer_m);
+    std::vector<std::pair<double, std::int64_t>> shell;
+    for (int z = box.low.z; z <= box.high.z; ++z) {
+      for (int y = box.low.y; y <= box.high.y; ++y) {
+        monitor.check();
+        for (int x = box.low.x / 64 * 64; x <= box.high.x; x += 64) {
+          for (std::uint64_t bits = free_beside_blocked(blocked.view(), {x, y, z}); bits != 0;
+               bits &= bits - 1) {
+            const Cell cell{x + lowest_bit(bits), y, z};
+            const double away_m = distance(point, map.geometry.centre(cell));
+            if (away_m > inner_m && away_m <= outer_m)
+              shell.emplace_back(away_m, extent.index(cell));
+          }
+        }
+      }
+    }
+    std::ranges::sort(shell);
+    for (const auto& [away_m, index] : shell) {
+      monitor.check();
+      if (!enters_an_obstacle(map.occupied, home, extent.cell(index))) return extent.cell(index);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace prm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+inline constexpr int kMostStopsOfExactTour = 16;
+
+/// The lengths between stops: symmetric, finite, row-major.
+struct LegLengths {
+  int stops = 0;
+  std::vector<double> lengths_m;
+
+  double operator()(int from, int to) const { return lengths_m[from * stops + to]; }
+};
+
+/// The order in which to visit all stops, from stop 0: the shortest for up to
+/// kMostStopsOfExactTour, and beyond that one which no reversal of a stretch shortens (2-opt).
+/// A closed tour counts the way back, but does not repeat stop 0. Ties go to the lower stop.
+std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
+                                        const Monitor& monitor = {});
+
+double tour_length(const LegLengths& legs, std::span<const std::int32_t> order, bool closed);
+
+}  // namespace prm
