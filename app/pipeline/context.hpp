@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <future>
 #include <memory>
+#include <string>
 
 #include "config/settings.hpp"
 #include "kernels/cpu/thread_pool.hpp"
@@ -15,8 +17,12 @@ class Backend;
 /// ring. One build at a time.
 class Context {
  public:
+  using GpuStarter = std::function<std::unique_ptr<Backend>(bool mapped_memory)>;
+
   /// Returns at once: CUDA starts in the background, so make the context before reading the map.
   explicit Context(const RuntimeSettings& settings);
+  /// With another source of the GPU, for tests of its failures.
+  Context(const RuntimeSettings& settings, const GpuStarter& start_gpu);
   ~Context();
 
   const RuntimeSettings& settings() const { return settings_; }
@@ -26,8 +32,6 @@ class Context {
   /// the monitor why, once, and gives the CPU; `cuda` throws kUnavailable.
   Backend& backend(const Monitor& monitor);
   Backend& cpu() { return *cpu_; }
-  /// The GPU, or null if it is unusable or the settings ask for the CPU.
-  Backend* gpu(const Monitor& monitor);
   /// After a device failure: later builds use the CPU.
   void give_up_gpu();
 

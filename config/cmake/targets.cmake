@@ -2,15 +2,14 @@
 # fused into a multiply-add, or results would differ between machines.
 function(prm_configure target)
   set_target_properties(${target} PROPERTIES
-    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
     POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS ON
     CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     CUDA_RUNTIME_LIBRARY Static)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
 
-  set(cxx -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  # The language level is a plain flag: CMake before 3.25.2 refuses C++20 in a target with CUDA.
+  set(cxx -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
           -ffp-contract=off -fno-math-errno)
-  # CMake before 3.25.2 does not know C++20 for CUDA.
   set(cuda -std=c++20 --fmad=false --extended-lambda --expt-relaxed-constexpr
            -Xcompiler=-Wall,-ffp-contract=off)
   if(PRM_WERROR)

@@ -161,4 +161,11 @@ PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) 
   }
 }
 
+/// The same, as a value that stages take.
+struct LeapingWalk {
+  LeapFieldView field;
+
+  PRM_HD bool operator()(Cell a, Cell b) const { return segment_collides(field, a, b); }
+};
+
 }  // namespace prm

@@ -45,8 +45,6 @@ class CpuExecutor {
   explicit CpuExecutor(ThreadPool& threads, const Monitor& monitor = {})
       : threads_(&threads), monitor_{monitor.cancel} {}
 
-  ThreadPool& threads() const { return *threads_; }
-
   template <class T>
   Buffer<T> allocate(std::int64_t size) const {
     return Buffer<T>(size);
@@ -62,11 +60,12 @@ class CpuExecutor {
     std::copy_n(source, values.size(), values.begin());
   }
 
-  /// Calls `body(i)` for each i below `count`, in any order.
+  /// Calls `body(i)` for each i below `count`, in any order. `effort` says roughly how many light
+  /// calls one call is worth, so that the work is cut into pieces that end soon.
   template <class Body>
-  void for_each(std::int64_t count, Body body) const {
+  void for_each(std::int64_t count, Body body, std::int64_t effort = 1) const {
     const std::int64_t share =
-        std::clamp<std::int64_t>(count / (8 * threads_->size()), 1, kLargestShare);
+        std::max<std::int64_t>(std::min(count / (8 * threads_->size()), kLargestShare / effort), 1);
     threads_->for_each((count + share - 1) / share, [&](std::int64_t task, int /*worker*/) {
       monitor_.check();
       const Body local = body;  // Lets the compiler keep the captures in registers.
@@ -75,16 +74,18 @@ class CpuExecutor {
     });
   }
 
-  /// Replaces each count by the sum of those before it, and returns the last such sum.
-  std::int64_t exclusive_scan(std::int64_t* counts, std::int64_t size) const {
+  /// Replaces each count by the sum of those before it. The total goes into one more place after
+  /// them, and is returned.
+  std::int64_t counts_to_offsets(std::int64_t* counts, std::int64_t size) const {
     std::int64_t sum = 0;
     for (std::int64_t i = 0; i < size; ++i) sum += std::exchange(counts[i], sum);
-    return counts[size - 1];
+    return counts[size] = sum;
   }
+  void wait() const {}
   void sort(std::uint64_t* keys, std::int64_t size) const;
 
  private:
-  static constexpr std::int64_t kLargestShare = 2048;
+  static constexpr std::int64_t kLargestShare = 4096;
 
   ThreadPool* threads_;
   Monitor monitor_;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "kernels/backend.hpp"
+
+namespace prm {
+
+/// Holds results against those of another back end. Every difference throws kMismatch and says
+/// where it is.
+class Comparison {
+ public:
+  /// Loads the obstacles into that back end and adds the robot's margin there.
+  Comparison(Backend& other, const Map& map, const Passability& passability, Profile& profile,
+             const Monitor& monitor);
+
+  Scene& scene() { return *scene_; }
+  const BitGrid& blocked() const { return blocked_; }
+  std::int64_t values_compared() const { return values_; }
+
+  /// The rows that `check` will be given, in order and in blocks of any size.
+  void expect_rows(std::span<const Cell> nodes, const MatrixPlan& plan);
+  void check(const RowBlock& block);
+
+  /// `what` names an entry: "node".
+  template <class T>
+  void check(const std::string& what, std::span<const T> found, std::span<const T> expected) {
+    const auto [at, _] =
+        std::mismatch(found.begin(), found.end(), expected.begin(), expected.end());
+    if (at != found.end() || found.size() != expected.size()) {
+      fail(what + " " + std::to_string(at - found.begin()) + " differs");
+    }
+    values_ += std::ssize(found);
+  }
+
+  [[noreturn]] void fail(const std::string& difference) const;
+
+ private:
+  template <class T>
+  void check_row(const char* matrix, std::int32_t row, const RowBlock& block,
+                 T* RowBlock::* values);
+
+  std::string other_;
+  BitGrid blocked_;
+  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<RowSource> rows_;
+  RowBlock expected_;
+  std::int64_t values_ = 0;
+};
+
+}  // namespace prm

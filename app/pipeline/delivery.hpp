@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernels/model/profile.hpp"
+#include "kernels/model/roadmap.hpp"
+
+namespace prm {
+
+/// Hands a roadmap to its sink, timed as the stage "write". The CPU repeats a build that the GPU
+/// failed, with the same bits, so whatever the sink has had already is passed over.
+class Delivery {
+ public:
+  Delivery(RoadmapSink& sink, const Roadmap& roadmap, Profile& profile)
+      : sink_(sink), roadmap_(roadmap), profile_(profile) {}
+
+  void begin();
+  void rows(RowBlock block);
+  void finish();
+
+ private:
+  RoadmapSink& sink_;
+  const Roadmap& roadmap_;
+  Profile& profile_;
+  bool begun_ = false;
+  std::int32_t rows_done_ = 0;
+};
+
+}  // namespace prm

@@ -1,0 +1,57 @@
+#include "app/pipeline/nodes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace prm {
+
+std::vector<Cell> locate_given_nodes(const GivenNodes& given, const Map& map,
+                                     const Passability& passability, const BitGrid& blocked) {
+  if (given.points.empty())
+    throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
+  const auto name = [&](std::size_t row) {
+    return given.describe ? given.describe(row) : fmt::format("node {}", row);
+  };
+  std::vector<Cell> cells;
+  BitGrid taken(map.extent());
+  for (const Point point : given.points) {
+    const auto refuse = [&](const std::string& cause) {
+      return Error(Failure::kInput, fmt::format("{}: ({}, {}, {}) {}", name(cells.size()), point.x,
+                                                point.y, point.z, cause));
+    };
+    const std::optional<Cell> cell = map.locate(point);
+    if (!cell) throw refuse("is outside the map; give world coordinates in metres");
+    if (map.occupied.test(*cell)) throw refuse("is blocked by an obstacle; move or remove it");
+    if (map.unknown.test(*cell) && !passability.unknown_is_free) {
+      throw refuse("is blocked, in unknown space; move it, or use --unknown free");
+    }
+    if (blocked.test(*cell)) {
+      throw refuse("is blocked by the robot's margin; move it, or lower --robot-radius");
+    }
+    if (taken.test(*cell)) {
+      const std::size_t twin = std::ranges::find(cells, *cell) - cells.begin();
+      throw refuse(fmt::format("repeats the cell of {}; remove one of them", name(twin)));
+    }
+    taken.set(*cell);
+    cells.push_back(*cell);
+  }
+  return cells;
+}
+
+std::vector<std::int32_t> append_waypoints(const Map& map, const BitGrid& blocked,
+                                           std::vector<Cell>& nodes) {
+  std::vector<std::int32_t> result;
+  for (const Waypoint& waypoint : map.waypoints) {
+    const std::optional<Cell> cell = map.locate(waypoint.position);
+    if (!cell || blocked.test(*cell)) {
+      result.push_back(-1);
+      continue;
+    }
+    result.push_back(static_cast<std::int32_t>(std::ranges::find(nodes, *cell) - nodes.begin()));
+    if (result.back() == std::ssize(nodes)) nodes.push_back(*cell);
+  }
+  return result;
+}
+
+}  // namespace prm

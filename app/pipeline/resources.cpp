@@ -1,0 +1,160 @@
+#include "app/pipeline/resources.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/backend.hpp"
+#include "kernels/cpu/host_resources.hpp"
+#include "kernels/model/limits.hpp"
+#include "kernels/model/sizes.hpp"
+#include "kernels/search/search_graph.hpp"
+#include "kernels/stages/inflate.hpp"
+#include "kernels/stages/leap_field.hpp"
+
+namespace prm {
+namespace {
+
+/// What the program and the CUDA driver take for themselves. No job is refused for it, but memory
+/// that only buys speed leaves room for it.
+constexpr double kProgramBytes = 256 << 20;
+/// The map's two grids, the blocked cells, the back end's copy and the sampler's.
+constexpr double kGridCopies = 5;
+/// Cells, positions, sort keys, the neighbour tree and the graph's row starts.
+constexpr double kBytesPerNode = 128;
+/// Of `/nodes`, `/cells` and `/graph/indptr`.
+constexpr double kDiskBytesPerNode = 44;
+
+bool tests_all_pairs(const BuildSettings& settings) {
+  return settings.contents().matrices || settings.connect.kind == Connect::Kind::kAll;
+}
+
+double grid_bytes(const Demand& job) {
+  return static_cast<double>(job.map.occupied.words().size_bytes());
+}
+
+/// The back ends at work: verification runs a second.
+double runs(const Demand& job) {
+  return job.verify ? 2 : 1;
+}
+
+MatrixPlan matrix_plan(const Demand& job, std::int64_t nodes, double spare_bytes) {
+  const Contents contents = job.settings.contents();
+  return MatrixPlan::fitting(static_cast<std::int32_t>(nodes), contents.matrices, contents.steps,
+                             spare_bytes / runs(job));
+}
+
+/// Everything but the row blocks and a graph's entries. It counts host and device memory together,
+/// which bounds each, and is the truth on a CPU or an integrated GPU.
+double fixed_bytes(const Demand& job, std::int64_t nodes) {
+  const Extent extent = job.map.extent();
+  double per_run = static_cast<double>(nodes) * kBytesPerNode +
+                   static_cast<double>(std::max(
+                       leap_field_bytes(extent),
+                       job.settings.passability.has_margin() ? inflation_bytes(extent) : 0));
+  if (job.settings.connect.kind == Connect::Kind::kNearest) {
+    per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
+  }
+  const double routes = job.map.waypoints.empty() ? 0 : search_graph_bytes(nodes);
+  return kGridCopies * grid_bytes(job) + runs(job) * per_run + routes;
+}
+
+/// The entries of a graph that are known beforehand: a node tries K pairs, and others add a third.
+double expected_entries(const Demand& job, std::int64_t nodes) {
+  const Connect connect = job.settings.connect;
+  if (connect.kind != Connect::Kind::kNearest) return 0;
+  return static_cast<double>(nodes) * std::min(connect.neighbours * 4.0 / 3, nodes - 1.0);
+}
+
+double least_memory(const Demand& job, std::int64_t nodes) {
+  const double ring = tests_all_pairs(job.settings) ? matrix_plan(job, nodes, 0).ring_bytes() : 0;
+  return fixed_bytes(job, nodes) +
+         runs(job) * (ring + expected_entries(job, nodes) * kBytesPerTriedEntry);
+}
+
+/// Without a graph's entries.
+double file_bytes(const Demand& job, std::int64_t nodes) {
+  const double per_pair =
+      job.settings.contents().matrices ? matrix_plan(job, nodes, 0).bytes_per_entry() : 0;
+  return 2 * grid_bytes(job) + (kDiskBytesPerNode + per_pair * nodes) * nodes;
+}
+
+/// ", or use --nodes N" with the most nodes whose `cost` stays within `room`, if any do.
+template <class Cost>
+std::string fewer_nodes(std::int64_t nodes, double room, Cost cost) {
+  std::int64_t fitting = 0;
+  for (std::int64_t step = std::int64_t{1} << 30; step > 0; step /= 2) {
+    if (fitting + step < nodes && cost(fitting + step) <= room) fitting += step;
+  }
+  return fitting > 0 ? fmt::format(", or use --nodes {}", fitting) : "";
+}
+
+void require_limits(const Demand& job, std::int64_t nodes) {
+  const auto waypoints = std::ssize(job.map.waypoints);
+  if (waypoints > limits::kWaypoints) {
+    throw Error(Failure::kLimit,
+                fmt::format("{} waypoints are past the limit of {}; plan with --queries instead",
+                            waypoints, limits::kWaypoints));
+  }
+  const std::int64_t limit =
+      tests_all_pairs(job.settings) ? limits::kAllPairsNodes : limits::kNodes;
+  if (nodes - waypoints > limit) {
+    throw Error(Failure::kLimit,
+                fmt::format("{} nodes are past the limit of {}; use fewer{}", nodes, limit,
+                            limit < limits::kNodes ? ", or --connect knn:16 --store graph" : ""));
+  }
+}
+
+void require_memory(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+  const double needed = least_memory(job, nodes);
+  if (needed <= memory.bytes) return;
+  const std::string fewer =
+      fewer_nodes(nodes, memory.bytes, [&](std::int64_t n) { return least_memory(job, n); });
+  throw Error(
+      Failure::kLimit,
+      fmt::format("the job needs {} of memory, and {} {}{}", format_bytes(needed),
+                  format_bytes(memory.bytes),
+                  memory.set_by_option ? "is allowed; give --memory-limit " + size_option(needed)
+                                       : "is free; free some, crop the map or use larger cells",
+                  fewer));
+}
+
+void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
+  const auto cost = [&](std::int64_t n) {
+    return file_bytes(job, n) + expected_entries(job, n) * kBytesPerGraphEntry;
+  };
+  if (cost(nodes) <= disk_bytes) return;
+  throw Error(Failure::kLimit,
+              fmt::format("the roadmap needs {} on the disk, and {} is free; make room{}{}",
+                          format_bytes(cost(nodes)), format_bytes(disk_bytes),
+                          fewer_nodes(nodes, disk_bytes, cost),
+                          job.settings.contents().matrices ? ", or --connect knn:16" : ""));
+}
+
+}  // namespace
+
+MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend) {
+  const std::uint64_t free = std::min(available_memory(), backend.device_memory().value_or(~0ULL));
+  const bool limited = runtime.memory_limit > 0 && runtime.memory_limit < free;
+  return {static_cast<double>(limited ? runtime.memory_limit : free), limited};
+}
+
+ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+  const auto disk_bytes = static_cast<double>(job.disk_bytes.value_or(~0ULL));
+  require_limits(job, nodes);
+  require_memory(job, nodes, memory);
+  require_disk(job, nodes, disk_bytes);
+
+  ResourcePlan plan{.graph = {memory.bytes, fixed_bytes(job, nodes),
+                              disk_bytes - file_bytes(job, nodes), runs(job)}};
+  if (tests_all_pairs(job.settings)) {
+    double spare = memory.bytes - kProgramBytes - least_memory(job, nodes);
+    if (job.settings.contents().graph) spare /= 4;  // The rest is the graph's.
+    plan.matrices = matrix_plan(job, nodes, spare);
+    plan.graph.used_bytes += runs(job) * static_cast<double>(plan.matrices->ring_bytes() +
+                                                             4 * plan.matrices->saved_words());
+  }
+  return plan;
+}
+
+}  // namespace prm

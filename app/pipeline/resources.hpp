@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "config/settings.hpp"
+#include "kernels/matrix_plan.hpp"
+#include "kernels/model/graph_budget.hpp"
+
+namespace prm {
+
+class Backend;
+
+/// What of a BuildJob decides its needs.
+struct Demand {
+  const Map& map;
+  const BuildSettings& settings;
+  bool verify = false;
+  std::optional<std::uint64_t> disk_bytes;
+};
+
+/// How a job will use the memory and the disk.
+struct ResourcePlan {
+  /// Where all pairs are tested.
+  std::optional<MatrixPlan> matrices;
+  GraphBudget graph;
+};
+
+/// Bytes that a job may use, on the host and on the device each.
+struct MemoryAtHand {
+  double bytes = 0;
+  bool set_by_option = false;
+};
+
+MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend);
+
+/// Fits the job, with so many nodes, into the memory and the disk. Throws kLimit, with the size and
+/// the option that would fit, if it cannot.
+ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand memory);
+
+}  // namespace prm

@@ -1,0 +1,110 @@
+#include "app/pipeline/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "app/pipeline/comparison.hpp"
+#include "kernels/common/metric.hpp"
+#include "kernels/cpu/host_resources.hpp"
+
+namespace prm {
+
+RoadmapVerifier::RoadmapVerifier(ThreadPool& threads, Monitor monitor)
+    : monitor_(std::move(monitor)), plain_(make_plain_backend(threads)) {}
+
+RoadmapVerifier::~RoadmapVerifier() = default;
+
+void RoadmapVerifier::begin(const Roadmap& roadmap) {
+  comparison_ =
+      std::make_unique<Comparison>(*plain_, roadmap.map, roadmap.passability, profile_, monitor_);
+  for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
+    if (comparison_->blocked().test(roadmap.nodes[node])) {
+      comparison_->fail(fmt::format("node {} lies in a blocked cell", node));
+    }
+  }
+  if (roadmap.contents.matrices) {
+    comparison_->expect_rows(
+        roadmap.nodes,
+        MatrixPlan::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
+                            roadmap.contents.steps, static_cast<double>(available_memory()) / 2));
+  }
+}
+
+void RoadmapVerifier::rows(const RowBlock& block) {
+  comparison_->check(block);
+  monitor_.progress("verify", static_cast<double>(block.first_row + block.rows) / block.columns);
+}
+
+void RoadmapVerifier::finish(const Roadmap& roadmap) {
+  if (roadmap.contents.graph) check_graph(roadmap);
+  check_routes(roadmap);
+}
+
+std::int64_t RoadmapVerifier::values_compared() const {
+  return segments_ + (comparison_ ? comparison_->values_compared() : 0);
+}
+
+void RoadmapVerifier::check_graph(const Roadmap& roadmap) {
+  const Graph& graph = roadmap.graph;
+  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
+  std::vector<NodePair> pairs;
+  for (std::int32_t node = 0; node < graph.node_count(); ++node) {
+    monitor_.check();
+    for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry) {
+      const std::int32_t other = graph.indices[entry];
+      if (graph.lengths_m[entry] != metric(roadmap.nodes[node], roadmap.nodes[other]) ||
+          !std::ranges::binary_search(graph.neighbours(other), node)) {
+        comparison_->fail(fmt::format(
+            "the edge from node {} to {} has a wrong length or no way back", node, other));
+      }
+      if (node < other) pairs.push_back({node, other});
+    }
+  }
+  require_free("an edge", roadmap.nodes, pairs);
+}
+
+void RoadmapVerifier::check_routes(const Roadmap& roadmap) {
+  const WaypointRoutes& routes = roadmap.routes;
+  const auto count = static_cast<std::int32_t>(routes.nodes.size());
+  std::vector<Cell> cells;
+  std::vector<NodePair> legs;
+  for (std::int32_t from = 0; from < count; ++from) {
+    for (std::int32_t to = from + 1; to < count; ++to) {
+      const std::vector<Point> points = routes.route(from, to);
+      const auto fail = [&](const char* fault) {
+        comparison_->fail(fmt::format("the route from waypoint {} to {} {}", from, to, fault));
+      };
+      double length = 0;
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const std::optional<Cell> cell = roadmap.map.locate(points[i]);
+        if (!cell) fail("leaves the map");
+        const auto number = static_cast<std::int32_t>(cells.size());
+        cells.push_back(*cell);
+        if (i == 0) continue;
+        legs.push_back({number - 1, number});
+        length += distance(points[i - 1], points[i]);
+      }
+      const double stored = routes.lengths_m[std::int64_t{from} * count + to];
+      if (points.empty() ? !std::isinf(stored) : !(std::abs(stored - length) <= 1e-6 * length)) {
+        fail("has a wrong length");
+      }
+    }
+  }
+  require_free("a route", cells, legs);
+}
+
+void RoadmapVerifier::require_free(const char* what, std::span<const Cell> cells,
+                                   std::span<const NodePair> pairs) {
+  const std::vector<std::uint8_t> hits = comparison_->scene().listed_pairs(cells, pairs);
+  segments_ += std::ssize(hits);
+  const auto hit = std::ranges::find(hits, 1);
+  if (hit == hits.end()) return;
+  const Cell a = cells[pairs[hit - hits.begin()].a];
+  const Cell b = cells[pairs[hit - hits.begin()].b];
+  comparison_->fail(fmt::format("{} collides between cells ({}, {}, {}) and ({}, {}, {})", what,
+                                a.x, a.y, a.z, b.x, b.y, b.z));
+}
+
+}  // namespace prm

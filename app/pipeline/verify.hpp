@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/model/monitor.hpp"
+#include "kernels/model/profile.hpp"
+#include "kernels/model/roadmap.hpp"
+
+namespace prm {
+
+class Backend;
+class Comparison;
+
+/// Rechecks whatever is replayed into it with the plain walk, on the roadmap's own map: the nodes,
+/// every entry of the matrices, every edge of the graph and every leg of the routes.
+/// Throws kMismatch at the first difference.
+class RoadmapVerifier : public RoadmapSink {
+ public:
+  explicit RoadmapVerifier(ThreadPool& threads, Monitor monitor = {});
+  ~RoadmapVerifier() override;
+
+  void begin(const Roadmap& roadmap) override;
+  void rows(const RowBlock& block) override;
+  void finish(const Roadmap& roadmap) override;
+
+  std::int64_t values_compared() const;
+
+ private:
+  void check_graph(const Roadmap& roadmap);
+  void check_routes(const Roadmap& roadmap);
+  void require_free(const char* what, std::span<const Cell> cells, std::span<const NodePair> pairs);
+
+  Monitor monitor_;
+  Profile profile_;
+  std::unique_ptr<Backend> plain_;
+  std::unique_ptr<Comparison> comparison_;
+  std::int64_t segments_ = 0;
+};
+
+}  // namespace prm

@@ -1,0 +1,82 @@
+#include "config/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/model/error.hpp"
+#include "kernels/model/limits.hpp"
+#include "kernels/sampling/names.hpp"
+
+namespace prm {
+namespace {
+
+void require_length(const char* option, double metres) {
+  if (std::isfinite(metres) && metres >= 0) return;
+  throw Error(Failure::kUsage,
+              fmt::format("{} is {}; give a length of 0 m or more", option, metres));
+}
+
+void require_count(const char* option, std::int64_t count, std::int64_t limit) {
+  if (count >= 1 && count <= limit) return;
+  throw Error(
+      count < 1 ? Failure::kUsage : Failure::kLimit,
+      fmt::format("{} is {}; give a number from 1 to the limit of {}", option, count, limit));
+}
+
+std::string text_of(Connect connect) {
+  switch (connect.kind) {
+    case Connect::Kind::kNearest:
+      return fmt::format("knn:{}", connect.neighbours);
+    case Connect::Kind::kRadius:
+      return fmt::format("radius:{}", connect.radius_m);
+    default:
+      return "all";
+  }
+}
+
+}  // namespace
+
+Contents BuildSettings::contents() const {
+  const Store chosen =
+      store.value_or(connect.kind == Connect::Kind::kAll ? Store::kMatrices : Store::kGraph);
+  return {.matrices = chosen != Store::kGraph, .steps = steps, .graph = chosen != Store::kMatrices};
+}
+
+void BuildSettings::validate() const {
+  const std::vector<std::string> names = sampler_names();
+  if (std::ranges::find(names, sampling.sampler) == names.end()) {
+    throw Error(Failure::kUsage, fmt::format("--sampler is '{}'; choose one of {}",
+                                             sampling.sampler, fmt::join(names, ", ")));
+  }
+  require_count("--nodes", sampling.nodes, limits::kNodes);
+  require_length("--min-spacing", sampling.min_spacing_m);
+  require_length("--robot-radius", passability.robot_radius_m);
+  require_length("--vertical-radius", passability.vertical_radius_m.value_or(0));
+  if (connect.kind == Connect::Kind::kNearest) {
+    require_count("K in --connect knn:K", connect.neighbours, limits::kNeighbours);
+  }
+  if (connect.kind == Connect::Kind::kRadius)
+    require_length("R in --connect radius:R", connect.radius_m);
+  if (steps && !contents().matrices) {
+    throw Error(Failure::kUsage, "--steps is a matrix; add --store matrices or --store both");
+  }
+}
+
+SettingsRecord BuildSettings::record() const {
+  const Contents stored = contents();
+  return {{"sampler", sampling.sampler},
+          {"nodes", sampling.nodes},
+          {"seed", static_cast<std::int64_t>(sampling.seed)},
+          {"min_spacing", sampling.min_spacing_m},
+          {"unknown", passability.unknown_is_free ? "free" : "blocked"},
+          {"robot_radius", passability.robot_radius_m},
+          {"vertical_radius", passability.vertical_radius_m.value_or(passability.robot_radius_m)},
+          {"connect", text_of(connect)},
+          {"store", stored.graph ? (stored.matrices ? "both" : "graph") : "matrices"},
+          {"steps", std::int64_t{steps}},
+          {"closed_tour", std::int64_t{closed_tour}}};
+}
+
+}  // namespace prm

@@ -1,0 +1,64 @@
+#include "kernels/backend.hpp"
+
+#include <utility>
+
+#include "kernels/common/plain_walk.hpp"
+#include "kernels/cpu/rows.hpp"
+#include "kernels/stages/scene.hpp"
+
+namespace prm {
+namespace {
+
+struct Plain {
+  static auto prepare(CpuExecutor& /*executor*/, BitGridView grid, Profile& /*profile*/) {
+    return [grid](Cell a, Cell b) {
+      return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
+    };
+  }
+};
+
+template <class Walk>
+class CpuScene : public SceneOn<CpuExecutor, Walk> {
+ public:
+  using SceneOn<CpuExecutor, Walk>::SceneOn;
+
+  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
+                                       const MatrixPlan& plan) override {
+    return std::make_unique<CpuRows<decltype(this->walk())>>(this->executor(), this->walk(), nodes,
+                                                             this->metric(), plan, this->profile());
+  }
+};
+
+template <class Walk>
+class CpuBackend : public Backend {
+ public:
+  CpuBackend(ThreadPool& threads, std::string name) : threads_(threads), name_(std::move(name)) {}
+
+  std::string name() const override { return name_; }
+  std::string device() const override {
+    return std::to_string(threads_.size()) + (threads_.size() == 1 ? " thread" : " threads");
+  }
+  std::optional<std::uint64_t> device_memory() override { return std::nullopt; }
+
+  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+                              const Monitor& monitor) override {
+    return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_, monitor), blocked, resolution,
+                                            profile);
+  }
+
+ private:
+  ThreadPool& threads_;
+  std::string name_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads) {
+  return std::make_unique<CpuBackend<Leaping<CpuExecutor>>>(threads, "cpu");
+}
+
+std::unique_ptr<Backend> make_plain_backend(ThreadPool& threads) {
+  return std::make_unique<CpuBackend<Plain>>(threads, "plain walk");
+}
+
+}  // namespace prm

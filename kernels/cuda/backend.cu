@@ -1,0 +1,72 @@
+#include "kernels/backend.hpp"
+#include "kernels/cuda/diagnosis.cuh"
+#include "kernels/cuda/rows.cuh"
+#include "kernels/stages/scene.hpp"
+
+namespace prm {
+namespace cuda {
+namespace {
+
+class CudaScene : public SceneOn<CudaExecutor> {
+ public:
+  CudaScene(const CudaExecutor& executor, Ring& ring, const BitGrid& blocked, Point resolution,
+            Profile& profile)
+      : SceneOn(executor, blocked, resolution, profile), ring_(ring) {}
+
+  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
+                                       const MatrixPlan& plan) override {
+    return stream_rows(executor(), ring_, walk().field, nodes, metric(), plan, profile());
+  }
+
+ private:
+  Ring& ring_;
+};
+
+class CudaBackend : public Backend {
+ public:
+  CudaBackend(const Device& device, bool mapped_memory)
+      : device_(device), ring_{mapped_memory || device.integrated, make_stream()} {}
+
+  std::string name() const override { return "cuda"; }
+  std::string device() const override { return device_.name; }
+
+  std::optional<std::uint64_t> device_memory() override {
+    // An integrated GPU shares the host's memory, and CUDA under-reports how much of it is free.
+    if (device_.integrated) return std::nullopt;
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    PRM_CUDA(cudaSetDevice(device_.index));
+    PRM_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
+    return free_bytes;
+  }
+
+  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+                              const Monitor& monitor) override {
+    PRM_CUDA(cudaSetDevice(device_.index));
+    return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get(), monitor), ring_,
+                                       blocked, resolution, profile);
+  }
+
+ private:
+  Device device_;
+  Stream stream_ = make_stream();
+  MemoryPool pool_ = make_memory_pool();
+  Ring ring_;
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::unique_ptr<Backend> make_cuda_backend(bool mapped_memory) {
+  try {
+    cuda::count_devices();
+    const Device device = cuda::describe_device(0);
+    const std::string problem = cuda::open_device(device);
+    if (!problem.empty()) throw Error(Failure::kUnavailable, problem);
+    return std::make_unique<cuda::CudaBackend>(device, mapped_memory);
+  } catch (const Error& error) {
+    throw Error(Failure::kUnavailable, error.what());
+  }
+}
+
+}  // namespace prm

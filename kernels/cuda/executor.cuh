@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "kernels/cuda/handles.cuh"
+#include "kernels/model/cell.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm::cuda {
+
+template <class Body>
+__global__ void for_each_kernel(std::int64_t first, std::int64_t end, Body body) {
+  const std::int64_t i = first + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < end) body(i);
+}
+
+/// Runs the stages in kernels/stages on one stream. CpuExecutor documents the members.
+class CudaExecutor {
+ public:
+  template <class T>
+  using Buffer = DeviceBuffer<T>;
+
+  CudaExecutor(cudaStream_t stream, cudaMemPool_t pool, const Monitor& monitor = {})
+      : stream_(stream), pool_(pool), monitor_{monitor.cancel} {}
+
+  cudaStream_t stream() const { return stream_; }
+
+  template <class T>
+  Buffer<T> allocate(std::int64_t size) const {
+    return Buffer<T>(size, pool_, stream_);
+  }
+  template <class T>
+  Buffer<T> upload(std::span<const T> values) const {
+    Buffer<T> buffer = allocate<T>(std::ssize(values));
+    copy(buffer.data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice);
+    return buffer;
+  }
+  template <class T>
+  void download(const T* source, std::span<T> values) const {
+    copy(values.data(), source, values.size_bytes(), cudaMemcpyDeviceToHost);
+    wait();
+  }
+
+  template <class Body>
+  void for_each(std::int64_t count, Body body, std::int64_t effort = 1) const {
+    constexpr std::int64_t kThreads = 128;
+    // Short launches stay under a display's watchdog and let a cancellation through.
+    const std::int64_t share = std::clamp<std::int64_t>((1 << 24) / effort, 1 << 12, 1 << 22);
+    for (std::int64_t first = 0; first < count; first += share) {
+      if (first > 0) wait();
+      const std::int64_t end = std::min(first + share, count);
+      for_each_kernel<<<divide_up(end - first, kThreads), kThreads, 0, stream_>>>(first, end, body);
+      PRM_CUDA(cudaGetLastError());
+    }
+  }
+
+  std::int64_t counts_to_offsets(std::int64_t* counts, std::int64_t size) const;
+  void sort(std::uint64_t* keys, std::int64_t size) const;
+  void wait() const {
+    PRM_CUDA(cudaStreamSynchronize(stream_));
+    monitor_.check();
+  }
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const {
+    if (bytes > 0) PRM_CUDA(cudaMemcpyAsync(to, from, bytes, kind, stream_));
+  }
+
+  cudaStream_t stream_;
+  cudaMemPool_t pool_;
+  Monitor monitor_;
+};
+
+}  // namespace prm::cuda

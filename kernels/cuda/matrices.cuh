@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "kernels/common/leap_field.hpp"
+#include "kernels/common/tiles.hpp"
+
+namespace prm::cuda {
+
+/// Starts the fused kernel that fills a row block of D, N and the steps.
+void launch_matrices(const TileJob& job, const LeapFieldView& field, cudaStream_t stream);
+
+/// Success if this build has code that the current device can run.
+cudaError_t probe_kernel_image();
+
+}  // namespace prm::cuda

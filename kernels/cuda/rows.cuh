@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "kernels/backend.hpp"
+#include "kernels/common/leap_field.hpp"
+#include "kernels/common/metric.hpp"
+#include "kernels/cuda/executor.cuh"
+
+namespace prm::cuda {
+
+/// The way by which row blocks reach the host. It is kept between builds, as pinning is slow.
+struct Ring {
+  /// The kernel writes straight into the pinned memory, with no copy. That suits a GPU that shares
+  /// the host's DRAM; across PCIe the copy engine is faster.
+  bool mapped = false;
+  Stream copies;
+  PinnedMemory memory;
+  std::int64_t bytes = 0;
+};
+
+/// While the caller handles one block, the next is being copied and the one after computed.
+std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
+                                       LeapFieldView field, std::span<const Cell> nodes,
+                                       Metric metric, const MatrixPlan& plan, Profile& profile);
+
+}  // namespace prm::cuda

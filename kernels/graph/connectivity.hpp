@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/model/graph.hpp"
+#include "kernels/model/row_block.hpp"
+
+namespace prm {
+
+struct Connectivity {
+  std::int64_t edges = 0;
+  std::int64_t components = 0;
+};
+
+Connectivity connectivity_of(const Graph& graph);
+
+/// The same for the free pairs of N, as its rows stream past.
+class ConnectivityCounter {
+ public:
+  void add(const RowBlock& block);
+  Connectivity result() const { return result_; }
+
+ private:
+  std::vector<std::int32_t> components_;  ///< Of the nodes whose rows have come.
+  Connectivity result_;
+};
+
+}  // namespace prm

@@ -1,0 +1,1 @@
+target_sources(prm_kernels PRIVATE names.cpp node_set.cpp)
