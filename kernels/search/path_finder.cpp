@@ -8,11 +8,8 @@
 namespace prm {
 namespace {
 
-/// How many times the straight line a route may be before the grid is asked too. Where nodes have
-/// many edges a long route is most likely the map's doing; where they have few, the roadmap's.
-double trusted_stretch(double degree) {
-  return std::min(1 + degree / 100, 1.5);
-}
+/// A route more than this many times as long as another, or as the straight line, is suspicious.
+constexpr double kTrustedStretch = 1.05;
 
 }  // namespace
 
@@ -38,17 +35,18 @@ PathFinder::Result PathFinder::find(Cell start, Cell goal, const Monitor& monito
 
 PathFinder::Result PathFinder::search(Cell start, Cell goal, Scratch& scratch,
                                       const Monitor& monitor) const {
-  auto [path, degree] = roadmap_.find(start, goal, scratch.roadmap, monitor);
+  Path path = roadmap_.find(start, goal, scratch.roadmap, monitor);
   double length_m = std::numeric_limits<double>::infinity();
   if (!path.empty()) {
     path = shorten(path, *space_, ruler_, monitor);
     length_m = ruler_(path);
-    if (length_m <= trusted_stretch(degree) * ruler_(start, goal)) return {std::move(path)};
+    if (length_m <= kTrustedStretch * ruler_(start, goal)) return {std::move(path)};
   }
   if (!grid(monitor).connected(start, goal)) return {};
   if (Path other = grid_->find(start, goal, length_m, scratch.grid, monitor); !other.empty()) {
     other = shorten(other, *space_, ruler_, monitor);
-    if (ruler_(other) < length_m * (1 - 1e-9)) return {std::move(other), true};
+    const double other_m = ruler_(other);
+    if (other_m < length_m) return {std::move(other), length_m > kTrustedStretch * other_m};
   }
   return {std::move(path)};
 }

@@ -15,8 +15,8 @@ namespace prm {
 class PathFinder {
  public:
   struct Result {
-    Path path;  ///< Empty exactly when the cells are not connected.
-    bool grid_search = false;
+    Path path;                 ///< Empty exactly when the cells are not connected.
+    bool grid_search = false;  ///< The roadmap had no path, or only a detour.
   };
 
   /// The space must outlive the finder.

@@ -25,8 +25,7 @@ RoadmapSearch::RoadmapSearch(const FreeSpace& space, Point resolution, std::span
   }
 }
 
-RoadmapSearch::Result RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch,
-                                          const Monitor& monitor) const {
+Path RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch, const Monitor& monitor) const {
   auto& visits = scratch.visits;
   visits.resize(nodes_.size(), kUnreached);
   for (const std::int32_t node : scratch.reached) visits[node] = kUnreached;
@@ -72,18 +71,14 @@ RoadmapSearch::Result RoadmapSearch::find(Cell start, Cell goal, Scratch& scratc
   return {};
 }
 
-RoadmapSearch::Result RoadmapSearch::trace(Cell start, std::int32_t last, Cell goal,
-                                           const Scratch& scratch) const {
+Path RoadmapSearch::trace(Cell start, std::int32_t last, Cell goal, const Scratch& scratch) const {
   Path path{goal};
-  double inverse_degrees = 0;
   for (std::int32_t node = last; node != kFromStart; node = scratch.visits[node].parent) {
     path.push_back(nodes_[node]);
-    inverse_degrees += 1.0 / std::max<std::size_t>(graph_.edges_from(node).size(), 1);
   }
-  const double degree = static_cast<double>(path.size() - 1) / inverse_degrees;
   path.push_back(start);
   std::ranges::reverse(path);
-  return {std::move(path), degree};
+  return path;
 }
 
 }  // namespace prm

@@ -25,21 +25,15 @@ class RoadmapSearch {
     OpenList open;
   };
 
-  struct Result {
-    Path path;
-    /// The harmonic mean of the edge counts of its nodes: how much choice the search had.
-    double degree = 0;
-  };
-
   /// The space must outlive the search.
   RoadmapSearch(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
                 SearchGraph graph);
 
   /// The shortest way by one node or more.
-  Result find(Cell start, Cell goal, Scratch& scratch, const Monitor& monitor) const;
+  Path find(Cell start, Cell goal, Scratch& scratch, const Monitor& monitor) const;
 
  private:
-  Result trace(Cell start, std::int32_t last, Cell goal, const Scratch& scratch) const;
+  Path trace(Cell start, std::int32_t last, Cell goal, const Scratch& scratch) const;
 
   const FreeSpace* space_;
   Metric metric_;

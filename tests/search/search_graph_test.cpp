@@ -58,8 +58,8 @@ TEST_P(Pruning, DropsManyEdgesButLittleLength) {
   for (std::size_t i = 0; i < 200; ++i) {
     const Cell start = world_.nodes[i];
     const Cell goal = world_.nodes[200 + i];
-    const double best_m = ruler(all.find(start, goal, scratch, {}).path);
-    EXPECT_NEAR(ruler(few.find(start, goal, scratch, {}).path), best_m, 0.05 * best_m);
+    const double best_m = ruler(all.find(start, goal, scratch, {}));
+    EXPECT_NEAR(ruler(few.find(start, goal, scratch, {})), best_m, 0.05 * best_m);
   }
 }
 
