@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view kPreset = "preset";
 
 Connect parse_connect(const OptionValue& value) {
+  if (value.text == "auto") return {Connect::Kind::kAuto};
   const std::vector<OptionValue> parts = value.split(':');
   const auto kind = static_cast<Connect::Kind>(parts[0].choice({"all", "knn", "radius"}));
   if (parts.size() != (kind == Connect::Kind::kAll ? 1 : 2)) value.refuse("all, knn:K or radius:R");
@@ -67,8 +68,11 @@ constexpr Option kOptions[] = {
 
     {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, jetson", kRoadmapGroup,
      apply_presets},
-    {"nodes", "N", "How many nodes to sample (default 1900)", kRoadmapGroup,
-     [](Settings& s, Value v) { s.build.sampling.nodes = v.whole_number(1, limits::kNodes); }},
+    {"nodes", "N", "How many nodes to sample (default 1900); auto: one per corner", kRoadmapGroup,
+     [](Settings& s, Value v) {
+       s.build.sampling.auto_nodes = v.text == "auto";
+       if (v.text != "auto") s.build.sampling.nodes = v.whole_number(1, limits::kNodes);
+     }},
     {"sampler", "NAME", "mix (default), uniform, halton, gaussian, bridge or corner", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.sampling.sampler = parse_sampler(v); }},
     {"seed", "S", "Seed of the sampler (default 0)", kRoadmapGroup,
@@ -77,7 +81,7 @@ constexpr Option kOptions[] = {
      }},
     {"min-spacing", "METRES", "Keep sampled nodes this far apart", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.sampling.min_spacing_m = v.length(); }},
-    {"connect", "RULE", "Which pairs to try: all (default), knn:K or radius:R", kRoadmapGroup,
+    {"connect", "RULE", "Which pairs to try: all (default), knn:K, radius:R or auto", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.connect = parse_connect(v); }},
     {"store", "FORM", "matrices (default for all pairs), graph or both", kRoadmapGroup,
      [](Settings& s, Value v) {

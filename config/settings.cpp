@@ -31,6 +31,8 @@ std::string text_of(Connect connect) {
       return fmt::format("knn:{}", connect.neighbours);
     case Connect::Kind::kRadius:
       return fmt::format("radius:{}", connect.radius_m);
+    case Connect::Kind::kAuto:
+      return "auto";
     default:
       return "all";
   }
@@ -38,9 +40,12 @@ std::string text_of(Connect connect) {
 
 }  // namespace
 
+Store BuildSettings::stored() const {
+  return store.value_or(connect.kind == Connect::Kind::kAll ? Store::kMatrices : Store::kGraph);
+}
+
 Contents BuildSettings::contents() const {
-  const Store chosen =
-      store.value_or(connect.kind == Connect::Kind::kAll ? Store::kMatrices : Store::kGraph);
+  const Store chosen = stored();
   return {.matrices = chosen != Store::kGraph, .steps = steps, .graph = chosen != Store::kMatrices};
 }
 
@@ -65,16 +70,16 @@ void BuildSettings::validate() const {
 }
 
 SettingsRecord BuildSettings::record() const {
-  const Contents stored = contents();
+  const Contents kept = contents();
   return {{"sampler", sampling.sampler},
-          {"nodes", sampling.nodes},
+          {"nodes", sampling.auto_nodes ? SettingsRecord::mapped_type("auto") : sampling.nodes},
           {"seed", static_cast<std::int64_t>(sampling.seed)},
           {"min_spacing", sampling.min_spacing_m},
           {"unknown", passability.unknown_is_free ? "free" : "blocked"},
           {"robot_radius", passability.robot_radius_m},
           {"vertical_radius", passability.vertical_radius_m.value_or(passability.robot_radius_m)},
           {"connect", text_of(connect)},
-          {"store", stored.graph ? (stored.matrices ? "both" : "graph") : "matrices"},
+          {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
           {"steps", std::int64_t{steps}},
           {"closed_tour", std::int64_t{closed_tour}}};
 }

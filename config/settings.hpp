@@ -21,6 +21,7 @@ struct BuildSettings {
   bool steps = false;
   bool closed_tour = false;
 
+  Store stored() const;
   Contents contents() const;
   /// Throws kUsage or kLimit, naming the option.
   void validate() const;

@@ -23,17 +23,21 @@ class Build {
       : context_(context),
         backend_(backend),
         job_(job),
+        settings_(job.settings),
         roadmap_(result.roadmap),
         result_(result),
         delivery_(delivery),
         monitor_(monitor),
-        memory_(memory_at_hand(context.settings(), backend)) {}
+        memory_(memory_at_hand(context.settings(), backend)) {
+    // Or `--connect auto` would change what is stored as it turns into all pairs.
+    settings_.store = job.settings.stored();
+  }
 
   void run() {
     refuse_what_cannot_fit();
     load_map();
     choose_nodes();
-    const ResourcePlan plan = plan_resources(demand(), std::ssize(roadmap_.nodes), memory_);
+    const ResourcePlan plan = plan_for(std::ssize(roadmap_.nodes));
     delivery_.begin();
     if (!roadmap_.map.waypoints.empty()) {
       search_graph_.emplace(roadmap_.nodes, resolution(), context_.threads(), monitor_);
@@ -49,14 +53,19 @@ class Build {
  private:
   Point resolution() const { return roadmap_.map.geometry.resolution(); }
 
-  Demand demand() const { return {roadmap_.map, job_.settings, job_.verify, job_.disk_bytes}; }
+  /// Also settles which pairs `--connect auto` tries.
+  ResourcePlan plan_for(std::int64_t nodes) {
+    settings_.connect = job_.settings.connect.for_nodes(nodes);
+    return plan_resources({roadmap_.map, settings_, job_.verify, job_.disk_bytes}, nodes, memory_);
+  }
 
-  void refuse_what_cannot_fit() const {
+  void refuse_what_cannot_fit() {
+    const Sampling& sampling = settings_.sampling;
     const std::int64_t free_cells = roadmap_.map.extent().cells() - roadmap_.map.occupied.count();
-    const std::int64_t nodes = job_.nodes ? std::ssize(job_.nodes->points)
-                                          : std::min(job_.settings.sampling.nodes, free_cells);
-    plan_resources(demand(), std::max<std::int64_t>(nodes + std::ssize(roadmap_.map.waypoints), 1),
-                   memory_);
+    const std::int64_t nodes = job_.nodes
+                                   ? std::ssize(job_.nodes->points)
+                                   : std::min(sampling.auto_nodes ? 1 : sampling.nodes, free_cells);
+    plan_for(std::max<std::int64_t>(nodes + std::ssize(roadmap_.map.waypoints), 1));
   }
 
   void load_map() {
@@ -97,7 +106,9 @@ class Build {
     Sampling sampling = job_.settings.sampling;
     std::vector<Cell> nodes = scene_->sample(sampling);
     if (comparison_) comparison_->check<Cell>("node", nodes, comparison_->scene().sample(sampling));
-    if (std::ssize(nodes) < sampling.nodes) warn_of_few_nodes(std::ssize(nodes));
+    if (!sampling.auto_nodes && std::ssize(nodes) < sampling.nodes) {
+      warn_of_few_nodes(std::ssize(nodes));
+    }
     if (!nodes.empty()) return nodes;
     // A roadmap needs a node, though a map without obstacles has no corner or passage to offer.
     return scene_->sample({"uniform", 1, sampling.seed});
@@ -115,7 +126,7 @@ class Build {
 
   void test_all_pairs(const MatrixPlan& plan, const GraphBudget& budget) {
     const bool has_graph = roadmap_.contents.graph;
-    const bool makes_graph = has_graph && job_.settings.connect.kind == Connect::Kind::kAll;
+    const bool makes_graph = has_graph && settings_.connect.kind == Connect::Kind::kAll;
     GraphCollector collector(budget);
     ConnectivityCounter counter;
     const auto rows = scene_->all_pairs(roadmap_.nodes, plan);
@@ -137,7 +148,7 @@ class Build {
 
   void finish_graph(const GraphBudget& budget) {
     Graph& graph = roadmap_.graph;
-    const Connect connect = job_.settings.connect;
+    const Connect connect = settings_.connect;
     if (connect.kind != Connect::Kind::kAll) {
       graph = scene_->near_pairs(roadmap_.nodes, connect, budget);
       if (comparison_) {
@@ -177,6 +188,7 @@ class Build {
   Context& context_;
   Backend& backend_;
   const BuildJob& job_;
+  BuildSettings settings_;  ///< The job's, with nothing left to decide.
   Roadmap& roadmap_;
   BuildResult& result_;
   Delivery& delivery_;

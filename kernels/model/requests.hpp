@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -11,15 +12,27 @@ struct Sampling {
   std::int64_t nodes = 1900;
   std::uint64_t seed = 0;
   double min_spacing_m = 0;
+  /// In place of `nodes`: as many as the map has corner cells, within what Connect's kAuto can
+  /// join.
+  bool auto_nodes = false;
 };
 
 /// Which pairs of nodes a graph tries.
 struct Connect {
-  enum class Kind { kAll, kNearest, kRadius };
+  enum class Kind { kAll, kNearest, kRadius, kAuto };
 
   Kind kind = Kind::kAll;
   std::int32_t neighbours = 0;
   double radius_m = 0;
+
+  /// What kAuto means for so many nodes: all pairs while they stay under 1 GB even if all are free,
+  /// and then ever fewer neighbours. Any other rule means itself.
+  Connect for_nodes(std::int64_t nodes) const {
+    if (kind != Kind::kAuto) return *this;
+    if (nodes <= 10'000) return {Kind::kAll};
+    return {Kind::kNearest,
+            static_cast<std::int32_t>(std::max<std::int64_t>((1 << 24) / nodes, 16))};
+  }
 };
 
 }  // namespace prm

@@ -18,7 +18,7 @@ void draw_halton(Draw<Executor> draw, std::int64_t target) {
 /// Corners make routes short and find doors; uniform nodes cover the open space between them.
 template <class Executor>
 void draw_mix(Draw<Executor> draw, std::int64_t target) {
-  draw_members<CornerCells>(draw, target * 2 / 3);
+  draw_members<CornerCells>(draw, target * 3 / 4);
   draw_members<FreeCells>(draw, target);
 }
 
@@ -36,6 +36,14 @@ constexpr std::array<Sampler<Executor>, 6> samplers() {
            {"gaussian", draw_near_obstacles<Gaussian, Executor>},
            {"bridge", draw_near_obstacles<Bridge, Executor>},
            {"corner", draw_members<CornerCells, Executor>}}};
+}
+
+/// In 2D every corner counts, as a shortest route may turn at any. In 3D most corner cells line an
+/// edge, along which shortening slides a turn from any of them, so a sample does as well.
+template <class Executor>
+std::int64_t nodes_for_corners(Executor& executor, BitGridView grid) {
+  const std::int64_t most = grid.extent.nz == 1 ? 1 << 20 : 1 << 13;
+  return std::min(rank_cells(executor, CornerCells{grid}).view.size, most);
 }
 
 template <class Executor>
@@ -61,7 +69,8 @@ std::vector<Cell> sample_nodes(Executor& executor, BitGridView grid, Point resol
   for (const Sampler<Executor>& sampler : samplers<Executor>()) {
     if (sampler.name != sampling.sampler) continue;
     NodeSet nodes(grid.extent, resolution, sampling.min_spacing_m);
-    sampler.draw({executor, grid, Random(sampling.seed), nodes}, sampling.nodes);
+    sampler.draw({executor, grid, Random(sampling.seed), nodes},
+                 sampling.auto_nodes ? nodes_for_corners(executor, grid) : sampling.nodes);
     return in_morton_order(executor, nodes.nodes());
   }
   throw Error(Failure::kUsage, "there is no sampler called '" + sampling.sampler + "'");
