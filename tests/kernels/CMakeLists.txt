@@ -1,1 +1,9 @@
-prm_add_test(kernels SOURCES walk_test.cpp)
+prm_add_test(kernels SOURCES
+  backends.cpp
+  collision_test.cpp
+  geometry_test.cpp
+  host_test.cpp
+  inflation_test.cpp
+  matrices_test.cpp
+  neighbours_test.cpp
+  sampling_test.cpp)
