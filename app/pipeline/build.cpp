@@ -92,7 +92,7 @@ class Build {
 
   void require_free_cell(const char* advice) const {
     if (blocked_.count() < blocked_.extent().cells()) return;
-    throw Error(Failure::kInput, fmt::format("the map has no free cell; {}", advice));
+    throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job_.map_name, advice));
   }
 
   void choose_nodes() {
@@ -205,11 +205,20 @@ class Build {
 
 }  // namespace
 
+SettingsRecord BuildJob::record() const {
+  SettingsRecord stored = settings.record();
+  if (nodes) {
+    stored["sampler"] = "given";
+    stored["nodes"] = std::ssize(nodes->points);
+  }
+  return stored;
+}
+
 BuildResult build_roadmap(Context& context, BuildJob job, RoadmapSink& sink,
                           const Monitor& monitor) {
   job.settings.validate();
-  BuildResult result{.roadmap = {std::move(job.map), job.settings.passability,
-                                 job.settings.record(), job.settings.contents()}};
+  BuildResult result{.roadmap = {std::move(job.map), job.settings.passability, job.record(),
+                                 job.settings.contents()}};
   Delivery delivery(sink, result.roadmap, result.profile);
   const auto run_on = [&](Backend& backend) {
     result.backend = backend.name();

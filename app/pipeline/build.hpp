@@ -27,6 +27,10 @@ struct BuildJob {
   bool verify = false;
   /// Free space where the sink writes. A roadmap that would not fit is refused before any work.
   std::optional<std::uint64_t> disk_bytes;
+  std::string map_name = "the map";  ///< For messages.
+
+  /// The settings as the roadmap stores them. With given nodes, the sampler is "given".
+  SettingsRecord record() const;
 };
 
 struct Verification {

@@ -35,12 +35,12 @@ struct Filling {
 class RoadmapWriter::Draft {
  public:
   Draft(const std::filesystem::path& target, const Monitor& monitor)
-      : monitor_(monitor), output_(target) {}
+      : monitor_(monitor), output_(std::make_unique<OutputFile>(target)) {}
 
   bool begun() const { return file_.has_value(); }
 
   void begin(const Roadmap& roadmap) {
-    file_ = hdf5::File::create(output_.temporary());
+    file_ = hdf5::File::create(output_->temporary());
     write_map(roadmap.map);
     write_nodes(roadmap);
     const hdf5::Shape square{roadmap.nodes.size(), roadmap.nodes.size()};
@@ -72,7 +72,7 @@ class RoadmapWriter::Draft {
     file_->close();
   }
 
-  void commit() { output_.commit(monitor_); }
+  std::unique_ptr<OutputFile> release_output() { return std::move(output_); }
 
  private:
   void write_map(const Map& map) {
@@ -174,7 +174,7 @@ class RoadmapWriter::Draft {
       monitor_.check();
       const auto slice = bytes.first(std::min(bytes.size(), kSliceBytes));
       filling.checksum.add(slice);
-      output_.write_at(filling.position, slice);
+      output_->write_at(filling.position, slice);
       filling.position += slice.size();
       bytes = bytes.subspan(slice.size());
     }
@@ -193,7 +193,7 @@ class RoadmapWriter::Draft {
   }
 
   const Monitor& monitor_;
-  OutputFile output_;
+  std::unique_ptr<OutputFile> output_;
   std::optional<hdf5::File> file_;
   std::optional<Filling> distances_;
   std::optional<Filling> collisions_;
@@ -218,8 +218,12 @@ void RoadmapWriter::rows(const RowBlock& block) {
 }
 
 void RoadmapWriter::finish(const Roadmap& roadmap) {
+  finish_uncommitted(roadmap)->commit(monitor_);
+}
+
+std::unique_ptr<OutputFile> RoadmapWriter::finish_uncommitted(const Roadmap& roadmap) {
   about_file(target_, [&] { draft_->finish(roadmap); });
-  draft_->commit();
+  return draft_->release_output();
 }
 
 }  // namespace prm

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "io/files/output_file.hpp"
 #include "kernels/model/monitor.hpp"
 #include "kernels/model/roadmap.hpp"
 
@@ -20,6 +21,9 @@ class RoadmapWriter : public RoadmapSink {
   /// Never calls HDF5, so another thread may do so meanwhile.
   void rows(const RowBlock& block) override;
   void finish(const Roadmap& roadmap) override;
+  /// In place of `finish`. Committing the result waits for the disk but calls no HDF5, so another
+  /// thread may do it.
+  std::unique_ptr<OutputFile> finish_uncommitted(const Roadmap& roadmap);
 
  private:
   class Draft;
