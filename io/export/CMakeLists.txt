@@ -1,1 +1,12 @@
-target_sources(prm_io PRIVATE)
+target_sources(prm_io PRIVATE
+  csv.cpp
+  export.cpp
+  geojson.cpp
+  graphml.cpp
+  mat.cpp
+  mat_writer.cpp
+  names.cpp
+  ply.cpp
+  source.cpp
+  spanner.cpp)
+target_link_libraries(prm_io PRIVATE nlohmann_json::nlohmann_json prm_dep::matio)

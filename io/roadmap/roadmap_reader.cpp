@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <optional>
 
 #include "io/files/about_file.hpp"
@@ -211,7 +211,9 @@ void RoadmapReader::stream(Matrices matrices, const RowConsumer& consumer,
   CollisionMatrixCheck check(nodes);
   for (RowBlock block{.columns = nodes}; block.first_row < nodes; block.first_row += block.rows) {
     monitor.check();
-    block.rows = std::clamp<std::int64_t>(kBlockEntries / nodes, 1, nodes - block.first_row);
+    // A power of two lines up with the chunks of a file that the consumer may be writing.
+    const auto rows = std::bit_floor<std::uint32_t>(kBlockEntries / nodes);
+    block.rows = std::clamp<std::int64_t>(rows, 1, nodes - block.first_row);
     checked([&] {
       block.collisions = collisions.read(block);
       block.distances = distances.read(block);

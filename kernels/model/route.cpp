@@ -14,4 +14,11 @@ std::vector<Point> WaypointRoutes::route(std::int32_t from, std::int32_t to) con
   return result;
 }
 
+std::vector<std::pair<std::int32_t, std::int32_t>> WaypointRoutes::tour_legs() const {
+  std::vector<std::pair<std::int32_t, std::int32_t>> legs;
+  for (std::size_t k = 1; k < tour.size(); ++k) legs.emplace_back(tour[k - 1], tour[k]);
+  if (closed_tour && !legs.empty()) legs.emplace_back(tour.back(), tour.front());
+  return legs;
+}
+
 }  // namespace prm

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "kernels/model/geometry.hpp"
@@ -57,6 +58,8 @@ struct WaypointRoutes {
 
   /// The route from one waypoint to another, in that direction; empty where there is none.
   std::vector<Point> route(std::int32_t from, std::int32_t to) const;
+  /// From and to, for each route that the tour takes in turn.
+  std::vector<std::pair<std::int32_t, std::int32_t>> tour_legs() const;
 
   friend bool operator==(const WaypointRoutes&, const WaypointRoutes&) = default;
 };

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include "io/export/formats.hpp"
+#include "io/export/names.hpp"
+
+namespace prm {
+namespace {
+
+std::string coordinates(Point point) {
+  return fmt::format("{},{},{}", point.x, point.y, point.z);
+}
+
+/// A row per point, each after the same leading cells. Without points, one row with empty cells.
+void append_route(OutputFile& out, std::string_view leading, std::span<const Point> points,
+                  double length_m) {
+  if (points.empty()) out.append(fmt::format("{},,,,\n", leading));
+  for (const Point point : points) {
+    out.append(fmt::format("{},{},{}\n", leading, length_m, coordinates(point)));
+  }
+}
+
+/// Its number and its name.
+std::string waypoint_cells(const Roadmap& roadmap, std::int32_t waypoint) {
+  return fmt::format("{},{}", waypoint + 1, csv_text(roadmap.map.waypoints[waypoint].name));
+}
+
+ExportReport write_edges(const ExportSource& source, OutputFile& out) {
+  std::vector<std::string> places(source.node_count());
+  for (std::int32_t node = 0; node < source.node_count(); ++node) {
+    source.monitor().check();
+    places[node] = coordinates(source.position(node));
+  }
+  out.append("from,to,length,from_x,from_y,from_z,to_x,to_y,to_z\n");
+  source.for_each_edge([&](std::int32_t a, std::int32_t b) {
+    out.append(fmt::format("{},{},{},{},{}\n", a, b, source.length_m(a, b), places[a], places[b]));
+  });
+  return {.format = "CSV of edges", .edges = source.roadmap().edge_count};
+}
+
+ExportReport write_routes(const ExportSource& source, OutputFile& out) {
+  const Roadmap& roadmap = source.roadmap();
+  const std::int32_t count = source.waypoint_count();
+  out.append("from,from_name,to,to_name,length,x,y,z\n");
+  for (std::int32_t from = 0; from < count; ++from) {
+    source.monitor().check();
+    for (std::int32_t to = from + 1; to < count; ++to) {
+      append_route(out, waypoint_cells(roadmap, from) + ',' + waypoint_cells(roadmap, to),
+                   roadmap.routes.route(from, to), roadmap.routes.lengths_m[from * count + to]);
+    }
+  }
+  return {.format = "CSV of routes", .routes = source.route_count()};
+}
+
+ExportReport write_tour(const ExportSource& source, OutputFile& out) {
+  const Roadmap& roadmap = source.roadmap();
+  const WaypointRoutes& routes = roadmap.routes;
+  out.append("waypoint,name,distance,x,y,z\n");
+  double travelled_m = 0;
+  const auto append_stop = [&](std::int32_t waypoint) {
+    out.append(fmt::format("{},{},{}\n", waypoint_cells(roadmap, waypoint), travelled_m,
+                           coordinates(roadmap.map.waypoints[waypoint].position)));
+  };
+
+  if (!routes.tour.empty()) append_stop(routes.tour.front());
+  const auto legs = routes.tour_legs();
+  for (const auto& [from, to] : legs) {
+    const std::vector<Point> points = routes.route(from, to);
+    for (std::size_t k = 1; k < points.size(); ++k) {
+      travelled_m += distance(points[k - 1], points[k]);
+      if (k + 1 < points.size()) {
+        out.append(fmt::format(",,{},{}\n", travelled_m, coordinates(points[k])));
+      }
+    }
+    append_stop(to);
+  }
+  if (const auto missed = source.waypoint_count() - std::ssize(routes.tour); missed > 0) {
+    source.monitor().warn(fmt::format("the tour cannot reach {} of the {} waypoints", missed,
+                                      source.waypoint_count()));
+  }
+  return {.format = "CSV of the tour", .routes = std::ssize(legs)};
+}
+
+}  // namespace
+
+ExportReport export_csv(const ExportSource& source, const ExportOptions& options, OutputFile& out) {
+  const CsvTable table = options.table.value_or(CsvTable::kEdges);
+  if (table == CsvTable::kEdges) return write_edges(source, out);
+  if (source.waypoint_count() == 0) {
+    source.refuse(Failure::kInput,
+                  "the roadmap has no waypoints, so no routes and no tour; build it with "
+                  "--waypoints");
+  }
+  return table == CsvTable::kRoutes ? write_routes(source, out) : write_tour(source, out);
+}
+
+void write_routes_csv(std::span<const Route> routes, const std::filesystem::path& output,
+                      const Monitor& monitor) {
+  OutputFile out(output);
+  out.append("query,status,length,x,y,z\n");
+  for (std::size_t index = 0; const Route& route : routes) {
+    monitor.check();
+    append_route(out, fmt::format("{},{}", ++index, name_of(route.status)), route.points,
+                 route.length_m);
+  }
+  out.commit(monitor);
+}
+
+}  // namespace prm

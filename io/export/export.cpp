@@ -1,0 +1,53 @@
+#include "io/export/export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/export/formats.hpp"
+#include "io/files/ending.hpp"
+
+namespace prm {
+namespace {
+
+struct Format {
+  std::string_view ending;
+  ExportReport (*write)(const ExportSource&, const ExportOptions&, OutputFile&);
+};
+
+constexpr std::array kFormats{
+    Format{".mat", export_mat},         Format{".geojson", export_geojson},
+    Format{".graphml", export_graphml}, Format{".csv", export_csv},
+    Format{".ply", export_ply},
+};
+
+const Format& format_of(const std::filesystem::path& output) {
+  const auto* found = std::ranges::find(kFormats, ending_of(output), &Format::ending);
+  if (found != kFormats.end()) return *found;
+  std::string endings;
+  for (const Format& format : kFormats) endings += fmt::format(" {}", format.ending);
+  throw Error(Failure::kUsage, fmt::format("{}: its ending names no export format; use one of{}",
+                                           output.string(), endings));
+}
+
+}  // namespace
+
+ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
+                            const std::filesystem::path& output, const ExportOptions& options,
+                            const Monitor& monitor) {
+  const Format& format = format_of(output);
+  if (options.table && format.write != export_csv) {
+    throw Error(Failure::kUsage,
+                fmt::format("{}: only a .csv holds one table; leave the choice of table out",
+                            output.string()));
+  }
+  check_output(output, {&roadmap_file, 1});
+  const ExportSource source(roadmap_file, monitor);
+  OutputFile out(output);
+  ExportReport report = format.write(source, options, out);
+  out.commit(monitor);
+  return report;
+}
+
+}  // namespace prm

@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "io/export/formats.hpp"
+#include "io/export/mat_writer.hpp"
+
+namespace prm {
+namespace {
+
+/// Edges per part of a variable that is written in parts.
+constexpr std::size_t kEdgesAtOnce = 1 << 18;
+/// What a cell takes besides its values.
+constexpr std::uint64_t kCellBytes = 64;
+
+std::vector<double> in_column_order(std::span<const Point> points) {
+  std::vector<double> values;
+  values.reserve(3 * points.size());
+  for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
+    for (const Point& point : points) values.push_back(point.*axis);
+  }
+  return values;
+}
+
+std::vector<double> from_one(std::span<const std::int32_t> indices) {
+  std::vector<double> numbers(indices.size());
+  std::ranges::transform(indices, numbers.begin(), [](std::int32_t index) { return index + 1; });
+  return numbers;
+}
+
+std::uint64_t largest_variable_bytes(const Roadmap& roadmap) {
+  const std::uint64_t nodes = roadmap.nodes.size();
+  const WaypointRoutes& routes = roadmap.routes;
+  return std::max<std::uint64_t>(
+      {roadmap.contents.matrices ? nodes * nodes * sizeof(float) : 0, nodes * sizeof(Point),
+       roadmap.edge_count * sizeof(NodePair),
+       2 * routes.points.size() * sizeof(Point) + routes.lengths_m.size() * kCellBytes});
+}
+
+/// The older format takes each variable whole, which its 2 GB limit makes possible. Version 7.3
+/// takes the large ones in parts, so that they need not fit in memory.
+class MatExport {
+ public:
+  MatExport(const ExportSource& source, OutputFile& out, bool in_parts)
+      : source_(source), roadmap_(source.roadmap()), in_parts_(in_parts), file_(out, in_parts) {}
+
+  void write() {
+    if (roadmap_.contents.matrices) {
+      write_matrix("D", {.distances = true}, &RowBlock::distances);
+      write_matrix("N", {.collisions = true}, &RowBlock::collisions);
+    }
+    if (roadmap_.contents.steps) write_matrix("steps", {.steps = true}, &RowBlock::steps);
+    write_nodes();
+    write_edges();
+    write_waypoints();
+    write_routes();
+    file_.close();
+  }
+
+ private:
+  /// The matrices are symmetric, so our rows are MATLAB's columns.
+  template <class T>
+  void write_matrix(const char* name, Matrices which, T* RowBlock::* member) {
+    const std::size_t nodes = source_.node_count();
+    std::vector<T> whole;
+    if (!in_parts_) whole.reserve(nodes * nodes);
+    source_.reader().stream(which, [&](const RowBlock& block) {
+      source_.monitor().progress(name, static_cast<double>(block.first_row) / nodes);
+      const T* values = block.*member;
+      if (in_parts_) {
+        file_.append(MatWriter::matrix(name, {nodes, std::size_t(block.rows)}, values), 2);
+      } else {
+        whole.insert(whole.end(), values, values + block.entries());
+      }
+    });
+    if (!in_parts_) put(name, {nodes, nodes}, whole);
+  }
+
+  void write_nodes() {
+    std::vector<double> indices;
+    std::vector<Point> positions;
+    for (const Cell cell : roadmap_.nodes) {
+      indices.push_back(roadmap_.map.layout.index(cell, roadmap_.map.extent()) + 1);
+      positions.push_back(roadmap_.map.geometry.centre(cell));
+    }
+    put("node", {indices.size(), 1}, indices);
+    put("positions", {positions.size(), 3}, in_column_order(positions));
+  }
+
+  void write_edges() {
+    const bool in_parts = in_parts_ && roadmap_.edge_count > 0;
+    std::vector<std::int32_t> ends;
+    std::vector<std::int32_t> far_ends;
+    std::vector<float> lengths_m;
+    const auto flush = [&] {
+      ends.insert(ends.end(), far_ends.begin(), far_ends.end());
+      for (const auto& part :
+           {MatWriter::matrix("edges", {far_ends.size(), 2}, ends.data()),
+            MatWriter::matrix("edge_lengths", {lengths_m.size(), 1}, lengths_m.data())}) {
+        in_parts ? file_.append(part, 1) : file_.write(part);
+      }
+      ends.clear();
+      far_ends.clear();
+      lengths_m.clear();
+    };
+    source_.for_each_edge([&](std::int32_t a, std::int32_t b) {
+      if (in_parts && ends.size() == kEdgesAtOnce) flush();
+      ends.push_back(a + 1);
+      far_ends.push_back(b + 1);
+      lengths_m.push_back(source_.length_m(a, b));
+    });
+    flush();
+  }
+
+  void write_waypoints() {
+    const std::vector<Waypoint>& waypoints = roadmap_.map.waypoints;
+    std::vector<Point> positions(waypoints.size());
+    std::ranges::transform(waypoints, positions.begin(), &Waypoint::position);
+    put("waypoints", {waypoints.size(), 3}, in_column_order(positions));
+    put("waypoint_nodes", {waypoints.size(), 1}, from_one(roadmap_.routes.nodes));
+    file_.write(MatWriter::cell_array("waypoint_names", {waypoints.size(), 1}, [&](std::size_t i) {
+      return MatWriter::text(waypoints[i].name);
+    }));
+  }
+
+  void write_routes() {
+    const WaypointRoutes& routes = roadmap_.routes;
+    const std::size_t count = source_.waypoint_count();
+    put("waypoint_lengths", {count, count}, routes.lengths_m);
+    file_.write(MatWriter::cell_array("routes", {count, count}, [&](std::size_t index) {
+      source_.monitor().check();
+      const std::vector<Point> points = routes.route(index % count, index / count);
+      return MatWriter::copy_of({points.size(), 3}, in_column_order(points).data());
+    }));
+    put("order", {1, routes.tour.size()}, from_one(routes.tour));
+    put("tour_length", {1, 1}, std::vector{routes.tour_length_m});
+    put("tour_closed", {1, 1}, std::vector<std::uint8_t>{routes.closed_tour});
+  }
+
+  template <class T>
+  void put(const char* name, MatWriter::Size size, const std::vector<T>& values) {
+    source_.monitor().check();
+    file_.write(MatWriter::matrix(name, size, values.data()));
+  }
+
+  const ExportSource& source_;
+  const Roadmap& roadmap_;
+  bool in_parts_;
+  MatWriter file_;
+};
+
+}  // namespace
+
+ExportReport export_mat(const ExportSource& source, const ExportOptions& options, OutputFile& out) {
+  const bool version_73 = largest_variable_bytes(source.roadmap()) > options.largest_v7_variable;
+  MatExport(source, out, version_73).write();
+  return {version_73 ? "MATLAB v7.3" : "MATLAB", source.node_count(), source.roadmap().edge_count,
+          source.route_count()};
+}
+
+}  // namespace prm

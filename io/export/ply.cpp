@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "io/export/formats.hpp"
+#include "kernels/common/bits.hpp"
+
+namespace prm {
+namespace {
+
+using Colour = std::array<std::uint8_t, 3>;
+constexpr Colour kLowObstacle{110, 118, 130};
+constexpr Colour kHighObstacle{215, 220, 228};
+constexpr Colour kRoadmap{70, 140, 200};
+constexpr Colour kRoute{225, 85, 25};
+
+/// A box's corner k lies on its high side in x, y and z where k has the bits 1, 2 and 4.
+/// Each side runs anticlockwise as seen from outside.
+constexpr int kCorners = 8;
+constexpr std::array<std::array<int, 4>, 6> kSides{
+    {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}};
+
+constexpr std::string_view kHeader = R"(ply
+format binary_little_endian 1.0
+comment vertices: {0} nodes, {1} route points, {2} obstacle corners
+element vertex {3}
+property double x
+property double y
+property double z
+property uchar red
+property uchar green
+property uchar blue
+element face {4}
+property list uchar int vertex_indices
+element edge {5}
+property int vertex1
+property int vertex2
+property uchar red
+property uchar green
+property uchar blue
+end_header
+)";
+
+/// The cells from `low` up to, but without, `high`.
+struct Box {
+  Cell low;
+  Cell high;
+};
+
+template <class Predicate>
+bool all_cells(Box box, Predicate holds) {
+  for (std::int32_t z = box.low.z; z < box.high.z; ++z) {
+    for (std::int32_t y = box.low.y; y < box.high.y; ++y) {
+      for (std::int32_t x = box.low.x; x < box.high.x; ++x) {
+        if (!holds(Cell{x, y, z})) return false;
+      }
+    }
+  }
+  return true;
+}
+
+/// Grows a box of set cells from one of them, along x, then y, then z, and clears its cells.
+Box take_box(BitGrid& grid, Cell start) {
+  const auto is_set = [&](Cell cell) { return grid.extent().contains(cell) && grid.test(cell); };
+  Box box{start, start + Cell{1, 1, 1}};
+  for (const auto axis : {&Cell::x, &Cell::y, &Cell::z}) {
+    for (Box slab = box;; box.high = slab.high) {
+      slab.low.*axis = slab.high.*axis;
+      ++(slab.high.*axis);
+      if (!all_cells(slab, is_set)) break;
+    }
+  }
+  all_cells(box, [&](Cell cell) {
+    grid.reset(cell);
+    return true;
+  });
+  return box;
+}
+
+/// A building becomes one box, where a cube per cell would choke a viewer.
+std::vector<Box> boxes_of(BitGrid grid, const Monitor& monitor) {
+  const std::int32_t words_per_row = grid.view().words_per_row();
+  const Extent in_words{words_per_row, grid.extent().ny, grid.extent().nz};
+  std::vector<Box> boxes;
+  for (std::int64_t index = 0; index < in_words.cells(); ++index) {
+    while (const std::uint64_t word = grid.words()[index]) {
+      monitor.check();
+      Cell start = in_words.cell(index);
+      start.x = start.x * 64 + lowest_bit(word);
+      boxes.push_back(take_box(grid, start));
+    }
+  }
+  return boxes;
+}
+
+Colour colour_at_height(double share) {
+  Colour colour;
+  std::ranges::transform(kLowObstacle, kHighObstacle, colour.begin(), [&](int low, int high) {
+    return static_cast<std::uint8_t>(low + (high - low) * share);
+  });
+  return colour;
+}
+
+template <class... Fields>
+void append_record(OutputFile& out, const Fields&... fields) {
+  (out.append({reinterpret_cast<const char*>(&fields), sizeof fields}), ...);
+}
+
+void append_corners(OutputFile& out, const Map& map, Box box) {
+  for (int corner = 0; corner < kCorners; ++corner) {
+    const auto side = [&](int bit) { return (corner & bit) != 0 ? box.high : box.low; };
+    const Point at{1.0 * side(1).x, 1.0 * side(2).y, 1.0 * side(4).z};
+    append_record(out, map.geometry.to_world(at), colour_at_height(at.z / map.extent().nz));
+  }
+}
+
+void append_triangles(OutputFile& out, std::int32_t first_corner) {
+  constexpr std::uint8_t kThree = 3;
+  for (const auto& [a, b, c, d] : kSides) {
+    append_record(out, kThree, first_corner + a, first_corner + b, first_corner + c);
+    append_record(out, kThree, first_corner + a, first_corner + c, first_corner + d);
+  }
+}
+
+}  // namespace
+
+ExportReport export_ply(const ExportSource& source, const ExportOptions& /*options*/,
+                        OutputFile& out) {
+  const Roadmap& roadmap = source.roadmap();
+  const WaypointRoutes& routes = roadmap.routes;
+  const Monitor& monitor = source.monitor();
+  const std::vector<Box> boxes = boxes_of(roadmap.map.occupied, monitor);
+  const std::int32_t nodes = source.node_count();
+  const std::int64_t first_corner = nodes + std::ssize(routes.points);
+  const std::int64_t vertices = first_corner + kCorners * std::ssize(boxes);
+  if (vertices > std::numeric_limits<std::int32_t>::max()) {
+    source.refuse(Failure::kLimit, "the map has more obstacles than a PLY file can index; crop it");
+  }
+  const std::int64_t segments = std::ssize(routes.points) - source.route_count();
+  out.append(fmt::format(kHeader, nodes, routes.points.size(), vertices - first_corner, vertices,
+                         2 * kSides.size() * boxes.size(), roadmap.edge_count + segments));
+
+  for (std::int32_t node = 0; node < nodes; ++node) {
+    monitor.check();
+    append_record(out, source.position(node), kRoadmap);
+  }
+  for (const Point point : routes.points) append_record(out, point, kRoute);
+  for (const Box box : boxes) {
+    monitor.check();
+    append_corners(out, roadmap.map, box);
+  }
+  for (std::int32_t corner = first_corner; corner < vertices; corner += kCorners) {
+    monitor.check();
+    append_triangles(out, corner);
+  }
+  source.for_each_edge([&](std::int32_t a, std::int32_t b) { append_record(out, a, b, kRoadmap); });
+  for (std::size_t route = 1; route < routes.offsets.size(); ++route) {
+    for (std::int32_t k = routes.offsets[route - 1] + 1; k < routes.offsets[route]; ++k) {
+      append_record(out, nodes + k - 1, nodes + k, kRoute);
+    }
+  }
+  return {"PLY", nodes, roadmap.edge_count, source.route_count()};
+}
+
+}  // namespace prm

@@ -1,0 +1,55 @@
+#include "io/export/source.hpp"
+
+#include <algorithm>
+
+namespace prm {
+
+ExportSource::ExportSource(const std::filesystem::path& file, const Monitor& monitor)
+    : file_(file),
+      monitor_(monitor),
+      reader_(file),
+      roadmap_(reader_.read(monitor)),
+      metric_(Metric::of(roadmap_.map.geometry.resolution())) {
+  for (std::int32_t waypoint = 0; waypoint < waypoint_count(); ++waypoint) {
+    waypoint_of_node_.emplace(roadmap_.routes.nodes[waypoint], waypoint);
+  }
+}
+
+std::int64_t ExportSource::route_count() const {
+  const std::vector<std::int64_t>& offsets = roadmap_.routes.offsets;
+  std::int64_t count = 0;
+  for (std::size_t k = 1; k < offsets.size(); ++k) count += offsets[k] > offsets[k - 1];
+  return count;
+}
+
+std::int32_t ExportSource::waypoint_at(std::int32_t node) const {
+  const auto found = waypoint_of_node_.find(node);
+  return found == waypoint_of_node_.end() ? -1 : found->second;
+}
+
+void ExportSource::for_each_row(const RowVisitor& visit) const {
+  if (roadmap_.contents.graph) {
+    for (std::int32_t node = 0; node < node_count(); ++node) {
+      monitor_.check();
+      const std::span<const std::int32_t> all = roadmap_.graph.neighbours(node);
+      visit(node, {std::ranges::upper_bound(all, node), all.end()});
+    }
+    return;
+  }
+  std::vector<std::int32_t> later(node_count());
+  reader_.stream({.collisions = true}, [&](const RowBlock& block) {
+    for (std::int32_t row = 0; row < block.rows; ++row) {
+      monitor_.check();
+      const std::int32_t node = block.first_row + row;
+      const std::uint8_t* collides = block.collisions + std::int64_t{row} * block.columns;
+      std::size_t count = 0;
+      for (std::int32_t other = node + 1; other < block.columns; ++other) {
+        later[count] = other;
+        count += collides[other] == 0;
+      }
+      visit(node, {later.data(), count});
+    }
+  });
+}
+
+}  // namespace prm

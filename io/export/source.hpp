@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+
+#include "io/roadmap/roadmap_reader.hpp"
+#include "kernels/common/metric.hpp"
+
+namespace prm {
+
+/// The roadmap being exported. Its edges are streamed, since N may stand for billions of them.
+class ExportSource {
+ public:
+  /// Receives a node and its neighbours of higher index, ascending.
+  using RowVisitor = std::function<void(std::int32_t node, std::span<const std::int32_t> later)>;
+
+  /// The monitor must outlive the source.
+  ExportSource(const std::filesystem::path& file, const Monitor& monitor);
+
+  const RoadmapReader& reader() const { return reader_; }
+  const Roadmap& roadmap() const { return roadmap_; }
+  const Monitor& monitor() const { return monitor_; }
+
+  std::int32_t node_count() const { return static_cast<std::int32_t>(roadmap_.nodes.size()); }
+  std::int32_t waypoint_count() const { return std::ssize(roadmap_.map.waypoints); }
+  /// The pairs of waypoints that have a route.
+  std::int64_t route_count() const;
+  Point position(std::int32_t node) const {
+    return roadmap_.map.geometry.centre(roadmap_.nodes[node]);
+  }
+  /// As in D.
+  float length_m(std::int32_t a, std::int32_t b) const {
+    return metric_(roadmap_.nodes[a], roadmap_.nodes[b]);
+  }
+  /// The first waypoint that lies on the node, or -1.
+  std::int32_t waypoint_at(std::int32_t node) const;
+
+  /// Goes through the edges of the graph or, where there is none, the free pairs of N.
+  void for_each_row(const RowVisitor& visit) const;
+  /// Calls `visit(a, b)` with a < b, in row order.
+  template <class Visitor>
+  void for_each_edge(Visitor visit) const {
+    for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+      for (const std::int32_t other : later) visit(node, other);
+    });
+  }
+
+  /// Throws an error that names the roadmap's file.
+  [[noreturn]] void refuse(Failure failure, const std::string& why) const {
+    throw Error(failure, file_.string() + ": " + why);
+  }
+
+ private:
+  std::filesystem::path file_;
+  const Monitor& monitor_;
+  RoadmapReader reader_;
+  Roadmap roadmap_;
+  Metric metric_;
+  std::map<std::int32_t, std::int32_t> waypoint_of_node_;
+};
+
+}  // namespace prm

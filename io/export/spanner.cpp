@@ -1,0 +1,139 @@
+#include "io/export/spanner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <queue>
+#include <utility>
+
+namespace prm {
+namespace {
+
+constexpr double kUnreached = std::numeric_limits<double>::infinity();
+/// The last allows any detour, and so gives a spanning forest.
+constexpr std::array kStretches{1.05, 1.1, 1.2, 1.5, 2.0, 3.0, 5.0, 10.0, 1e100};
+
+/// A distance and the node at its end, ordered by both.
+using Reach = std::pair<double, std::int32_t>;
+
+/// A growing graph, and Dijkstra's search on it that goes only as far as each question needs.
+class Subgraph {
+ public:
+  explicit Subgraph(std::int32_t nodes) : neighbours_(nodes), distances_(nodes, kUnreached) {}
+
+  const std::vector<NodePair>& edges() const { return edges_; }
+
+  void search_from(std::int32_t node) {
+    for (const std::int32_t touched : touched_) distances_[touched] = kUnreached;
+    touched_.clear();
+    frontier_ = {};
+    start_ = node;
+    relax(node, 0);
+  }
+
+  /// The length of some way to the node. It is the shortest, unless it is within `good_enough` or
+  /// the shortest exceeds `give_up`.
+  double distance_to(std::int32_t node, double good_enough, double give_up) {
+    while (!frontier_.empty() && distances_[node] > good_enough) {
+      const auto [distance_m, nearest] = frontier_.top();
+      if (distance_m >= distances_[node] || distance_m > give_up) break;
+      frontier_.pop();
+      if (distance_m > distances_[nearest]) continue;
+      for (const auto& [length_m, next] : neighbours_[nearest]) relax(next, distance_m + length_m);
+    }
+    return distances_[node];
+  }
+
+  /// Adds an edge from where the search started, which then goes on with it.
+  void connect(std::int32_t node, double length_m) {
+    edges_.push_back({start_, node});
+    neighbours_[start_].emplace_back(length_m, node);
+    neighbours_[node].emplace_back(length_m, start_);
+    relax(node, length_m);
+  }
+
+ private:
+  void relax(std::int32_t node, double distance_m) {
+    if (distance_m >= distances_[node]) return;
+    if (distances_[node] == kUnreached) touched_.push_back(node);
+    distances_[node] = distance_m;
+    frontier_.emplace(distance_m, node);
+  }
+
+  std::vector<NodePair> edges_;
+  std::vector<std::vector<Reach>> neighbours_;
+  std::int32_t start_ = 0;
+  std::vector<double> distances_;
+  std::vector<std::int32_t> touched_;
+  std::priority_queue<Reach, std::vector<Reach>, std::greater<>> frontier_;
+};
+
+/// The greedy spanner (Althöfer et al., 1993) takes edges by length and keeps each whose ends are
+/// not yet joined within the stretch. Here they are sorted only into classes of doubling length,
+/// one pass over the roadmap each, so that they need never be in memory together.
+std::optional<Subgraph> greedy_spanner(const ExportSource& source, double stretch,
+                                       std::int64_t most_edges) {
+  const Point side = source.roadmap().map.geometry.resolution();
+  Subgraph graph(source.node_count());
+  std::vector<Reach> candidates;
+  double above_m = 0;
+  double up_to_m = 2 * std::min(side.x, side.y);
+  for (bool longer_remain = true; longer_remain; above_m = std::exchange(up_to_m, 2 * up_to_m)) {
+    longer_remain = false;
+    const auto too_many = [&] { return std::ssize(graph.edges()) > most_edges; };
+    source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+      if (too_many()) return;
+      candidates.clear();
+      for (const std::int32_t other : later) {
+        const double length_m = source.length_m(node, other);
+        if (length_m > above_m && length_m <= up_to_m) candidates.emplace_back(length_m, other);
+        longer_remain |= length_m > up_to_m;
+      }
+      std::ranges::sort(candidates);
+      graph.search_from(node);
+      for (const auto& [length_m, other] : candidates) {
+        const double allowed_m = stretch * length_m;
+        if (graph.distance_to(other, allowed_m, allowed_m) > allowed_m) {
+          graph.connect(other, length_m);
+        }
+      }
+    });
+    if (too_many()) return std::nullopt;
+  }
+  return graph;
+}
+
+/// No way grows by more than its worst edge does, so the edges alone decide.
+double measure_stretch(const ExportSource& source, Subgraph& graph) {
+  double worst = 1;
+  source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+    source.monitor().progress("spanner", static_cast<double>(node) / source.node_count());
+    graph.search_from(node);
+    for (const std::int32_t other : later) {
+      const double length_m = source.length_m(node, other);
+      worst = std::max(worst, graph.distance_to(other, worst * length_m, kUnreached) / length_m);
+    }
+  });
+  return worst;
+}
+
+}  // namespace
+
+std::optional<Spanner> thin_to_spanner(const ExportSource& source, std::int64_t most_edges) {
+  Spanner spanner;
+  if (source.roadmap().edge_count <= most_edges) {
+    source.for_each_edge([&](std::int32_t a, std::int32_t b) { spanner.edges.push_back({a, b}); });
+    return spanner;
+  }
+  if (source.node_count() - source.roadmap().component_count > most_edges) return std::nullopt;
+  for (const double stretch : kStretches) {
+    std::optional<Subgraph> graph = greedy_spanner(source, stretch, most_edges);
+    if (!graph) continue;
+    spanner = {graph->edges(), measure_stretch(source, *graph)};
+    std::ranges::sort(spanner.edges, {}, [](NodePair edge) { return std::pair(edge.a, edge.b); });
+    return spanner;
+  }
+  return std::nullopt;
+}
+
+}  // namespace prm
