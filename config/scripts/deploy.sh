@@ -31,7 +31,7 @@ git rev-parse --is-inside-work-tree >/dev/null || die "deploy needs a git checko
 scratch=$(mktemp -d)
 read -ra ssh <<<"${PRM_SSH:-ssh}"
 ssh+=(-o ControlMaster=auto -o ControlPersist=60 -o "ControlPath=$scratch/connection")
-trap '"${ssh[@]}" -O exit "$host" 2>/dev/null; rm -rf "$scratch"' EXIT
+trap '"${ssh[@]}" -O exit "$host" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 on_board() { "${ssh[@]}" "$host" "$@"; }
 printf -v there '%q' "$folder"
 
