@@ -17,6 +17,7 @@ function(prm_find_library name header)
     INTERFACE_INCLUDE_DIRECTORIES ${PRM_${name}_INCLUDE})
 endfunction()
 
+prm_find_library(agg agg2/agg_basics.h)
 prm_find_library(deflate libdeflate.h)
 prm_find_library(matio matio.h)
 prm_find_library(octomap octomap/OcTree.h)

@@ -2,15 +2,16 @@
 # What each job needs, by the names that Debian 12 and Ubuntu 22.04 and 24.04 share.
 
 library_packages=(
-  libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libmatio-dev liboctomap-dev libpng-dev
-  libspdlog-dev libstb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  libagg2-dev libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libmatio-dev liboctomap-dev
+  libpng-dev libspdlog-dev libstb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
 build_packages=(cmake g++ ninja-build "${library_packages[@]}")
 
 test_library_packages=(libgmock-dev libgtest-dev)
 test_packages=(
   "${test_library_packages[@]}"
-  python3-h5py python3-networkx python3-numpy python3-pil python3-scipy python3-yaml
+  python3-h5py python3-networkx python3-numpy python3-pil python3-scipy python3-xxhash
+  python3-yaml
 )
 example_packages=(default-jdk-headless libjna-java octave)
 

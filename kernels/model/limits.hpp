@@ -20,6 +20,9 @@ inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of HDF5 groups, MATLAB structs and folders.
 inline constexpr std::int64_t kNesting = 32;
+/// Pixels along the longer side of the map in a picture.
+inline constexpr int kSmallestPicture = 100;
+inline constexpr int kLargestPicture = 10'000;
 /// A cell's side in metres: squared distances must stay normal float32 numbers.
 inline constexpr double kSmallestCell = 1e-9;
 inline constexpr double kLargestCell = 1e9;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/render/canvas.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+void write_png(Canvas& canvas, const std::filesystem::path& output, const Monitor& monitor);
+
+}  // namespace prm

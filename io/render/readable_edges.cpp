@@ -1,0 +1,56 @@
+#include "io/render/readable_edges.hpp"
+
+#include <algorithm>
+
+#include "kernels/backend.hpp"
+#include "kernels/common/metric.hpp"
+
+namespace prm {
+namespace {
+
+constexpr std::int32_t kNeighbours = 24;
+
+bool joins(const Graph& graph, std::int32_t a, std::int32_t b) {
+  return std::ranges::binary_search(graph.neighbours(a), b);
+}
+
+}  // namespace
+
+std::vector<NodePair> readable_edges(const Roadmap& roadmap, std::span<const std::int32_t> shown,
+                                     const BitGrid& blocked, ThreadPool& threads,
+                                     const Monitor& monitor) {
+  if (shown.size() < 2) return {};
+  std::vector<Cell> cells(shown.size());
+  std::ranges::transform(shown, cells.begin(), [&](int node) { return roadmap.nodes[node]; });
+
+  // Testing these few pairs again gives what N holds, sooner than reading N would.
+  const Point resolution = roadmap.map.geometry.resolution();
+  Profile unused;
+  const Graph near = make_cpu_backend(threads)
+                         ->load(blocked, resolution, unused, monitor)
+                         ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {});
+  const auto is_edge = [&](std::int32_t a, std::int32_t b) {
+    return joins(near, a, b) &&
+           (!roadmap.contents.graph || joins(roadmap.graph, shown[a], shown[b]));
+  };
+  const auto squared = [&, metric = Metric::of(resolution)](std::int32_t a, std::int32_t b) {
+    const double length_m = metric(cells[a], cells[b]);
+    return length_m * length_m;
+  };
+
+  std::vector<NodePair> edges;
+  for (std::int32_t a = 0; a < near.node_count(); ++a) {
+    monitor.check();
+    for (const std::int32_t b : near.neighbours(a)) {
+      const auto is_on_the_way = [&](std::int32_t c) {
+        return squared(a, c) + squared(c, b) < squared(a, b) && is_edge(a, c) && is_edge(c, b);
+      };
+      if (a < b && is_edge(a, b) && std::ranges::none_of(near.neighbours(a), is_on_the_way)) {
+        edges.push_back({shown[a], shown[b]});
+      }
+    }
+  }
+  return edges;
+}
+
+}  // namespace prm

@@ -1,0 +1,112 @@
+#include "io/render/symbols.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "io/render/palette.hpp"
+
+namespace prm::symbols {
+namespace {
+
+constexpr double kSwatch = 13;
+constexpr double kLineSample = 28;
+constexpr double kShortestForArrow = 45;
+
+void arrowhead(Canvas& canvas, Spot from, Spot to, double unit) {
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  if (length < kShortestForArrow * unit) return;
+  const Spot step{(to.x - from.x) / length * unit, (to.y - from.y) / length * unit};
+  const auto at = [&](double ahead, double aside) {
+    return Spot{(from.x + to.x) / 2 + ahead * step.x - aside * step.y,
+                (from.y + to.y) / 2 + ahead * step.y + aside * step.x};
+  };
+  canvas.polygon(std::array{at(9, 0), at(-6, 6), at(-3, 0), at(-6, -6)}, palette::kRoute);
+}
+
+void swatch(Canvas& canvas, Spot left, double width, Colour colour, double unit) {
+  const double half = kSwatch * unit / 2;
+  canvas.rectangle({left.x, left.y - half}, {left.x + width, left.y + half}, colour);
+}
+
+}  // namespace
+
+void edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding) {
+  canvas.line(std::array{from, to}, 0.8 * unit * crowding, palette::kEdge, 0.7);
+}
+
+void node(Canvas& canvas, Spot at, double unit, double crowding) {
+  canvas.disc(at, 1.7 * unit * crowding, palette::kNode);
+}
+
+void route(Canvas& canvas, std::span<const Spot> spots, double unit) {
+  canvas.line(spots, 3 * unit, palette::kRoute);
+  std::size_t longest = 1;
+  const auto length = [&](std::size_t k) {
+    return std::hypot(spots[k].x - spots[k - 1].x, spots[k].y - spots[k - 1].y);
+  };
+  for (std::size_t k = 2; k < spots.size(); ++k) {
+    if (length(k) > length(longest)) longest = k;
+  }
+  if (spots.size() > 1) arrowhead(canvas, spots[longest - 1], spots[longest], unit);
+}
+
+void faint_route(Canvas& canvas, std::span<const Spot> spots, double unit) {
+  canvas.line(spots, unit, palette::kRoute, 0.4);
+}
+
+void marker(Canvas& canvas, Spot at, Colour colour, double unit) {
+  canvas.disc(at, 7 * unit, palette::kPaper);
+  canvas.disc(at, 5.5 * unit, colour);
+}
+
+void waypoint(Canvas& canvas, Spot at, int number, bool reached, double unit) {
+  const std::string label = std::to_string(number);
+  canvas.disc(at, 13.5 * unit, palette::kPaper);
+  canvas.disc(at, 12 * unit, reached ? palette::kRoute : palette::kUnreached);
+  const double height = std::min(11.0, 18 / Canvas::text_width(label, 1));
+  canvas.text(label, at, 0.5, height * unit, palette::kPaper);
+}
+
+LegendEntry area_entry(std::string label, Colour colour) {
+  return {std::move(label), kSwatch, [colour](Canvas& canvas, Spot left, double unit) {
+            swatch(canvas, left, kSwatch * unit, colour, unit);
+          }};
+}
+
+LegendEntry heights_entry(double lowest_m, double highest_m) {
+  constexpr int kSteps = 50;
+  const auto tidy = [](double metres) { return std::round(metres * 1000) / 1000 + 0.0; };
+  return {fmt::format("obstacle top, {:g} to {:g} m", tidy(lowest_m), tidy(highest_m)), kSteps,
+          [](Canvas& canvas, Spot left, double unit) {
+            // Each step covers the rest of the bar, so no seam shows.
+            for (int step = 0; step < kSteps; ++step) {
+              swatch(canvas, {left.x + step * unit, left.y}, (kSteps - step) * unit,
+                     palette::obstacle_at(step / (kSteps - 1.0)), unit);
+            }
+          }};
+}
+
+LegendEntry roadmap_entry(std::string label) {
+  return {std::move(label), kLineSample, [](Canvas& canvas, Spot left, double unit) {
+            const Spot right{left.x + kLineSample * unit, left.y};
+            edge(canvas, left, right, 1.3 * unit);
+            for (const Spot end : {left, right}) node(canvas, end, 1.3 * unit);
+          }};
+}
+
+LegendEntry route_entry(std::string label) {
+  return {std::move(label), kLineSample, [](Canvas& canvas, Spot left, double unit) {
+            route(canvas, std::array{left, Spot{left.x + kLineSample * unit, left.y}}, unit);
+          }};
+}
+
+LegendEntry marker_entry(std::string label, Colour colour) {
+  return {std::move(label), kSwatch, [colour](Canvas& canvas, Spot left, double unit) {
+            marker(canvas, {left.x + kSwatch * unit / 2, left.y}, colour, unit);
+          }};
+}
+
+}  // namespace prm::symbols

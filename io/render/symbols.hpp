@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/render/figure.hpp"
+
+/// How each thing looks, on the map and in the legend. `unit` is Figure::unit().
+namespace prm::symbols {
+
+/// `crowding` scales nodes and edges down from 1 where there are many.
+void edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding = 1);
+void node(Canvas& canvas, Spot at, double unit, double crowding = 1);
+/// With an arrowhead on its longest segment, where there is room.
+void route(Canvas& canvas, std::span<const Spot> spots, double unit);
+/// For one of so many that full routes would hide the map.
+void faint_route(Canvas& canvas, std::span<const Spot> spots, double unit);
+void marker(Canvas& canvas, Spot at, Colour colour, double unit);
+void waypoint(Canvas& canvas, Spot at, int number, bool reached, double unit);
+
+LegendEntry area_entry(std::string label, Colour colour);
+LegendEntry heights_entry(double lowest_m, double highest_m);
+LegendEntry roadmap_entry(std::string label);
+LegendEntry route_entry(std::string label);
+LegendEntry marker_entry(std::string label, Colour colour);
+
+}  // namespace prm::symbols

@@ -1,0 +1,122 @@
+#include "io/render/top_view.hpp"
+
+#include <algorithm>
+
+#include "io/render/palette.hpp"
+#include "kernels/common/bits.hpp"
+
+namespace prm {
+namespace {
+
+/// The share of the columns with free space that must be covered for a map to count as indoors.
+constexpr double kRoofedShare = 0.6;
+
+/// 64 columns side by side, from the layer `low` up to, but without, `high`.
+struct Columns {
+  const Map& map;
+  Cell first;
+  std::int32_t low;
+  std::int32_t high;
+
+  std::uint64_t word(const BitGrid& grid, std::int32_t z) const {
+    return grid.words()[grid.view().word_index({first.x, first.y, z})];
+  }
+  std::uint64_t all() const { return map.occupied.view().cells_in_word(first.x / 64); }
+  std::uint64_t free(std::int32_t z) const {
+    return all() & ~(word(map.occupied, z) | word(map.unknown, z));
+  }
+  /// The columns in which `cells(z)` is set in any layer.
+  template <class Cells>
+  std::uint64_t any(Cells cells) const {
+    std::uint64_t found = 0;
+    for (std::int32_t z = low; z < high; ++z) found |= cells(z);
+    return found;
+  }
+  std::uint64_t with_free() const {
+    return any([&](std::int32_t z) { return free(z); });
+  }
+  /// Those with an obstacle above all their free cells.
+  std::uint64_t covered() const {
+    std::uint64_t result = 0;
+    for (std::int32_t z = low; z < high; ++z) result = (result | word(map.occupied, z)) & ~free(z);
+    return result;
+  }
+};
+
+template <class Visit>
+void for_all_columns(const Map& map, std::int32_t low, std::int32_t high, const Monitor& monitor,
+                     Visit visit) {
+  for (std::int32_t y = 0; y < map.extent().ny; ++y) {
+    monitor.check();
+    for (std::int32_t x = 0; x < map.extent().nx; x += 64) visit(Columns{map, {x, y}, low, high});
+  }
+}
+
+bool is_indoors(const Map& map, std::int32_t low, std::int32_t high, const Monitor& monitor) {
+  std::int64_t open = 0;
+  std::int64_t roofed = 0;
+  for_all_columns(map, low, high, monitor, [&](const Columns& columns) {
+    const std::uint64_t with_free = columns.with_free();
+    open += count_bits(with_free);
+    roofed += count_bits(with_free & columns.covered());
+  });
+  return roofed > kRoofedShare * open;
+}
+
+}  // namespace
+
+TopView::TopView(const Map& map, const Passability& passability, const BitGrid& blocked,
+                 std::optional<std::int32_t> layer, const Monitor& monitor)
+    : width_(map.extent().nx), shades_(std::int64_t{width_} * map.extent().ny, kFree) {
+  const std::int32_t low = layer.value_or(0);
+  const std::int32_t high = layer ? low + 1 : map.extent().nz;
+  const std::int32_t layers = high - low;
+  const bool indoors = is_indoors(map, low, high, monitor);
+
+  for_all_columns(map, low, high, monitor, [&](const Columns& columns) {
+    std::uint8_t* shades = &shades_[map.extent().index(columns.first)];
+    std::uint64_t undecided = columns.all();
+    const auto decide = [&](std::uint64_t which, int shade) {
+      which &= undecided;
+      undecided &= ~which;
+      for (std::uint64_t rest = which; rest != 0; rest &= rest - 1)
+        shades[lowest_bit(rest)] = shade;
+      return which != 0;
+    };
+
+    const std::uint64_t with_free = columns.with_free();
+    const std::uint64_t open =
+        passability.unknown_is_free
+            ? columns.any([&](int z) { return ~columns.word(map.occupied, z); })
+            : with_free;
+    const std::uint64_t passable = columns.any([&](int z) { return ~columns.word(blocked, z); });
+    shows_margin_ |= decide(open & ~passable, kMargin);
+
+    std::uint64_t in_sight = indoors ? ~with_free : undecided;
+    for (std::int32_t z = high - 1; z >= low; --z) {
+      const std::int32_t height = z - low + 1;
+      const int shade = kFirstHeight + (height * kHeights - 1) / layers;
+      if (decide(in_sight & columns.word(map.occupied, z), shade)) top_ = std::max(top_, height);
+      in_sight |= columns.free(z);
+    }
+    shows_unknown_ |= decide(~with_free, kUnknown);
+  });
+
+  choose_colours(layers);
+  if (layers > 1 && top_ > 1) {
+    heights_m_ = {map.geometry.to_world({0, 0, 1}).z, map.geometry.to_world({0, 0, 1.0 * top_}).z};
+  }
+}
+
+void TopView::choose_colours(std::int32_t layers) {
+  colours_[kFree] = palette::kPaper;
+  colours_[kUnknown] = palette::kUnknown;
+  colours_[kMargin] = palette::kMargin;
+  for (int step = 0; step < kHeights; ++step) {
+    const int height = (step + 1) * layers / kHeights;
+    const double share = top_ > 1 ? (height - 1.0) / (top_ - 1) : 1;
+    colours_[kFirstHeight + step] = palette::obstacle_at(std::clamp(share, 0.0, 1.0));
+  }
+}
+
+}  // namespace prm

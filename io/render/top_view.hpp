@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "io/render/canvas.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+/// What each column of cells shows from above: the robot's margin if that closes the column, else
+/// its highest obstacle, else free or unknown space. Where most of a map's free space has a roof,
+/// the view starts below the roof.
+class TopView {
+ public:
+  /// `blocked` holds the cells that the robot may not enter. With a layer, only that is looked at.
+  TopView(const Map& map, const Passability& passability, const BitGrid& blocked,
+          std::optional<std::int32_t> layer, const Monitor& monitor);
+
+  Colour colour(std::int32_t x, std::int32_t y) const {
+    return colours_[shades_[std::int64_t{y} * width_ + x]];
+  }
+
+  bool shows_obstacles() const { return top_ > 0; }
+  bool shows_unknown() const { return shows_unknown_; }
+  bool shows_margin() const { return shows_margin_; }
+  /// The world heights of the lightest and the darkest shade, if obstacles are shaded.
+  std::optional<std::array<double, 2>> heights_m() const { return heights_m_; }
+
+ private:
+  /// From kFirstHeight on, the shades divide the layers looked at evenly.
+  enum Shade : std::uint8_t { kFree, kUnknown, kMargin, kFirstHeight };
+  static constexpr int kHeights = 256 - kFirstHeight;
+
+  void choose_colours(std::int32_t layers);
+
+  std::int32_t width_;
+  std::vector<std::uint8_t> shades_;
+  std::array<Colour, 256> colours_;
+  std::int32_t top_ = 0;  ///< In layers, of the highest obstacle seen.
+  bool shows_unknown_ = false;
+  bool shows_margin_ = false;
+  std::optional<std::array<double, 2>> heights_m_;
+};
+
+}  // namespace prm
