@@ -1,1 +1,1 @@
-target_sources(prm_io PRIVATE)
+target_sources(prm_io PRIVATE overrides.cpp write_map.cpp)

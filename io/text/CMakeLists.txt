@@ -1,1 +1,2 @@
-target_sources(prm_io PRIVATE)
+target_sources(prm_io PRIVATE
+  columns.cpp fields.cpp points.cpp queries.cpp records.cpp table.cpp text_file.cpp)

@@ -18,6 +18,8 @@ inline constexpr std::int64_t kNeighbours = 4'096;
 inline constexpr std::int64_t kWaypoints = 1'024;
 inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
+/// Of a table, a config file or a map in a text format.
+inline constexpr std::int64_t kTextBytes = std::int64_t{1} << 31;
 /// Of HDF5 groups, MATLAB structs and folders.
 inline constexpr std::int64_t kNesting = 32;
 /// Pixels along the longer side of the map in a picture.

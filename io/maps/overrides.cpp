@@ -1,0 +1,48 @@
+#include "io/maps/overrides.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/text/fields.hpp"
+#include "kernels/model/error.hpp"
+#include "kernels/model/limits.hpp"
+
+namespace prm {
+namespace {
+
+void require(bool condition, const std::string& message) {
+  if (!condition) throw Error(Failure::kUsage, message);
+}
+
+}  // namespace
+
+void MapOverrides::validate() const {
+  if (!axes.empty()) parse_axes(axes);
+  require(resolution.size() <= 3, "--resolution takes one cell size in metres, or X,Y[,Z]");
+  for (const double side : resolution) {
+    require(side >= limits::kSmallestCell && side <= limits::kLargestCell,
+            fmt::format("--resolution is {}; it must be a cell size from {} to {} metres", side,
+                        limits::kSmallestCell, limits::kLargestCell));
+  }
+  require(origin.size() != 1 && origin.size() <= 3 &&
+              std::ranges::all_of(origin, [](double value) { return std::isfinite(value); }),
+          "--origin takes X,Y[,Z] as finite numbers");
+  require(std::isfinite(threshold.value_or(0)), "--threshold must be a finite number");
+  require(std::isfinite(free_value.value_or(0)), "--free-value must be a finite number");
+  require(!threshold || !free_value, "--threshold and --free-value exclude each other; give one");
+}
+
+std::vector<int> parse_axes(std::string_view letters) {
+  const std::string lower = lower_case(letters);
+  require(std::ranges::is_permutation(lower, std::string_view("xy")) ||
+              std::ranges::is_permutation(lower, std::string_view("xyz")),
+          fmt::format("--axes is '{}'; it must name x, y and perhaps z once each, as in xyz or yx",
+                      letters));
+  std::vector<int> axes;
+  for (const char letter : lower) axes.push_back(letter - 'x');
+  return axes;
+}
+
+}  // namespace prm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace prm {
+
+/// What the user says about a map in place of what its file says. Empty members change nothing.
+struct MapOverrides {
+  std::string dataset;  ///< An HDF5 path or a MATLAB variable, such as "s.map".
+  std::string axes;     ///< The array's axes as its own language writes them, such as "xyz".
+  std::vector<double> resolution;    ///< One value, or x, y[, z].
+  std::vector<double> origin;        ///< The outer corner of cell 0: x, y[, z].
+  std::optional<double> threshold;   ///< Blocked above it.
+  std::optional<double> free_value;  ///< Only this value is free.
+
+  /// Throws kUsage, naming the option. read_map calls it too.
+  void validate() const;
+};
+
+/// The world axis (0 is x) that each letter of `--axes` names. Throws kUsage unless the letters
+/// are x, y and perhaps z, once each.
+std::vector<int> parse_axes(std::string_view letters);
+
+}  // namespace prm

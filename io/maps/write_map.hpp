@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "kernels/model/map.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+/// Writes the map and its waypoints in our HDF5 layout, as int8: 0 free, 1 blocked, -1 unknown.
+/// `path` is the temporary path of an atomic output file, so errors do not name it: wrap the call
+/// in about_file() with the final one.
+void write_map(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
+
+}  // namespace prm

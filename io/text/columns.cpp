@@ -1,0 +1,115 @@
+#include "io/text/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+#include "io/text/fields.hpp"
+#include "io/text/text_file.hpp"
+
+namespace prm {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+const Words kMetres = {"m", "metre", "metres", "meter", "meters"};
+const Words kOtherUnits = {"mm", "cm", "dm", "km", "ft", "feet", "inch", "px", "pixels", "deg"};
+const Words kDegrees = {"lat", "latitude", "lon", "lng", "longitude"};
+/// The best first.
+const Words kNames = {"name", "waypointname", "label", "waypoint", "wp", "point", "node", "id"};
+const Words kPosition = {"", "p", "pos", "position", "coord", "coordinate", "world", "map"};
+const Words kStart = {"s", "start", "from", "source", "src", "1"};
+const Words kGoal = {"g", "goal", "to", "target", "end", "dest", "dst", "2"};
+
+bool among(Words words, std::string_view word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+struct Title {
+  std::string key;   ///< In lower case, without punctuation or unit: "Start X [m]" is "startx".
+  std::string unit;  ///< Empty for metres.
+};
+
+Title parse_title(const std::string& field) {
+  std::string spaced = lower_case(field);
+  std::ranges::replace_if(spaced, [](unsigned char c) { return c < 128 && !std::isalnum(c); }, ' ');
+  std::vector<std::string_view> words = split_words(spaced);
+  Title title;
+  if (words.size() > 1 && (among(kMetres, words.back()) || among(kOtherUnits, words.back()))) {
+    if (!among(kMetres, words.back())) title.unit = words.back();
+    words.pop_back();
+    if (words.back() == "in") words.pop_back();
+  }
+  for (const std::string_view word : words) title.key += word;
+  return title;
+}
+
+/// The index into Columns::coordinates, for an axis letter before or after a known word.
+std::optional<std::size_t> coordinate_of(std::string_view key, TableKind kind) {
+  if (key.empty()) return std::nullopt;
+  for (const auto& [axis, word] : {std::pair{key.back(), key.substr(0, key.size() - 1)},
+                                   std::pair{key.front(), key.substr(1)}}) {
+    if (axis < 'x' || axis > 'z') continue;
+    if (among(kind == TableKind::kPoints ? kPosition : kStart, word)) return axis - 'x';
+    if (kind == TableKind::kQueries && among(kGoal, word)) return 3 + axis - 'x';
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool Columns::complete(TableKind kind) const {
+  for (std::size_t x = 0; x < 3 * points_per_row(kind); x += 3) {
+    if (!coordinates[x] || !coordinates[x + 1]) return false;
+    if (coordinates[x + 2].has_value() != coordinates[2].has_value()) return false;
+  }
+  return true;
+}
+
+Columns columns_named(std::span<const std::string> titles, TableKind kind, std::int64_t line) {
+  Columns columns;
+  const auto* best_name = kNames.end();
+  bool degrees = false;
+  for (std::size_t field = 0; field < titles.size(); ++field) {
+    const Title title = parse_title(titles[field]);
+    degrees = degrees || among(kDegrees, title.key);
+    if (const auto* rank = std::ranges::find(kNames, title.key); rank < best_name) {
+      best_name = rank;
+      columns.name = field;
+    }
+    const std::optional<std::size_t> coordinate = coordinate_of(title.key, kind);
+    if (!coordinate) continue;
+    if (!title.unit.empty()) {
+      reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
+                                    excerpt(titles[field]), title.unit));
+    }
+    if (const auto earlier = columns.coordinates[*coordinate]) {
+      reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
+                                    excerpt(titles[*earlier]), excerpt(titles[field])));
+    }
+    columns.coordinates[*coordinate] = field;
+  }
+  if (degrees && !columns.complete(kind)) {
+    reject_line(line, "latitude and longitude are not map positions; convert them to x and y");
+  }
+  return columns;
+}
+
+bool is_column_title(const std::string& field, TableKind kind) {
+  const Title title = parse_title(field);
+  return among(kNames, title.key) || coordinate_of(title.key, kind);
+}
+
+Columns columns_in_order(std::size_t first, std::size_t count, TableKind kind) {
+  Columns columns;
+  const std::size_t axes = count / points_per_row(kind);
+  if (count % points_per_row(kind) != 0 || axes < 2 || axes > 3) return columns;
+  for (std::size_t index = 0; index < count; ++index) {
+    columns.coordinates[index / axes * 3 + index % axes] = first + index;
+  }
+  return columns;
+}
+
+}  // namespace prm

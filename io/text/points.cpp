@@ -1,0 +1,65 @@
+#include "io/text/points.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "io/files/about_file.hpp"
+#include "io/text/fields.hpp"
+#include "io/text/table.hpp"
+#include "io/text/text_file.hpp"
+#include "kernels/model/limits.hpp"
+
+namespace prm {
+
+std::optional<Point> GivenPoint::on(const Map& map) const {
+  if (z) return Point{x, y, *z};
+  if (map.extent().nz > 1) return std::nullopt;
+  return Point{x, y, map.geometry.centre({}).z};
+}
+
+GivenPoint parse_point(std::string_view text, std::string_view option) {
+  const auto fields = split_fields(text, ',').value_or(std::vector<std::string>());
+  std::vector<double> values;
+  for (const std::string& field : fields) {
+    const std::optional<double> value = parse_number(field);
+    if (value && std::isfinite(*value)) values.push_back(*value);
+  }
+  if (values.size() != fields.size() || values.size() < 2 || values.size() > 3) {
+    throw Error(Failure::kUsage,
+                fmt::format("{} is {}; it must be X,Y or X,Y,Z in finite numbers, such as 1.5,-2",
+                            option, excerpt(text)));
+  }
+  GivenPoint point{values[0], values[1]};
+  if (values.size() == 3) point.z = values[2];
+  return point;
+}
+
+Point parse_point(std::string_view text, std::string_view option, const Map& map) {
+  if (const std::optional<Point> point = parse_point(text, option).on(map)) return *point;
+  throw Error(Failure::kUsage,
+              fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
+}
+
+std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
+                                     const Monitor& monitor) {
+  const std::string text = read_text(path);
+  return about_file(path, [&] {
+    std::vector<Waypoint> waypoints;
+    parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+      check_waypoint_count(waypoints.size() + 1);
+      waypoints.push_back({row.points[0], row.name});
+    });
+    return waypoints;
+  });
+}
+
+void check_waypoint_count(std::uint64_t count) {
+  if (count <= limits::kWaypoints) return;
+  throw Error(Failure::kLimit,
+              fmt::format("it has more waypoints than the limit of {}; keep fewer, or plan the "
+                          "rest with --queries",
+                          limits::kWaypoints));
+}
+
+}  // namespace prm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "kernels/model/map.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+/// A world position as the user wrote it.
+struct GivenPoint {
+  double x = 0;
+  double y = 0;
+  std::optional<double> z;
+
+  /// Without z, the point lies at the middle height of a 2D map; on a 3D map there is none.
+  std::optional<Point> on(const Map& map) const;
+};
+
+/// "X,Y[,Z]" from a command line. Throws kUsage, naming `option`, unless they are finite numbers.
+GivenPoint parse_point(std::string_view text, std::string_view option);
+/// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z.
+Point parse_point(std::string_view text, std::string_view option, const Map& map);
+
+/// A table of x, y[, z] and optional names. Throws kInput or kLimit naming the file and the line.
+std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
+                                     const Monitor& monitor = {});
+
+/// Throws kLimit for more waypoints than limits::kWaypoints.
+void check_waypoint_count(std::uint64_t count);
+
+}  // namespace prm

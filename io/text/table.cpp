@@ -1,0 +1,211 @@
+#include "io/text/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "io/text/fields.hpp"
+#include "io/text/points.hpp"
+#include "io/text/records.hpp"
+
+namespace prm {
+namespace {
+
+/// Titles, comments and a header above the first row. More than this is not a table.
+constexpr std::size_t kPreambleRecords = 1000;
+
+class TableParser {
+ public:
+  TableParser(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor)
+      : kind_(kind),
+        map_(map),
+        monitor_(monitor),
+        records_(text, fewest_numbers()),
+        marks_(records_.delimiter()) {}
+
+  void parse(const std::function<void(const TableRow&)>& on_row) {
+    for (std::optional<Record> record = read_preamble(); record; record = records_.next()) {
+      monitor_.check();
+      if (!is_remark(*record) && record->fields != header_) on_row(read_row(*record));
+    }
+    marks_.finish();
+  }
+
+ private:
+  std::size_t fewest_numbers() const { return 2 * points_per_row(kind_); }
+  std::string_view expected() const {
+    return kind_ == TableKind::kPoints ? "x, y[, z]" : "sx, sy[, sz], gx, gy[, gz]";
+  }
+  bool spaced() const { return records_.delimiter() == ' '; }
+
+  /// Under a name column, "#3,1.5,2" could as well be a row.
+  bool is_remark(const Record& record) const {
+    if (!record.comment) return false;
+    if (!header_.empty() && columns_.name == 0 && parse_integer(record.fields[0])) {
+      reject_line(record.line, "a name that starts with # looks like a comment; put it in quotes");
+    }
+    return true;
+  }
+
+  /// Settles the columns and returns the first row.
+  Record read_preamble() {
+    std::vector<Record> above;
+    while (std::optional<Record> record = records_.next()) {
+      if (!record->comment && number_run(record->fields).in_record >= fewest_numbers()) {
+        choose_columns(above, *record);
+        return *std::move(record);
+      }
+      if (above.size() == kPreambleRecords) break;
+      above.push_back(*std::move(record));
+    }
+    if (above.empty())
+      throw Error(Failure::kInput, fmt::format("it has no rows of {}", expected()));
+    reject_line(above.back().line, fmt::format("{} is not a row of {}, and there is none above it",
+                                               excerpt(above.back().text), expected()));
+  }
+
+  void choose_columns(std::span<const Record> above, const Record& first_row) {
+    std::size_t after_header = above.size();
+    while (after_header > 0 && !take_header(above[after_header - 1])) --after_header;
+    if (header_.empty()) {
+      run_ = number_run(first_row.fields);
+      columns_ = columns_in_order(run_.first, run_.count, kind_);
+      if (!columns_.complete(kind_)) {
+        reject_line(first_row.line,
+                    fmt::format("{} has {} numbers, which are not plainly {}; add a header line "
+                                "that names those columns",
+                                excerpt(first_row.text), run_.in_record, expected()));
+      }
+    }
+    for (const Record& record : above.subspan(after_header)) {
+      if (!record.comment) pass_over(record, first_row);
+    }
+  }
+
+  bool take_header(const Record& record) {
+    // A header typed by hand may have another delimiter than the rows that a program wrote.
+    for (const char delimiter : records_.delimiter() + std::string(kDelimiters)) {
+      const auto titles = split_fields(record.text, delimiter);
+      if (!titles) continue;
+      const auto known = [&](const std::string& title) { return is_column_title(title, kind_); };
+      const auto count = static_cast<std::size_t>(std::ranges::count_if(*titles, known));
+      // A sentence may mention x and y too.
+      const bool prose = delimiter == ' ' && 2 * count <= titles->size();
+      if (count < fewest_numbers() || prose) continue;
+      if (delimiter == ' ' && !spaced() && count < titles->size()) continue;
+      const Columns columns = columns_named(*titles, kind_, record.line);
+      if (!columns.complete(kind_)) continue;
+      columns_ = columns;
+      header_ = *titles;
+      return true;
+    }
+    return false;
+  }
+
+  /// A line above the first row that is no known header must not be a row gone wrong.
+  void pass_over(const Record& record, const Record& first_row) const {
+    const bool same_width = record.fields.size() == first_row.fields.size();
+    const bool has_number = number_run(record.fields).in_record > 0;
+    const bool has_word =
+        lower_case(record.text).find_first_of("abcdfghijklmnopqrstuvwxyz") != std::string::npos;
+    const bool has_digit = record.text.find_first_of("0123456789") != std::string_view::npos;
+    if ((has_number && (same_width || !spaced())) || (has_digit && !has_word)) {
+      reject_line(record.line, fmt::format("{} is not a row of {}; mend it, or start it with #",
+                                           excerpt(record.text), expected()));
+    }
+    if (!same_width || !header_.empty()) {
+      monitor_.note(
+          fmt::format("line {}, {}, is taken as a title", record.line, excerpt(record.text)));
+      return;
+    }
+    const Columns named = columns_named(record.fields, kind_, record.line);
+    for (std::size_t index = 0; index < named.coordinates.size(); ++index) {
+      if (named.coordinates[index] && named.coordinates[index] != columns_.coordinates[index]) {
+        reject_line(record.line, fmt::format("the header {} names only some of {}; name them all",
+                                             excerpt(record.text), expected()));
+      }
+    }
+    monitor_.warn(
+        fmt::format("the header {} on line {} does not name {}; the numbers are taken in "
+                    "that order",
+                    excerpt(record.text), record.line, expected()));
+  }
+
+  TableRow read_row(const Record& record) {
+    TableRow row{.line = record.line};
+    const Columns columns = header_.empty() ? bare_columns(record, row.name) : columns_;
+    if (!header_.empty()) {
+      if (record.fields.size() > header_.size() ||
+          (spaced() && record.fields.size() < header_.size())) {
+        reject_line(record.line,
+                    fmt::format("{} has {} fields, but the header has {}; put names that hold the "
+                                "delimiter in quotes, and use decimal points",
+                                excerpt(record.text), record.fields.size(), header_.size()));
+      }
+      row.name = field(record, columns.name);
+    }
+    for (std::size_t index = 0; index < points_per_row(kind_); ++index) {
+      const auto* column = &columns.coordinates[3 * index];
+      GivenPoint given{coordinate(record, column[0]), coordinate(record, column[1])};
+      if (!field(record, column[2]).empty()) given.z = coordinate(record, column[2]);
+      const std::optional<Point> point = given.on(map_);
+      if (!point) reject_line(record.line, "the map is 3D, so give z as well");
+      row.points[index] = *point;
+    }
+    return row;
+  }
+
+  /// Without a header, a row is the same run of numbers as the first, and the rest is its name.
+  Columns bare_columns(const Record& record, std::string& name) const {
+    const NumberRun run = number_run(record.fields);
+    if (run.count != run_.count || run.in_record != run.count ||
+        (run.first != run_.first && !(spaced() && run.first > 0 && run_.first > 0))) {
+      reject_line(record.line,
+                  fmt::format("{} is not {} numbers laid out as in the first row; mend it, or add "
+                              "a header line that names {}",
+                              excerpt(record.text), run_.count, expected()));
+    }
+    const std::span<const std::string> fields = record.fields;
+    const auto words = run.first > 0 ? fields.first(run.first) : fields.subspan(run.count);
+    name = trim(fmt::format("{}", fmt::join(words, " ")));
+    return columns_in_order(run.first, run.count, kind_);
+  }
+
+  static std::string_view field(const Record& record, std::optional<std::size_t> column) {
+    if (!column || *column >= record.fields.size()) return {};
+    return record.fields[*column];
+  }
+
+  double coordinate(const Record& record, std::optional<std::size_t> column) {
+    const std::string_view text = field(record, column);
+    const std::optional<double> value = parse_number(text);
+    if (!value || !std::isfinite(*value)) {
+      reject_line(record.line, fmt::format("column {} holds {}; it must be a finite number, "
+                                           "without a unit or thousands separators",
+                                           *column + 1, excerpt(text)));
+    }
+    marks_.add(text, record.line);
+    return *value;
+  }
+
+  TableKind kind_;
+  const Map& map_;
+  const Monitor& monitor_;
+  Records records_;
+  DecimalMarks marks_;
+  std::vector<std::string> header_;  ///< Empty if there is none that names the coordinates.
+  NumberRun run_;                    ///< Of the first row, if there is no header.
+  Columns columns_;
+};
+
+}  // namespace
+
+void parse_table(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor,
+                 const std::function<void(const TableRow&)>& on_row) {
+  TableParser(text, kind, map, monitor).parse(on_row);
+}
+
+}  // namespace prm

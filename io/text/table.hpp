@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "io/text/columns.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+struct TableRow {
+  std::int64_t line = 0;
+  std::string name;
+  std::array<Point, 2> points;  ///< The second is a query's goal.
+};
+
+/// Hands over each row of a table as people and spreadsheets save it (see docs/formats.md).
+/// Throws kInput, naming the line, for anything that is wrong or could be read in two ways, and
+/// for a table without rows. It may do so after the last row.
+void parse_table(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor,
+                 const std::function<void(const TableRow&)>& on_row);
+
+}  // namespace prm
