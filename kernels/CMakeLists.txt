@@ -1,6 +1,7 @@
 prm_add_layer(prm_kernels
   cpu/backend.cpp
   cpu/executor.cpp
+  cpu/fan.cpp
   cpu/free_space.cpp
   cpu/host_resources.cpp
   cpu/thread_pool.cpp

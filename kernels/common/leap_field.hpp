@@ -13,10 +13,13 @@ inline constexpr int kBrickSide = 8;
 inline constexpr int kBrickPitch = 7;
 
 /// A box without obstacles that starts at a brick and grows upwards and into one quadrant:
-/// `side` bricks along x and y, `height` layers. Side 0 marks a brick that holds an obstacle.
+/// `side` bricks along x and y, `height` layers. A brick with an obstacle has side 1 and height 0.
 struct alignas(2) EmptyBox {
   std::uint8_t side;
   std::uint8_t height;
+
+  PRM_HD bool holds_obstacle() const { return height == 0; }
+  PRM_HD int layers() const { return height + int{holds_obstacle()}; }
 };
 
 /// A line through a brick is classed by its slant and its offset from the brick's middle.

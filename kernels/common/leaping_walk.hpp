@@ -17,8 +17,10 @@ PRM_HD inline bool segment_touches(Cell d, Cell c) {
     const std::int64_t reach = (abs(du) + abs(dv)) >> 1;
     return static_cast<std::uint64_t>(cross + reach) <= static_cast<std::uint64_t>(2 * reach);
   };
-  return near(d.x, d.y, c.x, c.y) && near(d.x, d.z, c.x, c.z) && near(d.y, d.z, c.y, c.z) &&
-         within(d.x, c.x) && within(d.y, c.y) && within(d.z, c.z);
+  // Without short cuts: branches here cost more than the arithmetic.
+  return (int{near(d.x, d.y, c.x, c.y)} & int{near(d.x, d.z, c.x, c.z)} &
+          int{near(d.y, d.z, c.y, c.z)} & int{within(d.x, c.x)} & int{within(d.y, c.y)} &
+          int{within(d.z, c.z)}) != 0;
 }
 
 namespace walk {
@@ -55,15 +57,19 @@ PRM_HD inline int round_down(float value) {
 /// on the longest segment allowed, so what it skips lies within the bricks' rim.
 inline constexpr float kOvershoot = 0x1p-19F;
 
+/// Too small to change any other length, it lets one of 0 be divided by.
+inline constexpr float kStill = 1e-20F;
+
 /// The segment's course along one axis, mirrored to run forwards, in bricks from its first brick.
 /// Time runs from 0 to 1.
 class Course {
  public:
+  Course() = default;
   PRM_HD Course(float start, float length)
       : start_(start),
         length_(length),
-        pace_(length > 0 ? divide(1, length) : 0),
-        lag_(length > 0 ? multiply_add(-start, pace_, kOvershoot) : 1) {}
+        pace_(divide(1, length + kStill)),
+        lag_(multiply_add(-start, pace_, kOvershoot)) {}
 
   PRM_HD int brick_at(float time) const { return round_down(multiply_add(time, length_, start_)); }
   PRM_HD float time_to_enter(int brick) const {
@@ -80,10 +86,10 @@ class Course {
 /// The segment seen from above, as the line x * slant - y * (1 - |slant|) = 0 through its start.
 class Shadow {
  public:
+  Shadow() = default;
   PRM_HD explicit Shadow(Cell d) {
-    const int span = abs(d.x) + abs(d.y);
-    const float slant =
-        span > 0 ? divide(static_cast<float>(d.x < 0 ? -d.y : d.y), static_cast<float>(span)) : 0;
+    const float slant = divide(static_cast<float>((d.x >> 31 | 1) * d.y),
+                               static_cast<float>(abs(d.x) + abs(d.y)) + kStill);
     per_x_ = -slant * kOffsetsPerCell;
     per_y_ = (1 - fabsf(slant)) * kOffsetsPerCell;
     at_start_ = multiply_add(per_x_ + per_y_, kBrickPitch / 2.0F, kOffsets / 2.0F);
@@ -103,61 +109,117 @@ class Shadow {
   int first_line_;
 };
 
-/// Whether the segment from 0 to `d` touches one of `cells` in the brick that starts at `corner`.
-PRM_HD inline bool touches_any(Cell d, Cell corner, std::uint64_t cells) {
-  for (; cells != 0; cells &= cells - 1) {
-    const int bit = lowest_bit(cells);
-    if (segment_touches(d, corner + Cell{bit & 7, bit >> 3, 0})) return true;
-  }
-  return false;
-}
-
 }  // namespace walk
 
-/// Whether the segment between the centres of two cells of the map meets a blocked cell's closed
-/// box. It leaps through empty boxes; in a brick with obstacles, those near its line get the exact
-/// test.
-PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) {
-  // Walking upwards halves the field and leaves the ground behind.
-  const Cell from = a.z <= b.z ? a : b;
-  const Cell d = (a.z <= b.z ? b : a) - from;
-  const int nx = field.bricks.nx;
-  const int ny = field.bricks.ny;
+/// A segment on its way through the field, brick by brick. It leaps through empty boxes; in a brick
+/// with obstacles, those near its line get the exact test.
+class Walker {
+ public:
+  Walker() = default;
 
-  const std::uint32_t mirrored_x = d.x < 0 ? nx * kBrickPitch - from.x : from.x;
-  const std::uint32_t mirrored_y = d.y < 0 ? ny * kBrickPitch - from.y : from.y;
-  const auto in_bricks = [](int cells) { return static_cast<float>(cells) * (1.0F / kBrickPitch); };
-  const walk::Course along_x(in_bricks(mirrored_x % kBrickPitch), in_bricks(abs(d.x)));
-  const walk::Course along_y(in_bricks(mirrored_y % kBrickPitch), in_bricks(abs(d.y)));
-  const walk::Course along_z(0.5F, static_cast<float>(d.z));
-  const walk::Shadow shadow(d);
+  /// Both cells must lie in the map.
+  PRM_HD Walker(Extent bricks, Cell a, Cell b) {
+    // Walking upwards halves the field and leaves the ground behind.
+    const int way = a.z <= b.z ? 1 : -1;
+    d_ = {way * (b.x - a.x), way * (b.y - a.y), way * (b.z - a.z)};
+    const Cell from{(a.x + b.x - d_.x) >> 1, (a.y + b.y - d_.y) >> 1, (a.z + b.z - d_.z) >> 1};
+    const Axis x = mirror(from.x, d_.x, bricks.nx);
+    const Axis y = mirror(from.y, d_.y, bricks.ny);
 
-  const int first_x = mirrored_x / kBrickPitch;
-  const int first_y = mirrored_y / kBrickPitch;
-  const std::uint32_t quadrant = int{d.x < 0} + 2 * int{d.y < 0};
-  const std::uint32_t first_box =
-      ((quadrant * field.bricks.nz + from.z) * ny + first_y) * nx + first_x;
-  const Cell first_brick{d.x < 0 ? nx - 1 - first_x : first_x, d.y < 0 ? ny - 1 - first_y : first_y,
-                         from.z};
-  const int sign_x = d.x < 0 ? -1 : 1;
-  const int sign_y = d.y < 0 ? -1 : 1;
+    along_x_ = x.course;
+    along_y_ = y.course;
+    along_z_ = {0.5F, static_cast<float>(d_.z)};
+    shadow_ = walk::Shadow(d_);
+    const std::uint32_t quadrant = int{d_.x < 0} + 2 * int{d_.y < 0};
+    first_box_ = ((quadrant * bricks.nz + from.z) * bricks.ny + y.mirrored_brick) * bricks.nx +
+                 x.mirrored_brick;
+    first_brick_ = (from.z * bricks.ny + y.brick) * bricks.nx + x.brick;
+    first_corner_x_ = x.brick * kBrickPitch - from.x;
+    first_corner_y_ = y.brick * kBrickPitch - from.y;
+    at_ = {};
+  }
 
-  for (Cell at;;) {
-    EmptyBox box = field.boxes[first_box + (at.z * ny + at.y) * nx + at.x];
-    if (box.side == 0) {
-      const Cell brick = first_brick + Cell{at.x * sign_x, at.y * sign_y, at.z};
-      const Cell corner = Cell{brick.x * kBrickPitch, brick.y * kBrickPitch, brick.z} - from;
-      const std::uint64_t suspects = field.blocked[(brick.z * ny + brick.y) * nx + brick.x] &
-                                     field.lines[shadow.line_through(corner)];
-      if (walk::touches_any(d, corner, suspects)) return true;
-      box.side = 1;
-    }
+  PRM_HD EmptyBox box(const LeapFieldView& field) const {
+    return field.boxes[first_box_ + (at_.z * field.bricks.ny + at_.y) * field.bricks.nx + at_.x];
+  }
+
+  /// The blocked cells of this brick that lie near the segment's line.
+  PRM_HD std::uint64_t suspects(const LeapFieldView& field) const {
+    const Cell way = unmirrored();
+    return field.blocked[first_brick_ + (way.z * field.bricks.ny + way.y) * field.bricks.nx +
+                         way.x] &
+           field.lines[shadow_.line_through(corner())];
+  }
+
+  /// The exact test for the lowest of these cells of the brick. There must be one.
+  PRM_HD bool touches_first(std::uint64_t cells) const {
+    const int bit = lowest_bit(cells);
+    return segment_touches(d_, corner() + Cell{bit & 7, bit >> 3, 0});
+  }
+
+  /// Moves to the brick where the segment leaves the box. False if it ends in the box; the walker
+  /// is then spent.
+  PRM_HD bool leap(EmptyBox box) {
     const auto earlier = [](float s, float t) { return s < t ? s : t; };
     const float time = earlier(
-        earlier(along_x.time_to_enter(at.x + box.side), along_y.time_to_enter(at.y + box.side)),
-        along_z.time_to_enter(at.z + box.height));
-    if (time >= 1 - walk::kOvershoot) return false;
-    at = {along_x.brick_at(time), along_y.brick_at(time), along_z.brick_at(time)};
+        earlier(along_x_.time_to_enter(at_.x + box.side), along_y_.time_to_enter(at_.y + box.side)),
+        along_z_.time_to_enter(at_.z + box.layers()));
+    at_ = {along_x_.brick_at(time), along_y_.brick_at(time), along_z_.brick_at(time)};
+    return time < 1 - walk::kOvershoot;
+  }
+
+ private:
+  struct Axis {
+    int brick;
+    int mirrored_brick;
+    walk::Course course;
+  };
+
+  /// Arithmetic in place of choices, which a CPU would mispredict.
+  PRM_HD static int sign_of(int length) { return length >> 31 | 1; }
+
+  PRM_HD static Axis mirror(int start, int length, int bricks) {
+    const int backwards = length >> 31;
+    const std::uint32_t cell = (backwards & bricks * kBrickPitch) + sign_of(length) * start;
+    const auto brick = static_cast<int>(cell / kBrickPitch);
+    const auto in_bricks = [](int cells) {
+      return static_cast<float>(cells) * (1.0F / kBrickPitch);
+    };
+    return {(backwards & (bricks - 1)) + sign_of(length) * brick,
+            brick,
+            {in_bricks(cell % kBrickPitch), in_bricks(abs(length))}};
+  }
+
+  PRM_HD Cell unmirrored() const { return {at_.x * sign_of(d_.x), at_.y * sign_of(d_.y), at_.z}; }
+  /// This brick's first cell, from the segment's start.
+  PRM_HD Cell corner() const {
+    const Cell way = unmirrored();
+    return {first_corner_x_ + way.x * kBrickPitch, first_corner_y_ + way.y * kBrickPitch, way.z};
+  }
+
+  Cell at_;  ///< In bricks from the first, mirrored.
+  std::uint32_t first_box_;
+  walk::Course along_x_;
+  walk::Course along_y_;
+  walk::Course along_z_;
+  Cell d_;
+  int first_brick_;
+  int first_corner_x_;
+  int first_corner_y_;
+  walk::Shadow shadow_;
+};
+
+/// Whether the segment between the centres of two cells of the map meets a blocked cell's closed
+/// box.
+PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) {
+  for (Walker walker(field.bricks, a, b);;) {
+    const EmptyBox box = walker.box(field);
+    if (box.holds_obstacle()) {
+      for (std::uint64_t cells = walker.suspects(field); cells != 0; cells &= cells - 1) {
+        if (walker.touches_first(cells)) return true;
+      }
+    }
+    if (!walker.leap(box)) return false;
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "kernels/backend.hpp"
 #include "kernels/common/tiles.hpp"
 #include "kernels/cpu/executor.hpp"
+#include "kernels/cpu/fan.hpp"
 
 namespace prm {
 
@@ -44,24 +46,33 @@ class CpuRows : public RowSource {
     return std::min(kTile, job.block.columns - tile * kTile);
   }
 
+  static Tile transposed(const Tile& tile) {
+    Tile result{};
+    for (int r = 0; r < kTile; ++r) {
+      for (int c = 0; c < kTile; ++c) result[r] |= (tile[c] >> r & 1) << c;
+    }
+    return result;
+  }
+
   static void make_tile(const TileJob job, const Collides collides, int tile_row, int tile_column) {
     const TileJob::Work work = job.work(tile_row, tile_column);
     if (work == TileJob::Work::kNone) return;
     Tile hits{};
-    Tile mirrored{};
-    const TileRow* recalled =
-        work == TileJob::Work::kRecall ? job.saved_tile(tile_column, tile_row) : nullptr;
-    for (int r = 0; r < size_of(job, tile_row); ++r) {
-      for (int c = 0; c < size_of(job, tile_column); ++c) {
-        const int row = tile_row * kTile + r;
-        const int column = tile_column * kTile + c;
-        const TileRow hit = recalled != nullptr ? recalled[c] >> r & 1
-                                                : job.tests(row, column) &&
-                                                      collides(job.nodes[row], job.nodes[column]);
-        hits[r] |= hit << c;
-        (tile_row == tile_column ? hits : mirrored)[c] |= hit << r;
-      }
+    if (work == TileJob::Work::kRecall) {
+      std::copy_n(job.saved_tile(tile_column, tile_row), kTile, hits.begin());
+      return write_tile(job, tile_row, tile_column, transposed(hits));
     }
+    for (int r = 0; r < size_of(job, tile_row); ++r) {
+      const int skipped = tile_row == tile_column ? r + 1 : 0;
+      if (skipped == kTile) break;
+      const std::span<const Cell> others(job.nodes + tile_column * kTile,
+                                         size_of(job, tile_column));
+      hits[r] = collisions_from(collides, job.nodes[tile_row * kTile + r], others.subspan(skipped))
+                << skipped;
+    }
+    const Tile mirrored = transposed(hits);
+    if (tile_row == tile_column)
+      std::ranges::transform(hits, mirrored, hits.begin(), std::bit_or{});
     write_tile(job, tile_row, tile_column, hits);
     if (tile_row != tile_column && job.mirrors(tile_row, tile_column)) {
       write_tile(job, tile_column, tile_row, mirrored);

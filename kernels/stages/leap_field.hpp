@@ -97,7 +97,7 @@ PRM_HD inline void grow_squares(const std::uint8_t* __restrict__ runs_x,
 PRM_HD inline EmptyBox best_box(const std::uint8_t* side_above, int layer_stride, int layers_left,
                                 int cells_per_layer) {
   int side = *side_above;
-  if (side == 0) return {0, 1};
+  if (side == 0) return {1, 0};
   int height = 1;
   for (; height < std::min(layers_left, int{kFar}); ++height) {
     side_above += layer_stride;
