@@ -4,22 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+
+#include "kernels/model/sizes.hpp"
 
 namespace prm::hdf5 {
 namespace {
 
 constexpr std::string_view kInspect = "inspect";
-
-std::uint64_t saturated_product(const Shape& shape) {
-  std::uint64_t product = 1;
-  for (const hsize_t length : shape) {
-    if (__builtin_mul_overflow(product, length, &product)) {
-      product = std::numeric_limits<std::uint64_t>::max();
-    }
-  }
-  return product;
-}
 
 }  // namespace
 

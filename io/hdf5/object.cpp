@@ -58,6 +58,7 @@ ValueKind Object::kind_of(hid_t type) {
   switch (H5Tget_class(type)) {
     case H5T_INTEGER:
     case H5T_ENUM:
+    case H5T_BITFIELD:
       return ValueKind::kInteger;
     case H5T_FLOAT:
       return ValueKind::kFloat;

@@ -11,7 +11,7 @@ namespace prm::hdf5 {
 /// The slowest axis first. Empty for a scalar.
 using Shape = std::vector<hsize_t>;
 
-/// Enumerations, which is how h5py stores booleans, count as integers.
+/// Enumerations and bit fields, which is how h5py and PyTables store booleans, count as integers.
 enum class ValueKind { kInteger, kFloat, kText, kOther };
 
 /// A group or a dataset, with its attributes. Failures are kInput in a file opened for reading,

@@ -60,10 +60,7 @@ std::string read_bytes(const std::filesystem::path& path) {
   std::array<char, 1 << 16> piece{};
   while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file.get())) {
     bytes.append(piece.data(), size);
-    if (bytes.size() > limits::kTextBytes) {
-      throw Error(Failure::kLimit, fmt::format("it is past the limit of {} for text; split it",
-                                               format_bytes(limits::kTextBytes)));
-    }
+    check_text_size(bytes.size());
   }
   if (std::ferror(file.get()) != 0) throw failed();
   return bytes;
@@ -87,6 +84,12 @@ std::string decode_text(std::string bytes) {
 
 std::string read_text(const std::filesystem::path& path) {
   return about_file(path, [&] { return decode_text(read_bytes(path)); });
+}
+
+void check_text_size(std::uint64_t bytes) {
+  if (bytes <= limits::kTextBytes) return;
+  throw Error(Failure::kLimit, fmt::format("it is past the limit of {} for a text file; split it",
+                                           format_bytes(limits::kTextBytes)));
 }
 
 std::optional<std::string_view> Lines::next() {

@@ -15,6 +15,9 @@ std::string decode_text(std::string bytes);
 /// The decoded text of a file or pipe. Throws kInput or kLimit naming the file.
 std::string read_text(const std::filesystem::path& path);
 
+/// Throws kLimit past limits::kTextBytes.
+void check_text_size(std::uint64_t bytes);
+
 /// Walks a text line by line. LF, CRLF and CR each end a line.
 class Lines {
  public:

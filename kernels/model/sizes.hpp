@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <string>
 
 namespace prm {
@@ -9,5 +11,17 @@ std::string format_bytes(double bytes);
 
 /// The least value of `--memory-limit` that allows so many bytes: "1537M".
 std::string size_option(double bytes);
+
+/// The number of values in an array of a shape that a file declares, or the largest integer.
+template <class Shape>
+std::uint64_t saturated_product(const Shape& shape) {
+  std::uint64_t product = 1;
+  for (const std::uint64_t length : shape) {
+    if (__builtin_mul_overflow(product, length, &product)) {
+      product = std::numeric_limits<std::uint64_t>::max();
+    }
+  }
+  return product;
+}
 
 }  // namespace prm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "io/maps/arrays/array.hpp"
+
+namespace prm {
+
+/// How an array's memory lies in the world.
+struct Arrangement {
+  Extent extent;
+  SourceLayout layout;
+};
+
+/// From the variable's shape and `--axes`, or else the format's own order, such as "zyx".
+/// Throws kInput unless it is a 2D or 3D array, and kLimit if it is too large.
+Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes,
+                           const MapOverrides& overrides);
+
+/// Reads the cells by `usual_rule` unless it is overridden. The format's name is the caller's to
+/// set.
+LoadedMap read_array_map(const Variable& variable, const Arrangement& arrangement,
+                         const Placement& placement, const ValueRule& usual_rule,
+                         const MapRequest& request);
+
+/// From a W x 3 array, or W x 2 on a 2D map.
+std::vector<Waypoint> read_waypoint_array(const Variable& variable, const Map& map);
+
+}  // namespace prm

@@ -1,0 +1,79 @@
+#include "io/maps/arrays/byte_stream.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <new>
+
+namespace prm {
+namespace {
+
+constexpr std::uint64_t kPieceBytes = 1 << 18;
+constexpr std::string_view kEndsEarly = "an array ends too soon";
+
+}  // namespace
+
+void ByteStream::End::operator()(z_stream_s* stream) const {
+  inflateEnd(stream);
+  delete stream;
+}
+
+ByteStream::ByteStream(const InputFile& file, Region region, const Monitor& monitor)
+    : file_(file), region_(region), monitor_(monitor) {
+  file.require(region.offset, region.size);
+  if (!region.compressed) return;
+  inflater_.reset(new z_stream{});
+  if (inflateInit(inflater_.get()) != Z_OK) throw std::bad_alloc();
+}
+
+void ByteStream::expect(std::uint64_t count) const {
+  const std::uint64_t most = region_.size * (inflater_ ? kBestDeflateRatio : 1);
+  if (position_ > most || count > most - position_) reject_damaged(kEndsEarly);
+}
+
+void ByteStream::read(std::span<std::byte> bytes) {
+  expect(bytes.size());
+  monitor_.check();
+  if (!inflater_) {
+    file_.read(region_.offset + position_, bytes);
+  } else if (inflate_into(bytes) != bytes.size()) {
+    reject_damaged(kEndsEarly);
+  }
+  position_ += bytes.size();
+}
+
+void ByteStream::skip_to(std::uint64_t position) {
+  if (position < position_) reject_damaged("an element is longer than it declares");
+  expect(position - position_);
+  while (inflater_ && position_ < position) {
+    skipped_.resize(std::min(position - position_, kPieceBytes));
+    read(skipped_);
+  }
+  position_ = position;
+}
+
+void ByteStream::finish() {
+  if (!inflater_) return;
+  skipped_.resize(kPieceBytes);
+  while (inflate_into(skipped_) == skipped_.size()) monitor_.check();
+}
+
+std::size_t ByteStream::inflate_into(std::span<std::byte> bytes) {
+  z_stream& stream = *inflater_;
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_out = static_cast<uInt>(bytes.size());
+  while (stream.avail_out > 0) {
+    if (stream.avail_in == 0) {
+      input_.resize(std::min(region_.size - stream.total_in, kPieceBytes));
+      file_.read(region_.offset + stream.total_in, input_);
+      stream.next_in = reinterpret_cast<Bytef*>(input_.data());
+      stream.avail_in = static_cast<uInt>(input_.size());
+    }
+    const int status = inflate(&stream, Z_NO_FLUSH);
+    if (status == Z_STREAM_END) break;
+    if (status != Z_OK) reject_damaged(stream.msg != nullptr ? stream.msg : kEndsEarly);
+  }
+  return bytes.size() - stream.avail_out;
+}
+
+}  // namespace prm

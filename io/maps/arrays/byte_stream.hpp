@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/maps/input_file.hpp"
+#include "kernels/model/monitor.hpp"
+
+struct z_stream_s;
+
+namespace prm {
+
+/// Deflate cannot shrink data more than this, which bounds what a file can truly hold.
+inline constexpr std::uint64_t kBestDeflateRatio = 1032;
+
+/// A part of a file.
+struct Region {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  bool compressed = false;  ///< It is one zlib stream.
+};
+
+/// Reads a region from front to back in constant memory. Throws kInput where it ends too soon.
+class ByteStream {
+ public:
+  ByteStream(const InputFile& file, Region region, const Monitor& monitor);
+
+  /// Counted in bytes after inflating.
+  std::uint64_t position() const { return position_; }
+  /// Throws unless that many more bytes could follow: call it before allocating for them.
+  void expect(std::uint64_t count) const;
+
+  void read(std::span<std::byte> bytes);
+  void skip_to(std::uint64_t position);
+  /// Inflates the rest, which checks the stream's checksum.
+  void finish();
+
+ private:
+  struct End {
+    void operator()(z_stream_s* stream) const;
+  };
+
+  /// Returns how many bytes it gave, which is fewer only at the stream's end.
+  std::size_t inflate_into(std::span<std::byte> bytes);
+
+  const InputFile& file_;
+  Region region_;
+  const Monitor& monitor_;
+  std::uint64_t position_ = 0;
+  std::unique_ptr<z_stream_s, End> inflater_;
+  std::vector<std::byte> input_;
+  std::vector<std::byte> skipped_;
+};
+
+}  // namespace prm

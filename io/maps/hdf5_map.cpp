@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include "io/maps/arrays/array_map.hpp"
+#include "io/maps/arrays/hdf5_array.hpp"
+#include "io/maps/matlab/variables.hpp"
+#include "io/text/fields.hpp"
+#include "io/text/text_file.hpp"
+
+namespace prm {
+namespace {
+
+constexpr const char* kOccupancy = "occupancy";
+
+bool is_array(hdf5::Member member) {
+  return member == hdf5::Member::kDataset || member == hdf5::Member::kExternalLink;
+}
+
+Variable find_array(const hdf5::File& file, const MapRequest& request) {
+  std::string name = request.overrides.dataset;
+  if (name.size() > 1 && name.front() == '/') name.erase(0, 1);
+  const std::string wanted = name.empty() ? kOccupancy : name;
+  if (is_array(file.member(wanted))) return hdf5_variable(file, wanted, request);
+
+  std::vector<Variable> variables;
+  walk_hdf5(file, request.monitor, [&](const std::string& path, hdf5::Member member) {
+    if (is_array(member)) variables.push_back(hdf5_variable(file, path, request));
+    return true;
+  });
+  return choose_variable(variables, name, request.monitor);
+}
+
+Placement placement_of(const hdf5::Dataset& dataset, const hdf5::File& file,
+                       const MapOverrides& overrides) {
+  const auto holder = [&](const char* name) -> const hdf5::Object* {
+    if (dataset.has_attribute(name)) return &dataset;
+    return file.has_attribute(name) ? &file : nullptr;
+  };
+  // An attribute that is overridden may mean something else, or be text.
+  const auto numbers = [&](const char* name, const std::vector<double>& given) {
+    if (!given.empty() || holder(name) == nullptr) return given;
+    try {
+      return holder(name)->numbers<double>(name);
+    } catch (const Error& error) {
+      throw Error(error.failure(), fmt::format("{} (or give --{})", error.what(), name));
+    }
+  };
+  return {numbers("resolution", overrides.resolution), numbers("origin", overrides.origin),
+          holder("yaw") != nullptr ? holder("yaw")->number<double>("yaw") : 0};
+}
+
+std::vector<Waypoint> read_own_waypoints(const hdf5::File& file, const Map& map,
+                                         const MapRequest& request) {
+  if (!is_array(file.member("waypoints"))) return {};
+  auto waypoints = read_waypoint_array(hdf5_variable(file, "waypoints", request), map);
+  if (!file.contains("waypoint_names")) return waypoints;
+
+  const hdf5::Dataset names = file.dataset("waypoint_names");
+  if (names.size() != waypoints.size()) {
+    throw Error(Failure::kInput, fmt::format("/waypoint_names has {} names for {} waypoints",
+                                             names.size(), waypoints.size()));
+  }
+  auto waypoint = waypoints.begin();
+  for (std::string& name : names.read_texts()) waypoint++->name = decode_text(std::move(name));
+  return waypoints;
+}
+
+void reject_roadmap(const hdf5::File& file) {
+  if (file.has_attribute("format") && file.attribute_kind("format") == hdf5::ValueKind::kText &&
+      file.has_attribute("format_version") && file.text("format") == "prm-roadmap") {
+    throw Error(Failure::kInput, "it is a roadmap, not a map; give the map that it was built from");
+  }
+}
+
+}  // namespace
+
+bool is_hdf5(std::string_view head) {
+  // The signature may follow a user block of 512 bytes, or twice that, and so on.
+  for (std::size_t offset = 0; offset < head.size();
+       offset = std::max<std::size_t>(512, 2 * offset)) {
+    if (head.substr(offset).starts_with("\x89HDF\r\n\x1A\n")) return true;
+  }
+  return false;
+}
+
+LoadedMap read_hdf5(const MapRequest& request) {
+  const hdf5::File file = hdf5::File::open(request.file.path());
+  const std::string& name = request.overrides.dataset;
+  if (name.empty()) reject_roadmap(file);
+  const bool drone = name.empty() ? !file.contains(kOccupancy) : name == "Map_Obs";
+  if (drone && file.contains("Map_Obs")) {
+    return read_matlab_map({"HDF5", mat73_variables(file, request)}, request);
+  }
+
+  const Variable variable = find_array(file, request);
+  const Arrangement arrangement = arrangement_of(variable, "zyx", request.overrides);
+  const Placement placement = placement_of(file.dataset(variable.name), file, request.overrides);
+  LoadedMap loaded = read_array_map(variable, arrangement, placement, {}, request);
+  loaded.format = "HDF5";
+  loaded.dataset = '/' + variable.name;
+  if (variable.name == kOccupancy) {
+    loaded.format = "HDF5, prm's layout";
+    loaded.map.waypoints = read_own_waypoints(file, loaded.map, request);
+  }
+  return loaded;
+}
+
+}  // namespace prm

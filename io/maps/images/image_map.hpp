@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/maps/formats.hpp"
+
+namespace prm {
+
+/// How a ROS map turns greys into cells. The defaults are what ROS's map saver writes.
+struct GreyRule {
+  enum class Mode { kTrinary, kScale, kRaw };
+
+  Mode mode = Mode::kTrinary;
+  bool negate = false;
+  float free_thresh = 0.196F;
+  float occupied_thresh = 0.65F;
+};
+
+/// The image's bottom row is y = 0. The format's name and the geometry are the caller's to set.
+LoadedMap read_image_cells(const InputFile& image, const GreyRule& rule, const MapRequest& request);
+
+}  // namespace prm

@@ -1,0 +1,93 @@
+#include <png.h>
+
+#include <new>
+#include <vector>
+
+#include "io/maps/arrays/byte_stream.hpp"
+#include "io/maps/arrays/values.hpp"
+#include "io/maps/images/image.hpp"
+
+namespace prm {
+namespace {
+
+/// libpng's state. Its handlers throw, which unwinds through the library as its longjmp would.
+class PngReader {
+ public:
+  explicit PngReader(const InputFile& file) : file_(file) {
+    png = png_create_read_struct(
+        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* why) { reject_damaged(why); },
+        [](png_structp, const char*) {});
+    info = png_create_info_struct(png);
+    if (info == nullptr) {
+      png_destroy_read_struct(&png, nullptr, nullptr);
+      throw std::bad_alloc();
+    }
+    png_set_read_fn(png, this, [](png_structp from, png_bytep bytes, std::size_t count) {
+      auto& self = *static_cast<PngReader*>(png_get_io_ptr(from));
+      self.file_.read(self.offset_, std::as_writable_bytes(std::span(bytes, count)));
+      self.offset_ += count;
+    });
+    // The sink has our own limits. Of the optional chunks, only transparency matters.
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  }
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+
+  png_structp png = nullptr;
+  png_infop info = nullptr;
+
+ private:
+  const InputFile& file_;
+  std::uint64_t offset_ = 0;
+};
+
+}  // namespace
+
+bool is_png(std::string_view head) {
+  return head.starts_with("\x89PNG");
+}
+
+void decode_png(const InputFile& file, ImageSink& sink) {
+  const PngReader reader(file);
+  png_structp png = reader.png;
+  png_infop info = reader.info;
+  png_read_info(png, info);
+  const int type = png_get_color_type(png, info);
+  const bool wide = png_get_bit_depth(png, info) == 16;
+  const bool alpha =
+      (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
+  const ImageShape shape{png_get_image_width(png, info), png_get_image_height(png, info),
+                         ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + alpha,
+                         wide ? 65535U : 255U};
+  sink.begin(shape);
+  if (png_get_rowbytes(png, info) * shape.height > file.size() * kBestDeflateRatio) {
+    reject_damaged("it is too short for its size in pixels");
+  }
+
+  // Palettes become RGB, transparency an alpha channel, and fewer than 8 bits 8.
+  png_set_expand(png);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+  std::vector<std::uint16_t> samples(shape.width * shape.channels);
+  const std::size_t row_bytes = png_get_rowbytes(png, info);
+  if (row_bytes != samples.size() * (wide ? 2 : 1)) reject_damaged("its channels are inconsistent");
+
+  // The rows of an interlaced image are whole only in its last pass.
+  std::vector<png_byte> rows(row_bytes * (passes > 1 ? shape.height : 1));
+  for (int pass = 1; pass <= passes; ++pass) {
+    for (std::uint64_t y = 0; y < shape.height; ++y) {
+      png_bytep row = &rows[passes > 1 ? y * row_bytes : 0];
+      png_read_row(png, row, nullptr);
+      if (pass < passes) continue;
+      for (std::size_t index = 0; index < samples.size(); ++index) {
+        samples[index] = wide ? load<std::uint16_t>(row + 2 * index, true) : row[index];
+      }
+      sink.row(samples);
+    }
+  }
+  png_read_end(png, nullptr);
+}
+
+}  // namespace prm

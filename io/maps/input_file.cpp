@@ -1,0 +1,78 @@
+#include "io/maps/input_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "io/text/text_file.hpp"
+#include "kernels/model/error.hpp"
+
+namespace prm {
+namespace {
+
+[[noreturn]] void reject_unreadable() {
+  throw Error(Failure::kInput, "cannot read it: " + std::generic_category().message(errno));
+}
+
+}  // namespace
+
+// Opening a named pipe would otherwise wait for its writer.
+InputFile::InputFile(const std::filesystem::path& path)
+    : path_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (descriptor_ < 0) reject_unreadable();
+  struct stat status{};
+  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+    close(descriptor_);
+    throw Error(Failure::kInput, S_ISDIR(status.st_mode)
+                                     ? "it is a folder; give a file"
+                                     : "it is a pipe or a device; save it as a file first");
+  }
+  size_ = status.st_size;
+}
+
+InputFile::~InputFile() {
+  close(descriptor_);
+}
+
+void InputFile::require(std::uint64_t offset, std::uint64_t count) const {
+  if (offset > size_ || count > size_ - offset) {
+    reject_damaged(fmt::format("it has {} bytes but needs {} from byte {}", size_, count, offset));
+  }
+}
+
+void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  require(offset, bytes.size());
+  while (!bytes.empty()) {
+    const ssize_t count =
+        pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) reject_unreadable();
+    if (count == 0) reject_damaged("it shrank while being read");
+    bytes = bytes.subspan(count);
+    offset += count;
+  }
+}
+
+std::string InputFile::bytes(std::uint64_t offset, std::uint64_t count) const {
+  if (offset >= size_) return {};
+  std::string result(std::min(count, size_ - offset), '\0');
+  read(offset, std::as_writable_bytes(std::span(result)));
+  return result;
+}
+
+std::string InputFile::text() const {
+  check_text_size(size_);
+  return decode_text(bytes(0, size_));
+}
+
+void reject_damaged(std::string_view how) {
+  throw Error(Failure::kInput,
+              fmt::format("the file is truncated or damaged ({}); copy or save it again", how));
+}
+
+}  // namespace prm

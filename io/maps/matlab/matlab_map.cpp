@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include "io/maps/matlab/pos_map.hpp"
+#include "io/maps/matlab/variables.hpp"
+#include "io/text/fields.hpp"
+
+namespace prm {
+namespace {
+
+constexpr std::string_view kCells = "Map_Obs";
+constexpr std::string_view kAxes = "yxz";
+
+/// "s." for a field of s.
+std::string struct_of(const Variable& variable) {
+  return variable.name.substr(0, variable.name.rfind('.') + 1);
+}
+
+bool is_drone_map(const Variable& variable) {
+  return variable.name == struct_of(variable).append(kCells);
+}
+
+/// Map_Obs before other arrays, and variables before the fields of structs.
+Variable choose_map(const std::vector<Variable>& all, const MapRequest& request) {
+  std::string name = request.overrides.dataset;
+  if (name.starts_with('/')) name.erase(0, 1);
+  std::ranges::replace(name, '/', '.');
+  if (!name.empty()) return choose_variable(all, name, request.monitor);
+
+  if (const Variable* cells = find_variable(all, kCells)) return *cells;
+  if (std::ranges::count_if(all, is_drone_map) == 1)
+    return *std::ranges::find_if(all, is_drone_map);
+  std::vector<Variable> top = all;
+  std::erase_if(top, [](const Variable& variable) { return !struct_of(variable).empty(); });
+  return choose_variable(std::ranges::any_of(top, &Variable::could_be_map) ? top : all, "",
+                         request.monitor);
+}
+
+DroneGrid drone_grid(const Variable& cells, const Variable* positions, const MapRequest& request) {
+  const MapOverrides& overrides = request.overrides;
+  if (positions != nullptr) {
+    if (!overrides.axes.empty()) request.monitor.warn("--axes has no effect: PosMap decides");
+    return grid_from_positions(*positions, cells);
+  }
+  const Arrangement arrangement = arrangement_of(cells, kAxes, overrides);
+  if (overrides.axes.empty() || overrides.resolution.empty()) {
+    throw Error(Failure::kInput,
+                fmt::format("{} has no PosMap beside it; give --resolution, and --axes xyz for "
+                            "Map_Obs(x, y, z) or --axes yxz for Map_Obs(y, x, z)",
+                            cells.label()));
+  }
+  return {arrangement};
+}
+
+}  // namespace
+
+LoadedMap read_matlab_map(const Workspace& workspace, const MapRequest& request) {
+  const Variable cells = choose_map(workspace.variables, request);
+  if (!is_drone_map(cells)) {
+    LoadedMap loaded =
+        read_array_map(cells, arrangement_of(cells, kAxes, request.overrides), {}, {}, request);
+    loaded.format = workspace.format;
+    return loaded;
+  }
+
+  const auto beside = [&](const char* name) {
+    return find_variable(workspace.variables, struct_of(cells) + name);
+  };
+  const DroneGrid grid = drone_grid(cells, beside("PosMap"), request);
+  LoadedMap loaded =
+      read_array_map(cells, grid.arrangement, grid.placement, {.free_value = 1}, request);
+  loaded.format = workspace.format + ", drone layout";
+  if (const Variable* waypoints = beside("WP")) {
+    loaded.map.waypoints = read_waypoint_array(*waypoints, loaded.map);
+  }
+  return loaded;
+}
+
+LoadedMap read_matlab(const MapRequest& request) {
+  return read_matlab_map(open_workspace(request), request);
+}
+
+}  // namespace prm

@@ -1,0 +1,121 @@
+#include "io/maps/read_map.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/files/about_file.hpp"
+#include "io/maps/arrays/array_cells.hpp"
+#include "io/maps/formats.hpp"
+#include "io/text/fields.hpp"
+
+namespace prm {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Which overrides mean something, besides --resolution and --origin.
+enum class Content { kCells, kValues, kOneArray, kNamedArrays };
+
+struct Format {
+  bool (*recognises)(std::string_view head);
+  LoadedMap (*read)(const MapRequest&);
+  Content content;
+};
+
+/// The first that recognises a file reads it, so the weakest test comes last.
+constexpr Format kFormats[] = {
+    {is_matlab, read_matlab, Content::kNamedArrays}, {is_hdf5, read_hdf5, Content::kNamedArrays},
+    {is_npy, read_npy, Content::kOneArray},          {is_octomap, read_octomap, Content::kCells},
+    {is_image, read_bare_image, Content::kValues},   {is_movingai, read_movingai, Content::kCells},
+    {is_ros_yaml, read_ros_yaml, Content::kValues},
+};
+
+/// Endings that are maps whatever they hold. Most YAML files are something else.
+constexpr std::string_view kEndings[] = {".h5",  ".hdf5",  ".nc",  ".mat", ".npy", ".bt", ".ot",
+                                         ".map", ".3dmap", ".pgm", ".ppm", ".png", ".bmp"};
+
+/// Files that people mistake for a format of ours, by their first bytes.
+constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
+    {"CDF", "it is classic netCDF; convert it with `nccopy -k nc4 IN OUT`"},
+    {"PK\3\4", "it is a ZIP archive, such as NumPy's .npz; unzip it and give one of its files"},
+    {"\x1F\x8B", "it is compressed with gzip; gunzip it first"},
+    {"\xFF\xD8\xFF", "it is a JPEG image; save it as PNG or PGM"},
+    {"II*\0"sv, "it is a TIFF image; save it as PNG or PGM"},
+    {"# Created by Octave", "it is in Octave's text format; save it with `save -v7`"},
+    {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
+};
+
+const Format* format_of(std::string_view head) {
+  const auto* found =
+      std::ranges::find_if(kFormats, [&](const Format& format) { return format.recognises(head); });
+  return found == std::end(kFormats) ? nullptr : found;
+}
+
+bool has_map_ending(const std::filesystem::path& path) {
+  return std::ranges::count(kEndings, lower_case(path.extension().string())) > 0;
+}
+
+[[noreturn]] void reject_unknown(const InputFile& file, std::string_view head) {
+  if (head.empty()) throw Error(Failure::kInput, "the file is empty; copy or save it again");
+  for (const auto& [start, advice] : kLookalikes) {
+    if (head.starts_with(start)) throw Error(Failure::kInput, std::string(advice));
+  }
+  throw Error(Failure::kInput,
+              fmt::format("it is {}not a map; give HDF5, MATLAB, NumPy, OctoMap, MovingAI, a ROS "
+                          "YAML with an 'image', or a PNG, PGM or BMP image",
+                          has_map_ending(file.path()) ? "truncated, damaged or " : ""));
+}
+
+void warn_of_unused(const MapRequest& request, Content content, std::string_view format) {
+  const auto unused = [&](bool given, Content needs, std::string_view option) {
+    if (!given || content >= needs) return;
+    request.monitor.warn(fmt::format("{} has no effect on this format ({})", option, format));
+  };
+  unused(!request.overrides.dataset.empty(), Content::kNamedArrays, "--dataset");
+  unused(!request.overrides.axes.empty(), Content::kOneArray, "--axes");
+  unused(request.overrides.threshold.has_value(), Content::kValues, "--threshold");
+  unused(request.overrides.free_value.has_value(), Content::kValues, "--free-value");
+}
+
+}  // namespace
+
+LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overrides,
+                   ThreadPool& pool, const Monitor& monitor) {
+  overrides.validate();
+  return about_file(path, [&] {
+    const InputFile file(path);
+    const std::string head = file.bytes(0, kHeadBytes);
+    const Format* format = format_of(head);
+    if (format == nullptr) reject_unknown(file, head);
+
+    const MapRequest request{file, overrides, pool, monitor};
+    LoadedMap loaded = format->read(request);
+    warn_of_unused(request, format->content, loaded.format);
+    return loaded;
+  });
+}
+
+bool looks_like_map(const std::filesystem::path& path) {
+  try {
+    return has_map_ending(path) || format_of(InputFile(path).bytes(0, kHeadBytes)) != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+Map map_from_array(const void* values, ElementType type, Extent extent, const Geometry& geometry,
+                   ThreadPool& pool) {
+  constexpr std::int64_t kPiece = 1 << 18;
+  const Values all{static_cast<const std::byte*>(values), {type}};
+  ArrayCells cells(extent.cells(), {});
+  pool.for_each(divide_up(extent.cells(), kPiece), [&](std::int64_t piece, int) {
+    const std::int64_t first = piece * kPiece;
+    cells.add(all.from(first), std::min(kPiece, extent.cells() - first), first);
+  });
+  Map map = cells.arrange(extent, {}, pool, {});
+  map.geometry = geometry;
+  return map;
+}
+
+}  // namespace prm

@@ -1,0 +1,83 @@
+#include "io/maps/read_nodes.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "io/files/about_file.hpp"
+#include "io/maps/matlab/variables.hpp"
+#include "io/text/table.hpp"
+#include "io/text/text_file.hpp"
+#include "kernels/model/limits.hpp"
+
+namespace prm {
+namespace {
+
+void check_node_count(std::uint64_t count) {
+  if (count <= limits::kNodes) return;
+  throw Error(Failure::kLimit,
+              fmt::format("it has more nodes than the limit of {}; keep fewer", limits::kNodes));
+}
+
+NodeList nodes_from_matlab(const InputFile& file, const Map& map, const Monitor& monitor) {
+  ThreadPool alone(1);
+  const MapOverrides none;
+  const MapRequest request{file, none, alone, monitor};
+  const Workspace workspace = open_workspace(request);
+  const Variable* node = find_variable(workspace.variables, "node");
+  if (node == nullptr || node->long_axes() > 1 || node->size() == 0) {
+    throw Error(Failure::kInput,
+                "it must hold a vector 'node' of 1-based linear indices into the map's array, as "
+                "sub2ind gives them");
+  }
+  check_node_count(node->size());
+
+  NodeList list{.describe = [name = file.path().string()](std::size_t row) {
+    return fmt::format("{}, node({})", name, row + 1);
+  }};
+  const std::int64_t cells = map.extent().cells();
+  for (const double index : node->read_all()) {
+    if (!(index >= 1 && index <= static_cast<double>(cells)) || index != std::floor(index)) {
+      throw Error(
+          Failure::kInput,
+          fmt::format("node({}) is {}, outside the map; it must be a whole number from 1 to {}",
+                      list.points.size() + 1, index, cells));
+    }
+    const Cell cell = map.layout.cell(static_cast<std::int64_t>(index) - 1, map.extent());
+    list.points.push_back(map.geometry.centre(cell));
+  }
+  return list;
+}
+
+NodeList nodes_from_table(const std::filesystem::path& path, std::string_view text, const Map& map,
+                          const Monitor& monitor) {
+  NodeList list;
+  std::vector<std::int64_t> lines;
+  parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+    check_node_count(lines.size() + 1);
+    list.points.push_back(row.points[0]);
+    lines.push_back(row.line);
+  });
+  list.describe = [name = path.string(), lines = std::move(lines)](std::size_t row) {
+    return fmt::format("{}, line {}", name, lines[row]);
+  };
+  return list;
+}
+
+}  // namespace
+
+NodeList read_nodes(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
+  // A table may come through a pipe, which can be read only once.
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    auto list = about_file(path, [&]() -> std::optional<NodeList> {
+      const InputFile file(path);
+      if (!is_matlab(file.bytes(0, kHeadBytes))) return std::nullopt;
+      return nodes_from_matlab(file, map, monitor);
+    });
+    if (list) return *std::move(list);
+  }
+  const std::string text = read_text(path);
+  return about_file(path, [&] { return nodes_from_table(path, text, map, monitor); });
+}
+
+}  // namespace prm
