@@ -20,7 +20,7 @@ using Lengths = std::vector<std::int64_t>;
 
 /// Up to this many rows are all checked. Of more, runs at spots along the grid's diagonal are.
 constexpr std::int64_t kRowsCheckedWhole = 1 << 18;
-constexpr std::int64_t kSpots = 12;
+constexpr std::int64_t kSpots = 24;
 constexpr std::int64_t kRowsPerSpot = 64;
 /// How far off its place a centre may lie, in cells: room for numbers rounded as text.
 constexpr double kSlack = 1e-3;
