@@ -8,6 +8,7 @@
 #include "config/presets.hpp"
 #include "config/suggest.hpp"
 #include "io/text/fields.hpp"
+#include "kernels/model/error.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/sampling/names.hpp"
 
