@@ -1,5 +1,6 @@
 #include "kernels/search/path_finder.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -36,6 +37,10 @@ PathFinder::Result PathFinder::find(Cell start, Cell goal, const Monitor& monito
 PathFinder::Result PathFinder::search(Cell start, Cell goal, Scratch& scratch,
                                       const Monitor& monitor) const {
   Path path = roadmap_.find(start, goal, scratch.roadmap, monitor);
+  // A route is free whatever the roadmap claims.
+  const auto collides = [&](Cell a, Cell b) { return space_->collides(a, b); };
+  if (std::ranges::adjacent_find(path, collides) != path.end()) path.clear();
+
   double length_m = std::numeric_limits<double>::infinity();
   if (!path.empty()) {
     path = shorten(path, *space_, ruler_, monitor);

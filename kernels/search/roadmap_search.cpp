@@ -11,6 +11,21 @@ constexpr std::int32_t kFromStart = -1;
 constexpr RoadmapSearch::Scratch::Visit kUnreached{std::numeric_limits<float>::infinity(),
                                                    kFromStart};
 
+/// An end sees few of the nodes, and most of the others are ruled out by a glance at some cells
+/// along the way, for a fraction of the cost of a walk.
+bool sees(const FreeSpace& space, Cell a, Cell b) {
+  constexpr std::uint32_t kParts = 8;
+  const BitGridView blocked = space.blocked().view();
+  bool hit = false;
+  for (std::uint32_t part = 1; part < kParts; ++part) {
+    const auto between = [&](std::uint32_t from, std::uint32_t to) {
+      return static_cast<std::int32_t>((from * (kParts - part) + to * part + kParts / 2) / kParts);
+    };
+    hit |= blocked.test({between(a.x, b.x), between(a.y, b.y), between(a.z, b.z)});
+  }
+  return !hit && !space.collides(a, b);
+}
+
 }  // namespace
 
 RoadmapSearch::RoadmapSearch(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
@@ -52,7 +67,7 @@ Path RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch, const Monitor&
       const auto end = std::min<std::int64_t>((item + 1) * kGroupSize, std::ssize(nodes_));
       for (std::int32_t node = item * kGroupSize; node < end; ++node) {
         const float length_m = metric_(start, nodes_[node]);
-        if (length_m < visits[node].length_m && !space_->collides(start, nodes_[node])) {
+        if (length_m < visits[node].length_m && sees(*space_, start, nodes_[node])) {
           reach(node, length_m, kFromStart);
         }
       }
@@ -62,7 +77,7 @@ Path RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch, const Monitor&
     const float length_m = std::exchange(visits[node].length_m, -1.0F);
     if (length_m < 0) continue;
     // The estimate of a node that sees the goal is exact, and no other is lower.
-    if (!space_->collides(nodes_[node], goal)) return trace(start, node, goal, scratch);
+    if (sees(*space_, nodes_[node], goal)) return trace(start, node, goal, scratch);
     for (const SearchGraph::Edge edge : graph_.edges_from(node)) {
       const float further_m = length_m + edge.length_m;
       if (further_m < visits[edge.to].length_m) reach(edge.to, further_m, node);

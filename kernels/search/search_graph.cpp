@@ -25,7 +25,6 @@ std::int64_t cones_allowed(std::int64_t nodes) {
 }
 
 /// Divides directions as a grid on each face of a cube does, or of a square for flat roadmaps.
-/// Directions count in cells, so that a map of few layers still tells level edges from steep ones.
 class Cones {
  public:
   Cones(bool flat, std::int64_t nodes) : flat_(flat) {

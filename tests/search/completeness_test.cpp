@@ -54,6 +54,14 @@ TEST(Completeness, ADetourOfTheRoadmapIsCutOnTheGrid) {
   EXPECT_LT(route.length_m, 81);
 }
 
+TEST(Completeness, AnEdgeThatTheRoadmapWronglyCallsFreeIsNotTaken) {
+  const Map map = wall_with_doors({});
+  ThreadPool threads(1);
+  const std::vector<Cell> nodes{{49, 10, 0}, {51, 10, 0}};
+  const Planner planner(map, {}, nodes, {{0, 1, 2}, {{1, 2}, {0, 2}}}, threads);
+  EXPECT_EQ(name_of(planner.plan({{10, 10, 0}, {90, 10, 0}}).status), "disconnected");
+}
+
 struct Scene {
   const char* name;
   Extent extent;
