@@ -1,0 +1,132 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <queue>
+
+#include "app/pipeline/build.hpp"
+#include "config/options.hpp"
+#include "tests/search/world.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace prm {
+namespace {
+
+class NoSink : public RoadmapSink {
+  void begin(const Roadmap& /*roadmap*/) override {}
+  void rows(const RowBlock& /*block*/) override {}
+  void finish(const Roadmap& /*roadmap*/) override {}
+};
+
+/// Fails the test on any warning.
+Roadmap build(const Map& map, const std::vector<OptionValue>& options, int threads = 1) {
+  Context context({BackendChoice::kCpu, threads});
+  NoSink sink;
+  const Monitor monitor{.on_warning = [](std::string_view text) { ADD_FAILURE() << text; }};
+  return build_roadmap(context, {.map = map, .settings = make_settings(options).build}, sink,
+                       monitor)
+      .roadmap;
+}
+
+const OptionValue kShortest{"preset", "shortest"};
+
+/// Dijkstra by straight and diagonal steps that cut no corner, as benchmarks publish it.
+std::vector<double> grid_optima(const BitGrid& blocked, Cell start) {
+  const Extent extent = blocked.extent();
+  const auto is_free = [&](Cell cell) { return extent.contains(cell) && !blocked.test(cell); };
+  std::vector<double> lengths(extent.cells(), -1);
+  std::priority_queue<std::pair<double, std::int64_t>> queue;
+  for (queue.emplace(0, extent.index(start)); !queue.empty();) {
+    const auto [negated, index] = queue.top();
+    queue.pop();
+    if (lengths[index] >= 0) continue;
+    lengths[index] = -negated;
+    const Cell at = extent.cell(index);
+    for (int step = 0; step < 9; ++step) {
+      const Cell x{step % 3 - 1, 0, 0};
+      const Cell y{0, step / 3 - 1, 0};
+      if (is_free(at + x) && is_free(at + y) && is_free(at + x + y)) {
+        queue.emplace(negated - std::hypot(x.x, y.y), extent.index(at + x + y));
+      }
+    }
+  }
+  return lengths;
+}
+
+struct Ratios {
+  double mean = 0;
+  double worst = 0;
+};
+
+/// Of the routes from the first waypoint to the others, over the grid's optimum.
+Ratios ratios_with(BitGrid blocked, const std::vector<OptionValue>& options) {
+  Map map = scenes::map_of(std::move(blocked));
+  const Cell start{40, 40, 0};
+  map.occupied.reset(start);
+  const std::vector<double> optima = grid_optima(map.occupied, start);
+  map.waypoints.push_back({map.geometry.centre(start)});
+  std::vector<double> expected;
+  for (const Cell cell : scenes::random_cells(map.extent(), 24, 1)) {
+    if (optima[map.extent().index(cell)] <= 0) continue;
+    map.waypoints.push_back({map.geometry.centre(cell)});
+    expected.push_back(optima[map.extent().index(cell)]);
+  }
+  EXPECT_GT(expected.size(), 10);
+  const std::vector<double> lengths = build(map, options).routes.lengths_m;
+  Ratios ratios;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    ratios.mean += lengths[i + 1] / expected[i] / expected.size();
+    ratios.worst = std::max(ratios.worst, lengths[i + 1] / expected[i]);
+  }
+  return ratios;
+}
+
+TEST(RouteLengths, WithTheShortestPresetNoneIsAboveTheGridOptimum) {
+  for (const BitGrid& grid :
+       {scenes::noise({80, 80, 1}, 0.1, 1), scenes::boxes({80, 80, 1}, 60, 8, 2)}) {
+    const Ratios ratios = ratios_with(grid, {kShortest});
+    EXPECT_LT(ratios.mean, 0.975);
+    EXPECT_LT(ratios.worst, 1.00001);
+  }
+}
+
+TEST(RouteLengths, EvenWithFarTooFewNodesTheMeanIsBelowTheGridOptimum) {
+  EXPECT_LT(ratios_with(scenes::noise({80, 80, 1}, 0.2, 1), {{"nodes", "60"}}).mean, 1);
+}
+
+TEST(StoredRoutes, AreTheSameForAnyThreadsAndEitherStore) {
+  Map map = scenes::map_of(scenes::boxes({70, 60, 5}, 60, 9, 4));
+  for (const Cell cell : scenes::random_cells(map.extent(), 9, 2)) {
+    if (!map.occupied.test(cell)) map.waypoints.push_back({map.geometry.centre(cell)});
+  }
+  const WaypointRoutes routes = build(map, {{"nodes", "200"}}).routes;
+  EXPECT_GT(routes.tour.size(), 4);
+  EXPECT_TRUE(routes == build(map, {{"nodes", "200"}, {"store", "graph"}}, 3).routes);
+}
+
+TEST(ShortestPreset, TakesEveryCornerWithoutAWarningAndStoresAGraph) {
+  const Map map = drawn_map({".....", "..#..", "....."});
+  const Roadmap roadmap = build(map, {kShortest});
+  EXPECT_EQ(roadmap.nodes, (std::vector<Cell>{{1, 0, 0}, {3, 0, 0}, {1, 2, 0}, {3, 2, 0}}));
+  EXPECT_EQ(roadmap.contents, (Contents{.matrices = false, .graph = true}));
+  EXPECT_EQ(roadmap.graph.edge_count(), 4);
+  EXPECT_EQ(build(map, {kShortest, {"nodes", "3"}}).nodes.size(), 3);
+  EXPECT_EQ(build(map, {{"nodes", "auto"}, {"connect", "auto"}}).contents, roadmap.contents);
+  EXPECT_EQ(build(drawn_map({"..."}), {kShortest}).nodes.size(), 1);
+}
+
+TEST(ShortestPreset, ThinsTheCornersOfALargeSolidMap) {
+  const Map map = scenes::map_of(scenes::noise({40, 40, 20}, 0.1, 1));
+  EXPECT_EQ(build(map, {kShortest, {"connect", "knn:1"}}).nodes.size(), 8192);
+}
+
+TEST(ShortestPreset, TriesNoMorePairsThanFitInAGigabyte) {
+  for (const std::int64_t nodes : {1, 10'000, 10'001, 70'000, 1 << 20}) {
+    const Connect connect = Connect{Connect::Kind::kAuto}.for_nodes(nodes);
+    const bool all = connect.kind == Connect::Kind::kAll;
+    EXPECT_EQ(all, nodes <= 10'000);
+    EXPECT_LT(8 * nodes * (all ? nodes : 2 * connect.neighbours), 1'000'000'000);
+  }
+}
+
+}  // namespace
+}  // namespace prm
