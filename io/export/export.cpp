@@ -6,7 +6,7 @@
 #include <array>
 
 #include "io/export/formats.hpp"
-#include "io/files/ending.hpp"
+#include "io/text/fields.hpp"
 
 namespace prm {
 namespace {
@@ -23,7 +23,8 @@ constexpr std::array kFormats{
 };
 
 const Format& format_of(const std::filesystem::path& output) {
-  const auto* found = std::ranges::find(kFormats, ending_of(output), &Format::ending);
+  const auto* found =
+      std::ranges::find(kFormats, lower_case(output.extension().string()), &Format::ending);
   if (found != kFormats.end()) return *found;
   std::string endings;
   for (const Format& format : kFormats) endings += fmt::format(" {}", format.ending);

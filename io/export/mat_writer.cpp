@@ -2,11 +2,29 @@
 
 #include <cerrno>
 #include <new>
+#include <utility>
 
 #include "io/export/names.hpp"
-#include "io/hdf5/handle.hpp"
+#include "io/hdf5/file.hpp"
 
 namespace prm {
+namespace {
+
+bool mark_logical(const std::filesystem::path& mat_file, const std::string& name) try {
+  hdf5::File file = hdf5::File::update(mat_file);
+  {
+    const hdf5::Dataset variable = file.dataset(name);
+    variable.check(H5Adelete(variable.id(), "MATLAB_class"), "change the class of");
+    variable.set_attribute("MATLAB_class", "logical");
+    variable.set_attribute("MATLAB_int_decode", std::int32_t{1});
+  }
+  file.close();
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace
 
 MatWriter::Variable MatWriter::create(const char* name, Size size, const void* values, Kind kind,
                                       int flags) {
@@ -53,6 +71,8 @@ void MatWriter::write(const Variable& variable) {
 }
 
 void MatWriter::append(const Variable& part, int dimension) {
+  // matio cannot append to a logical array, so it is one of bytes until the file is closed.
+  if (std::exchange(part->isLogical, 0) != 0) logical_in_parts_.insert(part->name);
   checked([&] {
     return Mat_VarWriteAppend(file_.get(), part.get(), MAT_COMPRESSION_NONE, dimension) == 0;
   });
@@ -61,6 +81,9 @@ void MatWriter::append(const Variable& part, int dimension) {
 
 void MatWriter::close() {
   checked([&] { return Mat_Close(file_.release()) == 0; });
+  for (const std::string& name : logical_in_parts_) {
+    checked([&] { return mark_logical(out_.temporary(), name); });
+  }
 }
 
 void MatWriter::checked(const std::function<bool()>& call) const {

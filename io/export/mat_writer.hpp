@@ -5,7 +5,8 @@
 #include <array>
 #include <functional>
 #include <memory>
-#include <span>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "io/files/output_file.hpp"
@@ -61,6 +62,7 @@ class MatWriter {
 
   OutputFile& out_;
   std::unique_ptr<mat_t, Close> file_;
+  std::set<std::string> logical_in_parts_;
 };
 
 }  // namespace prm

@@ -145,6 +145,12 @@ File File::open(const std::filesystem::path& path) {
   return {{hdf5::check(id, Failure::kInput, "open it as HDF5"), H5Fclose}, Failure::kInput};
 }
 
+File File::update(const std::filesystem::path& path) {
+  const Handle access = file_access();
+  const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id());
+  return {{hdf5::check(id, Failure::kRuntime, "open the file"), H5Fclose}, Failure::kRuntime};
+}
+
 File File::create(const std::filesystem::path& path, std::size_t user_block) {
   const Handle access = file_access();
   // In the format of version 1.8 the file's own structure has checksums.

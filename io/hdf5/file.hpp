@@ -55,6 +55,8 @@ class Group : public Object {
 class File : public Group {
  public:
   static File open(const std::filesystem::path& path);
+  /// To change a file that exists.
+  static File update(const std::filesystem::path& path);
   /// Replaces what is there. The result is readable by HDF5 1.8 and holds no timestamp.
   /// `user_block` bytes (0, or a power of two from 512) are left free at its start.
   static File create(const std::filesystem::path& path, std::size_t user_block = 0);

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/files/ending.hpp"
 #include "io/render/figure.hpp"
 #include "io/render/palette.hpp"
 #include "io/render/png.hpp"
 #include "io/render/readable_edges.hpp"
 #include "io/render/symbols.hpp"
+#include "io/text/fields.hpp"
 #include "kernels/cpu/free_space.hpp"
 #include "kernels/model/limits.hpp"
 
@@ -164,7 +164,7 @@ void check_request(const Map& map, const std::filesystem::path& output,
 }  // namespace
 
 void check_picture(const std::filesystem::path& output, const PictureOptions& options) {
-  if (ending_of(output) != ".png") {
+  if (lower_case(output.extension().string()) != ".png") {
     throw Error(Failure::kUsage,
                 fmt::format("{}: pictures are PNG files; end its name in .png", output.string()));
   }
