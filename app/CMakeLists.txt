@@ -1,1 +1,3 @@
 add_subdirectory(pipeline)
+add_subdirectory(batch)
+add_subdirectory(cli)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "app/batch/worker.hpp"
+#include "kernels/model/monitor.hpp"
+
+namespace prm {
+
+struct BatchItem {
+  std::filesystem::path map;
+  std::filesystem::path output;
+  bool named = false;  ///< By the user, rather than found in a folder.
+};
+
+/// The maps among files, folders and list files, sorted by the bytes of their paths. A file that is
+/// named need not exist: it fails in its turn. Throws kInput if a folder or a list cannot be read.
+std::vector<BatchItem> find_maps(std::span<const std::filesystem::path> sources,
+                                 const std::filesystem::path& out_dir, const Monitor& monitor);
+
+/// Takes out the roadmaps, and the images that a ROS YAML among the items names.
+void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor);
+
+/// Throws kUsage if two maps would get the same output, or an output would replace a map or one of
+/// the other inputs.
+void refuse_clashes(std::span<const BatchItem> items,
+                    std::span<const std::filesystem::path> other_inputs);
+
+struct Shard {
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+};
+
+/// Every count-th item from the index-th, so that a run of large maps is shared out too.
+std::vector<BatchItem> take_shard(std::span<const BatchItem> items, Shard shard);
+
+}  // namespace prm

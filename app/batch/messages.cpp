@@ -1,0 +1,42 @@
+#include "app/batch/messages.hpp"
+
+namespace prm {
+
+// Not in an unnamed namespace, where the templates of Channel would not find them.
+
+static void carry(Channel& channel, BitGrid& grid) {
+  Extent extent = grid.extent();
+  carry(channel, extent);
+  if (!channel.is_sending()) grid = BitGrid(extent);
+  channel.carry_bytes(std::as_writable_bytes(grid.words()));
+}
+
+static void carry(Channel& channel, Waypoint& waypoint) {
+  channel.carry_all(waypoint.position, waypoint.name);
+}
+
+void carry(Channel& channel, Request& request) {
+  auto& [dataset, axes, resolution, origin, threshold, free_value] = request.overrides;
+  channel.carry_all(request.task, request.file, request.threads, dataset, axes, resolution, origin,
+                    threshold, free_value);
+}
+
+void carry(Channel& channel, Verdict& verdict) {
+  channel.carry_all(verdict.failure, verdict.message);
+}
+
+void carry(Channel& channel, Survey& survey) {
+  channel.carry_all(survey.is_roadmap, survey.ros_image);
+}
+
+void carry(Channel& channel, DecodedMap& decoded) {
+  auto& [occupied, unknown, geometry, layout, waypoints] = decoded.map;
+  channel.carry_all(occupied, unknown, geometry, layout, waypoints, decoded.notes, decoded.warnings,
+                    decoded.peak_bytes);
+}
+
+void carry(Channel& channel, StoredRoadmap& stored) {
+  channel.carry_all(stored.fingerprint, stored.nodes, stored.edge_count, stored.component_count);
+}
+
+}  // namespace prm

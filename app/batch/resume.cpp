@@ -1,0 +1,47 @@
+#include "app/batch/resume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/files/checksum.hpp"
+#include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/roadmap_reader.hpp"
+
+namespace prm {
+namespace {
+
+std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
+  std::string text = fmt::format("{} {} {}\n", map_checksum(map), fmt::join(map.layout.axes, " "),
+                                 fmt::join(map.layout.reversed, " "));
+  for (const auto& [position, name] : map.waypoints) {
+    text += fmt::format("{} {} {} {} {}\n", position.x, position.y, position.z, name.size(), name);
+  }
+  for (const auto& [key, setting] : settings) {
+    text +=
+        key + std::visit([](const auto& value) { return fmt::format("={}\n", value); }, setting);
+  }
+  return Checksum().add(std::span(text)).value();
+}
+
+}  // namespace
+
+StoredRoadmap inspect_roadmap(const std::filesystem::path& file) {
+  const RoadmapReader reader(file);
+  Roadmap roadmap = reader.read();
+  if (roadmap.contents.matrices) {
+    reader.stream({true, true, roadmap.contents.steps}, [](const RowBlock&) {});
+  }
+  return {fingerprint(roadmap.map, roadmap.settings), std::move(roadmap.nodes), roadmap.edge_count,
+          roadmap.component_count};
+}
+
+bool is_result_of(const StoredRoadmap& stored, const BuildJob& job) {
+  if (stored.fingerprint != fingerprint(job.map, job.record())) return false;
+  if (!job.nodes) return true;
+  const auto holds = [&](Point point, Cell cell) { return job.map.locate(point) == cell; };
+  return std::ranges::mismatch(job.nodes->points, stored.nodes, holds).in1 ==
+         job.nodes->points.end();
+}
+
+}  // namespace prm

@@ -1,0 +1,73 @@
+#include "app/cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace prm {
+
+namespace fs = std::filesystem;
+
+Arguments::Arguments(std::vector<fs::path> operands, std::vector<OptionValue> values)
+    : operands_(std::move(operands)), values_(std::move(values)) {
+  std::vector<OptionValue> settings = values_;
+  std::erase_if(settings, [](const OptionValue& value) {
+    return std::ranges::count(setting_options(), value.key, &Option::key) == 0;
+  });
+  settings_ = make_settings(settings);
+  settings_.map.validate();
+  settings_.build.validate();
+}
+
+const OptionValue* Arguments::find(std::string_view key) const {
+  const auto last = std::ranges::find(values_.rbegin(), values_.rend(), key, &OptionValue::key);
+  return last == values_.rend() ? nullptr : &*last;
+}
+
+bool Arguments::flag(std::string_view key) const {
+  const OptionValue* value = find(key);
+  return value != nullptr && value->flag();
+}
+
+std::optional<fs::path> Arguments::path(std::string_view key) const {
+  const OptionValue* value = find(key);
+  if (value == nullptr) return std::nullopt;
+  if (value->text.empty()) value->refuse("a file's name");
+  return value->text;
+}
+
+fs::path Arguments::required_path(std::string_view key, std::string_view example) const {
+  if (std::optional<fs::path> given = path(key)) return *std::move(given);
+  throw Error(Failure::kUsage, fmt::format("--{} is missing; add {}", key, example));
+}
+
+std::vector<fs::path> Arguments::inputs() const {
+  std::vector<fs::path> files = operands_;
+  for (const char* key : {"config", "waypoints", "nodes-from", "queries", "map"}) {
+    if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));
+  }
+  return files;
+}
+
+std::span<const Option> common_options() {
+  static constexpr Option kOptions[] = {
+      {"config", "FILE", "Read options from a TOML file; flags win"},
+      {"json", "", "Print the result as JSON"},
+      {"quiet", "", "No summary, progress or log; errors only"},
+      {"verbose", "", "Log each step, with the time"},
+  };
+  return kOptions;
+}
+
+std::vector<Option> with_settings(std::vector<Option> own,
+                                  std::initializer_list<std::string_view> keys_or_groups) {
+  for (const Option& option : setting_options()) {
+    const auto names_it = [&](std::string_view name) {
+      return name == option.key || name == option.group;
+    };
+    if (std::ranges::any_of(keys_or_groups, names_it)) own.push_back(option);
+  }
+  return own;
+}
+
+}  // namespace prm

@@ -1,0 +1,133 @@
+#include "app/batch/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <limits>
+#include <system_error>
+
+#include "app/cli/batch_results.hpp"
+#include "app/cli/job.hpp"
+#include "app/cli/results.hpp"
+
+namespace prm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kDefaultTimeoutSeconds = 600;
+
+Shard shard_of(const Arguments& arguments) {
+  const OptionValue* value = arguments.find("shard");
+  if (value == nullptr) return {};
+  constexpr std::string_view kForm = "I/N with I from 0 to N - 1, such as 0/4";
+  const std::vector<OptionValue> parts = value->split('/');
+  if (parts.size() != 2) value->refuse(kForm);
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max();
+  const Shard shard{parts[0].whole_number(0, kMost), parts[1].whole_number(1, kMost)};
+  if (shard.index >= shard.count) value->refuse(kForm);
+  return shard;
+}
+
+double timeout_of(const Arguments& arguments) {
+  const OptionValue* value = arguments.find("timeout");
+  if (value == nullptr) return kDefaultTimeoutSeconds;
+  if (value->number() < 0) value->refuse("seconds, or 0 for no limit");
+  return value->number();
+}
+
+/// The whole list, which every shard must see alike.
+std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out_dir,
+                                 double timeout_s, const Monitor& monitor) {
+  std::vector<BatchItem> items = find_maps(arguments.operands(), out_dir, monitor);
+  Worker worker({.timeout_s = timeout_s, .check = [&] { monitor.check(); }});
+  pass_over_others(items, worker, monitor);
+  if (items.empty()) {
+    throw Error(Failure::kInput,
+                fmt::format("there is no map in {}; `prm info FILE` tells whether a file is one",
+                            arguments.operands()[0].string()));
+  }
+  refuse_clashes(items, arguments.inputs());
+  return items;
+}
+
+/// Grows by a line a map, so that a killed batch leaves a true account too.
+class ReportFile {
+ public:
+  explicit ReportFile(const fs::path& file) : file_(file), stream_(file) { check(); }
+
+  void add(std::string_view line) {
+    stream_ << line << std::flush;
+    check();
+  }
+
+ private:
+  void check() const {
+    if (stream_) return;
+    throw Error(Failure::kRuntime, fmt::format("cannot write {}: {}", file_.string(),
+                                               std::generic_category().message(errno)));
+  }
+
+  fs::path file_;
+  std::ofstream stream_;
+};
+
+Outcome run(const Arguments& arguments, Console& console) {
+  const Stopwatch watch;
+  const Monitor& monitor = console.monitor();
+  const fs::path out_dir = arguments.required_path("out-dir", "--out-dir roadmaps");
+  const Shard shard = shard_of(arguments);
+  const double timeout_s = timeout_of(arguments);
+
+  Context context(arguments.settings().runtime);
+  const std::vector<BatchItem> items =
+      take_shard(list_maps(arguments, out_dir, timeout_s, monitor), shard);
+  ReadAhead maps(items, arguments.settings(), timeout_s, arguments.flag("resume"), monitor);
+  context.backend(monitor);  // A missing GPU is the batch's failure, not each map's.
+
+  BatchFacts facts{out_dir / fmt::format("report-{}-of-{}.jsonl", shard.index, shard.count)};
+  create_folder(out_dir);
+  check_output(facts.report, arguments);
+  ReportFile report(facts.report);
+  const auto job_for = [&](Map map, const BatchItem& item, const Monitor& of_map) {
+    replace_waypoints(map, arguments, of_map);
+    return make_job(std::move(map), item.map, item.output, arguments, of_map);
+  };
+  const auto on_done = [&](MapRecord record) {
+    report.add(report_line(record, arguments.flag("profile")));
+    console.detail(fmt::format("{}: {}", record.item.map.string(), name_of(record.status)));
+    if (record.status == MapRecord::Status::kFailed) console.error(record.error);
+    facts.maps.push_back(std::move(record));
+  };
+  run_batch(context, items, maps, {job_for, on_done}, monitor);
+
+  facts.seconds = watch.seconds();
+  summarise(facts, arguments, console);
+  if (arguments.flag("profile") && !arguments.flag("json")) {
+    Profile total;
+    for (const MapRecord& record : facts.maps)
+      for (const Stage& stage : record.profile.stages()) total.add(stage);
+    console.print('\n' + profile_table(total));
+  }
+  return facts.count(MapRecord::Status::kFailed) > 0 ? Outcome::kSomeMapsFailed : Outcome::kDone;
+}
+
+}  // namespace
+
+Command batch_command() {
+  return {"batch",
+          "Build roadmaps of many maps, with one GPU context",
+          {"MAP", "Maps, folders of maps, or a .txt that lists them", true},
+          with_build_options(
+              {{"out-dir", "DIR", "Where the roadmaps and the report go"},
+               {"shard", "I/N", "Build the I-th of N shares of the maps, counting from 0"},
+               {"resume", "", "Keep outputs that are intact and match their map and settings"},
+               {"timeout", "SECONDS", "Give up reading a map after this (default 600; 0: never)"}}),
+          R"(
+  prm batch maps --out-dir roadmaps --robot-radius 0.3
+  prm batch maps.txt --out-dir roadmaps --shard 0/4 --resume)",
+          run};
+}
+
+}  // namespace prm

@@ -1,0 +1,187 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/input_lines.hpp"
+#include "app/cli/job.hpp"
+#include "app/cli/results.hpp"
+#include "app/cli/table.hpp"
+#include "io/render/render.hpp"
+#include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/roadmap_reader.hpp"
+#include "io/text/points.hpp"
+#include "io/text/queries.hpp"
+#include "kernels/search/planner.hpp"
+
+namespace prm {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Answers are printed after each block, so that a long list takes little memory.
+constexpr std::size_t kQueriesPerBlock = 4096;
+
+/// Plans and prints, and keeps the routes if a file is to hold them.
+class Answers {
+ public:
+  Answers(const Planner& planner, double snap_m, const Arguments& arguments, Console& console)
+      : planner_(planner),
+        snap_m_(snap_m),
+        arguments_(arguments),
+        console_(console),
+        keeps_(arguments.path("output") || arguments.path("plot")) {}
+
+  const std::vector<Route>& routes() const { return routes_; }
+
+  RouteStatus answer(const Query& query) {
+    const Route route = planner_.plan(query, snap_m_);
+    console_.print(record(route));
+    return route.status;
+  }
+
+  void answer_all(std::span<const Query> queries) {
+    const Stopwatch watch;
+    std::int64_t solved = 0;
+    for (std::size_t first = 0; first < queries.size(); first += kQueriesPerBlock) {
+      const auto block = queries.subspan(first, std::min(kQueriesPerBlock, queries.size() - first));
+      Monitor of_block{console_.monitor().cancel};
+      of_block.on_progress = [&](std::string_view stage, double done) {
+        console_.monitor().progress(stage, (first + done * block.size()) / queries.size());
+      };
+      std::string text;
+      for (const Route& route : planner_.plan_all(block, snap_m_, of_block)) {
+        solved += route.status == RouteStatus::kOk ? 1 : 0;
+        text += record(route);
+      }
+      console_.print(text);
+    }
+    console_.monitor().note(fmt::format("found routes for {} of {} queries in {}",
+                                        format_count(solved), format_count(std::ssize(queries)),
+                                        format_seconds(watch.seconds())));
+  }
+
+  void answer_standard_input() {
+    console_.detail("ready for queries on standard input");
+    InputLines lines(console_.monitor());
+    while (const std::optional<std::string> line = lines.next()) {
+      if (const std::optional<Query> query = parse_or_refuse(*line)) answer(*query);
+    }
+  }
+
+ private:
+  std::string record(const Route& route) {
+    if (keeps_) routes_.push_back(route);
+    return as_asked(route, arguments_);
+  }
+
+  std::optional<Query> parse_or_refuse(std::string_view line) {
+    try {
+      return parse_query(line, planner_.map());
+    } catch (const Error& error) {
+      console_.print(as_asked(InvalidQuery{error.what()}, arguments_));
+      return std::nullopt;
+    }
+  }
+
+  const Planner& planner_;
+  double snap_m_;
+  const Arguments& arguments_;
+  Console& console_;
+  bool keeps_;
+  std::vector<Route> routes_;
+};
+
+void check_question(const Arguments& arguments) {
+  const OptionValue* from = arguments.find("from");
+  const OptionValue* to = arguments.find("to");
+  const bool is_list = arguments.find("queries") != nullptr;
+  if ((from != nullptr) == is_list || (to != nullptr) == is_list) {
+    throw Error(Failure::kUsage, "give either --from X,Y[,Z] and --to X,Y[,Z], or --queries FILE");
+  }
+  if (is_list) return;
+  parse_point(from->text, from->place());
+  parse_point(to->text, to->place());
+}
+
+Point point_of(std::string_view key, const Arguments& arguments, const Map& map) {
+  const OptionValue& value = *arguments.find(key);
+  return parse_point(value.text, value.place(), map);
+}
+
+void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
+                    const Arguments& arguments, ThreadPool& threads, Console& console) {
+  const Map map = load_map(map_file, arguments, threads, console).map;
+  if (map_checksum(map) == reader.summary().map_checksum) return;
+  throw Error(Failure::kInput,
+              fmt::format("{} was made from another map than {}, or from one read with other "
+                          "options; build it again",
+                          arguments.operands()[0].string(), map_file.string()));
+}
+
+Planner planner_for(const Roadmap& roadmap, const RoadmapReader& reader, ThreadPool& threads,
+                    const Monitor& monitor) {
+  SearchGraphBuilder edges(roadmap.nodes, roadmap.map.geometry.resolution(), threads, monitor);
+  if (roadmap.contents.graph) {
+    edges.add(roadmap.graph);
+  } else {
+    reader.stream({.collisions = true}, [&](const RowBlock& block) { edges.add(block); }, monitor);
+  }
+  return {roadmap.map, roadmap.passability, roadmap.nodes, edges.finish(), threads, monitor};
+}
+
+Outcome run(const Arguments& arguments, Console& console) {
+  const Monitor& monitor = console.monitor();
+  check_question(arguments);
+  const OptionValue* snap = arguments.find("snap");
+  const double snap_m = snap != nullptr ? snap->length() : 0;
+  const std::optional<fs::path> output = arguments.path("output");
+  if (output) check_output(*output, arguments);
+  const std::optional<fs::path> plot = checked_plot(arguments);
+
+  ThreadPool threads(arguments.settings().runtime.threads);
+  const RoadmapReader reader(arguments.operands()[0]);
+  if (const std::optional<fs::path> map_file = arguments.path("map")) {
+    check_same_map(*map_file, reader, arguments, threads, console);
+  }
+  const Roadmap roadmap = reader.read(monitor);
+  const Planner planner = planner_for(roadmap, reader, threads, monitor);
+
+  Answers answers(planner, snap_m, arguments, console);
+  if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
+    const Query query{point_of("from", arguments, roadmap.map),
+                      point_of("to", arguments, roadmap.map)};
+    if (answers.answer(query) != RouteStatus::kOk) return Outcome::kNoRoute;
+  } else if (*queries == "-") {
+    answers.answer_standard_input();
+  } else {
+    answers.answer_all(read_queries(*queries, roadmap.map, monitor).queries);
+  }
+
+  if (output) write_routes_csv(answers.routes(), *output, monitor);
+  if (plot) render_roadmap(roadmap, answers.routes(), *plot, {}, threads, monitor);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+Command plan_command() {
+  return {"plan",
+          "Plan routes on a roadmap",
+          {"ROADMAP", "A file that `prm build` wrote"},
+          with_settings(
+              {{"from", "X,Y[,Z]", "The start, in metres"},
+               {"to", "X,Y[,Z]", "The goal"},
+               {"queries", "FILE", "CSV of starts and goals, a MovingAI scenario, or - for stdin"},
+               {"snap", "METRES", "Move a blocked end this far at most, to a free cell"},
+               {"map", "FILE", "Refuse the roadmap unless it was made from this map"},
+               {"output", "FILE", "Also write the routes' points as CSV"},
+               kPlotOption},
+              {kMapGroup, "threads"}),
+          R"(
+  prm plan roadmap.h5 --from -1,2 --to 40,35 --plot route.png
+  prm plan roadmap.h5 --queries trips.csv -o routes.csv
+  echo 1,2,40,35 | prm plan roadmap.h5 --queries - --json)",
+          run};
+}
+
+}  // namespace prm

@@ -1,0 +1,61 @@
+#include "io/render/render.hpp"
+
+#include <limits>
+
+#include "app/cli/job.hpp"
+#include "app/cli/results.hpp"
+#include "io/roadmap/roadmap_reader.hpp"
+
+namespace prm {
+namespace {
+
+namespace fs = std::filesystem;
+
+PictureOptions picture_options(const Arguments& arguments) {
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max();
+  PictureOptions options;
+  if (const OptionValue* size = arguments.find("size")) options.size = size->whole_number(1, kMost);
+  if (const OptionValue* layer = arguments.find("layer")) {
+    options.layer = layer->whole_number(0, kMost);
+  }
+  return options;
+}
+
+Outcome run(const Arguments& arguments, Console& console) {
+  const fs::path& file = arguments.operands()[0];
+  const fs::path output = arguments.required_path("output", "-o picture.png");
+  const PictureOptions options = picture_options(arguments);
+  check_picture(output, options);
+  check_output(output, arguments);
+
+  ThreadPool threads(arguments.settings().runtime.threads);
+  if (is_roadmap(file)) {
+    warn_of_map_flags(arguments, console);
+    const Roadmap roadmap = RoadmapReader(file).read(console.monitor());
+    render_roadmap(roadmap, {}, output, options, threads, console.monitor());
+  } else {
+    render_map(load_map(file, arguments, threads, console).map,
+               arguments.settings().build.passability, output, options, threads, console.monitor());
+  }
+  summarise(PictureFacts{output}, arguments, console);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+Command render_command() {
+  return {"render",
+          "Draw a map or a roadmap as a PNG",
+          {"FILE", "A map or a roadmap"},
+          with_settings({{"output", "FILE", "The picture to write, ending in .png"},
+                         {"size", "PIXELS", "Along the map's longer side (default 1600)"},
+                         {"layer", "Z", "Show this layer of cells alone, from 0"},
+                         kWaypointsOption},
+                        {kMapGroup, kRobotGroup, "threads"}),
+          R"(
+  prm render roadmap.h5 -o roadmap.png
+  prm render city.mat -o floor.png --layer 3 --robot-radius 0.5)",
+          run};
+}
+
+}  // namespace prm

@@ -1,0 +1,79 @@
+#include "app/cli/config_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "config/suggest.hpp"
+#include "config/toml.hpp"
+#include "io/text/text_file.hpp"
+
+namespace prm {
+namespace {
+
+std::vector<ConfigEntry> read_config(const std::string& file) {
+  try {
+    return parse_toml(read_text(file), file);
+  } catch (const Error& error) {
+    throw Error(Failure::kUsage, error.what());
+  }
+}
+
+std::vector<std::string_view> keys_of(const Command& command) {
+  std::vector<std::string_view> keys = names_of(command.options, &Option::key);
+  for (const Option& option : common_options()) {
+    if (option.key != "config") keys.push_back(option.key);
+  }
+  return keys;
+}
+
+void check_known(const ConfigEntry& entry, std::span<const Command> commands) {
+  std::vector<std::string_view> keys;
+  for (const Command& command : commands) {
+    if (entry.section.empty() || entry.section == command.name) {
+      std::ranges::copy(keys_of(command), std::back_inserter(keys));
+    }
+  }
+  if (keys.empty()) {
+    throw Error(
+        Failure::kUsage,
+        fmt::format("{} is under [{}], which is not a command's name{}", entry.value.origin,
+                    entry.section, suggestion(entry.section, names_of(commands, &Command::name))));
+  }
+  if (std::ranges::count(keys, entry.value.key) == 0) {
+    throw Error(Failure::kUsage, fmt::format("{} is an unknown key{}{}", entry.value.origin,
+                                             entry.section.empty() ? "" : " for " + entry.section,
+                                             suggestion(entry.value.key, keys)));
+  }
+}
+
+/// A batch is made of builds, so their section counts for it too.
+bool counts_for(std::string_view section, const Command& command) {
+  return section.empty() || section == command.name ||
+         (section == "build" && command.name == "batch");
+}
+
+}  // namespace
+
+std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
+                                          const Command& command,
+                                          std::span<const Command> commands) {
+  std::vector<OptionValue> values;
+  const auto config = std::ranges::find(flags.rbegin(), flags.rend(), "config", &OptionValue::key);
+  if (config != flags.rend()) {
+    std::vector<ConfigEntry> entries = read_config(config->text);
+    std::ranges::stable_partition(
+        entries, [&](const ConfigEntry& entry) { return entry.section != command.name; });
+    const std::vector<std::string_view> keys = keys_of(command);
+    for (const ConfigEntry& entry : entries) {
+      check_known(entry, commands);
+      if (counts_for(entry.section, command) && std::ranges::count(keys, entry.value.key) > 0) {
+        values.push_back(entry.value);
+      }
+    }
+  }
+  values.insert(values.end(), flags.begin(), flags.end());
+  return values;
+}
+
+}  // namespace prm

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/cli/command.hpp"
+#include "app/pipeline/build.hpp"
+#include "io/maps/read_map.hpp"
+
+/// The steps from arguments to work that several commands share.
+namespace prm {
+
+inline constexpr Option kWaypointsOption{
+    "waypoints", "FILE", "CSV of x, y[, z] and names, in place of the map's own waypoints"};
+inline constexpr Option kPlotOption{"plot", "FILE", "Also draw the result, as a PNG"};
+
+/// A command's own options, followed by those that describe a build.
+std::vector<Option> with_build_options(std::vector<Option> own);
+
+/// Throws, before any work, if the output cannot be written or would replace an input.
+void check_output(const std::filesystem::path& output, const Arguments& arguments);
+/// The file of --plot, if any, checked in the same way.
+std::optional<std::filesystem::path> checked_plot(const Arguments& arguments);
+
+/// For a command that takes a map or a roadmap, and was given a roadmap.
+void warn_of_map_flags(const Arguments& arguments, Console& console);
+
+/// Reads a map with the overrides, and gives it the waypoints of --waypoints.
+LoadedMap load_map(const std::filesystem::path& file, const Arguments& arguments,
+                   ThreadPool& threads, Console& console);
+void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor);
+
+/// Adds the settings and the nodes of --nodes-from to a map that has its final waypoints.
+BuildJob make_job(Map map, const std::filesystem::path& map_file,
+                  const std::filesystem::path& output, const Arguments& arguments,
+                  const Monitor& monitor);
+
+}  // namespace prm

@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include "app/cli/json.hpp"
+#include "app/cli/results.hpp"
+#include "io/roadmap/map_checksum.hpp"
+
+namespace prm {
+namespace {
+
+Json json_of(Point point) {
+  return {point.x, point.y, point.z};
+}
+
+Json json_of(const std::vector<Waypoint>& waypoints) {
+  Json list = Json::array();
+  for (const Waypoint& waypoint : waypoints) {
+    list.push_back({{"name", waypoint.name}, {"position", json_of(waypoint.position)}});
+  }
+  return list;
+}
+
+void add_map(Json& json, const Map& map) {
+  json["size"] = {map.extent().nx, map.extent().ny, map.extent().nz};
+  json["resolution"] = json_of(map.geometry.resolution());
+  json["origin"] = json_of(map.geometry.origin());
+  json["yaw"] = map.geometry.yaw();
+  json["map_checksum"] = fmt::format("{:016x}", map_checksum(map));
+  json["waypoints"] = json_of(map.waypoints);
+}
+
+void add_routes(Json& json, const WaypointRoutes& routes) {
+  const std::size_t count = routes.nodes.size();
+  json["route_lengths"] = Json::array();
+  for (std::size_t from = 0; from < count; ++from) {
+    const auto row = routes.lengths_m.begin() + from * count;
+    json["waypoints"][from]["node"] = routes.nodes[from];
+    json["route_lengths"].push_back(std::vector(row, row + count));
+  }
+  json["tour"] = {
+      {"order", routes.tour}, {"closed", routes.closed_tour}, {"length", routes.tour_length_m}};
+}
+
+void add_roadmap(Json& json, const Roadmap& roadmap) {
+  json["nodes"] = roadmap.nodes.size();
+  json["edges"] = roadmap.edge_count;
+  json["components"] = roadmap.component_count;
+  json["stored"] = {{"matrices", roadmap.contents.matrices},
+                    {"steps", roadmap.contents.steps},
+                    {"graph", roadmap.contents.graph}};
+  for (const auto& [key, setting] : roadmap.settings) {
+    json["settings"][key] = std::visit([](const auto& value) { return Json(value); }, setting);
+  }
+  add_map(json, roadmap.map);
+  add_routes(json, roadmap.routes);
+}
+
+Json no_route(std::string_view status, const std::string& message) {
+  return {{"status", status}, {"length", nullptr}, {"points", Json::array()}, {"message", message}};
+}
+
+}  // namespace
+
+std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const Profile& profile) {
+  Json stages = Json::array();
+  for (const Stage& stage : profile.stages()) {
+    stages.push_back({{"stage", stage.name},
+                      {"seconds", stage.seconds},
+                      {"size", stage.size},
+                      {"unit", stage.unit},
+                      {"per_second", stage.size / stage.seconds}});
+  }
+  return stages;
+}
+
+Json json_of(const Verification& verification) {
+  return {{"against", verification.against},
+          {"values_compared", verification.values_compared},
+          {"profile", json_of(verification.profile)}};
+}
+
+std::string as_json(const MapFacts& facts) {
+  const Map& map = facts.loaded.map;
+  const std::int64_t free = facts.free_cells();
+  Json json{{"kind", "map"},
+            {"file", facts.file.string()},
+            {"format", facts.loaded.format},
+            {"dataset", facts.loaded.dataset},
+            {"values", facts.loaded.values},
+            {"free", free},
+            {"blocked", map.occupied.count()},
+            {"unknown", map.unknown.count()},
+            {"free_share", static_cast<double>(free) / map.extent().cells()}};
+  add_map(json, map);
+  return json_line(json);
+}
+
+std::string as_json(const RoadmapFacts& facts) {
+  Json json{{"kind", "roadmap"}, {"file", facts.file.string()}};
+  add_roadmap(json, facts.roadmap);
+  return json_line(json);
+}
+
+std::string as_json(const BuildFacts& facts) {
+  const BuildResult& result = facts.result;
+  Json json{{"status", "ok"},
+            {"map", facts.map_file.string()},
+            {"output", facts.file.string()},
+            {"backend", result.backend},
+            {"device", result.device},
+            {"seconds", facts.seconds}};
+  add_roadmap(json, result.roadmap);
+  if (facts.with_profile) json["profile"] = json_of(result.profile);
+  if (result.verification) json["verification"] = json_of(*result.verification);
+  return json_line(json);
+}
+
+std::string as_json(const ExportFacts& facts) {
+  const ExportReport& report = facts.report;
+  Json json{{"status", "ok"},        {"output", facts.file.string()}, {"format", report.format},
+            {"nodes", report.nodes}, {"edges", report.edges},         {"routes", report.routes}};
+  if (report.stretch) json["stretch"] = *report.stretch;
+  return json_line(json);
+}
+
+std::string as_json(const PictureFacts& facts) {
+  return json_line({{"status", "ok"}, {"output", facts.file.string()}});
+}
+
+std::string as_json(const VerifyFacts& facts) {
+  return json_line({{"status", "ok"},
+                    {"file", facts.file.string()},
+                    {"nodes", facts.nodes},
+                    {"values_compared", facts.values_compared},
+                    {"seconds", facts.seconds}});
+}
+
+std::string as_json(const MachineFacts& facts) {
+  Json json{{"cuda_build", facts.cuda_build},
+            {"cpu", {{"threads", facts.threads}, {"memory_bytes", facts.memory_bytes}}},
+            {"gpus", Json::array()}};
+  for (const Device& gpu : facts.gpus.devices) {
+    json["gpus"].push_back({{"index", gpu.index},
+                            {"name", gpu.name},
+                            {"architecture", gpu.architecture},
+                            {"multiprocessors", gpu.multiprocessors},
+                            {"memory_bytes", gpu.memory_bytes},
+                            {"integrated", gpu.integrated},
+                            {"usable", gpu.problem.empty()},
+                            {"problem", gpu.problem}});
+  }
+  if (facts.gpus.devices.empty()) json["problem"] = facts.gpus.problem;
+  return json_line(json);
+}
+
+std::string as_json(const Route& route) {
+  if (route.status != RouteStatus::kOk) {
+    constexpr const char* kBlockers[] = {"", "obstacle", "unknown", "margin"};
+    Json json = no_route(name_of(route.status), explain(route));
+    if (route.blocker != Blocker::kNone) {
+      json["blocked_by"] = kBlockers[static_cast<int>(route.blocker)];
+    }
+    return json_line(json);
+  }
+  Json points = Json::array();
+  for (const Point point : route.points) points.push_back(json_of(point));
+  Json json{{"status", name_of(route.status)},
+            {"length", route.length_m},
+            {"points", std::move(points)},
+            {"grid_search", route.grid_search}};
+  if (route.start_snap_m > 0) json["start_snap"] = route.start_snap_m;
+  if (route.goal_snap_m > 0) json["goal_snap"] = route.goal_snap_m;
+  return json_line(json);
+}
+
+std::string as_json(const InvalidQuery& query) {
+  return json_line(no_route("invalid", query.problem));
+}
+
+}  // namespace prm

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "app/cli/command.hpp"
+#include "app/pipeline/build.hpp"
+#include "io/export/export.hpp"
+#include "io/maps/read_map.hpp"
+#include "kernels/devices.hpp"
+
+/// What the commands have to tell. `as_text` words it for people (text_results.cpp), and `as_json`
+/// makes it one line for scripts (json_results.cpp).
+namespace prm {
+
+struct MapFacts {
+  std::filesystem::path file;
+  LoadedMap loaded;
+
+  std::int64_t free_cells() const {
+    return loaded.map.extent().cells() - loaded.map.occupied.count() - loaded.map.unknown.count();
+  }
+};
+
+struct RoadmapFacts {
+  std::filesystem::path file;
+  Roadmap roadmap;
+};
+
+struct BuildFacts {
+  std::filesystem::path map_file;
+  std::filesystem::path file;
+  BuildResult result;
+  double seconds = 0;
+  bool with_profile = false;
+};
+
+struct ExportFacts {
+  std::filesystem::path file;
+  ExportReport report;
+};
+
+struct PictureFacts {
+  std::filesystem::path file;
+};
+
+struct VerifyFacts {
+  std::filesystem::path file;
+  std::int64_t nodes = 0;
+  std::int64_t values_compared = 0;
+  double seconds = 0;
+};
+
+struct MachineFacts {
+  std::string cuda_build;
+  DeviceList gpus;
+  int threads = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+/// A line of standard input that is no query.
+struct InvalidQuery {
+  std::string problem;
+};
+
+std::string as_text(const MapFacts& facts);
+std::string as_text(const RoadmapFacts& facts);
+std::string as_text(const BuildFacts& facts);
+std::string as_text(const ExportFacts& facts);
+std::string as_text(const PictureFacts& facts);
+std::string as_text(const VerifyFacts& facts);
+std::string as_text(const MachineFacts& facts);
+std::string as_text(const Route& route);
+std::string as_text(const InvalidQuery& query);
+
+std::string as_json(const MapFacts& facts);
+std::string as_json(const RoadmapFacts& facts);
+std::string as_json(const BuildFacts& facts);
+std::string as_json(const ExportFacts& facts);
+std::string as_json(const PictureFacts& facts);
+std::string as_json(const VerifyFacts& facts);
+std::string as_json(const MachineFacts& facts);
+std::string as_json(const Route& route);
+std::string as_json(const InvalidQuery& query);
+
+/// Why there is no route, and the way out.
+std::string explain(const Route& route);
+
+/// Each stage's time, size and throughput.
+std::string profile_table(const Profile& profile);
+/// The times of a verified build's two back ends side by side, with the faster marked.
+std::string comparison_table(const BuildResult& result);
+
+/// The text or, with --json, the JSON.
+template <class Facts>
+std::string as_asked(const Facts& facts, const Arguments& arguments) {
+  return arguments.flag("json") ? as_json(facts) : as_text(facts);
+}
+
+/// For a command whose real result is a file: --quiet leaves out the text, but not JSON.
+template <class Facts>
+void summarise(const Facts& facts, const Arguments& arguments, Console& console) {
+  if (arguments.flag("json") || !arguments.flag("quiet")) console.print(as_asked(facts, arguments));
+}
+
+}  // namespace prm

@@ -1,0 +1,228 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/cli/results.hpp"
+#include "app/cli/table.hpp"
+#include "io/roadmap/map_checksum.hpp"
+#include "kernels/model/sizes.hpp"
+
+namespace prm {
+namespace {
+
+/// With more waypoints the table of lengths is wider than a terminal.
+constexpr std::size_t kMostWaypointsShown = 16;
+
+/// Ten digits hide the rounding of a cell's centre, and keep millimetres in UTM coordinates.
+std::string coordinates(Point p) {
+  const auto tidy = [](double value) { return std::abs(value) < 1e-12 ? 0 : value; };
+  return fmt::format("{:.10g}, {:.10g}, {:.10g}", tidy(p.x), tidy(p.y), tidy(p.z));
+}
+
+std::string metres(double length) {
+  return fmt::format("{:.3f} m", length);
+}
+
+std::string size_of(const Map& map) {
+  const Extent extent = map.extent();
+  const Point cell = map.geometry.resolution();
+  const bool cubes = cell.x == cell.y && cell.x == cell.z;
+  return fmt::format("{} x {} x {} cells of {} m", extent.nx, extent.ny, extent.nz,
+                     cubes ? fmt::format("{:g}", cell.x)
+                           : fmt::format("{:g} x {:g} x {:g}", cell.x, cell.y, cell.z));
+}
+
+void add_geometry(Table& table, const Map& map) {
+  const Point cell = map.geometry.resolution();
+  table.add({"size",
+             fmt::format("{} x {} x {} cells", map.extent().nx, map.extent().ny, map.extent().nz)});
+  table.add({"resolution", fmt::format("{:g}, {:g}, {:g} m", cell.x, cell.y, cell.z)});
+  table.add({"origin", coordinates(map.geometry.origin())});
+  if (map.geometry.yaw() != 0) table.add({"yaw", fmt::format("{:g} rad", map.geometry.yaw())});
+  table.add({"map checksum", fmt::format("{:016x}", map_checksum(map))});
+}
+
+std::string stored_forms(Contents contents) {
+  std::vector<std::string_view> forms;
+  if (contents.matrices) forms = {"D", "N"};
+  if (contents.steps) forms.emplace_back("steps");
+  if (contents.graph) forms.emplace_back("graph");
+  return fmt::format("{}", fmt::join(forms, ", "));
+}
+
+void add_counts(Table& table, const Roadmap& roadmap) {
+  table.add({"nodes", format_count(std::ssize(roadmap.nodes))});
+  table.add({"edges", format_count(roadmap.edge_count)});
+  table.add({"components", format_count(roadmap.component_count)});
+  table.add({"stored", stored_forms(roadmap.contents)});
+}
+
+std::string waypoint_label(const Roadmap& roadmap, std::size_t index) {
+  const std::string& name = roadmap.map.waypoints[index].name;
+  return name.empty() ? std::to_string(index + 1) : fmt::format("{} {}", index + 1, name);
+}
+
+void add_tour(Table& table, const Roadmap& roadmap) {
+  const WaypointRoutes& routes = roadmap.routes;
+  if (roadmap.map.waypoints.empty()) return;
+  table.add({"waypoints", format_count(std::ssize(roadmap.map.waypoints))});
+  std::vector<std::string> order;
+  std::vector<std::string> missed;
+  for (const std::int32_t stop : routes.tour) order.push_back(waypoint_label(roadmap, stop));
+  for (std::int32_t i = 0; i < std::ssize(roadmap.map.waypoints); ++i) {
+    if (std::ranges::count(routes.tour, i) == 0) missed.push_back(waypoint_label(roadmap, i));
+  }
+  if (!order.empty()) {
+    if (routes.closed_tour) order.push_back(order.front());
+    table.add({"tour order", fmt::format("{}", fmt::join(order, " > "))});
+    table.add({"tour length", metres(routes.tour_length_m)});
+  }
+  if (!missed.empty()) table.add({"unreachable", fmt::format("{}", fmt::join(missed, ", "))});
+}
+
+std::string route_lengths(const Roadmap& roadmap) {
+  const std::size_t count = roadmap.map.waypoints.size();
+  if (count < 2) return "";
+  if (count > kMostWaypointsShown) return "\nThe route lengths are in /routes/length.\n";
+  Table table('l' + std::string(count, 'r'));
+  std::vector<std::string> row{""};
+  for (std::size_t to = 0; to < count; ++to) row.push_back(std::to_string(to + 1));
+  table.add(row);
+  for (std::size_t from = 0; from < count; ++from) {
+    row = {waypoint_label(roadmap, from)};
+    for (std::size_t to = 0; to < count; ++to) {
+      const double length = roadmap.routes.lengths_m[from * count + to];
+      row.push_back(std::isfinite(length) ? fmt::format("{:.1f}", length) : "-");
+    }
+    table.add(row);
+  }
+  return "\nRoute lengths between the waypoints, in metres:\n" + table.text();
+}
+
+std::string blocked_end(std::string_view end, Blocker blocker) {
+  const std::string_view why =
+      blocker == Blocker::kUnknown  ? "in unknown space; build with --unknown free"
+      : blocker == Blocker::kMargin ? "in the robot's margin around an obstacle; build with a "
+                                      "smaller --robot-radius"
+                                    : "in an obstacle; choose another point";
+  return fmt::format("the {} lies {}, or move it to a free cell with --snap METRES", end, why);
+}
+
+}  // namespace
+
+std::string as_text(const MapFacts& facts) {
+  const Map& map = facts.loaded.map;
+  const auto share = [&](std::int64_t cells) {
+    return fmt::format("{:.2f}% ({})", 100.0 * cells / map.extent().cells(),
+                       format_count(cells, "cell"));
+  };
+  Table table("ll");
+  table.add({"map", facts.file.string()});
+  table.add({"format", facts.loaded.format});
+  if (!facts.loaded.dataset.empty()) table.add({"dataset", facts.loaded.dataset});
+  table.add({"values", facts.loaded.values});
+  add_geometry(table, map);
+  table.add({"free", share(facts.free_cells())});
+  table.add({"blocked", share(map.occupied.count())});
+  table.add({"unknown", share(map.unknown.count())});
+  table.add({"waypoints", format_count(std::ssize(map.waypoints))});
+  return table.text();
+}
+
+std::string as_text(const RoadmapFacts& facts) {
+  Table table("ll");
+  table.add({"roadmap", facts.file.string()});
+  add_counts(table, facts.roadmap);
+  add_geometry(table, facts.roadmap.map);
+  const char* label = "settings";
+  for (const auto& [key, setting] : facts.roadmap.settings) {
+    const auto text = std::visit([](const auto& value) { return fmt::to_string(value); }, setting);
+    table.add({std::exchange(label, ""), fmt::format("{} = {}", key, text)});
+  }
+  add_tour(table, facts.roadmap);
+  return table.text() + route_lengths(facts.roadmap);
+}
+
+std::string as_text(const BuildFacts& facts) {
+  const BuildResult& result = facts.result;
+  Table table("ll");
+  table.add({"roadmap", facts.file.string()});
+  table.add({"map", fmt::format("{}, {}", facts.map_file.string(), size_of(result.roadmap.map))});
+  add_counts(table, result.roadmap);
+  add_tour(table, result.roadmap);
+  table.add({"back end", fmt::format("{} ({})", result.backend, result.device)});
+  table.add({"time", format_seconds(facts.seconds)});
+  return table.text() + route_lengths(result.roadmap);
+}
+
+std::string as_text(const ExportFacts& facts) {
+  const ExportReport& report = facts.report;
+  Table table("ll");
+  table.add({"wrote", fmt::format("{} ({})", facts.file.string(), report.format)});
+  table.add({"nodes", format_count(report.nodes)});
+  table.add({"edges", format_count(report.edges)});
+  table.add({"routes", format_count(report.routes)});
+  if (report.stretch) table.add({"stretch", fmt::format("at most {:.3f}", *report.stretch)});
+  return table.text();
+}
+
+std::string as_text(const PictureFacts& facts) {
+  return fmt::format("wrote {}\n", printable(facts.file.string()));
+}
+
+std::string as_text(const VerifyFacts& facts) {
+  return fmt::format("{} is sound: {} and {} agree with the plain walk ({})\n",
+                     printable(facts.file.string()), format_count(facts.nodes, "node"),
+                     format_count(facts.values_compared, "value"), format_seconds(facts.seconds));
+}
+
+std::string as_text(const MachineFacts& facts) {
+  Table table("ll");
+  table.add({"built with", facts.cuda_build});
+  table.add({"cpu", fmt::format("{}, {} of memory available", format_count(facts.threads, "thread"),
+                                format_bytes(facts.memory_bytes))});
+  for (const Device& gpu : facts.gpus.devices) {
+    table.add({fmt::format("cuda {}", gpu.index),
+               fmt::format("{}, sm_{}, {} multiprocessors, {}{}", gpu.name, gpu.architecture,
+                           gpu.multiprocessors, format_bytes(gpu.memory_bytes),
+                           gpu.integrated ? " shared with the CPU" : "")});
+    if (!gpu.problem.empty()) table.add({"", "not usable: " + gpu.problem});
+  }
+  if (facts.gpus.devices.empty()) table.add({"cuda", "no GPU: " + facts.gpus.problem});
+  return table.text();
+}
+
+std::string as_text(const Route& route) {
+  if (route.status != RouteStatus::kOk) {
+    return fmt::format("{}: {}\n", name_of(route.status), explain(route));
+  }
+  std::string text = "ok: length " + metres(route.length_m);
+  if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
+  if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
+  if (route.grid_search) text += ", found on the grid where the roadmap misses the way";
+  text += ", by";
+  for (const Point point : route.points) text += fmt::format(" ({})", coordinates(point));
+  return text + '\n';
+}
+
+std::string as_text(const InvalidQuery& query) {
+  return fmt::format("invalid: {}\n", printable(query.problem));
+}
+
+std::string explain(const Route& route) {
+  switch (route.status) {
+    case RouteStatus::kStartBlocked:
+      return blocked_end("start", route.blocker);
+    case RouteStatus::kGoalBlocked:
+      return blocked_end("goal", route.blocker);
+    case RouteStatus::kStartOutside:
+      return "the start lies outside the map; `prm info` shows its origin and size";
+    case RouteStatus::kGoalOutside:
+      return "the goal lies outside the map; `prm info` shows its origin and size";
+    default:
+      return "no route exists: the start and the goal lie in separate regions of free space";
+  }
+}
+
+}  // namespace prm
