@@ -23,8 +23,10 @@ add_subdirectory(app)
 
 # What users need, without the tests.
 add_custom_target(prm_product)
-if(TARGET prm)
-  add_dependencies(prm_product prm)
+add_dependencies(prm_product libprm prm)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(config/cmake/install.cmake)
 endif()
 
 if(PRM_TESTS)

@@ -1,3 +1,4 @@
 add_subdirectory(pipeline)
+add_subdirectory(api)
 add_subdirectory(batch)
 add_subdirectory(cli)

@@ -25,11 +25,14 @@ TEXT
 sanitized_tests() {
   cmake --preset "$1" >/dev/null
   compile "build-$1" all
-  # An interpreter cannot load a sanitized library.
-  check "build-$1" --label-exclude examples
+  check "build-$1"
 }
 
-step_asan() { sanitized_tests asan; }
+step_asan() {
+  export LSAN_OPTIONS=suppressions=$PWD/config/scripts/leaks.supp:print_suppressions=0
+  export UBSAN_OPTIONS=print_stacktrace=1
+  sanitized_tests asan
+}
 
 step_tsan() { sanitized_tests tsan; }
 
@@ -68,8 +71,8 @@ step_aarch64() {
 step_examples() {
   need_packages "${example_packages[@]}"
   ./run build -DPRM_TESTS=ON
-  compile build prm_examples
-  PRM_NO_SKIP=1 check build --label-regex examples
+  compile build plan_example
+  check build --label-regex examples
 }
 
 step_packages() {
@@ -77,7 +80,12 @@ step_packages() {
   tests/packaging/packages.sh
 }
 
-step_fetch-content() { tests/packaging/fetch_content.sh; }
+step_fetch-content() {
+  cmake -S tests/packaging/consumer -B build-fetch-content -G Ninja \
+    -DPRM_GIT_URL="file://$PWD" -DPRM_GIT_TAG="$(git rev-parse HEAD)" >/dev/null
+  compile build-fetch-content plan
+  check build-fetch-content
+}
 
 step_fuzz() { tests/fuzz/run 10; }
 

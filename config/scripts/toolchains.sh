@@ -13,7 +13,7 @@ need_jetpack_cuda() {
   say "installing CUDA 12.6 into build-tools/cuda-12.6"
   micromamba create --quiet --yes --prefix "$PWD/build-tools/cuda-12.6" \
     --override-channels --channel conda-forge \
-    cuda-version=12.6 cuda-cccl cuda-cudart-dev cuda-cudart-static cuda-nvcc-impl cuda-nvtx-dev
+    cuda-version=12.6 cuda-cccl cuda-cudart-dev cuda-cudart-static cuda-nvcc-impl
 }
 
 # Unpacks the arm64 libraries with a package database of its own, so the machine's is untouched.

@@ -1,0 +1,22 @@
+add_library(libprm SHARED
+  boundary.cpp
+  context.cpp
+  kept_roadmap.cpp
+  map.cpp
+  options.cpp
+  roadmap.cpp
+  route.cpp)
+add_library(prm::prm ALIAS libprm)
+prm_configure(libprm)
+set_source_files_properties(boundary.cpp PROPERTIES
+  COMPILE_DEFINITIONS PRM_VERSION="${PROJECT_VERSION}")
+target_include_directories(libprm INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(libprm PRIVATE prm_pipeline)
+
+# It is never unloaded: HDF5 and CUDA keep pointers into it.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(libprm PRIVATE
+  LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(libprm PROPERTIES
+  OUTPUT_NAME prm EXPORT_NAME prm VERSION ${PROJECT_VERSION} SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports})

@@ -1,0 +1,46 @@
+#include "app/api/context.hpp"
+
+#include <string>
+
+#include "app/api/boundary.hpp"
+#include "app/api/options.hpp"
+
+namespace prm::api {
+
+void SharedContext::on_message(prm_message_handler handler, void* user_data) {
+  const auto forward = [=](int is_warning) {
+    return [=](std::string_view message) {
+      if (handler != nullptr) handler(user_data, is_warning, std::string(message).c_str());
+    };
+  };
+  const std::scoped_lock lock(turn_);
+  monitor_.on_note = forward(0);
+  monitor_.on_warning = forward(1);
+}
+
+}  // namespace prm::api
+
+using namespace prm::api;
+
+prm_status prm_context_create(const prm_options* options, prm_context** context) {
+  return created(context, [&] {
+    return std::make_unique<prm_context>(
+        prm_context{std::make_shared<SharedContext>(settings_of(options).runtime)});
+  });
+}
+
+prm_status prm_context_on_message(prm_context* context, prm_message_handler handler,
+                                  void* user_data) {
+  return guarded([&] { required(context, "context")->shared->on_message(handler, user_data); });
+}
+
+void prm_context_cancel(prm_context* context) {
+  if (context != nullptr) context->shared->cancel();
+}
+
+void prm_context_destroy(prm_context* context) {
+  if (context == nullptr) return;
+  // Its roadmaps may still work on it, when the handler's data is long gone.
+  prm_context_on_message(context, nullptr, nullptr);
+  delete context;
+}

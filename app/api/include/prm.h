@@ -1,0 +1,139 @@
+/* libprm: exact probabilistic roadmaps on the GPU or the CPU. docs/c-api.md is the guide.
+ *
+ * Errors. A function that can fail returns a prm_status, and prm_last_error() then says why. It
+ * never throws, prints or exits, and on failure sets the object that it would have made to NULL.
+ *
+ * Ownership. Each object has a *_destroy function, which accepts NULL. Objects may be destroyed in
+ * any order, and no function keeps a pointer to the caller's arrays or strings.
+ *
+ * Threads. Any thread may call any function, and any number may share an object that they pass as
+ * const. Calls that work on one context take turns, and so does all reading and writing of files.
+ *
+ * Lengths are in metres. A position is three doubles: world x, y and z. */
+#ifndef PRM_H
+#define PRM_H
+
+#include <stdint.h>
+
+#define PRM_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum prm_status {
+  PRM_OK = 0,
+  PRM_ERROR_RUNTIME = 1,     /* The disk, the system or a bug. */
+  PRM_ERROR_USAGE = 2,       /* A wrong argument or option. */
+  PRM_ERROR_INPUT = 3,       /* A file, map or node cannot be used. */
+  PRM_ERROR_DEVICE = 4,      /* The GPU failed. */
+  PRM_ERROR_LIMIT = 5,       /* Past a stated limit, or past the memory at hand. */
+  PRM_ERROR_UNAVAILABLE = 6, /* The back end asked for does not exist here. */
+  PRM_ERROR_CANCELLED = 7
+} prm_status;
+
+/* Such as "0.1.0". */
+PRM_API const char* prm_version(void);
+
+/* One line about this thread's latest failure, valid until its next. */
+PRM_API const char* prm_last_error(void);
+
+/* ---- Options: the keys of a config file. A function reads those that concern it, at the time of
+ * the call, and takes NULL for the defaults. */
+
+typedef struct prm_options prm_options;
+
+PRM_API prm_status prm_options_create(prm_options** options);
+/* As on the command line: ("nodes", "500"), ("connect", "knn:16"), ("preset", "shortest"). */
+PRM_API prm_status prm_options_set(prm_options* options, const char* key, const char* value);
+PRM_API void prm_options_destroy(prm_options* options);
+
+/* ---- Context: the threads, the GPU and its buffers. Keep one, since they are slow to set up. */
+
+typedef struct prm_context prm_context;
+typedef void (*prm_message_handler)(void* user_data, int is_warning, const char* message);
+
+PRM_API prm_status prm_context_create(const prm_options* options, prm_context** context);
+/* Notes and warnings go to the handler, on the thread whose call caused them; without one they are
+ * dropped. The handler may call prm_context_cancel but nothing else of this library. */
+PRM_API prm_status prm_context_on_message(prm_context* context, prm_message_handler handler,
+                                          void* user_data);
+/* Makes the load, build or save now at work on the context fail with PRM_ERROR_CANCELLED. Later
+ * calls are not affected. Safe in a signal handler. */
+PRM_API void prm_context_cancel(prm_context* context);
+PRM_API void prm_context_destroy(prm_context* context);
+
+/* ---- Map */
+
+typedef struct prm_map prm_map;
+
+/* From any file that `prm build` reads. */
+PRM_API prm_status prm_map_load(prm_context* context, const char* path, const prm_options* options,
+                                prm_map** map);
+/* Cell (x, y, z) is cells[(z * ny + y) * nx + x]: 0 free, above 0 blocked, below 0 unknown.
+ * `origin` is the outer corner of cell (0, 0, 0), about which `yaw` (radians) turns the map. */
+PRM_API prm_status prm_map_create(prm_context* context, const int8_t* cells, int64_t nx, int64_t ny,
+                                  int64_t nz, const double resolution[3], const double origin[3],
+                                  double yaw, prm_map** map);
+PRM_API void prm_map_destroy(prm_map* map);
+
+/* ---- Roadmap. It never changes, and holds N as one bit per pair. */
+
+typedef struct prm_roadmap prm_roadmap;
+
+PRM_API prm_status prm_build(prm_context* context, const prm_map* map, const prm_options* options,
+                             prm_roadmap** roadmap);
+/* Instead of sampling, makes the cells of these `count` positions the nodes, in this order. */
+PRM_API prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
+                                        const prm_options* options, const double* positions,
+                                        int64_t count, prm_roadmap** roadmap);
+PRM_API prm_status prm_roadmap_load(prm_context* context, const char* path, prm_roadmap** roadmap);
+/* Writes the file that `prm build` would, whole or not at all. */
+PRM_API prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path);
+PRM_API void prm_roadmap_destroy(prm_roadmap* roadmap);
+
+/* Both are 0 for NULL. An edge is counted once, not once per direction. */
+PRM_API int64_t prm_roadmap_node_count(const prm_roadmap* roadmap);
+PRM_API int64_t prm_roadmap_edge_count(const prm_roadmap* roadmap);
+
+/* Fills `positions`, n x 3 for n nodes. */
+PRM_API prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions);
+/* Fills `distances` with rows of D and `collisions` with those of N (1 where the segment collides).
+ * Each is row_count x n, or NULL. Rows 0 to n are the whole matrices, which are symmetric. */
+PRM_API prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row,
+                                        int64_t row_count, float* distances, uint8_t* collisions);
+/* Fills a symmetric CSR matrix of the free edges, from a roadmap that stores a graph. `indptr` has
+ * n + 1 entries, and the others two for each edge. */
+PRM_API prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
+                                     float* lengths);
+
+/* ---- Route */
+
+typedef struct prm_route prm_route;
+
+typedef enum prm_outcome {
+  PRM_ROUTE_FOUND = 0,
+  PRM_ROUTE_DISCONNECTED = 1,
+  PRM_ROUTE_START_BLOCKED = 2,
+  PRM_ROUTE_GOAL_BLOCKED = 3,
+  PRM_ROUTE_START_OUTSIDE = 4,
+  PRM_ROUTE_GOAL_OUTSIDE = 5
+} prm_outcome;
+
+/* That no route exists is an answer, not an error: see prm_route_outcome. A blocked end moves to
+ * the nearest free cell within `snap`. A roadmap's first query prepares its search. */
+PRM_API prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const double goal[3],
+                            double snap, prm_route** route);
+/* A route that was not found has no points and an infinite length. NULL counts as disconnected. */
+PRM_API prm_outcome prm_route_outcome(const prm_route* route);
+PRM_API double prm_route_length(const prm_route* route);
+PRM_API int64_t prm_route_point_count(const prm_route* route);
+/* The positions from start to goal, which live as long as the route. */
+PRM_API const double* prm_route_points(const prm_route* route);
+PRM_API void prm_route_destroy(prm_route* route);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

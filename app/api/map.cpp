@@ -1,0 +1,42 @@
+#include "app/api/map.hpp"
+
+#include <algorithm>
+
+#include "app/api/boundary.hpp"
+#include "app/api/context.hpp"
+#include "app/api/options.hpp"
+#include "io/maps/read_map.hpp"
+#include "kernels/model/limits.hpp"
+
+using namespace prm;
+using namespace prm::api;
+
+prm_status prm_map_load(prm_context* context, const char* path, const prm_options* options,
+                        prm_map** map) {
+  return created(map, [&] {
+    const auto load = [&](Context& workers, const Monitor& monitor) {
+      return read_map(required(path, "path"), settings_of(options).map, workers.threads(), monitor);
+    };
+    SharedContext& shared = *required(context, "context")->shared;
+    return std::make_unique<prm_map>(prm_map{shared.take_turn_with_files(load).map});
+  });
+}
+
+prm_status prm_map_create(prm_context* context, const int8_t* cells, int64_t nx, int64_t ny,
+                          int64_t nz, const double resolution[3], const double origin[3],
+                          double yaw, prm_map** map) {
+  return created(map, [&] {
+    if (std::min({nx, ny, nz}) < 1) {
+      throw Error(Failure::kUsage, "nx, ny and nz must be at least 1; a 2D map has nz = 1");
+    }
+    const Geometry geometry(point_at(required(resolution, "resolution")),
+                            point_at(required(origin, "origin")), yaw);
+    return std::make_unique<prm_map>(prm_map{map_from_array(
+        required(cells, "cells"), ElementType::kInt8, limits::checked_extent(nx, ny, nz), geometry,
+        required(context, "context")->shared->threads())});
+  });
+}
+
+void prm_map_destroy(prm_map* map) {
+  delete map;
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernels/model/map.hpp"
+
+struct prm_map {
+  prm::Map map;
+};
+
+namespace prm::api {
+
+inline Point point_at(const double* xyz) {
+  return {xyz[0], xyz[1], xyz[2]};
+}
+
+}  // namespace prm::api

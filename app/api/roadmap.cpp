@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/api/boundary.hpp"
+#include "app/api/kept_roadmap.hpp"
+#include "app/api/map.hpp"
+#include "app/api/options.hpp"
+#include "app/pipeline/build.hpp"
+#include "io/roadmap/roadmap_writer.hpp"
+#include "kernels/model/limits.hpp"
+
+using namespace prm;
+using namespace prm::api;
+
+namespace {
+
+BuildJob job_of(const prm_map* map, const prm_options* options) {
+  return {.map = required(map, "map")->map, .settings = settings_of(options).build};
+}
+
+GivenNodes nodes_at(const double* positions, std::int64_t count) {
+  required(positions, "positions");
+  if (count < 1 || count > limits::kNodes) {
+    throw Error(count < 1 ? Failure::kUsage : Failure::kLimit,
+                fmt::format("count is {}, but must be from 1 to {}", count, limits::kNodes));
+  }
+  GivenNodes nodes{.describe = [](std::size_t row) { return fmt::format("position {}", row); }};
+  nodes.points.reserve(count);
+  for (std::int64_t i = 0; i < count; ++i) nodes.points.push_back(point_at(positions + 3 * i));
+  return nodes;
+}
+
+std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
+  auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
+  kept->context().take_turn([&](Context& workers, const Monitor& monitor) {
+    build_roadmap(workers, std::move(job), *kept, monitor);
+  });
+  return kept;
+}
+
+}  // namespace
+
+prm_status prm_build(prm_context* context, const prm_map* map, const prm_options* options,
+                     prm_roadmap** roadmap) {
+  return created(roadmap, [&] { return build(context, job_of(map, options)); });
+}
+
+prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
+                                const prm_options* options, const double* positions, int64_t count,
+                                prm_roadmap** roadmap) {
+  return created(roadmap, [&] {
+    BuildJob job = job_of(map, options);
+    job.nodes = nodes_at(positions, count);
+    job.map.waypoints.clear();  // They would add rows to D and N.
+    return build(context, std::move(job));
+  });
+}
+
+prm_status prm_roadmap_load(prm_context* context, const char* path, prm_roadmap** roadmap) {
+  return created(roadmap, [&] {
+    auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
+    kept->context().take_turn_with_files([&](Context&, const Monitor& monitor) {
+      const RoadmapReader reader(required(path, "path"));
+      const Roadmap stored = reader.read(monitor);
+      kept->begin(stored);
+      if (stored.contents.matrices) {
+        reader.stream(
+            {.collisions = true}, [&](const RowBlock& block) { kept->rows(block); }, monitor);
+      }
+      kept->finish(stored);
+    });
+    return kept;
+  });
+}
+
+prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path) {
+  return guarded([&] {
+    required(roadmap, "roadmap")
+        ->context()
+        .take_turn_with_files([&](Context&, const Monitor& monitor) {
+          RoadmapWriter writer(required(path, "path"), monitor);
+          roadmap->replay(writer, monitor);
+        });
+  });
+}
+
+void prm_roadmap_destroy(prm_roadmap* roadmap) {
+  delete roadmap;
+}
+
+int64_t prm_roadmap_node_count(const prm_roadmap* roadmap) {
+  return roadmap != nullptr ? std::ssize(roadmap->roadmap().nodes) : 0;
+}
+
+int64_t prm_roadmap_edge_count(const prm_roadmap* roadmap) {
+  return roadmap != nullptr ? roadmap->roadmap().edge_count : 0;
+}
+
+prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
+  return guarded([&] {
+    const Roadmap& kept = required(roadmap, "roadmap")->roadmap();
+    double* next = required(positions, "positions");
+    for (const Cell node : kept.nodes) {
+      const Point centre = kept.map.geometry.centre(node);
+      for (const double value : {centre.x, centre.y, centre.z}) *next++ = value;
+    }
+  });
+}
+
+prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, int64_t row_count,
+                                float* distances, uint8_t* collisions) {
+  return guarded([&] {
+    if (!required(roadmap, "roadmap")->roadmap().contents.matrices) {
+      throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
+    }
+    const std::int64_t n = prm_roadmap_node_count(roadmap);
+    if (first_row < 0 || row_count < 0 || row_count > n - first_row) {
+      throw Error(Failure::kUsage, fmt::format("{} rows from row {} are not all among the {} rows",
+                                               row_count, first_row, n));
+    }
+    roadmap->fill({static_cast<std::int32_t>(first_row), static_cast<std::int32_t>(row_count),
+                   static_cast<std::int32_t>(n), collisions, distances});
+  });
+}
+
+prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
+                             float* lengths) {
+  return guarded([&] {
+    const Roadmap& kept = required(roadmap, "roadmap")->roadmap();
+    if (!kept.contents.graph) {
+      throw Error(Failure::kUsage, "the roadmap has no graph; build it with store set to both");
+    }
+    std::ranges::copy(kept.graph.indptr, required(indptr, "indptr"));
+    if (kept.graph.indices.empty()) return;  // An empty array may well be null.
+    std::ranges::copy(kept.graph.indices, required(indices, "indices"));
+    std::ranges::copy(kept.graph.lengths_m, required(lengths, "lengths"));
+  });
+}
