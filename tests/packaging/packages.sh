@@ -28,7 +28,7 @@ on_system() { as_root unshare --fork --pid --mount-proc --root="$system" --wd=/t
 main_job() {
   on_system "$1" build office.h5 -o roadmap.h5 --plot roadmap.png --quiet
   on_system "$1" verify roadmap.h5
-  h5diff "$work/expected.h5" "$system/tmp/roadmap.h5"
+  cmp "$work/expected.h5" "$system/tmp/roadmap.h5"
   on_system rm roadmap.h5 roadmap.png
 }
 
@@ -40,11 +40,11 @@ consume() {
   check "$work/consumer-$1"
 }
 
-need_packages dpkg-dev file hdf5-tools mmdebstrap
+need_packages dpkg-dev file mmdebstrap
 need_bare_system
 as_root rm -rf "$work"
 cpack --config build/CPackConfig.cmake -B "$work"
-build/prm build data/office.h5 -o "$work/expected.h5" --quiet
+build/prm build data/office.h5 -o "$work/expected.h5" --backend cpu --quiet
 as_root cp -a "$bare" "$system"
 cp data/office.h5 "$work"/prm_*.deb "$system/tmp"
 
