@@ -15,13 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A pipe without an ending is what the shell makes of `<(find ...)`.
 bool is_list(const fs::path& file) {
   const std::string ending = lower_case(file.extension().string());
   std::error_code ignored;
   return fs::is_fifo(file, ignored)
              ? ending.empty()
-             : (ending == ".txt" || ending == ".lst" || ending == ".list" || ending == ".csv") &&
-                   !looks_like_map(file);
+             : (ending == ".txt" || ending == ".lst" || ending == ".list") && !looks_like_map(file);
 }
 
 /// Windows' "Copy as path" and spreadsheets put quotation marks around a name.
@@ -111,7 +111,7 @@ class Search {
     if (below.filename().native().starts_with('.')) return;
     if (std::error_code ignored; entry.is_directory(ignored)) {
       add_folder(entry.path(), below);
-    } else if (looks_like_map(entry.path())) {
+    } else {
       add_map(entry.path(), below, false);
     }
   }

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace prm {
 namespace {
@@ -35,9 +36,11 @@ Survey survey_or_nothing(Worker& worker, const fs::path& file) {
 
 void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor) {
   std::map<std::optional<FileId>, const char*> others;
+  std::set<fs::path> strangers;
   for (const BatchItem& item : items) {
     monitor.progress("list", static_cast<double>(&item - items.data()) / items.size());
     const Survey survey = survey_or_nothing(worker, item.map);
+    if (!survey.looks_like_map && !item.named) strangers.insert(item.map);
     if (survey.is_roadmap) others[id_of(item.map)] = "a roadmap";
     const std::optional<FileId> image = id_of(survey.ros_image);
     if (image != id_of(item.map)) others[image] = "the image of a ROS map";
@@ -45,7 +48,7 @@ void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monit
   others.erase(std::nullopt);
   std::erase_if(items, [&](const BatchItem& item) {
     const auto other = others.find(id_of(item.map));
-    if (other == others.end()) return false;
+    if (other == others.end()) return !item.named && strangers.contains(item.map);
     if (item.named) {
       monitor.warn(fmt::format("{} is passed over: it is {}", item.map.string(), other->second));
     }

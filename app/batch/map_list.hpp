@@ -16,12 +16,14 @@ struct BatchItem {
   bool named = false;  ///< By the user, rather than found in a folder.
 };
 
-/// The maps among files, folders and list files, sorted by the bytes of their paths. A file that is
-/// named need not exist: it fails in its turn. Throws kInput if a folder or a list cannot be read.
+/// The files that are named, listed or found in folders, sorted by the bytes of their paths. A file
+/// that is named need not exist: it fails in its turn. Throws kInput if a folder or a list cannot
+/// be read.
 std::vector<BatchItem> find_maps(std::span<const std::filesystem::path> sources,
                                  const std::filesystem::path& out_dir, const Monitor& monitor);
 
-/// Takes out the roadmaps, and the images that a ROS YAML among the items names.
+/// Takes out the roadmaps, the images that a ROS YAML among the items names, and what was found in
+/// a folder but is not meant as a map.
 void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor);
 
 /// Throws kUsage if two maps would get the same output, or an output would replace a map or one of

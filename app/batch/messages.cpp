@@ -26,7 +26,7 @@ void carry(Channel& channel, Verdict& verdict) {
 }
 
 void carry(Channel& channel, Survey& survey) {
-  channel.carry_all(survey.is_roadmap, survey.ros_image);
+  channel.carry_all(survey.looks_like_map, survey.is_roadmap, survey.ros_image);
 }
 
 void carry(Channel& channel, DecodedMap& decoded) {

@@ -36,6 +36,7 @@ struct Verdict {
 };
 
 struct Survey {
+  bool looks_like_map = true;
   bool is_roadmap = false;
   std::string ros_image;  ///< Empty unless the file is a ROS map's YAML.
 };

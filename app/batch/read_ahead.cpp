@@ -39,7 +39,7 @@ ReadAhead::~ReadAhead() {
 }
 
 ReadMap ReadAhead::next() {
-  start_up_to(1);
+  start_up_to(std::max<std::size_t>(depth(), 1));
   Reading reading = std::move(readings_.front());
   readings_.pop_front();
   reading.result.wait();

@@ -15,7 +15,8 @@ namespace prm {
 namespace {
 
 Survey survey(const Request& request) {
-  return {is_roadmap(request.file), ros_image_of(request.file).value_or("").string()};
+  if (!looks_like_map(request.file)) return {.looks_like_map = false};
+  return {true, is_roadmap(request.file), ros_image_of(request.file).value_or("").string()};
 }
 
 DecodedMap decode(const Request& request) {

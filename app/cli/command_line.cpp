@@ -62,7 +62,7 @@ void declare(CLI::App& program, const Command& command) {
   if (const Operand& operand = command.operand; !operand.name.empty()) {
     CLI::Option* declared = app.add_option(std::string(operand.name));
     declared->description(std::string(operand.help));
-    if (operand.many) declared->expected(-1)->allow_extra_args();
+    if (operand.many) declared->expected(-1)->allow_extra_args()->take_all();
   }
   declare(app, command.options);
   declare(app, common_options());
@@ -134,6 +134,13 @@ std::vector<std::filesystem::path> operands_of(const CLI::App& app, const Comman
   return {words.begin(), words.end()};
 }
 
+/// Some are looked at only once the work is done, which is too late to refuse them.
+void check_switches(const Arguments& arguments, std::span<const Option> options) {
+  for (const Option& option : options) {
+    if (option.value_name.empty()) arguments.flag(option.key);
+  }
+}
+
 }  // namespace
 
 std::variant<Invocation, std::string> parse_command_line(std::span<const Command> commands,
@@ -169,7 +176,10 @@ std::variant<Invocation, std::string> parse_command_line(std::span<const Command
   gather(program, common_options(), flags);
   gather(app, common_options(), flags);
   gather(app, command.options, flags);
-  return Invocation{&command, {std::move(operands), with_config_file(flags, command, commands)}};
+  Arguments arguments(std::move(operands), with_config_file(flags, command, commands));
+  check_switches(arguments, common_options());
+  check_switches(arguments, command.options);
+  return Invocation{&command, std::move(arguments)};
 }
 
 }  // namespace prm

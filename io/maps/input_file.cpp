@@ -19,11 +19,18 @@ namespace {
   throw Error(Failure::kInput, "cannot read it: " + std::generic_category().message(errno));
 }
 
+/// Opening a named pipe must not wait for its writer, but opening a file must wait for a file
+/// server that holds a lease on it.
+int open_to_read(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const int waiting = std::filesystem::is_regular_file(path, ignored) ? 0 : O_NONBLOCK;
+  return open(path.c_str(), O_RDONLY | O_CLOEXEC | waiting);
+}
+
 }  // namespace
 
-// Opening a named pipe would otherwise wait for its writer.
 InputFile::InputFile(const std::filesystem::path& path)
-    : path_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    : path_(path), descriptor_(open_to_read(path)) {
   if (descriptor_ < 0) reject_unreadable();
   struct stat status{};
   if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {

@@ -33,10 +33,14 @@ class Answers {
 
   const std::vector<Route>& routes() const { return routes_; }
 
-  RouteStatus answer(const Query& query) {
+  /// Returns whether there is a route. Having none is this command's failure, and logged as one.
+  bool answer_one(const Query& query) {
     const Route route = planner_.plan(query, snap_m_);
-    console_.print(record(route));
-    return route.status;
+    const bool found = route.status == RouteStatus::kOk;
+    console_.print(found || arguments_.flag("json") ? record(route)
+                                                    : fmt::format("{}\n", name_of(route.status)));
+    if (!found) console_.error(explain(route));
+    return found;
   }
 
   void answer_all(std::span<const Query> queries) {
@@ -64,7 +68,9 @@ class Answers {
     console_.detail("ready for queries on standard input");
     InputLines lines(console_.monitor());
     while (const std::optional<std::string> line = lines.next()) {
-      if (const std::optional<Query> query = parse_or_refuse(*line)) answer(*query);
+      if (const std::optional<Query> query = parse_or_refuse(*line)) {
+        console_.print(record(planner_.plan(*query, snap_m_)));
+      }
     }
   }
 
@@ -150,7 +156,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
     const Query query{point_of("from", arguments, roadmap.map),
                       point_of("to", arguments, roadmap.map)};
-    if (answers.answer(query) != RouteStatus::kOk) return Outcome::kNoRoute;
+    if (!answers.answer_one(query)) return Outcome::kNoRoute;
   } else if (*queries == "-") {
     answers.answer_standard_input();
   } else {
