@@ -5,6 +5,7 @@ option(PRM_CUDA "Build the CUDA back end where a CUDA compiler is found" ON)
 option(PRM_ALL_GPUS "Compile for all common GPUs instead of this machine's" OFF)
 option(PRM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PRM_BENCH "Build the benchmarks" OFF)
+option(PRM_FUZZ "Build the fuzzers, which needs Clang" OFF)
 option(PRM_WERROR "Treat warnings as errors" OFF)
 set(PRM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
 

@@ -24,3 +24,7 @@ endforeach()
 if(PRM_BENCH)
   add_subdirectory(bench)
 endif()
+
+if(PRM_FUZZ)
+  add_subdirectory(fuzz)
+endif()

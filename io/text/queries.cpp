@@ -90,8 +90,10 @@ QueryList read_queries(const std::filesystem::path& path, const Map& map, const 
 
 Query parse_query(std::string_view line, const Map& map) {
   try {
-    const QueryList list = parse_queries(decode_text(std::string(line)), map);
-    if (list.queries.size() == 1) return list.queries.front();
+    std::vector<TableRow> rows;
+    parse_table(decode_text(std::string(line)), TableKind::kQueries, map, {},
+                [&](const TableRow& row) { rows.push_back(row); });
+    if (rows.size() == 1 && rows[0].name.empty()) return {rows[0].points[0], rows[0].points[1]};
   } catch (const Error& error) {
     // Which line this is of its stream, only the caller knows.
     constexpr std::string_view kPlace = "line 1: ";
@@ -99,7 +101,7 @@ Query parse_query(std::string_view line, const Map& map) {
     if (!message.starts_with(kPlace)) throw;
     throw Error(error.failure(), std::string(message.substr(kPlace.size())));
   }
-  throw Error(Failure::kInput, "a line must hold one query");
+  throw Error(Failure::kInput, "a line must hold the numbers of one query, and nothing else");
 }
 
 }  // namespace prm

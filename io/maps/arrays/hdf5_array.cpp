@@ -26,7 +26,7 @@ class Hdf5Array : public Array {
       });
       // What pads a chunk past the dataset's edge is a fill value, not one of the map's.
       const bool padded = block.count[1] != block.stored[1] || block.count[2] != block.stored[2];
-      if (!padded || classes.range.lowest >= classes.range.highest) {
+      if (!padded || !(block.values[stored - 1] > 0)) {
         cells.add_range(classes.range);
       } else {
         for_each_row(block, [&](std::int64_t first, Run row) {

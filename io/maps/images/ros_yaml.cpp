@@ -34,7 +34,8 @@ class Description {
 
   /// Map savers write the path that the image had then, so one that is gone is also sought here.
   std::filesystem::path image(const Monitor& monitor) const {
-    if (!has("image") || text("image").empty()) {
+    const auto is_control = [](unsigned char c) { return c < ' '; };
+    if (!has("image") || text("image").empty() || std::ranges::any_of(text("image"), is_control)) {
       throw Error(Failure::kInput, "it names no image; add a line such as 'image: map.pgm'");
     }
     std::filesystem::path named = folder_ / text("image");

@@ -18,7 +18,7 @@ constexpr std::uint32_t kMatrixType = 14;
 constexpr std::uint32_t kCompressedType = 15;
 constexpr std::uint32_t kComplexFlag = 0x800;
 constexpr std::uint32_t kLogicalFlag = 0x200;
-constexpr std::size_t kLongestName = 4096;
+constexpr std::size_t kLongestName = 1024;
 constexpr std::size_t kMostAxes = 64;
 
 enum ArrayClass : std::uint8_t {
@@ -67,6 +67,7 @@ class MatrixParser {
   /// A top-level matrix carries its own name; a field is given one.
   void parse(std::string name, int depth) {
     check_nesting(depth);
+    if (name.size() > kLongestName) reject_damaged("a field's name is too long");
     const Element matrix = next_element();
     if (matrix.type != kMatrixType) reject_damaged("a variable is not a matrix");
     // A field that was never set is an empty element.
