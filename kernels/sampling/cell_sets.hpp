@@ -27,16 +27,22 @@ struct CornerCells {
   BitGridView grid;
 
   PRM_HD std::uint64_t operator()(Cell first) const {
+    const std::uint64_t free = FreeCells{grid}(first);
+    if (free == 0) return 0;
+    const Extent extent = grid.extent;
+    const std::uint64_t* here = grid.words + grid.word_index(first);
     std::uint64_t around[3][3][3];
     std::uint64_t any = 0;
     for (int z = 0; z < 3; ++z) {
       for (int y = 0; y < 3; ++y) {
-        const Cell at = first + Cell{0, y - 1, z - 1};
-        const std::uint64_t middle = word_at(at);
-        around[z][y][0] = middle << 1 | word_at(at - Cell{64, 0, 0}) >> 63;
-        around[z][y][1] = middle;
-        around[z][y][2] = middle >> 1 | word_at(at + Cell{64, 0, 0}) << 63;
-        any |= around[z][y][0] | around[z][y][2] | middle;
+        std::uint64_t* row = around[z][y];
+        row[0] = row[1] = row[2] = 0;
+        if (!extent.contains({0, first.y + y - 1, first.z + z - 1})) continue;
+        const std::uint64_t* word = here + grid.word_index({0, y - 1, z - 1});
+        row[0] = *word << 1 | (first.x > 0 ? word[-1] >> 63 : 0);
+        row[1] = *word;
+        row[2] = *word >> 1 | (first.x + 64 < extent.nx ? word[1] << 63 : 0);
+        any |= row[0] | row[1] | row[2];
       }
     }
     if (any == 0) return 0;
@@ -51,12 +57,7 @@ struct CornerCells {
       corners |= (around[1][y][x] & ~(by_x | by_y)) | (around[z][1][x] & ~(by_x | by_z)) |
                  (around[z][y][1] & ~(by_y | by_z)) | (around[z][y][x] & ~(by_x | by_y | by_z));
     }
-    return corners & FreeCells{grid}(first);
-  }
-
- private:
-  PRM_HD std::uint64_t word_at(Cell first) const {
-    return grid.extent.contains(first) ? grid.words[grid.word_index(first)] : 0;
+    return corners & free;
   }
 };
 
