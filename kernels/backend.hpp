@@ -16,6 +16,7 @@
 
 namespace prm {
 
+class FreeSpace;
 class ThreadPool;
 
 /// The matrices, block by block. A GPU works ahead while the caller handles a block.
@@ -45,6 +46,12 @@ class Scene {
   /// Per pair, 1 if it collides.
   virtual std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
                                                  std::span<const NodePair> pairs) = 0;
+
+  /// Hands the segment test over to host code, if it was built in host memory; else null.
+  /// `blocked` is the scene's grid.
+  virtual std::shared_ptr<const FreeSpace> take_free_space(const BitGrid& /*blocked*/) {
+    return nullptr;
+  }
 };
 
 /// Where the work runs. All back ends give the same bits. A GPU's failures are Failure::kDevice.

@@ -46,6 +46,7 @@ class Build {
     if (roadmap_.contents.graph) finish_graph(plan.graph);
     if (comparison_) result_.verification->values_compared = comparison_->values_compared();
     comparison_.reset();
+    if (search_graph_) space_ = scene_->take_free_space(blocked_);
     scene_.reset();
     if (search_graph_) plan_routes();
   }
@@ -178,9 +179,9 @@ class Build {
     const StageTimer timer(result_.profile, "routes", static_cast<double>(count * (count - 1)) / 2,
                            "routes");
     ThreadPool& threads = context_.threads();
+    if (!space_) space_ = std::make_shared<FreeSpace>(std::move(blocked_), threads, monitor_);
     const Planner planner(roadmap_.map, roadmap_.passability, roadmap_.nodes,
-                          search_graph_->finish(), threads, monitor_,
-                          std::make_shared<FreeSpace>(std::move(blocked_), threads, monitor_));
+                          search_graph_->finish(), threads, monitor_, space_);
     roadmap_.routes =
         plan_waypoint_routes(planner, waypoint_nodes_, job_.settings.closed_tour, monitor_);
   }
@@ -201,6 +202,7 @@ class Build {
   std::optional<Comparison> comparison_;
   std::vector<std::int32_t> waypoint_nodes_;
   std::optional<SearchGraphBuilder> search_graph_;
+  std::shared_ptr<const FreeSpace> space_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kernels/common/plain_walk.hpp"
+#include "kernels/cpu/free_space.hpp"
 #include "kernels/cpu/rows.hpp"
 #include "kernels/stages/scene.hpp"
 
@@ -15,6 +16,7 @@ struct Plain {
       return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
     };
   }
+  static std::optional<LeapField<CpuExecutor>> take_field() { return std::nullopt; }
 };
 
 template <class Walk>
@@ -26,6 +28,11 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
                                        const MatrixPlan& plan) override {
     return std::make_unique<CpuRows<decltype(this->walk())>>(this->executor(), this->walk(), nodes,
                                                              this->metric(), plan, this->profile());
+  }
+
+  std::shared_ptr<const FreeSpace> take_free_space(const BitGrid& blocked) override {
+    auto field = this->take_field();
+    return field ? std::make_shared<FreeSpace>(blocked, std::move(*field)) : nullptr;
   }
 };
 

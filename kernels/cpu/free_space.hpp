@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kernels/common/leaping_walk.hpp"
 #include "kernels/cpu/executor.hpp"
 #include "kernels/model/map.hpp"
@@ -15,6 +17,8 @@ BitGrid blocked_cells(const Map& map, const Passability& passability, ThreadPool
 class FreeSpace {
  public:
   FreeSpace(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {});
+  FreeSpace(BitGrid blocked, LeapField<CpuExecutor> its_field)
+      : blocked_(std::move(blocked)), field_(std::move(its_field)) {}
 
   const BitGrid& blocked() const { return blocked_; }
   LeapFieldView field() const { return field_.view(); }

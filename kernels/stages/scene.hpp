@@ -25,6 +25,7 @@ class Leaping {
     }
     return {field_->view()};
   }
+  std::optional<LeapField<Executor>> take_field() { return std::exchange(field_, std::nullopt); }
 
  private:
   std::optional<LeapField<Executor>> field_;
@@ -84,6 +85,7 @@ class SceneOn : public Scene {
   Profile& profile() { return profile_; }
   Metric metric() const { return Metric::of(resolution_); }
   auto walk() { return walk_.prepare(executor_, grid(), profile_); }
+  auto take_field() { return walk_.take_field(); }
 
  private:
   BitGridView grid() const { return {words_.data(), extent_}; }
