@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+# The system's Python is the one that has the packaged modules.
+find_program(PRM_PYTHON python3 HINTS /usr/bin)
 
 prm_add_layer(prm_test_support support/reference.cpp support/scenes.cpp support/scratch.cpp)
 target_link_libraries(prm_test_support PUBLIC prm_kernels GTest::gmock GTest::gtest)

@@ -160,9 +160,9 @@ std::string as_text(const ExportFacts& facts) {
   const ExportReport& report = facts.report;
   Table table("ll");
   table.add({"wrote", fmt::format("{} ({})", facts.file.string(), report.format)});
-  table.add({"nodes", format_count(report.nodes)});
-  table.add({"edges", format_count(report.edges)});
-  table.add({"routes", format_count(report.routes)});
+  if (report.nodes > 0) table.add({"nodes", format_count(report.nodes)});
+  if (report.edges > 0) table.add({"edges", format_count(report.edges)});
+  if (report.routes > 0) table.add({"routes", format_count(report.routes)});
   if (report.stretch) table.add({"stretch", fmt::format("at most {:.3f}", *report.stretch)});
   return table.text();
 }

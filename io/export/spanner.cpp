@@ -83,6 +83,7 @@ std::optional<Subgraph> greedy_spanner(const ExportSource& source, double stretc
     const auto too_many = [&] { return std::ssize(graph.edges()) > most_edges; };
     source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
       if (too_many()) return;
+      source.monitor().progress("spanner", static_cast<double>(node) / source.node_count());
       candidates.clear();
       for (const std::int32_t other : later) {
         const double length_m = source.length_m(node, other);
@@ -107,7 +108,7 @@ std::optional<Subgraph> greedy_spanner(const ExportSource& source, double stretc
 double measure_stretch(const ExportSource& source, Subgraph& graph) {
   double worst = 1;
   source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
-    source.monitor().progress("spanner", static_cast<double>(node) / source.node_count());
+    source.monitor().progress("stretch", static_cast<double>(node) / source.node_count());
     graph.search_from(node);
     for (const std::int32_t other : later) {
       const double length_m = source.length_m(node, other);

@@ -44,7 +44,7 @@ class TemporaryFile {
   Descriptor descriptor_;
 };
 
-/// Whether the name is that of a TemporaryFile, which a search for maps must pass over.
+/// Whether the name is that of a TemporaryFile.
 bool is_temporary_output(const std::filesystem::path& file);
 
 }  // namespace prm

@@ -49,7 +49,7 @@ Canvas Figure::lay_out(int size) {
                 "it with --origin");
   }
   scale_ = size / longer_m;
-  tick_m_ = round_length(longer_m / 4);
+  tick_m_ = round_length(longer_m / 4.5);
 
   const auto widest = [&](const std::vector<Tick>& all) {
     double width = 0;

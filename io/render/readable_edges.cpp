@@ -9,6 +9,8 @@ namespace prm {
 namespace {
 
 constexpr std::int32_t kNeighbours = 24;
+/// Seen from above, height only breaks ties.
+constexpr double kHeightCounts = 1.0 / 1024;
 
 bool joins(const Graph& graph, std::int32_t a, std::int32_t b) {
   return std::ranges::binary_search(graph.neighbours(a), b);
@@ -23,17 +25,20 @@ std::vector<NodePair> readable_edges(const Roadmap& roadmap, std::span<const std
   std::vector<Cell> cells(shown.size());
   std::ranges::transform(shown, cells.begin(), [&](int node) { return roadmap.nodes[node]; });
 
-  // Testing these few pairs again gives what N holds, sooner than reading N would.
-  const Point resolution = roadmap.map.geometry.resolution();
+  const Point side = roadmap.map.geometry.resolution();
+  const Point from_above{side.x, side.y, std::min(side.x, side.y) * kHeightCounts};
+  // Testing these few pairs again gives what N holds, sooner than reading N would. A stored graph
+  // may join only nodes that are near in space, not all that look near from above.
   Profile unused;
-  const Graph near = make_cpu_backend(threads)
-                         ->load(blocked, resolution, unused, monitor)
-                         ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {});
+  const Graph near =
+      make_cpu_backend(threads)
+          ->load(blocked, roadmap.contents.graph ? side : from_above, unused, monitor)
+          ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {});
   const auto is_edge = [&](std::int32_t a, std::int32_t b) {
     return joins(near, a, b) &&
            (!roadmap.contents.graph || joins(roadmap.graph, shown[a], shown[b]));
   };
-  const auto squared = [&, metric = Metric::of(resolution)](std::int32_t a, std::int32_t b) {
+  const auto squared = [&, metric = Metric::of(from_above)](std::int32_t a, std::int32_t b) {
     const double length_m = metric(cells[a], cells[b]);
     return length_m * length_m;
   };

@@ -17,8 +17,8 @@
 namespace prm {
 namespace {
 
-/// Up to so many nodes are drawn at full size; more are drawn smaller.
-constexpr double kUncrowdedNodes = 2'500;
+/// So many nodes are drawn at their usual size.
+constexpr double kUsualNodes = 2'000;
 /// Past this, edges would be too short to see, and only some of the nodes are drawn.
 constexpr std::size_t kMostNodes = 60'000;
 constexpr std::size_t kMostBoldRoutes = 30;
@@ -103,7 +103,7 @@ std::vector<LegendEntry> legend_of(const TopView& view, const PictureOptions& op
 
 void draw_graph(Figure& figure, const Overlay& overlay, const Monitor& monitor) {
   const double crowding =
-      std::clamp(std::sqrt(kUncrowdedNodes / (overlay.nodes.size() + 1.0)), 0.4, 1.0);
+      std::clamp(std::sqrt(kUsualNodes / (overlay.nodes.size() + 1.0)), 0.4, 1.35);
   for (const auto& [from, to] : overlay.edges) {
     monitor.check();
     symbols::edge(figure.canvas(), figure.spot(from), figure.spot(to), figure.unit(), crowding);

@@ -14,14 +14,16 @@ namespace {
 constexpr double kSwatch = 13;
 constexpr double kLineSample = 28;
 constexpr double kShortestForArrow = 45;
+/// Past the middle, so that the arrows of a way there and back lie apart.
+constexpr double kArrowAt = 0.65;
 
 void arrowhead(Canvas& canvas, Spot from, Spot to, double unit) {
   const double length = std::hypot(to.x - from.x, to.y - from.y);
   if (length < kShortestForArrow * unit) return;
   const Spot step{(to.x - from.x) / length * unit, (to.y - from.y) / length * unit};
   const auto at = [&](double ahead, double aside) {
-    return Spot{(from.x + to.x) / 2 + ahead * step.x - aside * step.y,
-                (from.y + to.y) / 2 + ahead * step.y + aside * step.x};
+    return Spot{std::lerp(from.x, to.x, kArrowAt) + ahead * step.x - aside * step.y,
+                std::lerp(from.y, to.y, kArrowAt) + ahead * step.y + aside * step.x};
   };
   canvas.polygon(std::array{at(9, 0), at(-6, 6), at(-3, 0), at(-6, -6)}, palette::kRoute);
 }

@@ -8,7 +8,7 @@
 /// How each thing looks, on the map and in the legend. `unit` is Figure::unit().
 namespace prm::symbols {
 
-/// `crowding` scales nodes and edges down from 1 where there are many.
+/// `crowding` makes nodes and edges larger where there are few, and smaller where there are many.
 void edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding = 1);
 void node(Canvas& canvas, Spot at, double unit, double crowding = 1);
 /// With an arrowhead on its longest segment, where there is room.

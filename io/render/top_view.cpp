@@ -9,7 +9,7 @@ namespace prm {
 namespace {
 
 /// The share of the columns with free space that must be covered for a map to count as indoors.
-constexpr double kRoofedShare = 0.6;
+constexpr double kRoofedShare = 1.0 / 3;
 
 /// 64 columns side by side, from the layer `low` up to, but without, `high`.
 struct Columns {

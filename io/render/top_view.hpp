@@ -12,7 +12,7 @@
 namespace prm {
 
 /// What each column of cells shows from above: the robot's margin if that closes the column, else
-/// its highest obstacle, else free or unknown space. Where most of a map's free space has a roof,
+/// its highest obstacle, else free or unknown space. Where much of a map's free space has a roof,
 /// the view starts below the roof.
 class TopView {
  public:

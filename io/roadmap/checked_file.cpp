@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "io/maps/input_file.hpp"
+
 namespace prm {
 namespace {
 
@@ -31,6 +33,15 @@ bool has_checksum(const hdf5::Object& object, std::uint64_t checksum) {
          object.text(format::kChecksum) == format::to_hex(checksum);
 }
 
+hdf5::File open_roadmap(const std::filesystem::path& path) {
+  hdf5::prepare_library();
+  if (H5Fis_hdf5(path.c_str()) != 0) {
+    hdf5::File file = hdf5::File::open(path);
+    if (claims_to_be_roadmap(file)) return file;
+  }
+  throw Error(Failure::kInput, "this is not a roadmap; make one from a map with `prm build`");
+}
+
 }  // namespace
 
 bool claims_to_be_roadmap(const hdf5::File& file) {
@@ -38,10 +49,8 @@ bool claims_to_be_roadmap(const hdf5::File& file) {
          file.text("format") == format::kName;
 }
 
-CheckedFile::CheckedFile(const std::filesystem::path& path) : file_(hdf5::File::open(path)) {
-  if (!claims_to_be_roadmap(file_)) {
-    throw Error(Failure::kInput, "this is not a roadmap; make one from a map with `prm build`");
-  }
+CheckedFile::CheckedFile(const std::filesystem::path& path)
+    : bytes_(InputFile(path).size()), file_(open_roadmap(path)) {
   version_ = file_.number<std::int64_t>("format_version");
   if (version_ > format::kVersion) {
     throw Error(Failure::kInput,
@@ -55,20 +64,18 @@ CheckedFile::CheckedFile(const std::filesystem::path& path) : file_(hdf5::File::
   format::require(has_checksum(file_, format::checksum_of(attributes)),
                   "its attributes do not match their checksum");
   header_ = format::from_attributes(std::move(attributes));
-  hsize_t bytes = 0;
-  file_.check(H5Fget_filesize(file_.id(), &bytes), "measure");
-  bytes_ = bytes;
 }
 
-hdf5::Dataset CheckedFile::open(const std::string& path, const hdf5::Shape& shape,
-                                std::size_t value_bytes) const {
+hdf5::Dataset CheckedFile::open_shaped(const std::string& path, const hdf5::Shape& shape) const {
   format::require(lists(path) && file_.contains(path), path + " is missing");
   hdf5::Dataset dataset = file_.dataset(path);
   const auto fits = [](hsize_t found, hsize_t wanted) { return found == wanted || wanted == kAny; };
   format::require(std::ranges::equal(dataset.shape(), shape, fits), path + " has the wrong shape");
 
   const bool filtered = H5Pget_nfilters(dataset.creation_properties().id()) > 0;
-  format::require(dataset.size() <= bytes_ * (filtered ? kBestCompression : 1) / value_bytes,
+  const std::uint64_t stored = std::min<std::uint64_t>(H5Dget_storage_size(dataset.id()), bytes_);
+  const std::uint64_t value_bytes = std::max<std::size_t>(H5Tget_size(dataset.type().id()), 1);
+  format::require(dataset.size() <= stored * (filtered ? kBestCompression : 1) / value_bytes,
                   path + " declares more values than the file can hold");
   format::require(has_checksum(dataset, header_.datasets.at(path)),
                   path + " is not the dataset that was written");
@@ -81,7 +88,7 @@ void CheckedFile::confirm(const hdf5::Dataset& dataset, std::uint64_t checksum) 
 }
 
 std::vector<std::string> CheckedFile::read_texts(const std::string& path, hsize_t count) const {
-  const hdf5::Dataset dataset = open(path, {count}, 1);
+  const hdf5::Dataset dataset = open_shaped(path, {count});
   std::vector<std::string> texts = dataset.read_texts();
   confirm(dataset, format::checksum_of(texts));
   return texts;

@@ -32,7 +32,7 @@ class CheckedFile {
   /// For reading in parts, after which the caller must `confirm` their checksum.
   template <class T>
   hdf5::Dataset open(const std::string& path, const hdf5::Shape& shape) const {
-    hdf5::Dataset dataset = open(path, shape, sizeof(T));
+    hdf5::Dataset dataset = open_shaped(path, shape);
     roadmap_format::require(dataset.holds<T>(), path + " has the wrong type");
     return dataset;
   }
@@ -62,11 +62,10 @@ class CheckedFile {
  private:
   static constexpr std::size_t kSliceRows = 1 << 18;
 
-  hdf5::Dataset open(const std::string& path, const hdf5::Shape& shape,
-                     std::size_t value_bytes) const;
+  hdf5::Dataset open_shaped(const std::string& path, const hdf5::Shape& shape) const;
 
+  std::uint64_t bytes_;
   hdf5::File file_;
-  std::uint64_t bytes_ = 0;
   std::int64_t version_ = 0;
   roadmap_format::Header header_;
 };

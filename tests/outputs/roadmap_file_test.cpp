@@ -60,6 +60,24 @@ TEST(RoadmapFile, TheSummaryDescribesIt) {
   EXPECT_FALSE(is_roadmap(folder / "absent.h5"));
 }
 
+// `prm build` of release 0.1.0 wrote this file. Never make it again: every release must open it.
+TEST(RoadmapFile, VersionOneStillOpens) {
+  const Sample sample = read_sample(source_file("tests/outputs/fixtures/version1.h5"));
+  const Roadmap& roadmap = sample.roadmap;
+  EXPECT_EQ(roadmap.map.extent(), (Extent{40, 30, 1}));
+  EXPECT_TRUE(roadmap.map.occupied.test({20, 0, 0}));
+  EXPECT_EQ(roadmap.map.unknown.count(), 12);
+  EXPECT_EQ(map_checksum(roadmap.map), 0xb0e648f4b4108f79U);
+  EXPECT_EQ(roadmap.passability.robot_radius_m, 0.2);
+  EXPECT_EQ(std::get<std::string>(roadmap.settings.at("sampler")), "mix");
+  EXPECT_EQ(roadmap.graph.edge_count(), 408);
+  EXPECT_EQ(sample.steps.size(), 44U * 44);
+  EXPECT_EQ(roadmap.map.waypoints.at(3).name, "sealed");
+  EXPECT_THAT(roadmap.routes.tour, ElementsAre(0, 1, 2));
+  EXPECT_TRUE(roadmap.routes.closed_tour);
+  EXPECT_NEAR(roadmap.routes.tour_length_m, 44.148, 1e-3);
+}
+
 TEST(RoadmapFile, AnUnfinishedBuildLeavesNothing) {
   const Scratch folder;
   const Roadmap roadmap = full_sample().roadmap;
@@ -93,6 +111,16 @@ TEST(RoadmapFile, AFullDiskAtAnyPointKeepsTheOldFile) {
   EXPECT_THAT(names_in(folder.path()), ElementsAre("a.h5"));
   write_sample(sample, folder / "b.h5");
   EXPECT_TRUE(same(read_sample(folder / "b.h5"), sample));
+}
+
+TEST(RoadmapFile, SaysWhatItWasGivenInstead) {
+  const Scratch folder;
+  const auto refusal = [](const fs::path& file) {
+    return message_of(Failure::kInput, [&] { RoadmapReader{file}; });
+  };
+  EXPECT_THAT(refusal(folder / "absent.h5"), HasSubstr("cannot read it"));
+  EXPECT_THAT(refusal(folder.path()), HasSubstr("folder"));
+  EXPECT_THAT(refusal(folder.write("map.yaml", "image: map.pgm")), HasSubstr("not a roadmap"));
 }
 
 TEST(RoadmapFile, TruncationIsRefusedAtOnce) {
