@@ -81,6 +81,8 @@ int main(int argc, char** argv) {
     return 0;
   }
 
+  // CUDA opens eight work queues unless told otherwise; our two streams start faster with two.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
   occupy_standard_streams();
   Console console(watch_signals([] { std::_Exit(stopped_status()); }));
   try {

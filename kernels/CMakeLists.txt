@@ -1,10 +1,10 @@
 prm_add_layer(prm_kernels
   cpu/backend.cpp
   cpu/executor.cpp
-  cpu/fan.cpp
   cpu/free_space.cpp
   cpu/host_resources.cpp
   cpu/thread_pool.cpp
+  cpu/tile_walk.cpp
   graph/assembly.cpp
   graph/connectivity.cpp
   matrix_plan.cpp

@@ -81,11 +81,12 @@ double file_bytes(const Demand& job, std::int64_t nodes) {
 
 /// ", or use --nodes N" with the most nodes whose `cost` stays within `room`, if any do.
 template <class Cost>
-std::string fewer_nodes(std::int64_t nodes, double room, Cost cost) {
+std::string fewer_nodes(const Demand& job, std::int64_t nodes, double room, Cost cost) {
   std::int64_t fitting = 0;
   for (std::int64_t step = std::int64_t{1} << 30; step > 0; step /= 2) {
     if (fitting + step < nodes && cost(fitting + step) <= room) fitting += step;
   }
+  fitting -= std::ssize(job.map.waypoints);
   return fitting > 0 ? fmt::format(", or use --nodes {}", fitting) : "";
 }
 
@@ -109,7 +110,7 @@ void require_memory(const Demand& job, std::int64_t nodes, MemoryAtHand memory) 
   const double needed = least_memory(job, nodes);
   if (needed <= memory.bytes) return;
   const std::string fewer =
-      fewer_nodes(nodes, memory.bytes, [&](std::int64_t n) { return least_memory(job, n); });
+      fewer_nodes(job, nodes, memory.bytes, [&](std::int64_t n) { return least_memory(job, n); });
   throw Error(
       Failure::kLimit,
       fmt::format("the job needs {} of memory, and {} {}{}", format_bytes(needed),
@@ -127,7 +128,7 @@ void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
   throw Error(Failure::kLimit,
               fmt::format("the roadmap needs {} on the disk, and {} is free; make room{}{}",
                           format_bytes(cost(nodes)), format_bytes(disk_bytes),
-                          fewer_nodes(nodes, disk_bytes, cost),
+                          fewer_nodes(job, nodes, disk_bytes, cost),
                           job.settings.contents().matrices ? ", or --connect knn:16" : ""));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "kernels/model/cell.hpp"
@@ -19,7 +20,7 @@ struct alignas(2) EmptyBox {
   std::uint8_t height;
 
   PRM_HD bool holds_obstacle() const { return height == 0; }
-  PRM_HD int layers() const { return height + int{holds_obstacle()}; }
+  PRM_HD int layers() const { return std::max(int{height}, 1); }
 };
 
 /// A line through a brick is classed by its slant and its offset from the brick's middle.
@@ -37,6 +38,20 @@ struct LeapFieldView {
   const EmptyBox* boxes = nullptr;
   /// Per slant, then per offset: every cell of a brick that such a line might touch.
   const std::uint64_t* lines = nullptr;
+
+  /// The grid that the field was built from, as bytes.
+  const std::uint8_t* cells = nullptr;
+  std::uint32_t row_bytes = 0;
+  std::uint32_t layer_bytes = 0;
+
+  /// From a brick's index to that of the brick so far away. It wraps around for a way back.
+  PRM_HD std::uint32_t offset(Cell way) const {
+    return (way.z * bricks.ny + way.y) * bricks.nx + way.x;
+  }
+  /// The lowest bit is set if the cell is blocked.
+  PRM_HD std::uint32_t cell_bits(Cell cell) const {
+    return cells[cell.z * layer_bytes + cell.y * row_bytes + (cell.x >> 3)] >> (cell.x & 7);
+  }
 
   static constexpr Extent bricks_for(Extent cells) {
     return {divide_up(cells.nx, kBrickPitch), divide_up(cells.ny, kBrickPitch), cells.nz};

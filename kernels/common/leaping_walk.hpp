@@ -1,115 +1,41 @@
 #pragma once
 
-#include <cmath>
 #include <cstdlib>
 
 #include "kernels/common/bits.hpp"
 #include "kernels/common/leap_field.hpp"
+#include "kernels/common/rough_math.hpp"
 
 namespace prm {
 
 /// The collision rule itself: whether the segment from the centre of cell 0 to that of cell `d`
-/// meets the closed box of cell `c`. Separating axes, in integers.
+/// meets the closed box of cell `c`. Separating axes, in integers. The cell must lie within a few
+/// bricks of the segment: then the cross products are small, even where their terms wrap around.
 PRM_HD inline bool segment_touches(Cell d, Cell c) {
-  const auto within = [](int end, int at) { return abs(2 * at - end) <= abs(end); };
-  const auto near = [](int du, int dv, int u, int v) {
-    const std::int64_t cross = std::int64_t{u} * dv - std::int64_t{v} * du;
-    const std::int64_t reach = (abs(du) + abs(dv)) >> 1;
-    return static_cast<std::uint64_t>(cross + reach) <= static_cast<std::uint64_t>(2 * reach);
+  const auto within = [](int end, int at) -> int { return abs(2 * at - end) <= abs(end); };
+  const auto near = [](int du, int dv, std::uint32_t u, std::uint32_t v) -> int {
+    const std::uint32_t reach = (abs(du) + abs(dv)) >> 1;
+    return u * dv - v * du + reach <= 2 * reach;
   };
   // Without short cuts: branches here cost more than the arithmetic.
-  return (int{near(d.x, d.y, c.x, c.y)} & int{near(d.x, d.z, c.x, c.z)} &
-          int{near(d.y, d.z, c.y, c.z)} & int{within(d.x, c.x)} & int{within(d.y, c.y)} &
-          int{within(d.z, c.z)}) != 0;
+  return (near(d.x, d.y, c.x, c.y) & near(d.x, d.z, c.x, c.z) & near(d.y, d.z, c.y, c.z) &
+          within(d.x, c.x) & within(d.y, c.y) & within(d.z, c.z)) != 0;
 }
 
-namespace walk {
-
-// Floating point only decides where to look, so each machine may round it its own fastest way.
-
-PRM_HD inline float multiply_add(float a, float b, float c) {
-#ifdef __CUDA_ARCH__
-  return __fmaf_rn(a, b, c);
-#else
-  return a * b + c;
-#endif
-}
-
-PRM_HD inline float divide(float a, float b) {
-#ifdef __CUDA_ARCH__
-  return __fdividef(a, b);
-#else
-  return a / b;
-#endif
-}
-
-/// For values from 0 to 2^23. A GPU adds eight times as fast as it converts.
-PRM_HD inline int round_down(float value) {
-#ifdef __CUDA_ARCH__
-  return __float_as_int(__fadd_rd(value, 0x1p23F)) - __float_as_int(0x1p23F);
-#else
-  return static_cast<int>(value);
-#endif
-}
-
-/// Each leap lands this share of the segment past the face that it leaves by. That is more than
-/// rounding can lose (under 1.5e-6), so the walk always advances, and at most an eighth of a cell
-/// on the longest segment allowed, so what it skips lies within the bricks' rim.
-inline constexpr float kOvershoot = 0x1p-19F;
-
-/// Too small to change any other length, it lets one of 0 be divided by.
-inline constexpr float kStill = 1e-20F;
-
-/// The segment's course along one axis, mirrored to run forwards, in bricks from its first brick.
-/// Time runs from 0 to 1.
-class Course {
- public:
-  Course() = default;
-  PRM_HD Course(float start, float length)
-      : start_(start),
-        length_(length),
-        pace_(divide(1, length + kStill)),
-        lag_(multiply_add(-start, pace_, kOvershoot)) {}
-
-  PRM_HD int brick_at(float time) const { return round_down(multiply_add(time, length_, start_)); }
-  PRM_HD float time_to_enter(int brick) const {
-    return multiply_add(static_cast<float>(brick), pace_, lag_);
+/// Looks at a few cells along the segment. That settles most pairs where obstacles are thick, at a
+/// fraction of a walk's cost; false says nothing.
+PRM_HD inline bool probes_hit(const LeapFieldView& field, Cell a, Cell b) {
+  constexpr int kShift = 3;
+  const Cell d = b - a;
+  constexpr int kHalf = 1 << (kShift - 1);
+  Cell at{(a.x << kShift) + kHalf, (a.y << kShift) + kHalf, (a.z << kShift) + kHalf};
+  std::uint32_t hits = 0;
+  for (int probe = 1; probe < 1 << kShift; ++probe) {
+    at = at + d;
+    hits |= field.cell_bits({at.x >> kShift, at.y >> kShift, at.z >> kShift});
   }
-
- private:
-  float start_;
-  float length_;
-  float pace_;
-  float lag_;
-};
-
-/// The segment seen from above, as the line x * slant - y * (1 - |slant|) = 0 through its start.
-class Shadow {
- public:
-  Shadow() = default;
-  PRM_HD explicit Shadow(Cell d) {
-    const float slant = divide(static_cast<float>((d.x >> 31 | 1) * d.y),
-                               static_cast<float>(abs(d.x) + abs(d.y)) + kStill);
-    per_x_ = -slant * kOffsetsPerCell;
-    per_y_ = (1 - fabsf(slant)) * kOffsetsPerCell;
-    at_start_ = multiply_add(per_x_ + per_y_, kBrickPitch / 2.0F, kOffsets / 2.0F);
-    first_line_ = round_down(multiply_add(slant, (kSlants - 1) / 2.0F, kSlants / 2.0F)) * kOffsets;
-  }
-
-  /// The entry of `LeapFieldView::lines` for a brick on the walk whose first cell is `corner`.
-  PRM_HD int line_through(Cell corner) const {
-    const float offset = multiply_add(static_cast<float>(corner.x), per_x_, at_start_);
-    return first_line_ + round_down(multiply_add(static_cast<float>(corner.y), per_y_, offset));
-  }
-
- private:
-  float per_x_;
-  float per_y_;
-  float at_start_;
-  int first_line_;
-};
-
-}  // namespace walk
+  return (hits & 1) != 0;
+}
 
 /// A segment on its way through the field, brick by brick. It leaps through empty boxes; in a brick
 /// with obstacles, those near its line get the exact test.
@@ -120,35 +46,61 @@ class Walker {
   /// Both cells must lie in the map.
   PRM_HD Walker(Extent bricks, Cell a, Cell b) {
     // Walking upwards halves the field and leaves the ground behind.
-    const int way = a.z <= b.z ? 1 : -1;
+    const int way = sign_of(b.z - a.z);
     d_ = {way * (b.x - a.x), way * (b.y - a.y), way * (b.z - a.z)};
     const Cell from{(a.x + b.x - d_.x) >> 1, (a.y + b.y - d_.y) >> 1, (a.z + b.z - d_.z) >> 1};
-    const Axis x = mirror(from.x, d_.x, bricks.nx);
-    const Axis y = mirror(from.y, d_.y, bricks.ny);
+    const Start x = start_of(from.x, d_.x, bricks.nx);
+    const Start y = start_of(from.y, d_.y, bricks.ny);
 
+    at_ = {};
     along_x_ = x.course;
     along_y_ = y.course;
     along_z_ = {0.5F, static_cast<float>(d_.z)};
-    shadow_ = walk::Shadow(d_);
     const std::uint32_t quadrant = int{d_.x < 0} + 2 * int{d_.y < 0};
-    first_box_ = ((quadrant * bricks.nz + from.z) * bricks.ny + y.mirrored_brick) * bricks.nx +
-                 x.mirrored_brick;
-    first_brick_ = (from.z * bricks.ny + y.brick) * bricks.nx + x.brick;
-    first_corner_x_ = x.brick * kBrickPitch - from.x;
-    first_corner_y_ = y.brick * kBrickPitch - from.y;
-    at_ = {};
+    first_box_ = rough::kept(static_cast<int>(
+        ((quadrant * bricks.nz + from.z) * bricks.ny + y.mirrored_brick) * bricks.nx +
+        x.mirrored_brick));
+    first_brick_ = rough::kept((from.z * bricks.ny + y.brick) * bricks.nx + x.brick);
+    corner_x_ = x.brick * kBrickPitch - from.x;
+    corner_y_ = y.brick * kBrickPitch - from.y;
+    sign_x_ = rough::kept(sign_of(d_.x));
+    sign_y_ = rough::kept(sign_of(d_.y));
+    shadow_ = Shadow(d_, corner_x_, corner_y_);
   }
 
   PRM_HD EmptyBox box(const LeapFieldView& field) const {
-    return field.boxes[first_box_ + (at_.z * field.bricks.ny + at_.y) * field.bricks.nx + at_.x];
+    return field.boxes[static_cast<std::uint32_t>(first_box_) + field.offset(at_)];
   }
 
-  /// The blocked cells of this brick that lie near the segment's line.
+  /// The blocked cells of this brick that lie near the segment, seen from above.
   PRM_HD std::uint64_t suspects(const LeapFieldView& field) const {
     const Cell way = unmirrored();
-    return field.blocked[first_brick_ + (way.z * field.bricks.ny + way.y) * field.bricks.nx +
-                         way.x] &
-           field.lines[shadow_.line_through(corner())];
+    return field.blocked[first_brick_ + field.offset(way)] & field.lines[shadow_.line_through(way)];
+  }
+
+  /// The cells of this brick around the part of the segment that lies in its layer. It
+  /// spares a steep segment the exact test of suspects that it passes above or below.
+  PRM_HD std::uint64_t cells_in_reach() const {
+    const float enter = -rough::min(-along_z_.time_to_enter(at_.z), 0);
+    const float leave = rough::min(along_z_.time_to_enter(at_.z + 1), 1);
+    const float middle = (enter + leave) * 0.5F;
+    const float half = (leave - enter) * 0.5F;
+    const auto span = [&](int length, int first) {
+      const float centre =
+          rough::multiply_add(middle, static_cast<float>(length), static_cast<float>(1 - first));
+      const float reach = rough::multiply_add(half, fabsf(static_cast<float>(length)), 0.7F);
+      const auto bit = [](float at) {
+        return 1U << rough::round_down(rough::min(-rough::min(-at, 0), 8));
+      };
+      return bit(centre + reach) - bit(centre - reach);
+    };
+    const Cell first = corner();
+    const std::uint32_t columns = span(d_.x, first.x);
+    const std::uint32_t rows = span(d_.y, first.y);
+    const auto spread = [&](std::uint32_t four) {
+      return (four * 0x204081U & 0x01010101U) * columns;
+    };
+    return std::uint64_t{spread(rows >> 4)} << 32 | spread(rows & 15);
   }
 
   /// The exact test for the lowest of these cells of the brick. There must be one.
@@ -156,57 +108,128 @@ class Walker {
     const int bit = lowest_bit(cells);
     return segment_touches(d_, corner() + Cell{bit & 7, bit >> 3, 0});
   }
+  PRM_HD bool touches_any(std::uint64_t cells) const {
+    while (cells != 0 && !touches_first(cells)) cells &= cells - 1;
+    return cells != 0;
+  }
 
   /// Moves to the brick where the segment leaves the box. False if it ends in the box; the walker
   /// is then spent.
   PRM_HD bool leap(EmptyBox box) {
-    const auto earlier = [](float s, float t) { return s < t ? s : t; };
-    const float time = earlier(
-        earlier(along_x_.time_to_enter(at_.x + box.side), along_y_.time_to_enter(at_.y + box.side)),
-        along_z_.time_to_enter(at_.z + box.layers()));
+    const float time = rough::min(rough::min(along_x_.time_to_enter(at_.x + box.side),
+                                             along_y_.time_to_enter(at_.y + box.side)),
+                                  along_z_.time_to_enter(at_.z + box.layers()));
     at_ = {along_x_.brick_at(time), along_y_.brick_at(time), along_z_.brick_at(time)};
-    return time < 1 - walk::kOvershoot;
+    return time < 1 - kOvershoot;
   }
 
  private:
-  struct Axis {
+  /// Each leap lands this share of the segment past the face that it leaves by. That is more than
+  /// rounding can lose (under 1.5e-6), so the walk always advances, and at most an eighth of a cell
+  /// on the longest segment allowed, so what it skips lies within the bricks' rim.
+  static constexpr float kOvershoot = 0x1p-19F;
+
+  /// The segment along one axis, mirrored to run forwards, in bricks from its first brick.
+  /// Time runs from 0 to 1.
+  class Course {
+   public:
+    Course() = default;
+    PRM_HD Course(float start, float length)
+        : start_(rough::kept(start)),
+          length_(rough::kept(length)),
+          pace_(rough::reciprocal(length)),
+          lag_(rough::kept(rough::multiply_add(-start, pace_, kOvershoot))) {}
+
+    PRM_HD int brick_at(float time) const {
+      return rough::round_down(rough::multiply_add(time, length_, start_));
+    }
+    PRM_HD float time_to_enter(int brick) const {
+      return rough::multiply_add(static_cast<float>(brick), pace_, lag_);
+    }
+
+   private:
+    float start_;
+    float length_;
+    float pace_;
+    float lag_;
+  };
+
+  /// The segment seen from above, as the line x * slant - y * (1 - |slant|) = 0 through its start.
+  class Shadow {
+   public:
+    Shadow() = default;
+    /// The corner is the first brick's first cell, from the segment's start.
+    PRM_HD Shadow(Cell d, int corner_x, int corner_y) {
+      const float slant = static_cast<float>(sign_of(d.x) * d.y) *
+                          rough::reciprocal(static_cast<float>(abs(d.x) + abs(d.y)));
+      constexpr float kScale = kOffsetsPerCell * kBrickPitch;
+      per_x_ = rough::kept(-slant * kScale);
+      per_y_ = rough::kept(rough::multiply_add(fabsf(slant), -kScale, kScale));
+      const auto middle = [](int corner) {
+        return rough::multiply_add(static_cast<float>(corner), 1.0F / kBrickPitch, 0.5F);
+      };
+      first_offset_ = rough::kept(
+          rough::multiply_add(middle(corner_x), per_x_,
+                              rough::multiply_add(middle(corner_y), per_y_, kOffsets / 2.0F)));
+      first_line_ = rough::kept(kOffsets * rough::round_down(rough::multiply_add(
+                                               slant, (kSlants - 1) / 2.0F, kSlants / 2.0F)));
+    }
+
+    /// The entry of `LeapFieldView::lines` for the brick of the walk that lies so far from the
+    /// first.
+    PRM_HD std::uint32_t line_through(Cell way) const {
+      const float offset = rough::multiply_add(static_cast<float>(way.x), per_x_, first_offset_);
+      return first_line_ +
+             rough::round_down(rough::multiply_add(static_cast<float>(way.y), per_y_, offset));
+    }
+
+   private:
+    float per_x_;
+    float per_y_;
+    float first_offset_;
+    int first_line_;
+  };
+
+  struct Start {
     int brick;
     int mirrored_brick;
-    walk::Course course;
+    Course course;
   };
 
   /// Arithmetic in place of choices, which a CPU would mispredict.
   PRM_HD static int sign_of(int length) { return length >> 31 | 1; }
 
-  PRM_HD static Axis mirror(int start, int length, int bricks) {
+  PRM_HD static Start start_of(int cell, int length, int bricks) {
     const int backwards = length >> 31;
-    const std::uint32_t cell = (backwards & bricks * kBrickPitch) + sign_of(length) * start;
-    const auto brick = static_cast<int>(cell / kBrickPitch);
+    const std::uint32_t mirrored = (backwards & bricks * kBrickPitch) + sign_of(length) * cell;
+    const auto brick = static_cast<int>(mirrored / kBrickPitch);
     const auto in_bricks = [](int cells) {
       return static_cast<float>(cells) * (1.0F / kBrickPitch);
     };
     return {(backwards & (bricks - 1)) + sign_of(length) * brick,
             brick,
-            {in_bricks(cell % kBrickPitch), in_bricks(abs(length))}};
+            {in_bricks(mirrored % kBrickPitch), in_bricks(abs(length))}};
   }
 
-  PRM_HD Cell unmirrored() const { return {at_.x * sign_of(d_.x), at_.y * sign_of(d_.y), at_.z}; }
+  PRM_HD Cell unmirrored() const { return {at_.x * sign_x_, at_.y * sign_y_, at_.z}; }
   /// This brick's first cell, from the segment's start.
   PRM_HD Cell corner() const {
     const Cell way = unmirrored();
-    return {first_corner_x_ + way.x * kBrickPitch, first_corner_y_ + way.y * kBrickPitch, way.z};
+    return {corner_x_ + way.x * kBrickPitch, corner_y_ + way.y * kBrickPitch, way.z};
   }
 
   Cell at_;  ///< In bricks from the first, mirrored.
-  std::uint32_t first_box_;
-  walk::Course along_x_;
-  walk::Course along_y_;
-  walk::Course along_z_;
+  int first_box_;
+  Course along_x_;
+  Course along_y_;
+  Course along_z_;
   Cell d_;
   int first_brick_;
-  int first_corner_x_;
-  int first_corner_y_;
-  walk::Shadow shadow_;
+  int corner_x_;
+  int corner_y_;
+  int sign_x_;
+  int sign_y_;
+  Shadow shadow_;
 };
 
 /// Whether the segment between the centres of two cells of the map meets a blocked cell's closed
@@ -214,11 +237,7 @@ class Walker {
 PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) {
   for (Walker walker(field.bricks, a, b);;) {
     const EmptyBox box = walker.box(field);
-    if (box.holds_obstacle()) {
-      for (std::uint64_t cells = walker.suspects(field); cells != 0; cells &= cells - 1) {
-        if (walker.touches_first(cells)) return true;
-      }
-    }
+    if (box.holds_obstacle() && walker.touches_any(walker.suspects(field))) return true;
     if (!walker.leap(box)) return false;
   }
 }

@@ -40,7 +40,7 @@ struct TileJob {
     return saved != nullptr ? Work::kRecall : Work::kTest;
   }
   PRM_HD bool mirrors(int tile_row, int tile_column) const {
-    return tile_column >= tile_row && in_block(tile_column);
+    return tile_column > tile_row && in_block(tile_column);
   }
   PRM_HD bool saves(int tile_row, int tile_column) const {
     return saved != nullptr && tile_column > tile_row && !in_block(tile_column);
@@ -55,19 +55,9 @@ struct TileJob {
     return block.rows * (block.columns - before - (block.rows + 1) / 2.0);
   }
 
-  /// Of a tile on the diagonal only the upper half is tested.
-  PRM_HD bool tests(int row, int column) const {
-    return row < block.columns && column < block.columns &&
-           (row < column || row / kTile != column / kTile);
-  }
-
-  /// Does nothing past the matrices' edge.
-  PRM_HD void write(int row, int column, Cell from, Cell to, bool collides) const {
-    if (row >= block.columns || column >= block.columns) return;
-    const std::int64_t entry = std::int64_t{row - block.first_row} * block.columns + column;
-    block.collisions[entry] = collides ? 1 : 0;
-    if (block.distances != nullptr) block.distances[entry] = metric(from, to);
-    if (block.steps != nullptr) block.steps[entry] = steps_between(from, to);
+  /// Where a pair stands in the block's matrices.
+  PRM_HD std::int64_t entry(int row, int column) const {
+    return std::int64_t{row - block.first_row} * block.columns + column;
   }
 };
 

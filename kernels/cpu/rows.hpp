@@ -1,13 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <functional>
 
 #include "kernels/backend.hpp"
 #include "kernels/common/tiles.hpp"
 #include "kernels/cpu/executor.hpp"
-#include "kernels/cpu/fan.hpp"
+#include "kernels/cpu/tile_walk.hpp"
 
 namespace prm {
 
@@ -40,10 +39,8 @@ class CpuRows : public RowSource {
   }
 
  private:
-  using Tile = std::array<TileRow, kTile>;
-
-  static int size_of(const TileJob& job, int tile) {
-    return std::min(kTile, job.block.columns - tile * kTile);
+  static std::span<const Cell> nodes_of(const TileJob& job, int tile) {
+    return {job.nodes + tile * kTile, job.nodes + std::min((tile + 1) * kTile, job.block.columns)};
   }
 
   static Tile transposed(const Tile& tile) {
@@ -57,24 +54,17 @@ class CpuRows : public RowSource {
   static void make_tile(const TileJob job, const Collides collides, int tile_row, int tile_column) {
     const TileJob::Work work = job.work(tile_row, tile_column);
     if (work == TileJob::Work::kNone) return;
-    Tile hits{};
     if (work == TileJob::Work::kRecall) {
-      std::copy_n(job.saved_tile(tile_column, tile_row), kTile, hits.begin());
-      return write_tile(job, tile_row, tile_column, transposed(hits));
+      Tile saved{};
+      std::copy_n(job.saved_tile(tile_column, tile_row), kTile, saved.begin());
+      return write_tile(job, tile_row, tile_column, transposed(saved));
     }
-    for (int r = 0; r < size_of(job, tile_row); ++r) {
-      const int skipped = tile_row == tile_column ? r + 1 : 0;
-      if (skipped == kTile) break;
-      const std::span<const Cell> others(job.nodes + tile_column * kTile,
-                                         size_of(job, tile_column));
-      hits[r] = collisions_from(collides, job.nodes[tile_row * kTile + r], others.subspan(skipped))
-                << skipped;
-    }
+    Tile hits = test_tile(collides, {nodes_of(job, tile_row), nodes_of(job, tile_column)});
     const Tile mirrored = transposed(hits);
     if (tile_row == tile_column)
       std::ranges::transform(hits, mirrored, hits.begin(), std::bit_or{});
     write_tile(job, tile_row, tile_column, hits);
-    if (tile_row != tile_column && job.mirrors(tile_row, tile_column)) {
+    if (job.mirrors(tile_row, tile_column)) {
       write_tile(job, tile_column, tile_row, mirrored);
     }
     if (job.saves(tile_row, tile_column))
@@ -82,13 +72,19 @@ class CpuRows : public RowSource {
   }
 
   static void write_tile(const TileJob job, int tile_row, int tile_column, const Tile& hits) {
-    for (int r = 0; r < size_of(job, tile_row); ++r) {
-      const int row = tile_row * kTile + r;
-      const Cell from = job.nodes[row];
-      for (int c = 0; c < size_of(job, tile_column); ++c) {
-        const int column = tile_column * kTile + c;
-        job.write(row, column, from, job.nodes[column], (hits[r] >> c & 1) != 0);
-      }
+    const std::span<const Cell> rows = nodes_of(job, tile_row);
+    const std::span<const Cell> columns = nodes_of(job, tile_column);
+    for (int r = 0; r < std::ssize(rows); ++r) {
+      // One matrix a loop, so that the compiler can use vector instructions.
+      const std::int64_t first = job.entry(tile_row * kTile + r, tile_column * kTile);
+      const auto fill = [&](auto* matrix, auto value) {
+        if (matrix == nullptr) return;
+        for (int c = 0; c < std::ssize(columns); ++c) matrix[first + c] = value(c);
+      };
+      const Cell from = rows[r];
+      fill(job.block.collisions, [bits = hits[r]](int c) { return bits >> c & 1; });
+      fill(job.block.distances, [&](int c) { return job.metric(from, columns[c]); });
+      fill(job.block.steps, [&](int c) { return steps_between(from, columns[c]); });
     }
   }
 

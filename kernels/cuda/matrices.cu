@@ -1,74 +1,79 @@
-#include "kernels/common/leaping_walk.hpp"
 #include "kernels/cuda/check.cuh"
 #include "kernels/cuda/matrices.cuh"
+#include "kernels/cuda/tile_walk.cuh"
 
 namespace prm::cuda {
 namespace {
 
-constexpr int kWarps = 4;
-/// A warp tests a patch of 4 x 8 pairs: its segments start and end near each other, so they read
-/// the same boxes and take about as many leaps.
-constexpr int kPatchRows = 4;
-constexpr int kPatchColumns = kTile / kPatchRows;
+/// Writes a tile whose rows are `rows`. Each warp takes whole rows, so that its stores coalesce.
+template <class Collides>
+__device__ void write_tile(const TileJob& job, int tile_row, int tile_column,
+                           const SharedTile::Node* rows, const SharedTile::Node* columns,
+                           Collides collides) {
+  const RowBlock& block = job.block;
+  const int column = tile_column * kTile + threadIdx.x;
+  if (column >= block.columns) return;
+  const Cell to = columns[threadIdx.x].cell();
+  const int height = min(kTile, block.columns - tile_row * kTile);
+#pragma unroll 1
+  for (int r = threadIdx.y; r < height; r += kWarpsPerTile) {
+    const std::int64_t entry = job.entry(tile_row * kTile + r, column);
+    const Cell from = rows[r].cell();
+    block.collisions[entry] = collides(r) & 1;
+    if (block.distances != nullptr) block.distances[entry] = job.metric(from, to);
+    if (block.steps != nullptr) block.steps[entry] = steps_between(from, to);
+  }
+}
 
-/// One thread block makes one tile.
-__global__ void __launch_bounds__(kWarps* kTile)
+/// One thread block makes one tile of D, N and the steps, and its mirror image.
+__global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
     matrices_kernel(const TileJob job, const LeapFieldView field) {
-  __shared__ Cell row_nodes[kTile];
-  __shared__ Cell column_nodes[kTile];
-  __shared__ TileRow hits[kTile];
-
+  __shared__ SharedTile tile;
   const int tile_row = job.first_tile_row() + blockIdx.y;
   const int tile_column = blockIdx.x;
   const TileJob::Work work = job.work(tile_row, tile_column);
   if (work == TileJob::Work::kNone) return;
   const bool recall = work == TileJob::Work::kRecall;
-  const int first_row = tile_row * kTile;
-  const int first_column = tile_column * kTile;
+  const bool diagonal = tile_row == tile_column;
   const int lane = threadIdx.x;
-  const int warp = threadIdx.y;
 
-  if (warp == 0) {
-    row_nodes[lane] = job.nodes[min(first_row + lane, job.block.columns - 1)];
-    column_nodes[lane] = job.nodes[min(first_column + lane, job.block.columns - 1)];
-    hits[lane] = recall ? job.saved_tile(tile_column, tile_row)[lane] : 0;
+  if (threadIdx.y == 0) {
+    // Past the matrices' edge the last node stands in; nothing is written there.
+    const auto node = [&](int tile_index) {
+      const Cell cell = job.nodes[min(tile_index * kTile + lane, job.block.columns - 1)];
+      return SharedTile::Node{cell.x, cell.y, cell.z};
+    };
+    tile.rows[lane] = node(tile_row);
+    tile.columns[lane] = node(tile_column);
+    tile.hits[lane] = recall ? job.saved_tile(tile_column, tile_row)[lane] : 0;
+    if (lane == 0) tile.queued = tile.taken = 0;
   }
   __syncthreads();
-
   if (!recall) {
-#pragma unroll 1
-    for (int patch = warp; patch < kTile; patch += kWarps) {
-      const int r = patch / kPatchRows * kPatchRows + lane / kPatchColumns;
-      const int c = patch % kPatchRows * kPatchColumns + lane % kPatchColumns;
-      if (job.tests(first_row + r, first_column + c) &&
-          segment_collides(field, row_nodes[r], column_nodes[c])) {
-        atomicOr(&hits[r], TileRow{1} << c);
-      }
-    }
+    tile.probe(field, diagonal);
+    __syncthreads();
+    tile.walk(field);
     __syncthreads();
   }
 
-  // Each warp writes whole rows of the tile, so that its stores coalesce.
-  const bool diagonal = tile_row == tile_column;
-  const bool mirror = !diagonal && job.mirrors(tile_row, tile_column);
-  for (int r = warp; r < kTile; r += kWarps) {
-    const bool straight = (hits[r] >> lane & 1) != 0;
-    const bool turned = (hits[lane] >> r & 1) != 0;
-    job.write(first_row + r, first_column + lane, row_nodes[r], column_nodes[lane],
-              recall ? turned : straight || (diagonal && turned));
-    if (mirror)
-      job.write(first_column + r, first_row + lane, column_nodes[r], row_nodes[lane], turned);
+  const TileRow own_row = tile.hits[lane];
+  const TileRow straight = recall ? 0 : ~0U;
+  const TileRow turned = recall || diagonal ? own_row : 0;
+  write_tile(job, tile_row, tile_column, tile.rows, tile.columns,
+             [&](int r) { return (tile.hits[r] & straight) >> lane | turned >> r; });
+  if (job.mirrors(tile_row, tile_column)) {
+    write_tile(job, tile_column, tile_row, tile.columns, tile.rows,
+               [&](int r) { return own_row >> r; });
   }
-  if (warp == 0 && job.saves(tile_row, tile_column)) {
-    job.saved_tile(tile_row, tile_column)[lane] = hits[lane];
-  }
+  if (threadIdx.y == 0 && job.saves(tile_row, tile_column))
+    job.saved_tile(tile_row, tile_column)[lane] = own_row;
 }
 
 }  // namespace
 
 void launch_matrices(const TileJob& job, const LeapFieldView& field, cudaStream_t stream) {
-  matrices_kernel<<<dim3(job.tile_columns(), job.tile_rows()), dim3(kTile, kWarps), 0, stream>>>(
-      job, field);
+  matrices_kernel<<<dim3(job.tile_columns(), job.tile_rows()), dim3(kTile, kWarpsPerTile), 0,
+                    stream>>>(job, field);
   PRM_CUDA(cudaGetLastError());
 }
 

@@ -11,12 +11,22 @@ namespace prm {
 /// Owns the memory behind a LeapFieldView, where `Executor` computes.
 template <class Executor>
 struct LeapField {
+  BitGridView grid;
   Extent bricks;
   typename Executor::template Buffer<std::uint64_t> blocked;
   typename Executor::template Buffer<EmptyBox> boxes;
   typename Executor::template Buffer<std::uint64_t> lines;
 
-  LeapFieldView view() const { return {bricks, blocked.data(), boxes.data(), lines.data()}; }
+  LeapFieldView view() const {
+    const std::uint32_t row_bytes = grid.words_per_row() * sizeof(std::uint64_t);
+    return {bricks,
+            blocked.data(),
+            boxes.data(),
+            lines.data(),
+            reinterpret_cast<const std::uint8_t*>(grid.words),
+            row_bytes,
+            row_bytes * grid.extent.ny};
+  }
 };
 
 /// The most memory that building the field of such a map takes.
@@ -148,12 +158,12 @@ void find_squares(Executor& executor, Extent bricks, const std::uint8_t* empty,
 
 }  // namespace field
 
-/// `grid` lies in the executor's memory.
+/// `grid` lies in the executor's memory, and must outlive the field.
 template <class Executor>
 LeapField<Executor> build_leap_field(Executor& executor, BitGridView grid) {
   const Extent bricks = LeapFieldView::bricks_for(grid.extent);
   const std::int64_t count = bricks.cells();
-  LeapField<Executor> result{bricks, executor.template allocate<std::uint64_t>(count),
+  LeapField<Executor> result{grid, bricks, executor.template allocate<std::uint64_t>(count),
                              executor.template allocate<EmptyBox>(field::kQuadrants * count),
                              executor.template allocate<std::uint64_t>(kSlants * kOffsets)};
   const auto empty_buffer = executor.template allocate<std::uint8_t>(count);

@@ -70,7 +70,7 @@ void race(const Bench& bench, const std::string& title, int nodes,
              std::exp(log_gains / static_cast<double>(bench.maps.size())));
 }
 
-#ifdef PRM_BENCH_CUDA
+#ifdef PRM_WITH_CUDA
 void gpu_tables(const Bench& bench, int small, int large) {
   const DeviceList list = list_devices();
   if (list.devices.empty()) return fmt::print("\nNo GPU tables: {}\n", list.problem);
@@ -107,7 +107,7 @@ void cpu_table(const Bench& bench, int nodes) {
 }
 
 void ompl_table([[maybe_unused]] const Bench& bench, [[maybe_unused]] int nodes) {
-#ifdef PRM_BENCH_OMPL
+#ifdef PRM_WITH_OMPL
   fmt::print(
       "\nOMPL on the same threads, {} nodes; \"collide\" is the share of its free edges that do\n"
       "{:<24}{:>16}{:>9}{:>16}{:>9}\n",

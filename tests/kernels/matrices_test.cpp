@@ -70,8 +70,8 @@ TEST(TileJob, TestsEachPairOnceWhereTheBitsAreKept) {
     reported += job.tested_pairs();
     for (int row = job.block.first_row; row < job.block.first_row + job.block.rows; ++row) {
       for (int column = 0; column < plan.nodes; ++column) {
-        tested +=
-            job.work(row / kTile, column / kTile) == TileJob::Work::kTest && job.tests(row, column);
+        tested += job.work(row / kTile, column / kTile) == TileJob::Work::kTest &&
+                  (row < column || row / kTile != column / kTile);
       }
     }
   }

@@ -1,0 +1,155 @@
+"""Times whole runs of prm, with their peak memory. docs/performance.md explains the tables.
+
+MAPS is a folder made by data/make_benchmark_maps.py --matlab. Scratch files go to TMPDIR; the
+table "large" needs 14 GB there.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "data"))
+import make_benchmark_maps as generator
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+    def show(self, name, remark=""):
+        print(f"{name:<52}{self.seconds:>9.3f} s{self.megabytes:>8.0f} MB  {remark}", flush=True)
+
+    def stages(self):
+        stages = json.loads(self.output)["profile"]
+        return ", ".join(f"{stage['stage']} {stage['seconds'] * 1e3:.0f}" for stage in stages)
+
+
+def run(*command, **environment):
+    """Linux credits a child with its parent's peak memory, so a small launcher stands between."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as timing:
+        launcher = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+        subprocess.run(
+            launcher, stdout=output, stdin=timing, check=True, env=os.environ | environment
+        )
+        output.seek(0)
+        timing.seek(0)
+        return Run(*map(float, timing.read().split()), output.read())
+
+
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+os.write(0, f"{time.perf_counter() - start} {usage.ru_maxrss * 1024 / 1e6}".encode())
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def medians(count, *contenders):
+    """Takes turns, so that all contenders see the same machine."""
+    rounds = [[contender() for contender in contenders] for _ in range(count)]
+    return [sorted(runs, key=lambda r: r.seconds)[count // 2] for runs in zip(*rounds)]
+
+
+def write_city(path, size, seed):
+    rng = np.random.default_rng(seed)
+    blocked = generator.extrude(generator.city(size, rng))
+    generator.write_native(path, blocked, generator.waypoints(blocked, 12, rng))
+
+
+class Bench:
+    def __init__(self, args, scratch):
+        self.prm, self.context, self.backend = args.prm, args.context, args.backend
+        self.maps, self.scratch = args.maps, scratch
+        self.roadmap = scratch / "roadmap.h5"
+
+    def build(self, source, *options, backend=None):
+        self.roadmap.unlink(missing_ok=True)
+        common = ("-o", self.roadmap, "--backend", backend or self.backend, "--profile", "--json")
+        return run(self.prm, "build", source, *common, "--quiet", *options)
+
+    def reference(self):
+        job = partial(self.build, self.maps / "city.mat", "--nodes", 1900)
+        (cpu,) = medians(9, partial(job, backend="cpu"))
+        cpu.show("build city.mat, CPU", cpu.stages())
+        if self.backend != "cuda":
+            return
+        tuned = partial(run, self.context, CUDA_DEVICE_MAX_CONNECTIONS="2")
+        bare, lean, gpu = medians(9, partial(run, self.context), tuned, job)
+        bare.show("CUDA context alone")
+        lean.show("CUDA context alone, with two work queues like prm")
+        ratios = f"{gpu.seconds / bare.seconds:.2f} and {gpu.seconds / lean.seconds:.2f} times"
+        gpu.show("build city.mat, GPU", f"{ratios}; {gpu.stages()}")
+
+    def knn(self):
+        options = ("--nodes", 1_000_000, "--connect", "knn:16")
+        (result,) = medians(3, partial(self.build, self.maps / "city.mat", *options))
+        result.show("1,000,000 nodes, knn:16", result.stages())
+
+    def large(self):
+        result = self.build(self.maps / "city.h5", "--nodes", 50_000, "--memory-limit", "1G")
+        size = f"{self.roadmap.stat().st_size / 1e9:.1f} GB; "
+        result.show("50,000 nodes, --memory-limit 1G", size + result.stages())
+        run(self.prm, "verify", self.roadmap, "--quiet").show("prm verify of every row")
+
+    def batch(self):
+        folder = self.scratch / "maps"
+        folder.mkdir()
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(write_city, (folder / f"{i}.h5" for i in range(100)), [1701] * 100, range(100)))
+
+        def batch():
+            shutil.rmtree(self.scratch / "out", ignore_errors=True)
+            options = ("--out-dir", self.scratch / "out", "--backend", self.backend, "--quiet")
+            return run(self.prm, "batch", folder, *options)
+
+        if self.backend != "cuda":
+            return batch().show("batch of 100 cities")
+        bare, result = medians(3, partial(run, self.context), batch)
+        result.show("batch of 100 cities", f"{result.seconds / bare.seconds:.1f} times a context")
+
+    def scale(self):
+        for size, nodes, queries in ((1701, 1900, 10_000), (5400, 19_000, 100_000)):
+            city = self.scratch / "city.h5"
+            write_city(city, size, 0)
+            result = self.build(city, "--nodes", nodes)
+            result.show(f"build {size} x {size} x 11, {nodes} nodes", result.stages())
+            with h5py.File(city) as file:
+                blocked = file["occupancy"][...] != 0
+            ends = generator.waypoints(blocked, 2 * queries, np.random.default_rng(1))
+            table = self.scratch / "queries.csv"
+            np.savetxt(table, ends.reshape(-1, 6), "%.2f", ",")
+            result = run(self.prm, "plan", self.roadmap, "--queries", table, "--json", "--quiet")
+            solved = result.output.count('"ok"')
+            result.show(f"plan {queries} queries on it", f"{solved} solved")
+
+
+def main():
+    tables = ("reference", "knn", "batch", "scale", "large")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("maps", type=Path, metavar="MAPS")
+    parser.add_argument("--prm", default="build/prm")
+    parser.add_argument("--context", default="build/tests/bench/cuda_context")
+    parser.add_argument("--backend", choices=("cuda", "cpu"), default="cuda")
+    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
+    args = parser.parse_args()
+    for table in args.tables:
+        with tempfile.TemporaryDirectory() as scratch:
+            getattr(Bench(args, Path(scratch)), table)()
+
+
+if __name__ == "__main__":
+    main()
