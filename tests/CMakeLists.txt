@@ -19,6 +19,18 @@ function(prm_add_test name)
                        PROPERTIES LABELS ${name})
 endfunction()
 
+# prm_add_executable_tests(LABEL NAME...) runs each test_NAME.py of this folder against build/prm.
+find_program(PRM_PYTHON python3 HINTS /usr/bin)
+function(prm_add_executable_tests label)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  foreach(name IN LISTS ARGN)
+    add_test(NAME ${label}.${name} COMMAND ${PRM_PYTHON} -B -m unittest --verbose test_${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${label}.${name} PROPERTIES LABELS ${label}
+      ENVIRONMENT "PRM_EXECUTABLE=$<TARGET_FILE:prm>;PRM_EMULATOR=${emulator}")
+  endforeach()
+endfunction()
+
 foreach(folder api batch cli kernels maps outputs pipeline search)
   add_subdirectory(${folder})
 endforeach()

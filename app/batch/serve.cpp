@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "app/batch/messages.hpp"
-#include "app/batch/peak_memory.hpp"
+#include "app/batch/process_memory.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/model/current_error.hpp"

@@ -80,10 +80,12 @@ void gather(const CLI::App& app, std::span<const Option> options,
 }
 
 [[noreturn]] void refuse_flag(const std::string& word, const Command* command) {
-  std::vector<std::string> flags{"--help", "--version"};
+  std::vector<std::string> flags{"--help"};
   for (const Option& option : common_options()) flags.push_back(flag_of(option));
   if (command != nullptr) {
     for (const Option& option : command->options) flags.push_back(flag_of(option));
+  } else {
+    flags.emplace_back("--version");
   }
   const std::string flag = word.substr(0, word.find('='));
   const std::string program = command != nullptr ? fmt::format("prm {}", command->name) : "prm";

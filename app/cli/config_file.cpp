@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "config/suggest.hpp"
 #include "config/toml.hpp"
@@ -53,6 +54,19 @@ bool counts_for(std::string_view section, const Command& command) {
          (section == "build" && command.name == "batch");
 }
 
+/// Whether a flag wins over this key of the file by asking for its opposite.
+bool is_overruled(std::string_view key, std::span<const OptionValue> flags) {
+  constexpr std::pair<std::string_view, std::string_view> kOpposites[] = {
+      {"quiet", "verbose"},      {"threshold", "free-value"}, {"nodes-from", "nodes"},
+      {"nodes-from", "sampler"}, {"queries", "from"},         {"queries", "to"}};
+  return std::ranges::any_of(flags, [&](const OptionValue& flag) {
+    const std::string_view given = flag.key;
+    return std::ranges::count(kOpposites, std::pair(key, given)) +
+               std::ranges::count(kOpposites, std::pair(given, key)) >
+           0;
+  });
+}
+
 }  // namespace
 
 std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
@@ -67,7 +81,8 @@ std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
     const std::vector<std::string_view> keys = keys_of(command);
     for (const ConfigEntry& entry : entries) {
       check_known(entry, commands);
-      if (counts_for(entry.section, command) && std::ranges::count(keys, entry.value.key) > 0) {
+      if (counts_for(entry.section, command) && std::ranges::count(keys, entry.value.key) > 0 &&
+          !is_overruled(entry.value.key, flags)) {
         values.push_back(entry.value);
       }
     }

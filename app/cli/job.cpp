@@ -23,10 +23,13 @@ std::vector<Option> with_build_options(std::vector<Option> own) {
 
 void check_output(const fs::path& output, const Arguments& arguments) {
   std::vector<fs::path> inputs = arguments.inputs();
-  if (std::error_code ignored; fs::exists(output, ignored)) {
-    for (const fs::path& input : arguments.inputs()) {
-      if (std::optional<fs::path> image = ros_image_of(input)) inputs.push_back(*std::move(image));
+  for (const fs::path& input : arguments.inputs()) {
+    // Looking into a pipe would take its bytes away.
+    if (std::error_code ignored;
+        !fs::exists(output, ignored) || !fs::is_regular_file(input, ignored)) {
+      continue;
     }
+    if (std::optional<fs::path> image = ros_image_of(input)) inputs.push_back(*std::move(image));
   }
   check_output(output, inputs);
 }

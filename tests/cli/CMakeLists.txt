@@ -1,0 +1,1 @@
+prm_add_executable_tests(cli build commands config faults plan refusals)

@@ -37,6 +37,16 @@ double timeout_of(const Arguments& arguments) {
   return value->number();
 }
 
+/// These are read once per map, so a pipe will not do, and a wrong name would fail every map.
+void check_shared_inputs(const Arguments& arguments) {
+  for (const char* key : {"waypoints", "nodes-from"}) {
+    const std::optional<fs::path> file = arguments.path(key);
+    if (std::error_code ignored; !file || fs::is_regular_file(*file, ignored)) continue;
+    throw Error(Failure::kInput, fmt::format("{}: --{} needs a file that exists and is no pipe",
+                                             file->string(), key));
+  }
+}
+
 /// The whole list, which every shard must see alike.
 std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out_dir,
                                  double timeout_s, const Monitor& monitor) {
@@ -79,6 +89,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   const fs::path out_dir = arguments.required_path("out-dir", "--out-dir roadmaps");
   const Shard shard = shard_of(arguments);
   const double timeout_s = timeout_of(arguments);
+  check_shared_inputs(arguments);
 
   Context context(arguments.settings().runtime);
   const std::vector<BatchItem> items =

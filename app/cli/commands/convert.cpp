@@ -16,9 +16,10 @@ Outcome run(const Arguments& arguments, Console& console) {
   OutputFile file(output);
   about_file(output, [&] { write_map(file.temporary(), map, console.monitor()); });
   file.commit(console.monitor());
-  summarise(
-      MapFacts{output, {std::move(map), "HDF5", "/occupancy", "0 free, 1 blocked, -1 unknown"}},
-      arguments, console);
+  summarise(MapFacts{output,
+                     {std::move(map), "HDF5, prm's layout", "/occupancy",
+                      "0 free, 1 blocked, -1 unknown"}},
+            arguments, console);
   return Outcome::kDone;
 }
 

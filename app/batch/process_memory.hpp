@@ -1,5 +1,7 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
@@ -17,6 +19,12 @@ inline std::uint64_t peak_memory_bytes() {
     most_kib = std::max(most_kib, kib);
   }
   return most_kib << 10;
+}
+
+/// From now on a large block goes back to the system when it is freed. Left alone, the allocator
+/// is faster, but over many maps it keeps about as much again as one of them needs.
+inline void return_freed_blocks() {
+  ::mallopt(M_MMAP_THRESHOLD, 256 << 10);
 }
 
 }  // namespace prm
