@@ -9,7 +9,7 @@ namespace {
 class Matlab : public InputTest {
  protected:
   /// A free 200 x 150 x 10 drone map of 0.3 m, too large for all of PosMap to be checked.
-  std::filesystem::path write_large(mat_ft version, const std::function<void(Cell, Point&)>& bend) {
+  std::filesystem::path write_large(mat_ft version, const std::function<void(Point&)>& bend) {
     constexpr Extent kExtent{200, 150, 10};
     const std::size_t count = kExtent.cells();
     std::vector<std::uint8_t> cells(count, 1);
@@ -17,7 +17,7 @@ class Matlab : public InputTest {
     for (std::size_t row = 0; row < count; ++row) {
       const Cell cell = kExtent.cell(static_cast<std::int64_t>(row));
       Point centre{cell.x * 0.3, cell.y * 0.3, cell.z * 0.3};
-      if (bend) bend(cell, centre);
+      if (bend) bend(centre);
       positions[row] = centre.x;
       positions[count + row] = centre.y;
       positions[2 * count + row] = centre.z;
@@ -86,8 +86,10 @@ TEST_F(Matlab, WrongNodesAreNamed) {
 TEST_F(Matlab, IrregularSpacingIsRefused) {
   EXPECT_THAT(refusal(fixture("special/irregular.mat")), HasSubstr("irregular: row 41"));
   for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
-    const auto stretch = [&](Cell, Point& centre) { centre.*axis += centre.*axis > 2 ? 0.01 : 0; };
-    EXPECT_THAT(refusal(write_large(MAT_FT_MAT5, stretch)), HasSubstr("irregular"));
+    const auto shift_one_plane = [&](Point& centre) {
+      centre.*axis += centre.*axis == 7 * 0.3 ? 0.01 : 0;
+    };
+    EXPECT_THAT(refusal(write_large(MAT_FT_MAT5, shift_one_plane)), HasSubstr("irregular"));
   }
 }
 

@@ -5,8 +5,7 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
-#include <optional>
+#include <utility>
 
 #include "io/text/fields.hpp"
 #include "kernels/model/limits.hpp"
@@ -18,8 +17,11 @@ using Position = std::array<double, 3>;
 /// The array's axes longer than 1, the fastest first.
 using Lengths = std::vector<std::int64_t>;
 
-/// Up to this many rows are all checked. Of more, runs at spots along the grid's diagonal are.
+/// Up to this many rows are all checked.
 constexpr std::int64_t kRowsCheckedWhole = 1 << 18;
+/// Of more, the line of cells along each axis is, unless it is spread over more rows than this, and
+/// so are runs at spots along the grid's diagonal.
+constexpr std::int64_t kRowsPerLine = 1 << 20;
 constexpr std::int64_t kSpots = 24;
 constexpr std::int64_t kRowsPerSpot = 64;
 /// How far off its place a centre may lie, in cells: room for numbers rounded as text.
@@ -41,21 +43,23 @@ class Sample {
     for (std::int64_t column = 0; column < columns; ++column) {
       for (const Run& run : runs_) in_memory.push_back({column * rows + run.first, run.count});
     }
+    for (const Run& run : runs_) starts_.push_back(std::exchange(count_, count_ + run.count));
     values_ = array.read_runs(in_memory);
-    count_ = std::ssize(values_) / columns;
     values_.resize(3 * count_);
   }
 
   const std::vector<Run>& runs() const { return runs_; }
 
+  /// The row must be one of those wanted.
   Position operator[](std::int64_t row) const {
-    std::int64_t index = 0;
-    for (const Run& run : runs_) index += std::clamp<std::int64_t>(row - run.first, 0, run.count);
+    const auto run = std::ranges::upper_bound(runs_, row, {}, &Run::first) - 1;
+    const std::int64_t index = starts_[run - runs_.begin()] + row - run->first;
     return {values_[index], values_[count_ + index], values_[2 * count_ + index]};
   }
 
  private:
   std::vector<Run> runs_;
+  std::vector<std::int64_t> starts_;  ///< Of each run, within a column of `values_`.
   std::vector<double> values_;
   std::int64_t count_ = 0;
 };
@@ -167,9 +171,10 @@ class GridFinder {
 
   std::vector<Run> rows_to_check(const Lengths& lengths) const {
     if (rows_ <= kRowsCheckedWhole) return {{0, rows_}};
-    std::vector<Run> wanted{{0, std::min(lengths.front(), limits::kCellsPerAxis)}};
+    std::vector<Run> wanted;
     for (std::int64_t stride = 1; const std::int64_t length : lengths) {
-      wanted.push_back({stride, 1});
+      const std::int64_t count = stride * length <= kRowsPerLine ? length : 2;
+      for (std::int64_t index = 0; index < count; ++index) wanted.push_back({index * stride, 1});
       stride *= length;
     }
     // The last spot is the last row.

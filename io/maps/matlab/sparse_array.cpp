@@ -65,7 +65,7 @@ std::unique_ptr<Array> make_sparse_array(std::uint64_t rows, std::uint64_t colum
       entries.push_back({static_cast<std::int64_t>(column * rows + row), values[index]});
     }
   }
-  std::ranges::stable_sort(entries, {}, &SparseArray::Entry::position);
+  std::ranges::sort(entries, {}, &SparseArray::Entry::position);
   return std::make_unique<SparseArray>(rows * columns, std::move(entries), monitor);
 }
 
