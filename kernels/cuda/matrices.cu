@@ -29,8 +29,9 @@ __device__ void write_tile(const TileJob& job, int tile_row, int tile_column,
 __global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
     matrices_kernel(const TileJob job, const LeapFieldView field) {
   __shared__ SharedTile tile;
-  const int tile_row = job.first_tile_row() + blockIdx.y;
-  const int tile_column = blockIdx.x;
+  const int tile_row = job.first_tile_row() + blockIdx.x;
+  // Right to left: the longest segments start first, and the cheap tiles fill the launch's tail.
+  const int tile_column = gridDim.y - 1 - blockIdx.y;
   const TileJob::Work work = job.work(tile_row, tile_column);
   if (work == TileJob::Work::kNone) return;
   const bool recall = work == TileJob::Work::kRecall;
@@ -72,7 +73,7 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
 }  // namespace
 
 void launch_matrices(const TileJob& job, const LeapFieldView& field, cudaStream_t stream) {
-  matrices_kernel<<<dim3(job.tile_columns(), job.tile_rows()), dim3(kTile, kWarpsPerTile), 0,
+  matrices_kernel<<<dim3(job.tile_rows(), job.tile_columns()), dim3(kTile, kWarpsPerTile), 0,
                     stream>>>(job, field);
   PRM_CUDA(cudaGetLastError());
 }
