@@ -97,8 +97,13 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
 }
 
 bool looks_like_map(const std::filesystem::path& path) {
+  if (has_map_ending(path)) return true;
   try {
-    return has_map_ending(path) || format_of(InputFile(path).bytes(0, kHeadBytes)) != nullptr;
+    const Format* format = format_of(InputFile(path).bytes(0, kHeadBytes));
+    // Scripts and notes quote the lines of a ROS map's YAML, so those alone are not enough.
+    const std::string ending = lower_case(path.extension().string());
+    return format != nullptr &&
+           (format->read != read_ros_yaml || ending == ".yaml" || ending == ".yml");
   } catch (const Error&) {
     return false;
   }

@@ -33,7 +33,7 @@ class Batch(BatchTest):
     def test_a_folder_keeps_its_paths_and_what_is_no_map_is_passed_over(self):
         self.write_maps("maps/a.h5", "maps/floor 2/a.h5", "maps/.hidden.h5")
         self.write_ros_map("maps/ros/depot")
-        self.write("maps/README.md", "Our maps.")
+        self.write("maps/README.md", "Write maps as:\n\nimage: a.pgm\nresolution: 0.05\n")
         self.path("maps/ros/up").symlink_to("..")
         self.prm("build maps/a.h5 -o maps/roadmap.h5 --nodes 5")
         self.prm(BATCH)

@@ -133,7 +133,8 @@ class Build(PrmTest):
         self.addCleanup(os.close, screen)
         self.addCleanup(os.close, terminal)
         process = self.start(
-            "build map.h5 -o out.h5 --nodes 40000 --sampler uniform --store graph --threads 1 --backend cpu",
+            "build map.h5 -o out.h5 --nodes 40000 --sampler uniform --store graph"
+            " --threads 1 --backend cpu",
             stderr=terminal,
         )
         shown = bytearray()
