@@ -90,7 +90,6 @@ TopView::TopView(const Map& map, const Passability& passability, const BitGrid& 
             ? columns.any([&](int z) { return ~columns.word(map.occupied, z); })
             : with_free;
     const std::uint64_t passable = columns.any([&](int z) { return ~columns.word(blocked, z); });
-    shows_margin_ |= decide(open & ~passable, kMargin);
 
     std::uint64_t in_sight = indoors ? ~with_free : undecided;
     for (std::int32_t z = high - 1; z >= low; --z) {
@@ -98,6 +97,8 @@ TopView::TopView(const Map& map, const Passability& passability, const BitGrid& 
       const int shade = kFirstHeight + (height * kHeights - 1) / layers;
       if (decide(in_sight & columns.word(map.occupied, z), shade)) top_ = std::max(top_, height);
       in_sight |= columns.free(z);
+      // Halfway down, so that the margin hides a floor but not a tall building.
+      if (z == low + layers / 2) shows_margin_ |= decide(open & ~passable, kMargin);
     }
     shows_unknown_ |= decide(~with_free, kUnknown);
   });

@@ -11,9 +11,9 @@
 
 namespace prm {
 
-/// What each column of cells shows from above: the robot's margin if that closes the column, else
-/// its highest obstacle, else free or unknown space. Where much of a map's free space has a roof,
-/// the view starts below the roof.
+/// What each column of cells shows from above: its highest obstacle, else free or unknown space.
+/// The robot's margin shows where it closes a column that is not mostly obstacle. Where much of a
+/// map's free space has a roof, the view starts below the roof.
 class TopView {
  public:
   /// `blocked` holds the cells that the robot may not enter. With a layer, only that is looked at.

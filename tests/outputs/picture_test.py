@@ -61,6 +61,13 @@ class Pictures(Case):
         self.assertEqual([picture.at(x, 1) for x in (1, 6, 11)], [PAPER, OBSTACLE, OBSTACLE])
         self.prm("render", "map.h5", "-o", "out.png", "--layer", 6, status=2)
 
+    def test_the_margin_does_not_hide_a_tall_building(self):
+        cells = np.zeros((6, 30, 40), np.int8)
+        cells[0] = cells[:5, 4:8, 4:8] = 1
+        self.write_map(cells)
+        picture = self.render("map.h5", "--robot-radius", 0.4)
+        self.assertEqual([picture.at(x, 3) for x in (3, 4.25)], [OBSTACLE, MARGIN])
+
     def test_a_wall_thinner_than_a_pixel_shows(self):
         cells = np.zeros((300, 4000), np.int8)
         cells[:, 2002] = 1

@@ -138,7 +138,7 @@ TEST(RoadmapFile, AFlippedBitIsRefusedOrChangesNothing) {
   const Sample sample = full_sample();
   write_sample(sample, folder / "a.h5");
   const std::string whole = contents_of(folder / "a.h5");
-  std::mt19937 random(7);
+  std::mt19937 random(whole.size());
   int refused = 0;
   for (int trial = 0; trial < 150; ++trial) {
     std::string bytes = whole;

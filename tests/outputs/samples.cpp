@@ -73,7 +73,8 @@ void add_waypoints(Roadmap& roadmap, int count, Random& random) {
   routes.tour_length_m = count * 1.1;
 }
 
-Sample make_sample(Extent extent, Contents contents, int nodes, int waypoints, Random random) {
+Sample make_sample(Extent extent, Contents contents, int nodes, int waypoints, std::uint64_t seed) {
+  Random random(seed);
   Sample sample;
   Roadmap& roadmap = sample.roadmap;
   roadmap.map = random_map(extent, random);
@@ -116,11 +117,11 @@ Sample random_sample(std::uint64_t seed) {
   const Contents contents{matrices, matrices && seed % 2 == 0, seed % 3 != 1};
   const int nodes = up_to(30);
   const int waypoints = up_to(6) - 1;
-  return make_sample(extent, contents, nodes, waypoints, random);
+  return make_sample(extent, contents, nodes, waypoints, random());
 }
 
 Sample full_sample() {
-  return make_sample({70, 9, 2}, {true, true, true}, 12, 3, Random(1));
+  return make_sample({70, 9, 2}, {true, true, true}, 12, 3, 1);
 }
 
 void write_sample(Sample sample, const std::filesystem::path& file, std::int32_t block_rows) {
