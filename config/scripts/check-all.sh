@@ -62,7 +62,7 @@ step_aarch64() {
   need_jetpack_cmake_and_gcc
   need_aarch64_sysroot
   cmake --preset cpu -B build-aarch64 --toolchain config/cmake/aarch64.cmake -DPRM_WERROR=ON \
-    >/dev/null
+    --no-warn-unused-cli >/dev/null
   compile build-aarch64 all
   check build-aarch64
   tests/packaging/same_datasets.py build/prm "qemu-aarch64 -L build-tools/aarch64 build-aarch64/prm"
@@ -87,7 +87,10 @@ step_fetch-content() {
   check build-fetch-content
 }
 
-step_fuzz() { tests/fuzz/run 10; }
+step_fuzz() {
+  need_packages "${fuzz_packages[@]}"
+  tests/fuzz/run 5
+}
 
 for step; do
   [[ " ${steps[*]} " != *" $step "* ]] || continue

@@ -30,6 +30,13 @@ each_in_parallel() {
     bash -c 'report=$("$@" 2>&1) || { printf "%s\n" "$report"; exit 1; }' - "$@"
 }
 
+# One command per file, or clang-tidy would read a file again for each target that holds it.
+list_compile_commands() {
+  cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON >/dev/null
+  jq 'map(select(.file | endswith(".cu") | not)) | unique_by(.file)' \
+    "$database/all/compile_commands.json" >"$database/compile_commands.json"
+}
+
 # Headers are checked through the units that include them.
 tidy() {
   printf '%s\n' "$@" | each_in_parallel clang-tidy-22 --quiet -p "$database" {}
@@ -38,7 +45,7 @@ tidy() {
 # clang does not understand nvcc's flags, so these units get their own.
 tidy_cuda() {
   local cuda
-  cuda=$(sed -n 's|^CUDAToolkit_BIN_DIR:PATH=\(.*\)/bin$|\1|p' "$database/CMakeCache.txt")
+  cuda=$(sed -n 's|^CUDAToolkit_BIN_DIR:PATH=\(.*\)/bin$|\1|p' "$database/all/CMakeCache.txt")
   if [[ -z $cuda ]]; then
     say "clang-tidy cannot read .cu files without the CUDA toolkit"
     return 1
@@ -69,7 +76,7 @@ formatted=("${units[@]}" "${cuda_units[@]}" "${headers[@]}")
 if ((${#python[@]} > 0)); then need_python_tools lint "${lint_python_packages[@]}"; fi
 if ((${#units[@]} + ${#cuda_units[@]} > 0)); then
   need_packages "${build_packages[@]}" "${test_packages[@]}"
-  cmake -S . -B "$database" -G Ninja -DPRM_BENCH=ON >/dev/null
+  list_compile_commands
 fi
 
 lint_with formatted clang-format-22 --dry-run --Werror
