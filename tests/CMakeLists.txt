@@ -20,7 +20,6 @@ function(prm_add_test name)
 endfunction()
 
 # prm_add_executable_tests(LABEL NAME...) runs each test_NAME.py of this folder against build/prm.
-find_program(PRM_PYTHON python3 HINTS /usr/bin)
 function(prm_add_executable_tests label)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
   foreach(name IN LISTS ARGN)

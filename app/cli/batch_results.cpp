@@ -16,8 +16,10 @@ std::string as_text(const BatchFacts& facts) {
   for (const MapRecord& map : facts.maps) {
     std::vector<std::string> row{map.item.map.string(), std::string(name_of(map.status))};
     if (map.status != Status::kFailed) {
-      row.insert(row.end(), {format_count(map.nodes), format_count(map.edges),
-                             format_count(map.components), format_seconds(map.read_s)});
+      row.push_back(format_count(map.nodes));
+      row.push_back(format_count(map.edges));
+      row.push_back(format_count(map.components));
+      row.push_back(format_seconds(map.read_s));
     }
     if (map.status == Status::kOk) row.push_back(format_seconds(map.build_s));
     table.add(std::move(row));
