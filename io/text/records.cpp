@@ -11,6 +11,11 @@ constexpr int kLinesSampled = 200;
 constexpr int kLinesPerRecord = 64;
 
 bool is_comment(std::string_view line) {
+  // Spreadsheets save a failed formula as #DIV/0!, #NAME?, #N/A and so on, in their own language.
+  const std::string_view first = line.substr(0, line.find_first_of(kDelimiters));
+  if (first.ends_with('!') || first.ends_with('?') || first == "#N/A" || first == "#NV") {
+    return false;
+  }
   return line.starts_with('#') || line.starts_with('%');
 }
 

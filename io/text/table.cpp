@@ -27,9 +27,9 @@ class TableParser {
         marks_(records_.delimiter()) {}
 
   void parse(const std::function<void(const TableRow&)>& on_row) {
-    for (std::optional<Record> record = read_preamble(); record; record = records_.next()) {
+    for (std::optional<Record> record = read_preamble(); record; record = next_record()) {
       monitor_.check();
-      if (!is_remark(*record) && record->fields != header_) on_row(read_row(*record));
+      if (!record->comment && record->fields != header_) on_row(read_row(*record));
     }
     marks_.finish();
   }
@@ -41,19 +41,20 @@ class TableParser {
   }
   bool spaced() const { return records_.delimiter() == ' '; }
 
-  /// Under a name column, "#3,1.5,2" could as well be a row.
-  bool is_remark(const Record& record) const {
-    if (!record.comment) return false;
-    if (!header_.empty() && columns_.name == 0 && parse_integer(record.fields[0])) {
-      reject_line(record.line, "a name that starts with # looks like a comment; put it in quotes");
+  /// "#3,1.5,2" may be meant as a name, and not as a row that is switched off.
+  std::optional<Record> next_record() {
+    std::optional<Record> record = records_.next();
+    if (record && record->comment && number_run(record->fields).in_record >= fewest_numbers()) {
+      monitor_.note(fmt::format("line {} is a comment, so {} is left out", record->line,
+                                excerpt(record->text)));
     }
-    return true;
+    return record;
   }
 
   /// Settles the columns and returns the first row.
   Record read_preamble() {
     std::vector<Record> above;
-    while (std::optional<Record> record = records_.next()) {
+    while (std::optional<Record> record = next_record()) {
       if (!record->comment && number_run(record->fields).in_record >= fewest_numbers()) {
         choose_columns(above, *record);
         return *std::move(record);
@@ -61,16 +62,21 @@ class TableParser {
       if (above.size() == kPreambleRecords) break;
       above.push_back(*std::move(record));
     }
-    if (above.empty())
+    const auto nearest = std::ranges::max_element(
+        above, {}, [](const Record& record) { return number_run(record.fields).in_record; });
+    if (nearest == above.end() || nearest->comment) {
       throw Error(Failure::kInput, fmt::format("it has no rows of {}", expected()));
-    reject_line(above.back().line, fmt::format("{} is not a row of {}, and there is none above it",
-                                               excerpt(above.back().text), expected()));
+    }
+    reject_line(nearest->line,
+                fmt::format("{} is not a row of {} in numbers, nor is any other line",
+                            excerpt(nearest->text), expected()));
   }
 
   void choose_columns(std::span<const Record> above, const Record& first_row) {
     std::size_t after_header = above.size();
     while (after_header > 0 && !take_header(above[after_header - 1])) --after_header;
     if (header_.empty()) {
+      first_row_ = first_row;
       run_ = number_run(first_row.fields);
       columns_ = columns_in_order(run_.first, run_.count, kind_);
       if (!columns_.complete(kind_)) {
@@ -106,13 +112,14 @@ class TableParser {
   }
 
   /// A line above the first row that is no known header must not be a row gone wrong.
-  void pass_over(const Record& record, const Record& first_row) const {
+  void pass_over(const Record& record, const Record& first_row) {
     const bool same_width = record.fields.size() == first_row.fields.size();
     const bool has_number = number_run(record.fields).in_record > 0;
     const bool has_word =
         lower_case(record.text).find_first_of("abcdfghijklmnopqrstuvwxyz") != std::string::npos;
     const bool has_digit = record.text.find_first_of("0123456789") != std::string_view::npos;
     if ((has_number && (same_width || !spaced())) || (has_digit && !has_word)) {
+      if (!header_.empty()) read_row(record);  // It names the column at fault.
       reject_line(record.line, fmt::format("{} is not a row of {}; mend it, or start it with #",
                                            excerpt(record.text), expected()));
     }
@@ -155,6 +162,11 @@ class TableParser {
       if (!point) reject_line(record.line, "the map is 3D, so give z as well");
       row.points[index] = *point;
     }
+    if (const std::string name = lower_case(row.name); name == "total" || name == "sum") {
+      monitor_.warn(
+          fmt::format("line {} is read like any other; remove it if {} is a spreadsheet's sum",
+                      record.line, excerpt(row.name)));
+    }
     return row;
   }
 
@@ -163,10 +175,11 @@ class TableParser {
     const NumberRun run = number_run(record.fields);
     if (run.count != run_.count || run.in_record != run.count ||
         (run.first != run_.first && !(spaced() && run.first > 0 && run_.first > 0))) {
-      reject_line(record.line,
-                  fmt::format("{} is not {} numbers laid out as in the first row; mend it, or add "
-                              "a header line that names {}",
-                              excerpt(record.text), run_.count, expected()));
+      reject_line(
+          record.line,
+          fmt::format("{} and line {}'s {} do not have their numbers in the same columns; "
+                      "mend one, or add a header line that names {}",
+                      excerpt(record.text), first_row_.line, excerpt(first_row_.text), expected()));
     }
     const std::span<const std::string> fields = record.fields;
     const auto words = run.first > 0 ? fields.first(run.first) : fields.subspan(run.count);
@@ -197,7 +210,8 @@ class TableParser {
   Records records_;
   DecimalMarks marks_;
   std::vector<std::string> header_;  ///< Empty if there is none that names the coordinates.
-  NumberRun run_;                    ///< Of the first row, if there is no header.
+  Record first_row_;                 ///< This and its numbers, only without a header.
+  NumberRun run_;
   Columns columns_;
 };
 

@@ -100,7 +100,8 @@ TEST_F(Tables, WhatIsWrongOrAmbiguousIsRefusedWithItsLine) {
            {"lat,lon\n1,2\n", "line 1: latitude"},
            {"x,y,x\n1,2,3\n", "line 1: the columns"},
            {"y,east\n1,2\n", "line 1: the header"},
-           {"name,x,y\na,1,2\n#2,3,4\n", "line 3: a name that starts with #"},
+           {"x,y\n#DIV/0!,2\n3,4\n", "line 2: column 1 holds '#DIV/0!'"},
+           {"1,2\n#N/A,4\n", "line 2"},
            {"1,2\n\"3,4\n", "line 2: a quote"},
            {"\x81\x8D", "not text"},
        }) {
@@ -115,6 +116,9 @@ TEST_F(Tables, SkippedLinesAndUnknownHeadersAreTold) {
   EXPECT_EQ(points("My points\neast,north\n1,2\n"), (std::vector<Point>{{1, 2, 0}}));
   EXPECT_THAT(notes, HasSubstr("line 1, 'My points', is taken as a title"));
   EXPECT_THAT(warnings, HasSubstr("'east,north' on line 2"));
+  EXPECT_EQ(points("a,1,2\n#2,3,4\nTotal,1,2").size(), 2);
+  EXPECT_THAT(notes, HasSubstr("line 2 is a comment"));
+  EXPECT_THAT(warnings, HasSubstr("line 3"));
 }
 
 TEST_F(Tables, RowsKnowTheirLines) {

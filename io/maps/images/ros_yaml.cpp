@@ -131,7 +131,7 @@ class Description {
     if (name == "trinary") return GreyRule::Mode::kTrinary;
     if (name == "scale") return GreyRule::Mode::kScale;
     if (name == "raw") return GreyRule::Mode::kRaw;
-    reject("mode", "trinary, scale or raw");
+    reject("mode", "trinary, scale or raw, not " + excerpt(name));
   }
 
   std::filesystem::path folder_;
