@@ -63,7 +63,7 @@ struct Planner::Core {
   ThreadPool& threads;
   Monitor monitor;
   std::shared_ptr<const FreeSpace> space;
-  PathFinder finder;
+  std::unique_ptr<PathFinder> finder;
 
   Blocker blocker(Cell cell) const {
     if (!space->blocked().test(cell)) return Blocker::kNone;
@@ -92,7 +92,7 @@ struct Planner::Core {
     if (!goal) return {.status = RouteStatus::kGoalBlocked, .blocker = blocker(*goal_cell)};
 
     Route route{.start_snap_m = start->snap_m, .goal_snap_m = goal->snap_m};
-    const auto [path, grid_search] = finder.find(start->cell, goal->cell, caller);
+    const auto [path, grid_search] = finder->find(start->cell, goal->cell, caller);
     if (path.empty()) {
       route.status = RouteStatus::kDisconnected;
       return route;
@@ -113,8 +113,11 @@ Planner::Planner(const Map& map, const Passability& passability, std::span<const
     space = std::make_shared<FreeSpace>(blocked_cells(map, passability, threads, monitor), threads,
                                         monitor);
   }
-  core_.reset(new Core{map, passability.unknown_is_free, threads, Monitor{monitor.cancel}, space,
-                       PathFinder(*space, map.geometry.resolution(), nodes, std::move(graph))});
+  auto finder =
+      std::make_unique<PathFinder>(*space, map.geometry.resolution(), nodes, std::move(graph));
+  core_ =
+      std::make_unique<Core>(Core{map, passability.unknown_is_free, threads,
+                                  Monitor{monitor.cancel}, std::move(space), std::move(finder)});
 }
 
 Planner::Planner(Planner&&) noexcept = default;

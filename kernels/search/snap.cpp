@@ -56,7 +56,9 @@ std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Po
       std::min(reach_m * (1 + 1e-9), ruler({}, {extent.nx, extent.ny, extent.nz}));
 
   // Shells of doubling radius, so that the work follows the distance found and not the reach.
-  for (double inner_m = -1, outer_m = 0; outer_m < limit_m; inner_m = outer_m) {
+  double outer_m = 0;
+  while (outer_m < limit_m) {
+    const double inner_m = outer_m;
     outer_m = std::min(std::max(2 * outer_m, 4 * ruler.cell_m.x), limit_m);
     const CellBox box = cells_around(map, home, outer_m);
     std::vector<std::pair<double, std::int64_t>> shell;
