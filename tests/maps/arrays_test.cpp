@@ -86,6 +86,18 @@ TEST_F(Arrays, AnyAxisOrderAndChunkingPutsEachValueInItsCell) {
   } while (std::ranges::next_permutation(axes).found);
 }
 
+TEST_F(Arrays, AChunkMaySkipItsFilters) {
+  const auto path = write<std::int16_t>(
+      {2, 2}, {0, 0, 1, 0},
+      [](auto&, hdf5::Dataset& dataset) {
+        constexpr hsize_t kStart[] = {0, 0};
+        constexpr std::int16_t kRaw[] = {-1, 1};
+        EXPECT_GE(H5Dwrite_chunk(dataset.id(), H5P_DEFAULT, 3, kStart, sizeof kRaw, kRaw), 0);
+      },
+      {{1, 2}, 1, true});
+  EXPECT_EQ(drawing(load(path).map), "?# #.");
+}
+
 TEST_F(Arrays, UnwrittenChunksHoldTheFillValue) {
   EXPECT_EQ(drawing(load(fixture("special/unwritten.h5")).map), ".#.??? ...??? ?????? ??????");
 }

@@ -55,6 +55,22 @@ TEST_F(BadFiles, DamagedCompressedDataIsRefused) {
   }
 }
 
+TEST_F(BadFiles, AChunkShorterThanItsShapeIsRefused) {
+  // Four zeros as a zlib stream.
+  constexpr std::uint8_t kShort[] = {0x78, 0x9C, 0x63, 0x60, 0x60, 0x60, 0, 0, 0, 4, 0, 1};
+  constexpr hsize_t kStart[] = {0, 0};
+  for (const unsigned skipped_filters : {0, 1}) {
+    hdf5::File file = hdf5::File::create(scratch / "short.h5");
+    ASSERT_GE(
+        H5Dwrite_chunk(
+            file.create_dataset("occupancy", H5T_NATIVE_UINT8, {900, 900}, {{900, 900}, 1}).id(),
+            H5P_DEFAULT, skipped_filters, kStart, sizeof kShort, kShort),
+        0);
+    file.close();
+    EXPECT_THAT(refusal(scratch / "short.h5"), HasSubstr("damaged"));
+  }
+}
+
 TEST_F(BadFiles, ATinyFileThatDeclaresAHugeMapIsPastTheLimit) {
   std::string bitmap = contents_of(fixture("flat/1.bmp"));
   bitmap.replace(18, 8, "\0\0\0\2\0\0\0\2", 8);

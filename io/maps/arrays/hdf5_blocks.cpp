@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include "io/maps/arrays/byte_stream.hpp"
 #include "kernels/model/sizes.hpp"
@@ -52,7 +53,11 @@ class Hdf5Blocks::Worker {
     }
     for (std::size_t index = 0; index < blocks.size(); ++index) {
       Block& block = blocks[index];
-      if (!inflate(raw_[index])) read_through_library(block);
+      if (raw_[index].empty()) {
+        read_through_library(block);
+      } else if (!inflate(raw_[index])) {
+        source_.reject_chunk_size();
+      }
       block.values = {values_.data(), source_.encoding_};
       visitor(block);
     }
@@ -65,7 +70,7 @@ class Hdf5Blocks::Worker {
     }
   };
 
-  /// Leaves `raw` empty for a chunk that is unwritten, unfiltered or damaged: HDF5 knows best.
+  /// Leaves `raw` empty for a chunk that is unwritten or skips a filter, which HDF5 is to read.
   void fetch(const Block& block, std::vector<std::byte>& raw) const {
     const hid_t dataset = source_.dataset_.id();
     const hdf5::Shape start = source_.expand(block.start, 0);
@@ -76,11 +81,13 @@ class Hdf5Blocks::Worker {
     }
     raw.resize(size);
     std::uint32_t skipped_filters = 0;
-    if (size > 0 &&
-        (H5Dread_chunk(dataset, H5P_DEFAULT, start.data(), &skipped_filters, raw.data()) < 0 ||
-         skipped_filters != 0)) {
-      raw.clear();
-    }
+    if (size == 0) return;
+    source_.dataset_.check(
+        H5Dread_chunk(dataset, H5P_DEFAULT, start.data(), &skipped_filters, raw.data()), "read");
+    if (skipped_filters == 0) return;
+    const bool deflated = (skipped_filters & (source_.shuffled_ ? 2 : 1)) == 0;
+    if (!deflated && std::cmp_less(size, source_.block_bytes())) source_.reject_chunk_size();
+    raw.clear();
   }
 
   bool inflate(std::span<const std::byte> raw) {
@@ -156,9 +163,7 @@ void Hdf5Blocks::choose_blocks() {
   if (chunked) {
     dataset_.check(H5Pget_chunk(properties, static_cast<int>(chunk.size()), chunk.data()),
                    kInspect);
-    if (saturated_product(chunk) == 0 || saturated_product(chunk) >> 32 != 0) {
-      reject_damaged(dataset_.path() + " has an impossible chunk size");
-    }
+    if (saturated_product(chunk) == 0 || saturated_product(chunk) >> 32 != 0) reject_chunk_size();
     std::ranges::transform(long_axes_, block_shape_.end() - long_axes_.size(),
                            [&](std::size_t axis) { return chunk[axis]; });
   }
@@ -168,10 +173,16 @@ void Hdf5Blocks::choose_blocks() {
     filters[index] =
         H5Pget_filter2(properties, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
   }
+  unsigned raw_edges = 0;
+  if (chunked) dataset_.check(H5Pget_chunk_opts(properties, &raw_edges), kInspect);
   shuffled_ = filters == std::vector{H5Z_FILTER_SHUFFLE, H5Z_FILTER_DEFLATE};
   inflate_here_ = (shuffled_ || filters == std::vector{H5Z_FILTER_DEFLATE}) && !converted_ &&
-                  std::cmp_equal(saturated_product(chunk), volume(block_shape_));
+                  raw_edges == 0 && std::cmp_equal(saturated_product(chunk), volume(block_shape_));
   if (inflate_here_) return;
+  if (chunked && filters.empty()) {
+    const std::uint64_t bytes = saturated_product(chunk) * H5Tget_size(dataset_.type().id());
+    if (bytes == 0 || H5Dget_storage_size(dataset_.id()) % bytes != 0) reject_chunk_size();
+  }
 
   // HDF5 is asked for whole chunks, several at once; it needs kilobytes to keep track of each.
   std::int64_t room = kSlabValues / volume(block_shape_);
@@ -239,6 +250,10 @@ hdf5::Shape Hdf5Blocks::expand(const Index& index, hsize_t others) const {
   auto value = index.end() - long_axes_.size();
   for (const std::size_t axis : long_axes_) result[axis] = *value++;
   return result;
+}
+
+void Hdf5Blocks::reject_chunk_size() const {
+  reject_damaged("a chunk of " + dataset_.path() + " does not decode to its size");
 }
 
 std::int64_t Hdf5Blocks::block_bytes() const {

@@ -47,6 +47,8 @@ class Hdf5Blocks {
   /// In the dataset's own rank, with `others` on the axes of length 1.
   hdf5::Shape expand(const Index& index, hsize_t others) const;
   std::int64_t block_bytes() const;
+  /// HDF5 1.10 would read past the end of a chunk that is too short, so it is not given one.
+  [[noreturn]] void reject_chunk_size() const;
 
   hdf5::Dataset dataset_;
   const MapRequest& request_;
