@@ -32,7 +32,7 @@ std::string_view unquoted(std::string_view name) {
 
 /// A list is as often written beside its maps as made by `find` in the working folder.
 fs::path resolve(const fs::path& name, const fs::path& list, std::int64_t line) {
-  const fs::path beside = list.parent_path() / name;
+  fs::path beside = list.parent_path() / name;
   std::error_code ignored;
   if (!fs::exists(name, ignored)) return beside;
   if (fs::exists(beside, ignored) && beside != name && !fs::equivalent(name, beside, ignored)) {

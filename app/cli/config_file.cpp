@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <utility>
 
 #include "config/suggest.hpp"
@@ -48,10 +50,12 @@ void check_known(const ConfigEntry& entry, std::span<const Command> commands) {
   }
 }
 
-/// A batch is made of builds, so their section counts for it too.
-bool counts_for(std::string_view section, const Command& command) {
-  return section.empty() || section == command.name ||
-         (section == "build" && command.name == "batch");
+/// Of the sections that count for a command, the higher wins. A batch is made of builds.
+std::optional<int> rank_of(std::string_view section, const Command& command) {
+  if (section.empty()) return 0;
+  if (section == "build" && command.name == "batch") return 1;
+  if (section == command.name) return 2;
+  return std::nullopt;
 }
 
 /// Whether a flag wins over this key of the file by asking for its opposite.
@@ -75,17 +79,17 @@ std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
   std::vector<OptionValue> values;
   const auto config = std::ranges::find(flags.rbegin(), flags.rend(), "config", &OptionValue::key);
   if (config != flags.rend()) {
-    std::vector<ConfigEntry> entries = read_config(config->text);
-    std::ranges::stable_partition(
-        entries, [&](const ConfigEntry& entry) { return entry.section != command.name; });
     const std::vector<std::string_view> keys = keys_of(command);
-    for (const ConfigEntry& entry : entries) {
+    std::array<std::vector<OptionValue>, 3> by_rank;
+    for (const ConfigEntry& entry : read_config(config->text)) {
       check_known(entry, commands);
-      if (counts_for(entry.section, command) && std::ranges::count(keys, entry.value.key) > 0 &&
-          !is_overruled(entry.value.key, flags)) {
-        values.push_back(entry.value);
+      const std::optional<int> rank = rank_of(entry.section, command);
+      const std::string& key = entry.value.key;
+      if (rank && std::ranges::count(keys, key) > 0 && !is_overruled(key, flags)) {
+        by_rank[*rank].push_back(entry.value);
       }
     }
+    for (const auto& ranked : by_rank) values.insert(values.end(), ranked.begin(), ranked.end());
   }
   values.insert(values.end(), flags.begin(), flags.end());
   return values;

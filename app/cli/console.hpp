@@ -9,7 +9,7 @@
 #include "kernels/model/profile.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace prm {

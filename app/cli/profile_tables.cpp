@@ -13,10 +13,13 @@ namespace {
 std::string amount(double size, const std::string& unit) {
   if (unit == "bytes") return format_bytes(size);
   if (size < 1e4) return fmt::format("{:.0f} {}", size, unit);
-  std::size_t prefix = 0;
-  constexpr std::string_view kPrefixes = "kMGT";
-  for (size /= 1e3; size >= 999.5 && prefix + 1 < kPrefixes.size(); size /= 1e3) ++prefix;
-  return fmt::format("{:.3g} {} {}", size, kPrefixes[prefix], unit);
+  char prefix = 0;
+  for (const char next : {'k', 'M', 'G', 'T'}) {
+    if (size < 999.5) break;
+    size /= 1e3;
+    prefix = next;
+  }
+  return fmt::format("{:.3g} {} {}", size, prefix, unit);
 }
 
 const Stage* find_stage(const Profile& profile, const std::string& name) {

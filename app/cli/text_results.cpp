@@ -69,6 +69,7 @@ void add_tour(Table& table, const Roadmap& roadmap) {
   table.add({"waypoints", format_count(std::ssize(roadmap.map.waypoints))});
   std::vector<std::string> order;
   std::vector<std::string> missed;
+  order.reserve(routes.tour.size() + 1);
   for (const std::int32_t stop : routes.tour) order.push_back(waypoint_label(roadmap, stop));
   for (std::int32_t i = 0; i < std::ssize(roadmap.map.waypoints); ++i) {
     if (std::ranges::count(routes.tour, i) == 0) missed.push_back(waypoint_label(roadmap, i));

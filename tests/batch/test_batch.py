@@ -57,6 +57,13 @@ class Batch(BatchTest):
         self.write_maps("lists/here.h5")
         self.refused("batch lists/maps.txt --out-dir out", 3, "line 4", "lists/here.h5")
 
+    def test_a_config_file_serves_a_batch(self):
+        self.write_maps("maps/a.h5")
+        for extra, nodes in {"": 6, "[batch]\nnodes = 7\n": 7}.items():
+            self.write("prm.toml", f'out-dir = "out"\nnodes = 5\n{extra}[build]\nnodes = 6\n')
+            self.prm("batch maps --config prm.toml")
+            self.assertEqual(self.report()[0]["nodes"], nodes)
+
     def test_bad_maps_are_recorded_and_the_rest_go_on(self):
         self.write_maps("maps/a.h5", "maps/z.h5")
         self.path("maps/cut.h5").write_bytes(self.path("maps/a.h5").read_bytes()[:900])
