@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# bench.sh FOLDER [runs|routes] [ARG...]: builds a benchmark and runs it in the caller's FOLDER.
+set -euo pipefail
+source config/scripts/common.sh
+
+caller_dir=$1
+shift
+programs=$PWD/build/tests/bench
+maps=$PWD/build/bench-maps
+
+need_own_maps() {
+  [[ ! -e $maps/complete ]] || return 0
+  say "making the benchmark maps in $maps"
+  /usr/bin/python3 data/make_benchmark_maps.py "$maps" --matlab
+  touch "$maps/complete"
+}
+
+names_a_file() (
+  cd "$caller_dir"
+  for argument; do [[ ! -f $argument ]] || return 0; done
+  return 1
+)
+
+# Standard output is for the figures.
+{
+  need_packages "${build_packages[@]}" "${test_packages[@]}"
+  configure_for_this_machine -DPRM_TESTS=ON -DPRM_BENCH=ON
+  case ${1:-} in
+    routes)
+      compile build routes_bench
+      set -- "$programs/routes_bench" "${@:2}"
+      ;;
+    runs)
+      compile build prm prm_bench
+      need_own_maps
+      set -- /usr/bin/python3 "$PWD/tests/bench/whole_runs.py" "$maps" --prm "$PWD/build/prm" \
+        --context "$programs/cuda_context" "${@:2}"
+      ;;
+    *)
+      compile build prm_bench
+      if ! names_a_file "$@"; then
+        need_own_maps
+        set -- "$@" "$maps"/{city.mat,forest.h5,field.h5,hall.h5}
+      fi
+      set -- "$programs/prm_bench" "$@"
+      ;;
+  esac
+} >&2
+cd "$caller_dir"
+exec "$@"
