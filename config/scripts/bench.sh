@@ -31,10 +31,10 @@ names_a_file() (
       set -- "$programs/routes_bench" "${@:2}"
       ;;
     runs)
-      compile build prm prm_bench
+      compile build prm_product prm_bench
       need_own_maps
       set -- /usr/bin/python3 "$PWD/tests/bench/whole_runs.py" "$maps" --prm "$PWD/build/prm" \
-        --context "$programs/cuda_context" "${@:2}"
+        --library "$PWD/build/libprm.so" --context "$programs/cuda_context" "${@:2}"
       ;;
     *)
       compile build prm_bench

@@ -5,12 +5,14 @@ table "large" needs 14 GB there.
 """
 
 import argparse
+import ctypes
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -73,7 +75,7 @@ def write_city(path, size, seed):
 class Bench:
     def __init__(self, args, scratch):
         self.prm, self.context, self.backend = args.prm, args.context, args.backend
-        self.maps, self.scratch = args.maps, scratch
+        self.maps, self.library, self.scratch = args.maps, args.library, scratch
         self.roadmap = scratch / "roadmap.h5"
 
     def build(self, source, *options, backend=None):
@@ -108,8 +110,9 @@ class Bench:
     def batch(self):
         folder = self.scratch / "maps"
         folder.mkdir()
+        paths = [folder / f"{seed}.h5" for seed in range(100)]
         with ProcessPoolExecutor() as pool:
-            list(pool.map(write_city, (folder / f"{i}.h5" for i in range(100)), [1701] * 100, range(100)))
+            list(pool.map(write_city, paths, [1701] * 100, range(100)))
 
         def batch():
             shutil.rmtree(self.scratch / "out", ignore_errors=True)
@@ -120,6 +123,30 @@ class Bench:
             return batch().show("batch of 100 cities")
         bare, result = medians(3, partial(run, self.context), batch)
         result.show("batch of 100 cities", f"{result.seconds / bare.seconds:.1f} times a context")
+
+    def api(self):
+        prm = ctypes.CDLL(self.library)
+        options, context, city, roadmap = (ctypes.c_void_p() for _ in range(4))
+
+        def call(name, *arguments):
+            start = time.perf_counter()
+            if getattr(prm, name)(*arguments) != 0:
+                sys.exit(f"{name} failed")
+            return time.perf_counter() - start
+
+        call("prm_options_create", ctypes.byref(options))
+        call("prm_options_set", options, b"backend", self.backend.encode())
+        start_up = call("prm_context_create", options, ctypes.byref(context))
+        call("prm_map_load", context, bytes(self.maps / "city.mat"), None, ctypes.byref(city))
+        builds = []
+        for _ in range(10):
+            builds.append(call("prm_build", context, city, None, ctypes.byref(roadmap)))
+            prm.prm_roadmap_destroy(roadmap)
+        print(f"{'C API: a new context and its first build':<52}{start_up + builds[0]:>9.3f} s")
+        print(f"{'C API: each further build':<52}{np.median(builds[1:]):>9.3f} s", flush=True)
+        prm.prm_map_destroy(city)
+        prm.prm_context_destroy(context)
+        prm.prm_options_destroy(options)
 
     def scale(self):
         for size, nodes, queries in ((1701, 1900, 10_000), (5400, 19_000, 100_000)):
@@ -138,10 +165,11 @@ class Bench:
 
 
 def main():
-    tables = ("reference", "knn", "batch", "scale", "large")
+    tables = ("reference", "knn", "batch", "scale", "large", "api")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", type=Path, metavar="MAPS")
     parser.add_argument("--prm", default="build/prm")
+    parser.add_argument("--library", default="build/libprm.so")
     parser.add_argument("--context", default="build/tests/bench/cuda_context")
     parser.add_argument("--backend", choices=("cuda", "cpu"), default="cuda")
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
