@@ -95,6 +95,7 @@ constexpr Option kOptions[] = {
 
     {"backend", "auto|cuda|cpu", "Where to compute (default auto: the GPU if usable)", kMachineGroup,
      [](Settings& s, Value v) {
+       if (v.text == "gpu") v.refuse("cuda for a GPU, or auto or cpu");
        s.runtime.backend = static_cast<BackendChoice>(v.choice({"auto", "cuda", "cpu"}));
      }},
     {"threads", "T", "CPU threads (default 0: all that this process may use)", kMachineGroup,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kernels/model/error.hpp"
 #include "kernels/model/limits.hpp"
@@ -70,10 +71,14 @@ void BuildSettings::validate() const {
 }
 
 SettingsRecord BuildSettings::record() const {
+  using Value = SettingsRecord::mapped_type;
   const Contents kept = contents();
-  return {{"sampler", sampling.sampler},
-          {"nodes", sampling.auto_nodes ? SettingsRecord::mapped_type("auto") : sampling.nodes},
-          {"seed", static_cast<std::int64_t>(sampling.seed)},
+  return {{"prm_version", PRM_VERSION},
+          {"sampler", sampling.sampler},
+          {"nodes", sampling.auto_nodes ? Value("auto") : sampling.nodes},
+          {"seed", std::in_range<std::int64_t>(sampling.seed)
+                       ? Value(static_cast<std::int64_t>(sampling.seed))
+                       : std::to_string(sampling.seed)},
           {"min_spacing", sampling.min_spacing_m},
           {"unknown", passability.unknown_is_free ? "free" : "blocked"},
           {"robot_radius", passability.robot_radius_m},

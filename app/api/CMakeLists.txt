@@ -8,8 +8,6 @@ add_library(libprm SHARED
   route.cpp)
 add_library(prm::prm ALIAS libprm)
 prm_configure(libprm)
-set_source_files_properties(boundary.cpp PROPERTIES
-  COMPILE_DEFINITIONS PRM_VERSION="${PROJECT_VERSION}")
 target_include_directories(libprm INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(libprm PRIVATE prm_pipeline)
 

@@ -18,7 +18,8 @@ prm_status prm_map_load(prm_context* context, const char* path, const prm_option
       return read_map(required(path, "path"), settings_of(options).map, workers.threads(), monitor);
     };
     SharedContext& shared = *required(context, "context")->shared;
-    return std::make_unique<prm_map>(prm_map{shared.take_turn_with_files(load).map});
+    return std::make_unique<prm_map>(
+        prm_map{shared.take_turn_with_files(load).map, settings_of(options).map.as_flags()});
   });
 }
 

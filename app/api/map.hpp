@@ -1,9 +1,12 @@
 #pragma once
 
+#include <string>
+
 #include "kernels/model/map.hpp"
 
 struct prm_map {
   prm::Map map;
+  std::string options;  ///< That it was read with, as flags.
 };
 
 namespace prm::api {

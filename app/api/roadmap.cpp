@@ -16,16 +16,18 @@ using namespace prm::api;
 namespace {
 
 BuildJob job_of(const prm_map* map, const prm_options* options) {
-  return {.map = required(map, "map")->map, .settings = settings_of(options).build};
+  return {.map = required(map, "map")->map,
+          .settings = settings_of(options).build,
+          .map_options = map->options};
 }
 
-GivenNodes nodes_at(const double* positions, std::int64_t count) {
+NodeList nodes_at(const double* positions, std::int64_t count) {
   required(positions, "positions");
   if (count < 1 || count > limits::kNodes) {
     throw Error(count < 1 ? Failure::kUsage : Failure::kLimit,
                 fmt::format("count is {}, but must be from 1 to {}", count, limits::kNodes));
   }
-  GivenNodes nodes{.describe = [](std::size_t row) { return fmt::format("position {}", row); }};
+  NodeList nodes{.describe = [](std::size_t row) { return fmt::format("position {}", row); }};
   nodes.points.reserve(count);
   for (std::int64_t i = 0; i < count; ++i) nodes.points.push_back(point_at(positions + 3 * i));
   return nodes;

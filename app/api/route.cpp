@@ -26,6 +26,7 @@ prm_outcome outcome_of(RouteStatus status) {
     case RouteStatus::kGoalOutside:
       return PRM_ROUTE_GOAL_OUTSIDE;
     case RouteStatus::kDisconnected:
+    case RouteStatus::kInvalid:
       break;
   }
   return PRM_ROUTE_DISCONNECTED;

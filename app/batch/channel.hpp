@@ -6,7 +6,7 @@
 #include <span>
 #include <type_traits>
 
-#include "io/files/temporary_file.hpp"
+#include "io/files/descriptor.hpp"
 
 namespace prm {
 

@@ -7,6 +7,8 @@
 #include <optional>
 #include <set>
 
+#include "io/text/fields.hpp"
+
 namespace prm {
 namespace {
 
@@ -52,6 +54,17 @@ void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monit
     if (item.named) {
       monitor.warn(fmt::format("{} is passed over: it is {}", item.map.string(), other->second));
     }
+    return true;
+  });
+}
+
+void pass_over_images(std::vector<BatchItem>& items, const Monitor& monitor) {
+  std::erase_if(items, [&](const BatchItem& item) {
+    constexpr std::string_view kImages[] = {".bmp", ".pgm", ".png", ".ppm"};
+    if (item.named || std::ranges::count(kImages, lower_case(item.map.extension().string())) == 0) {
+      return false;
+    }
+    monitor.warn(item.map.string() + " is passed over: an image needs a ROS YAML or --resolution");
     return true;
   });
 }

@@ -26,6 +26,9 @@ std::vector<BatchItem> find_maps(std::span<const std::filesystem::path> sources,
 /// a folder but is not meant as a map.
 void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor);
 
+/// Takes out the images that were found in a folder, which are no maps without a resolution.
+void pass_over_images(std::vector<BatchItem>& items, const Monitor& monitor);
+
 /// Throws kUsage if two maps would get the same output, or an output would replace a map or one of
 /// the other inputs.
 void refuse_clashes(std::span<const BatchItem> items,

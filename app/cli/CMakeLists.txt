@@ -17,6 +17,7 @@ add_executable(prm
   input_lines.cpp
   job.cpp
   json_results.cpp
+  output_checks.cpp
   profile_tables.cpp
   signals.cpp
   table.cpp
@@ -24,7 +25,6 @@ add_executable(prm
 prm_configure(prm)
 set_target_properties(prm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # CLI11 takes far longer to optimise than it ever runs.
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS PRM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(prm PRIVATE
   prm_batch prm_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)

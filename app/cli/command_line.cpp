@@ -123,8 +123,15 @@ const Command& chosen_command(const CLI::App& program, std::span<const Command> 
 std::vector<std::filesystem::path> operands_of(const CLI::App& app, const Command& command) {
   const std::vector<std::string> spare = spare_words(app, &command);
   if (!spare.empty()) {
-    throw Error(Failure::kUsage, fmt::format("prm {0} has no use for '{1}'; see `prm {0} --help`",
-                                             command.name, spare[0]));
+    const bool is_number = spare[0].find_first_not_of("+-.,0123456789") == std::string::npos;
+    const bool lacks_output =
+        app.get_option_no_throw("--output") != nullptr && app.count("--output") == 0;
+    const char* advice = is_number      ? "join numbers with commas and no space, as in 3,12, or "
+                         : lacks_output ? "put -o before an output's name, or "
+                                        : "";
+    throw Error(Failure::kUsage,
+                fmt::format("prm {0} has no use for '{1}'; {2}see `prm {0} --help`", command.name,
+                            spare[0], advice));
   }
   if (command.operand.name.empty()) return {};
   const std::vector<std::string>& words =
@@ -171,6 +178,7 @@ std::variant<Invocation, std::string> parse_command_line(std::span<const Command
     throw Error(Failure::kUsage, error.what());
   }
 
+  if (program.remaining() == std::vector<std::string>{"help"}) return program.help();
   const Command& command = chosen_command(program, commands);
   const CLI::App& app = *program.get_subcommand(std::string(command.name));
   std::vector<std::filesystem::path> operands = operands_of(app, command);

@@ -5,12 +5,20 @@
 #include "app/cli/table.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/read_nodes.hpp"
-#include "io/render/render.hpp"
 #include "io/text/points.hpp"
 
 namespace prm {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// A config file may serve several jobs, so only flags are worth a warning when they are ignored.
+bool is_flag(const Arguments& arguments, std::string_view key) {
+  const OptionValue* value = arguments.find(key);
+  return value != nullptr && value->origin.empty();
+}
+
+}  // namespace
 
 std::vector<Option> with_build_options(std::vector<Option> own) {
   own.insert(own.end(), {kWaypointsOption,
@@ -21,38 +29,9 @@ std::vector<Option> with_build_options(std::vector<Option> own) {
   return with_settings(std::move(own), {kMapGroup, kRobotGroup, kRoadmapGroup, kMachineGroup});
 }
 
-void check_output(const fs::path& output, const Arguments& arguments) {
-  std::vector<fs::path> inputs = arguments.inputs();
-  for (const fs::path& input : arguments.inputs()) {
-    // Looking into a pipe would take its bytes away.
-    if (std::error_code ignored;
-        !fs::exists(output, ignored) || !fs::is_regular_file(input, ignored)) {
-      continue;
-    }
-    if (std::optional<fs::path> image = ros_image_of(input)) inputs.push_back(*std::move(image));
-  }
-  check_output(output, inputs);
-}
-
-std::optional<fs::path> checked_plot(const Arguments& arguments) {
-  std::optional<fs::path> plot = arguments.path("plot");
-  if (!plot) return std::nullopt;
-  check_picture(*plot, {});
-  check_output(*plot, arguments);
-  const std::optional<fs::path> output = arguments.path("output");
-  if (output &&
-      fs::weakly_canonical(fs::absolute(*output)) == fs::weakly_canonical(fs::absolute(*plot))) {
-    throw Error(Failure::kUsage,
-                fmt::format("--plot and --output are both {}; give each a file of its own",
-                            plot->string()));
-  }
-  return plot;
-}
-
 void warn_of_map_flags(const Arguments& arguments, Console& console) {
   for (const Option& option : with_settings({kWaypointsOption}, {kMapGroup, kRobotGroup})) {
-    const OptionValue* value = arguments.find(option.key);
-    if (value == nullptr || !value->origin.empty()) continue;  // A config file may serve both.
+    if (!is_flag(arguments, option.key)) continue;
     console.monitor().warn(
         fmt::format("--{} is ignored: a roadmap keeps what it was built with", option.key));
   }
@@ -82,10 +61,14 @@ BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
                .settings = arguments.settings().build,
                .verify = arguments.flag("verify"),
                .disk_bytes = free_space_for(output),
-               .map_name = map_file.string()};
+               .map_name = map_file.string(),
+               .map_options = arguments.settings().map.as_flags()};
   if (const std::optional<fs::path> file = arguments.path("nodes-from")) {
-    NodeList nodes = read_nodes(*file, job.map, monitor);
-    job.nodes = GivenNodes{std::move(nodes.points), std::move(nodes.describe)};
+    for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {
+      if (!is_flag(arguments, key)) continue;
+      monitor.warn(fmt::format("--{} is ignored: --nodes-from replaces sampling", key));
+    }
+    job.nodes = read_nodes(*file, job.map, monitor);
   }
   return job;
 }

@@ -18,11 +18,6 @@ inline constexpr Option kPlotOption{"plot", "FILE", "Also draw the result, as a 
 /// A command's own options, followed by those that describe a build.
 std::vector<Option> with_build_options(std::vector<Option> own);
 
-/// Throws, before any work, if the output cannot be written or would replace an input.
-void check_output(const std::filesystem::path& output, const Arguments& arguments);
-/// The file of --plot, if any, checked in the same way.
-std::optional<std::filesystem::path> checked_plot(const Arguments& arguments);
-
 /// For a command that takes a map or a roadmap, and was given a roadmap.
 void warn_of_map_flags(const Arguments& arguments, Console& console);
 

@@ -53,11 +53,11 @@ function [D, N, node] = prm_build(Map_Obs, PosMap, node, varargin)
 end
 
 function run_prm(varargin)
-  words = cellfun(@quoted, [{executable()}, varargin, {'--quiet'}], 'UniformOutput', false);
+  words = cellfun(@quoted, [{executable()}, varargin], 'UniformOutput', false);
   % MATLAB puts its own HDF5 and C++ libraries on the library path, and they do not fit prm.
   command = ['env -u LD_LIBRARY_PATH -u LD_PRELOAD ', strjoin(words, ' '), ' 2>&1 >/dev/null'];
   [status, messages] = system(['sh -c ', quoted(command)]);
-  messages = strtrim(messages);
+  messages = strtrim(regexprep(messages, '^prm: info: [^\n]*\n?', '', 'lineanchors'));
   if status == 127
     error('prm:missing', 'cannot run prm; set PRM_EXECUTABLE to its path (%s)', messages);
   elseif status ~= 0

@@ -10,6 +10,7 @@
 #include "app/pipeline/resources.hpp"
 #include "kernels/graph/assembly.hpp"
 #include "kernels/graph/connectivity.hpp"
+#include "kernels/model/sizes.hpp"
 #include "kernels/search/waypoint_routes.hpp"
 
 namespace prm {
@@ -18,8 +19,8 @@ namespace {
 /// One attempt at a job, on one back end.
 class Build {
  public:
-  Build(Context& context, Backend& backend, const BuildJob& job, BuildResult& result,
-        Delivery& delivery, const Monitor& monitor)
+  Build(Context& context, Backend& backend, MemoryAtHand memory, const BuildJob& job,
+        BuildResult& result, Delivery& delivery, const Monitor& monitor)
       : context_(context),
         backend_(backend),
         job_(job),
@@ -28,13 +29,12 @@ class Build {
         result_(result),
         delivery_(delivery),
         monitor_(monitor),
-        memory_(memory_at_hand(context.settings(), backend)) {
+        memory_(memory) {
     // Or `--connect auto` would change what is stored as it turns into all pairs.
     settings_.store = job.settings.stored();
   }
 
   void run() {
-    refuse_what_cannot_fit();
     load_map();
     choose_nodes();
     const ResourcePlan plan = plan_for(std::ssize(roadmap_.nodes));
@@ -48,25 +48,29 @@ class Build {
     comparison_.reset();
     if (search_graph_) space_ = scene_->take_free_space(blocked_);
     scene_.reset();
-    if (search_graph_) plan_routes();
+    if (search_graph_) plan_routes(plan.routes);
   }
 
  private:
   Point resolution() const { return roadmap_.map.geometry.resolution(); }
+  Demand demand() const { return {roadmap_.map, settings_, job_.verify, job_.disk_bytes}; }
+  std::int64_t free_cells() const { return blocked_.extent().cells() - blocked_.count(); }
 
   /// Also settles which pairs `--connect auto` tries.
   ResourcePlan plan_for(std::int64_t nodes) {
     settings_.connect = job_.settings.connect.for_nodes(nodes);
-    return plan_resources({roadmap_.map, settings_, job_.verify, job_.disk_bytes}, nodes, memory_);
+    return plan_resources(demand(), nodes, memory_);
   }
 
-  void refuse_what_cannot_fit() {
+  /// Plans for the nodes that are certain to come, if there are so many free cells.
+  void refuse_what_cannot_fit(std::int64_t free_cells) {
     const Sampling& sampling = settings_.sampling;
-    const std::int64_t free_cells = roadmap_.map.extent().cells() - roadmap_.map.occupied.count();
-    const std::int64_t nodes = job_.nodes
-                                   ? std::ssize(job_.nodes->points)
-                                   : std::min(sampling.auto_nodes ? 1 : sampling.nodes, free_cells);
-    plan_for(std::max<std::int64_t>(nodes + std::ssize(roadmap_.map.waypoints), 1));
+    const std::int64_t most = std::min(sampling.auto_nodes ? 1 : sampling.nodes, free_cells);
+    const std::int64_t certain = job_.nodes            ? std::ssize(job_.nodes->points)
+                                 : sampling.is_exact() ? most
+                                                       : 1;
+    plan_for(std::max<std::int64_t>(certain + std::ssize(roadmap_.map.waypoints), 1));
+    if (!job_.nodes) require_room_for_nodes(demand(), most, memory_);
   }
 
   void load_map() {
@@ -76,10 +80,12 @@ class Build {
         roadmap_.map.occupied == blocked_
             ? "check how its values are read with prm info, and --threshold or --free-value"
             : "unknown cells count as blocked unless you give --unknown free");
+    refuse_what_cannot_fit(passability.has_margin() ? 1 : free_cells());
     scene_ = backend_.load(blocked_, resolution(), result_.profile, monitor_);
     if (passability.has_margin()) {
       blocked_ = scene_->inflate(passability);
       require_free_cell("the robot's margin blocks them all, so lower --robot-radius");
+      refuse_what_cannot_fit(free_cells());
     }
     if (!job_.verify) return;
 
@@ -92,7 +98,7 @@ class Build {
   }
 
   void require_free_cell(const char* advice) const {
-    if (blocked_.count() < blocked_.extent().cells()) return;
+    if (free_cells() > 0) return;
     throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job_.map_name, advice));
   }
 
@@ -117,8 +123,7 @@ class Build {
 
   void warn_of_few_nodes(std::int64_t found) const {
     const Sampling& sampling = job_.settings.sampling;
-    const std::string cause = found == blocked_.extent().cells() - blocked_.count()
-                                  ? "the map has no more free cells"
+    const std::string cause = found == free_cells() ? "the map has no more free cells"
                               : sampling.min_spacing_m > 0
                                   ? "no more were found that keep --min-spacing"
                                   : fmt::format("the {} sampler found no more", sampling.sampler);
@@ -174,7 +179,8 @@ class Build {
     roadmap_.component_count = connectivity.components;
   }
 
-  void plan_routes() {
+  void plan_routes(GraphBudget budget) {
+    budget.spend(static_cast<double>(roadmap_.graph.indices.size()) * kBytesPerGraphEntry);
     const std::size_t count = waypoint_nodes_.size();
     const StageTimer timer(result_.profile, "routes", static_cast<double>(count * (count - 1)) / 2,
                            "routes");
@@ -183,7 +189,7 @@ class Build {
     const Planner planner(roadmap_.map, roadmap_.passability, roadmap_.nodes,
                           search_graph_->finish(), threads, monitor_, space_);
     roadmap_.routes =
-        plan_waypoint_routes(planner, waypoint_nodes_, job_.settings.closed_tour, monitor_);
+        plan_waypoint_routes(planner, waypoint_nodes_, job_.settings.closed_tour, monitor_, budget);
   }
 
   Context& context_;
@@ -209,6 +215,7 @@ class Build {
 
 SettingsRecord BuildJob::record() const {
   SettingsRecord stored = settings.record();
+  if (!map_options.empty()) stored["map_options"] = map_options;
   if (nodes) {
     stored["sampler"] = "given";
     stored["nodes"] = std::ssize(nodes->points);
@@ -219,24 +226,37 @@ SettingsRecord BuildJob::record() const {
 BuildResult build_roadmap(Context& context, BuildJob job, RoadmapSink& sink,
                           const Monitor& monitor) {
   job.settings.validate();
+  if (job.settings.connect.kind != Connect::Kind::kAll && !job.settings.contents().graph) {
+    monitor.warn("--connect has no effect: D and N cover all pairs; --store both adds the graph");
+  }
   BuildResult result{.roadmap = {std::move(job.map), job.settings.passability, job.record(),
                                  job.settings.contents()}};
   Delivery delivery(sink, result.roadmap, result.profile);
+  MemoryAtHand memory;
   const auto run_on = [&](Backend& backend) {
+    memory = memory_at_hand(context.settings(), backend);
     result.backend = backend.name();
     result.device = backend.device();
-    Build(context, backend, job, result, delivery, monitor).run();
+    Build(context, backend, memory, job, result, delivery, monitor).run();
   };
 
   Backend& backend = [&]() -> Backend& {
     const StageTimer timer(result.profile, "start", 0, "");
     return context.backend(monitor);
   }();
+  const bool insists = context.settings().backend == BackendChoice::kCuda;
   try {
     run_on(backend);
+  } catch (const MemoryShortage& error) {
+    if (!memory.set_by_device) throw;
+    if (insists) throw MemoryShortage(fmt::format("{}, or use --backend cpu", error.what()));
+    monitor.warn(
+        fmt::format("the job does not fit in the GPU's {} of free memory, so the CPU does it",
+                    format_bytes(memory.bytes)));
+    run_on(context.cpu());
   } catch (const Error& error) {
     if (error.failure() != Failure::kDevice) throw;
-    if (context.settings().backend == BackendChoice::kCuda) {
+    if (insists) {
       throw Error(Failure::kDevice,
                   fmt::format("{}; --backend cpu gives the same roadmap", error.what()));
     }

@@ -6,28 +6,23 @@
 
 #include "app/pipeline/context.hpp"
 #include "config/settings.hpp"
+#include "io/maps/read_nodes.hpp"
 #include "kernels/model/profile.hpp"
 #include "kernels/model/roadmap.hpp"
 
 namespace prm {
 
-/// Nodes that the user chose, in place of sampling.
-struct GivenNodes {
-  std::vector<Point> points;
-  /// Names a row in messages, such as "nodes.csv, line 7".
-  std::function<std::string(std::size_t row)> describe;
-};
-
 struct BuildJob {
   /// Its waypoints become nodes and get routes; clear or replace them first if they should not.
   Map map;
-  std::optional<GivenNodes> nodes;
+  std::optional<NodeList> nodes;  ///< In place of sampling.
   BuildSettings settings;
   /// Also run the other back end, or the plain walk where there is no other, and compare.
   bool verify = false;
   /// Free space where the sink writes. A roadmap that would not fit is refused before any work.
   std::optional<std::uint64_t> disk_bytes;
   std::string map_name = "the map";  ///< For messages.
+  std::string map_options;           ///< The flags that it was read with, for the record.
 
   /// The settings as the roadmap stores them. With given nodes, the sampler is "given".
   SettingsRecord record() const;

@@ -6,7 +6,7 @@
 
 namespace prm {
 
-std::vector<Cell> locate_given_nodes(const GivenNodes& given, const Map& map,
+std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map,
                                      const Passability& passability, const BitGrid& blocked) {
   if (given.points.empty())
     throw Error(Failure::kInput, "the list of nodes is empty; give at least one");

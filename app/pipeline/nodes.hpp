@@ -8,7 +8,7 @@ namespace prm {
 
 /// The cells of the user's nodes, in their order. Throws kInput, naming the row, for one that is
 /// outside, blocked or repeated.
-std::vector<Cell> locate_given_nodes(const GivenNodes& given, const Map& map,
+std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map,
                                      const Passability& passability, const BitGrid& blocked);
 
 /// Appends each waypoint's cell unless it is a node already. Returns each waypoint's node, or -1

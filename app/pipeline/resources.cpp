@@ -111,13 +111,9 @@ void require_memory(const Demand& job, std::int64_t nodes, MemoryAtHand memory) 
   if (needed <= memory.bytes) return;
   const std::string fewer =
       fewer_nodes(job, nodes, memory.bytes, [&](std::int64_t n) { return least_memory(job, n); });
-  throw Error(
-      Failure::kLimit,
-      fmt::format("the job needs {} of memory, and {} {}{}", format_bytes(needed),
-                  format_bytes(memory.bytes),
-                  memory.set_by_option ? "is allowed; give --memory-limit " + size_option(needed)
-                                       : "is free; free some, crop the map or use larger cells",
-                  fewer));
+  throw MemoryShortage(fmt::format(
+      "the job needs {}{}{}", memory_shortage(needed, memory.bytes, memory.set_by_option),
+      memory.set_by_option ? "" : ", crop the map or use larger cells", fewer));
 }
 
 void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
@@ -135,9 +131,20 @@ void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
 }  // namespace
 
 MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend) {
-  const std::uint64_t free = std::min(available_memory(), backend.device_memory().value_or(~0ULL));
-  const bool limited = runtime.memory_limit > 0 && runtime.memory_limit < free;
-  return {static_cast<double>(limited ? runtime.memory_limit : free), limited};
+  const std::uint64_t on_device = backend.device_memory().value_or(~0ULL);
+  const std::uint64_t on_host = available_memory();
+  const std::uint64_t free = std::min(on_host, on_device);
+  if (runtime.memory_limit > 0 && runtime.memory_limit < free) {
+    return {.bytes = static_cast<double>(runtime.memory_limit), .set_by_option = true};
+  }
+  return {.bytes = static_cast<double>(free), .set_by_device = on_device < on_host};
+}
+
+void require_room_for_nodes(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+  BuildSettings without_edges = job.settings;
+  without_edges.store = Store::kGraph;
+  without_edges.connect = {Connect::Kind::kRadius};
+  require_memory({job.map, without_edges, job.verify}, nodes, memory);
 }
 
 ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
@@ -147,7 +154,9 @@ ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand 
   require_disk(job, nodes, disk_bytes);
 
   ResourcePlan plan{.graph = {memory.bytes, fixed_bytes(job, nodes),
-                              disk_bytes - file_bytes(job, nodes), runs(job)}};
+                              disk_bytes - file_bytes(job, nodes), runs(job),
+                              memory.set_by_option}};
+  plan.routes = plan.graph;
   if (tests_all_pairs(job.settings)) {
     double spare = memory.bytes - kProgramBytes - least_memory(job, nodes);
     if (job.settings.contents().graph) spare /= 4;  // The rest is the graph's.

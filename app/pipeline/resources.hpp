@@ -23,15 +23,20 @@ struct ResourcePlan {
   /// Where all pairs are tested.
   std::optional<MatrixPlan> matrices;
   GraphBudget graph;
+  GraphBudget routes;  ///< They come when the row blocks are gone.
 };
 
 /// Bytes that a job may use, on the host and on the device each.
 struct MemoryAtHand {
   double bytes = 0;
   bool set_by_option = false;
+  bool set_by_device = false;  ///< The CPU would have more.
 };
 
 MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend);
+
+/// Throws kLimit unless so many nodes could be sampled, whatever their edges would need.
+void require_room_for_nodes(const Demand& job, std::int64_t nodes, MemoryAtHand memory);
 
 /// Fits the job, with so many nodes, into the memory and the disk. Throws kLimit, with the size and
 /// the option that would fit, if it cannot.

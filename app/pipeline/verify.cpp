@@ -8,8 +8,16 @@
 #include "app/pipeline/comparison.hpp"
 #include "kernels/common/metric.hpp"
 #include "kernels/cpu/host_resources.hpp"
+#include "kernels/search/free_boxes.hpp"
 
 namespace prm {
+namespace {
+
+double spare_bytes() {
+  return static_cast<double>(available_memory()) / 2;
+}
+
+}  // namespace
 
 RoadmapVerifier::RoadmapVerifier(ThreadPool& threads, Monitor monitor)
     : monitor_(std::move(monitor)), plain_(make_plain_backend(threads)) {}
@@ -26,15 +34,14 @@ void RoadmapVerifier::begin(const Roadmap& roadmap) {
   }
   if (roadmap.contents.matrices) {
     comparison_->expect_rows(
-        roadmap.nodes,
-        MatrixPlan::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
-                            roadmap.contents.steps, static_cast<double>(available_memory()) / 2));
+        roadmap.nodes, MatrixPlan::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
+                                           roadmap.contents.steps, spare_bytes()));
   }
 }
 
 void RoadmapVerifier::rows(const RowBlock& block) {
   comparison_->check(block);
-  monitor_.progress("verify", static_cast<double>(block.first_row + block.rows) / block.columns);
+  count_free_entries(block);
 }
 
 void RoadmapVerifier::finish(const Roadmap& roadmap) {
@@ -63,6 +70,27 @@ void RoadmapVerifier::check_graph(const Roadmap& roadmap) {
     }
   }
   require_free("an edge", roadmap.nodes, pairs);
+
+  const auto connect = roadmap.settings.find("connect");
+  if (connect != roadmap.settings.end() && connect->second == SettingsRecord::mapped_type("all") &&
+      graph.edge_count() != count_free_pairs(roadmap)) {
+    comparison_->fail("the graph of all pairs lacks a free edge");
+  }
+}
+
+std::int64_t RoadmapVerifier::count_free_pairs(const Roadmap& roadmap) {
+  const auto count = static_cast<std::int32_t>(roadmap.nodes.size());
+  if (!roadmap.contents.matrices) {
+    const auto rows = comparison_->scene().all_pairs(
+        roadmap.nodes, MatrixPlan::fitting(count, false, false, spare_bytes()));
+    while (const std::optional<RowBlock> block = rows->next()) count_free_entries(*block);
+  }
+  return (free_entries_ - count) / 2;
+}
+
+void RoadmapVerifier::count_free_entries(const RowBlock& block) {
+  free_entries_ += std::count(block.collisions, block.collisions + block.entries(), 0);
+  monitor_.progress("verify", static_cast<double>(block.first_row + block.rows) / block.columns);
 }
 
 void RoadmapVerifier::check_routes(const Roadmap& roadmap) {
@@ -70,12 +98,27 @@ void RoadmapVerifier::check_routes(const Roadmap& roadmap) {
   const auto count = static_cast<std::int32_t>(routes.nodes.size());
   std::vector<Cell> cells;
   std::vector<NodePair> legs;
+  const BitGrid& blocked = comparison_->blocked();
+  std::optional<FreeBoxes> regions;
+  const auto connected = [&](Point start, Point goal) {
+    const std::optional<Cell> a = roadmap.map.locate(start);
+    const std::optional<Cell> b = roadmap.map.locate(goal);
+    if (!a || !b || blocked.test(*a) || blocked.test(*b)) return false;
+    if (!regions) regions.emplace(blocked.view(), monitor_);
+    return regions->connected(*a, *b);
+  };
   for (std::int32_t from = 0; from < count; ++from) {
     for (std::int32_t to = from + 1; to < count; ++to) {
       const std::vector<Point> points = routes.route(from, to);
       const auto fail = [&](const char* fault) {
-        comparison_->fail(fmt::format("the route from waypoint {} to {} {}", from, to, fault));
+        comparison_->fail(
+            fmt::format("the route from waypoint {} to {} {}", from + 1, to + 1, fault));
       };
+      const Point start = roadmap.map.waypoints[from].position;
+      const Point goal = roadmap.map.waypoints[to].position;
+      if (points.empty() && connected(start, goal)) fail("is missing");
+      if (!points.empty() && (points.front() != start || points.back() != goal))
+        fail("has a wrong end");
       double length = 0;
       for (std::size_t i = 0; i < points.size(); ++i) {
         const std::optional<Cell> cell = roadmap.map.locate(points[i]);

@@ -28,6 +28,8 @@ class RoadmapVerifier : public RoadmapSink {
 
  private:
   void check_graph(const Roadmap& roadmap);
+  std::int64_t count_free_pairs(const Roadmap& roadmap);
+  void count_free_entries(const RowBlock& block);
   void check_routes(const Roadmap& roadmap);
   void require_free(const char* what, std::span<const Cell> cells, std::span<const NodePair> pairs);
 
@@ -36,6 +38,7 @@ class RoadmapVerifier : public RoadmapSink {
   std::unique_ptr<Backend> plain_;
   std::unique_ptr<Comparison> comparison_;
   std::int64_t segments_ = 0;
+  std::int64_t free_entries_ = 0;
 };
 
 }  // namespace prm

@@ -45,7 +45,7 @@ tidy() {
 # clang does not understand nvcc's flags, so these units get their own.
 tidy_cuda() {
   local cuda
-  cuda=$(sed -n 's|^CUDAToolkit_BIN_DIR:PATH=\(.*\)/bin$|\1|p' "$database/all/CMakeCache.txt")
+  cuda=$(sed -n 's|^PRM_CUDA_BIN:INTERNAL=\(.*\)/bin$|\1|p' "$database/all/CMakeCache.txt")
   if [[ -z $cuda ]]; then
     say "clang-tidy cannot read .cu files without the CUDA toolkit"
     return 1

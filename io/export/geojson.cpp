@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+#include <numeric>
+
 #include "io/export/formats.hpp"
 #include "io/export/spanner.hpp"
 
@@ -34,11 +37,35 @@ Spanner edges_for_nav2(const ExportSource& source) {
   return std::move(*spanner);
 }
 
+/// Nav2 cannot fall back on the grid, as the routes between the waypoints may have.
+void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanner) {
+  std::vector<std::int32_t> parent(source.node_count());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](std::int32_t node) {
+    while (parent[node] != node) node = parent[node] = parent[parent[node]];
+    return node;
+  };
+  for (const auto [a, b] : spanner.edges) parent[root(a)] = root(b);
+
+  const WaypointRoutes& routes = source.roadmap().routes;
+  const std::int32_t count = source.waypoint_count();
+  for (std::int32_t to = 0; to < count; ++to) {
+    std::int32_t from = 0;
+    while (from < to && std::isinf(routes.lengths_m[from * count + to])) ++from;
+    if (from == to || root(routes.nodes[from]) == root(routes.nodes[to])) continue;
+    source.monitor().warn(
+        fmt::format("the graph does not reach waypoint {} from waypoint {}, though a route exists; "
+                    "build with --preset shortest or more --nodes",
+                    to + 1, from + 1));
+  }
+}
+
 }  // namespace
 
 ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
                             OutputFile& out) {
   const Spanner spanner = edges_for_nav2(source);
+  warn_of_cut_off_waypoints(source, spanner);
   std::int32_t next_id = 0;
   const auto append_feature = [&](const char* type, Json coordinates, Json properties) {
     source.monitor().check();

@@ -61,10 +61,6 @@ bool remove_if_abandoned(const fs::path& name) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (value_ >= 0) ::close(value_);
-}
-
 TemporaryFile::TemporaryFile(const fs::path& beside) {
   for (int number = 0; remove_if_abandoned(numbered(beside, number));) ++number;
 

@@ -151,7 +151,7 @@ File File::update(const std::filesystem::path& path) {
   return {{hdf5::check(id, Failure::kRuntime, "open the file"), H5Fclose}, Failure::kRuntime};
 }
 
-File File::create(const std::filesystem::path& path, std::size_t user_block) {
+File File::create(const std::filesystem::path& path) {
   const Handle access = file_access();
   // In the format of version 1.8 the file's own structure has checksums.
   set_up(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
@@ -159,7 +159,6 @@ File File::create(const std::filesystem::path& path, std::size_t user_block) {
   set_up(H5Pset_cache(access.id(), 0, 0, 0, 0));
   set_up(H5Pset_sieve_buf_size(access.id(), 0));
   const Handle creation = without_times(H5P_FILE_CREATE);
-  set_up(H5Pset_userblock(creation.id(), user_block));
   const hid_t id = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), access.id());
   return {{hdf5::check(id, Failure::kRuntime, "create the file"), H5Fclose}, Failure::kRuntime};
 }

@@ -58,8 +58,7 @@ class File : public Group {
   /// To change a file that exists.
   static File update(const std::filesystem::path& path);
   /// Replaces what is there. The result is readable by HDF5 1.8 and holds no timestamp.
-  /// `user_block` bytes (0, or a power of two from 512) are left free at its start.
-  static File create(const std::filesystem::path& path, std::size_t user_block = 0);
+  static File create(const std::filesystem::path& path);
 
   /// Writes everything out, or throws. The destructor closes too, but tells of no failure.
   /// Let go of the file's groups and datasets first: it stays open as long as they do.

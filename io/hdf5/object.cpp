@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/model/limits.hpp"
+
 namespace prm::hdf5 {
 namespace {
-
-/// A damaged header must not make us allocate without bound.
-constexpr std::size_t kAttributeValues = 1 << 20;
-constexpr std::size_t kTextBytes = std::size_t{1} << 27;
 
 std::string reading(const std::string& attribute) {
   return fmt::format("read the attribute '{}' of", attribute);
@@ -88,7 +86,7 @@ std::vector<std::string> Object::read_texts(hid_t stored_type, std::size_t count
                                             hid_t source) const {
   constexpr std::string_view kVerb = "read text from";
   const std::size_t width = H5Tget_size(stored_type);
-  if (count > kTextBytes / (width + sizeof(std::string))) {
+  if (count > limits::kHdf5TextBytes / (width + sizeof(std::string))) {
     throw Error(Failure::kLimit, fmt::format("{} declares too much text to be read", path_));
   }
   std::vector<std::string> texts;
@@ -121,7 +119,7 @@ Handle Object::open_attribute(const std::string& name) const {
 std::size_t Object::attribute_size(const std::string& name) const {
   const Handle space = own(H5Aget_space(open_attribute(name).id()), H5Sclose, reading(name));
   const std::size_t size = check(H5Sget_simple_extent_npoints(space.id()), reading(name));
-  if (size > kAttributeValues) {
+  if (size > limits::kAttributeValues) {
     throw Error(failure_,
                 fmt::format("the attribute '{}' of {} declares {} values", name, path_, size));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,8 +16,23 @@ enum class ElementType {
   kUint32,
   kInt64,
   kUint64,
+  kFloat16,
   kFloat32,
   kFloat64,
+};
+
+/// IEEE half precision, for which GCC 11 has no type on x86-64.
+struct Float16 {
+  std::uint16_t bits;
+
+  explicit operator double() const {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const double finite =
+        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+    const double size = exponent < 31 ? finite : fraction == 0 ? INFINITY : NAN;
+    return bits >> 15 == 0 ? size : -size;
+  }
 };
 
 /// Calls `visitor` with a zero of the C++ type.
@@ -32,6 +48,7 @@ auto with_type(ElementType type, const Visitor& visitor) {
     case ElementType::kUint32:  return visitor(std::uint32_t{});
     case ElementType::kInt64:   return visitor(std::int64_t{});
     case ElementType::kUint64:  return visitor(std::uint64_t{});
+    case ElementType::kFloat16: return visitor(Float16{});
     case ElementType::kFloat32: return visitor(float{});
     default:                    return visitor(double{});
   }

@@ -14,8 +14,12 @@ std::string ascii_of(std::string_view head) {
 
 Geometry place(Placement placement, const MapRequest& request) {
   auto& [sides, corner, yaw] = placement;
-  if (!request.overrides.resolution.empty()) sides = request.overrides.resolution;
-  if (!request.overrides.origin.empty()) corner = request.overrides.origin;
+  const auto replace = [](std::vector<double>& stated, std::vector<double> given) {
+    if (given.size() == 2 && stated.size() == 3) given.push_back(stated[2]);
+    if (!given.empty()) stated = std::move(given);
+  };
+  replace(sides, request.overrides.resolution);
+  replace(corner, request.overrides.origin);
   if (sides.size() > 3) {
     throw Error(Failure::kInput, fmt::format("the resolution has {} values; it must have one, or "
                                              "one per axis (or give --resolution)",

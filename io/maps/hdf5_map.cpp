@@ -3,6 +3,7 @@
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/hdf5_array.hpp"
 #include "io/maps/matlab/variables.hpp"
+#include "io/roadmap/signature.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
 
@@ -15,9 +16,7 @@ bool is_array(hdf5::Member member) {
   return member == hdf5::Member::kDataset || member == hdf5::Member::kExternalLink;
 }
 
-Variable find_array(const hdf5::File& file, const MapRequest& request) {
-  std::string name = request.overrides.dataset;
-  if (name.size() > 1 && name.front() == '/') name.erase(0, 1);
+Variable find_array(const hdf5::File& file, const std::string& name, const MapRequest& request) {
   const std::string wanted = name.empty() ? kOccupancy : name;
   if (is_array(file.member(wanted))) return hdf5_variable(file, wanted, request);
 
@@ -37,10 +36,11 @@ Placement placement_of(const hdf5::Dataset& dataset, const hdf5::File& file,
   };
   // An attribute that is overridden may mean something else, or be text.
   const auto numbers = [&](const char* name, const std::vector<double>& given) {
-    if (!given.empty() || holder(name) == nullptr) return given;
+    if (holder(name) == nullptr) return given;
     try {
       return holder(name)->numbers<double>(name);
     } catch (const Error& error) {
+      if (!given.empty()) return given;
       throw Error(error.failure(), fmt::format("{} (or give --{})", error.what(), name));
     }
   };
@@ -64,11 +64,13 @@ std::vector<Waypoint> read_own_waypoints(const hdf5::File& file, const Map& map,
   return waypoints;
 }
 
-void reject_roadmap(const hdf5::File& file) {
-  if (file.has_attribute("format") && file.attribute_kind("format") == hdf5::ValueKind::kText &&
-      file.has_attribute("format_version") && file.text("format") == "prm-roadmap") {
-    throw Error(Failure::kInput, "it is a roadmap, not a map; give the map that it was built from");
-  }
+bool was_saved_by_octave(const hdf5::File& file, const Monitor& monitor) {
+  bool found = false;
+  walk_hdf5(file, monitor, [&](const std::string& path, hdf5::Member member) {
+    found |= member == hdf5::Member::kGroup && file.group(path).has_attribute("OCTAVE_NEW_FORMAT");
+    return false;
+  });
+  return found;
 }
 
 }  // namespace
@@ -84,14 +86,20 @@ bool is_hdf5(std::string_view head) {
 
 LoadedMap read_hdf5(const MapRequest& request) {
   const hdf5::File file = hdf5::File::open(request.file.path());
-  const std::string& name = request.overrides.dataset;
-  if (name.empty()) reject_roadmap(file);
-  const bool drone = name.empty() ? !file.contains(kOccupancy) : name == "Map_Obs";
-  if (drone && file.contains("Map_Obs")) {
+  std::string name = request.overrides.dataset;
+  if (name.size() > 1 && name.front() == '/') name.erase(0, 1);
+  if (name.empty() && claims_to_be_roadmap(file)) {
+    throw Error(Failure::kInput, "it is a roadmap, not a map; give the map that it was built from");
+  }
+  // Its arrays look like any others, but have their axes reversed.
+  if (was_saved_by_octave(file, request.monitor)) {
+    throw Error(Failure::kInput, "it is in Octave's own HDF5 format; save it with `save -v7`");
+  }
+  const bool prefers_drone = name.empty() && file.contains("Map_Obs") && !file.contains(kOccupancy);
+  const Variable variable = find_array(file, prefers_drone ? "Map_Obs" : name, request);
+  if (('/' + variable.name).ends_with("/Map_Obs")) {
     return read_matlab_map({"HDF5", mat73_variables(file, request)}, request);
   }
-
-  const Variable variable = find_array(file, request);
   const Arrangement arrangement = arrangement_of(variable, "zyx", request.overrides);
   const Placement placement = placement_of(file.dataset(variable.name), file, request.overrides);
   LoadedMap loaded = read_array_map(variable, arrangement, placement, {}, request);

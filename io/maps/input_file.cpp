@@ -31,19 +31,14 @@ int open_to_read(const std::filesystem::path& path) {
 
 InputFile::InputFile(const std::filesystem::path& path)
     : path_(path), descriptor_(open_to_read(path)) {
-  if (descriptor_ < 0) reject_unreadable();
+  if (!descriptor_) reject_unreadable();
   struct stat status{};
-  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-    close(descriptor_);
+  if (fstat(descriptor_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     throw Error(Failure::kInput, S_ISDIR(status.st_mode)
                                      ? "it is a folder; give a file"
                                      : "it is a pipe or a device; save it as a file first");
   }
   size_ = status.st_size;
-}
-
-InputFile::~InputFile() {
-  close(descriptor_);
 }
 
 void InputFile::require(std::uint64_t offset, std::uint64_t count) const {
@@ -56,7 +51,7 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   require(offset, bytes.size());
   while (!bytes.empty()) {
     const ssize_t count =
-        pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        pread(descriptor_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) reject_unreadable();
     if (count == 0) reject_damaged("it shrank while being read");

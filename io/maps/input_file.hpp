@@ -7,15 +7,14 @@
 #include <string>
 #include <string_view>
 
+#include "io/files/descriptor.hpp"
+
 namespace prm {
 
 /// A regular file, open for reading at any offset. Failures are kInput and do not name the file.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
-  ~InputFile();
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
   std::uint64_t size() const { return size_; }
@@ -30,7 +29,7 @@ class InputFile {
 
  private:
   std::filesystem::path path_;
-  int descriptor_;
+  Descriptor descriptor_;
   std::uint64_t size_ = 0;
 };
 

@@ -39,9 +39,9 @@ std::vector<std::uint64_t> parse_shape(std::string_view text) {
 Encoding parse_encoding(std::string_view text) {
   using enum ElementType;
   constexpr std::pair<std::string_view, ElementType> kTypes[] = {
-      {"b1", kUint8},  {"i1", kInt8},    {"u1", kUint8},  {"i2", kInt16},
-      {"u2", kUint16}, {"i4", kInt32},   {"u4", kUint32}, {"i8", kInt64},
-      {"u8", kUint64}, {"f4", kFloat32}, {"f8", kFloat64}};
+      {"b1", kUint8},  {"i1", kInt8},    {"u1", kUint8},   {"i2", kInt16},
+      {"u2", kUint16}, {"i4", kInt32},   {"u4", kUint32},  {"i8", kInt64},
+      {"u8", kUint64}, {"f2", kFloat16}, {"f4", kFloat32}, {"f8", kFloat64}};
   for (const auto& [code, type] : kTypes) {
     if (text.size() >= 5 && text.substr(2, 2) == code && text[4] == text[0]) {
       return {type, text[1] == '>'};

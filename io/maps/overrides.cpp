@@ -1,6 +1,6 @@
 #include "io/maps/overrides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,6 +32,18 @@ void MapOverrides::validate() const {
   require(std::isfinite(threshold.value_or(0)), "--threshold must be a finite number");
   require(std::isfinite(free_value.value_or(0)), "--free-value must be a finite number");
   require(!threshold || !free_value, "--threshold and --free-value exclude each other; give one");
+}
+
+std::string MapOverrides::as_flags() const {
+  std::vector<std::string> flags;
+  if (!dataset.empty()) flags.push_back("--dataset " + dataset);
+  if (!axes.empty()) flags.push_back("--axes " + axes);
+  if (!resolution.empty())
+    flags.push_back(fmt::format("--resolution {}", fmt::join(resolution, ",")));
+  if (!origin.empty()) flags.push_back(fmt::format("--origin {}", fmt::join(origin, ",")));
+  if (threshold) flags.push_back(fmt::format("--threshold {}", *threshold));
+  if (free_value) flags.push_back(fmt::format("--free-value {}", *free_value));
+  return fmt::format("{}", fmt::join(flags, " "));
 }
 
 std::vector<int> parse_axes(std::string_view letters) {

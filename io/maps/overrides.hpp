@@ -18,6 +18,8 @@ struct MapOverrides {
 
   /// Throws kUsage, naming the option. read_map calls it too.
   void validate() const;
+  /// As a command line would give them; empty if there are none.
+  std::string as_flags() const;
 };
 
 /// The world axis (0 is x) that each letter of `--axes` names. Throws kUsage unless the letters

@@ -43,6 +43,7 @@ constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
     {"\xFF\xD8\xFF", "it is a JPEG image; save it as PNG or PGM"},
     {"II*\0"sv, "it is a TIFF image; save it as PNG or PGM"},
     {"# Created by Octave", "it is in Octave's text format; save it with `save -v7`"},
+    {"Octave-1-", "it is in Octave's binary format; save it with `save -v7`"},
     {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
 };
 

@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "io/files/deflate.hpp"
 #include "io/maps/input_file.hpp"
 
 namespace prm {
 namespace {
 
 namespace format = roadmap_format;
-
-/// The most that deflate can shrink anything. We never compress, but `h5repack` may have.
-constexpr std::uint64_t kBestCompression = 1032;
 
 format::Attributes read_attributes(const hdf5::File& file) {
   format::Attributes attributes;
@@ -44,21 +42,16 @@ hdf5::File open_roadmap(const std::filesystem::path& path) {
 
 }  // namespace
 
-bool claims_to_be_roadmap(const hdf5::File& file) {
-  return file.has_attribute("format") && file.attribute_kind("format") == hdf5::ValueKind::kText &&
-         file.text("format") == format::kName;
-}
-
 CheckedFile::CheckedFile(const std::filesystem::path& path)
     : bytes_(InputFile(path).size()), file_(open_roadmap(path)) {
-  version_ = file_.number<std::int64_t>("format_version");
-  if (version_ > format::kVersion) {
+  const auto version = file_.number<std::int64_t>("format_version");
+  if (version > format::kVersion) {
     throw Error(Failure::kInput,
                 fmt::format("the roadmap has format version {}, which is newer than this prm's {}; "
                             "update prm or build the roadmap again",
-                            version_, format::kVersion));
+                            version, format::kVersion));
   }
-  format::require(version_ >= 1, "its format version is below 1");
+  format::require(version >= 1, "its format version is below 1");
 
   format::Attributes attributes = read_attributes(file_);
   format::require(has_checksum(file_, format::checksum_of(attributes)),
@@ -75,7 +68,7 @@ hdf5::Dataset CheckedFile::open_shaped(const std::string& path, const hdf5::Shap
   const bool filtered = H5Pget_nfilters(dataset.creation_properties().id()) > 0;
   const std::uint64_t stored = std::min<std::uint64_t>(H5Dget_storage_size(dataset.id()), bytes_);
   const std::uint64_t value_bytes = std::max<std::size_t>(H5Tget_size(dataset.type().id()), 1);
-  format::require(dataset.size() <= stored * (filtered ? kBestCompression : 1) / value_bytes,
+  format::require(dataset.size() <= stored * (filtered ? kBestDeflateRatio : 1) / value_bytes,
                   path + " declares more values than the file can hold");
   format::require(has_checksum(dataset, header_.datasets.at(path)),
                   path + " is not the dataset that was written");

@@ -8,11 +8,10 @@
 #include "io/files/checksum.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/roadmap/format.hpp"
+#include "io/roadmap/signature.hpp"
 #include "kernels/model/monitor.hpp"
 
 namespace prm {
-
-bool claims_to_be_roadmap(const hdf5::File& file);
 
 /// A roadmap file that gives out no value without checking its type, shape and checksum.
 /// Failures throw kInput and do not name the file.
@@ -25,8 +24,6 @@ class CheckedFile {
   explicit CheckedFile(const std::filesystem::path& path);
 
   const roadmap_format::Header& header() const { return header_; }
-  std::int64_t version() const { return version_; }
-  std::uint64_t bytes() const { return bytes_; }
   bool lists(const std::string& path) const { return header_.datasets.contains(path); }
 
   /// For reading in parts, after which the caller must `confirm` their checksum.
@@ -66,7 +63,6 @@ class CheckedFile {
 
   std::uint64_t bytes_;
   hdf5::File file_;
-  std::int64_t version_ = 0;
   roadmap_format::Header header_;
 };
 

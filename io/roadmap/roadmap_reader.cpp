@@ -67,15 +67,15 @@ RoadmapSummary read_summary(const CheckedFile& file) {
   const Contents contents{file.lists("/N"), file.lists("/steps"), file.lists("/graph/indptr")};
   require(contents.matrices || contents.graph, "it holds neither matrices nor a graph");
   const hsize_t nodes = header.node_count;
-  require_within(nodes, contents.matrices ? limits::kAllPairsNodes : limits::kNodes, "nodes");
+  const std::int64_t sampled = contents.matrices ? limits::kAllPairsNodes : limits::kNodes;
+  require_within(nodes, sampled + limits::kWaypoints, "nodes");
   file.open<std::int32_t>("/cells", {nodes, 3});
   if (contents.matrices) {
     file.open<float>("/D", {nodes, nodes});
     file.open<std::uint8_t>("/N", {nodes, nodes});
   }
   if (contents.steps) file.open<std::uint32_t>("/steps", {nodes, nodes});
-  return {.format_version = file.version(),
-          .settings = header.settings,
+  return {.settings = header.settings,
           .passability = header.passability,
           .contents = contents,
           .map_checksum = header.map_checksum,
@@ -85,8 +85,7 @@ RoadmapSummary read_summary(const CheckedFile& file) {
           .waypoints = read_waypoints(file),
           .node_count = header.node_count,
           .edge_count = header.edge_count,
-          .component_count = header.component_count,
-          .file_bytes = file.bytes()};
+          .component_count = header.component_count};
 }
 
 Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monitor& monitor) {

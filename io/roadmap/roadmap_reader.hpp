@@ -16,7 +16,6 @@ bool is_roadmap(const std::filesystem::path& file);
 
 /// What a roadmap file says of itself, without its cells, nodes and edges.
 struct RoadmapSummary {
-  std::int64_t format_version = 0;
   SettingsRecord settings;
   Passability passability;
   Contents contents;
@@ -28,7 +27,6 @@ struct RoadmapSummary {
   std::int64_t node_count = 0;
   std::int64_t edge_count = 0;
   std::int64_t component_count = 0;
-  std::uint64_t file_bytes = 0;
 };
 
 /// Which matrices to read.

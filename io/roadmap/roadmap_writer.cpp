@@ -37,8 +37,6 @@ class RoadmapWriter::Draft {
   Draft(const std::filesystem::path& target, const Monitor& monitor)
       : monitor_(monitor), output_(std::make_unique<OutputFile>(target)) {}
 
-  bool begun() const { return file_.has_value(); }
-
   void begin(const Roadmap& roadmap) {
     file_ = hdf5::File::create(output_->temporary());
     write_map(roadmap.map);
@@ -209,7 +207,6 @@ RoadmapWriter::RoadmapWriter(const std::filesystem::path& target, const Monitor&
 RoadmapWriter::~RoadmapWriter() = default;
 
 void RoadmapWriter::begin(const Roadmap& roadmap) {
-  if (draft_->begun()) draft_ = std::make_unique<Draft>(target_, monitor_);
   about_file(target_, [&] { draft_->begin(roadmap); });
 }
 

@@ -10,7 +10,7 @@
 namespace prm {
 
 /// Streams a build into a roadmap file, which appears when `finish` returns and not otherwise.
-/// Calling `begin` again starts the file afresh. Failures throw kRuntime.
+/// Failures throw kRuntime.
 class RoadmapWriter : public RoadmapSink {
  public:
   /// Throws at once if the target cannot be written. Only the monitor's cancel flag is kept.

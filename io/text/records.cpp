@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "io/text/fields.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
 
 constexpr int kLinesSampled = 200;
-constexpr int kLinesPerRecord = 64;
 
 bool is_comment(std::string_view line) {
   // Spreadsheets save a failed formula as #DIV/0!, #NAME?, #N/A and so on, in their own language.
@@ -73,9 +73,9 @@ std::optional<Record> Records::next() {
 
     auto fields = split_fields(record.text, delimiter_);
     for (int count = 1; !fields && !record.comment; ++count) {
-      const auto more = count < kLinesPerRecord ? lines_.next() : std::nullopt;
+      const auto more = count < limits::kLinesPerRow ? lines_.next() : std::nullopt;
       if (!more) reject_line(record.line, "a quote is never closed; close it or remove it");
-      record.text = {line->data(), more->data() + more->size()};
+      record.text = {std::to_address(line->begin()), std::to_address(more->end())};
       fields = split_fields(record.text, delimiter_);
     }
     if (!fields || fields->empty()) continue;

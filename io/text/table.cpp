@@ -10,12 +10,10 @@
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/records.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
-
-/// Titles, comments and a header above the first row. More than this is not a table.
-constexpr std::size_t kPreambleRecords = 1000;
 
 class TableParser {
  public:
@@ -59,7 +57,7 @@ class TableParser {
         choose_columns(above, *record);
         return *std::move(record);
       }
-      if (above.size() == kPreambleRecords) break;
+      if (above.size() == limits::kPreambleLines) break;
       above.push_back(*std::move(record));
     }
     const auto nearest = std::ranges::max_element(
@@ -68,8 +66,8 @@ class TableParser {
       throw Error(Failure::kInput, fmt::format("it has no rows of {}", expected()));
     }
     reject_line(nearest->line,
-                fmt::format("{} is not a row of {} in numbers, nor is any other line",
-                            excerpt(nearest->text), expected()));
+                fmt::format("{} is not a row of {} in numbers{}", excerpt(nearest->text),
+                            expected(), above.size() > 1 ? ", nor is any other line" : ""));
   }
 
   void choose_columns(std::span<const Record> above, const Record& first_row) {

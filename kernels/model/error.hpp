@@ -29,4 +29,10 @@ class Error : public std::runtime_error {
   Failure failure_;
 };
 
+/// A job needs more memory than its back end has.
+class MemoryShortage : public Error {
+ public:
+  explicit MemoryShortage(const std::string& message) : Error(Failure::kLimit, message) {}
+};
+
 }  // namespace prm

@@ -11,13 +11,18 @@ inline constexpr std::int64_t kBytesPerTriedEntry = 5 + kBytesPerGraphEntry;
 /// Bounds the scratch memory of the search for nearest neighbours, at 8 bytes each.
 inline constexpr std::int64_t kNeighbourHeapEntries = 1 << 21;
 
-/// The room for a graph, whose size is known only once its pairs are counted.
+/// The room for a graph and then the routes, whose sizes are known only once they are found.
 struct GraphBudget {
   double memory_bytes = 0x1p62;  ///< In all.
   double used_bytes = 0;         ///< Of that, by everything but the graph's entries.
   double disk_bytes = 0x1p62;    ///< Left for the entries.
   double copies = 1;             ///< Of the graph in memory.
+  bool set_by_option = true;     ///< A larger `--memory-limit` would give more.
 
+  void spend(double bytes) {
+    used_bytes += bytes;
+    disk_bytes -= bytes;
+  }
   bool holds(double entries, std::int64_t bytes_per_entry) const;
   /// Throws kLimit, with the size and the options that would fit, unless it holds them.
   void require(double entries, std::int64_t bytes_per_entry) const;

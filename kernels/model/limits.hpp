@@ -20,6 +20,13 @@ inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.
 inline constexpr std::int64_t kTextBytes = std::int64_t{1} << 31;
+/// Titles, comments and a header above a table's first row.
+inline constexpr std::int64_t kPreambleLines = 1'000;
+/// Of a table's row, whose quoted fields may hold line ends.
+inline constexpr std::int64_t kLinesPerRow = 64;
+inline constexpr std::int64_t kAttributeValues = 1 << 20;
+/// Of the texts in one HDF5 attribute or dataset.
+inline constexpr std::int64_t kHdf5TextBytes = 1 << 27;
 /// Of HDF5 groups, MATLAB structs and folders.
 inline constexpr std::int64_t kNesting = 32;
 /// Pixels along the longer side of the map in a picture.

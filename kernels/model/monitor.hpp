@@ -27,6 +27,13 @@ struct Monitor {
     check();
     if (on_progress) on_progress(stage, share_done);
   }
+  /// For a step that takes the work from one share to another. It must not outlive this monitor.
+  Monitor part(double from, double to) const {
+    const auto scaled = [=, this](std::string_view stage, double done) {
+      progress(stage, from + done * (to - from));
+    };
+    return {cancel, scaled, on_note, on_warning};
+  }
   void note(std::string_view message) const {
     if (on_note) on_note(message);
   }

@@ -15,6 +15,11 @@ struct Sampling {
   /// In place of `nodes`: as many as the map has corner cells, within what Connect's kAuto can
   /// join.
   bool auto_nodes = false;
+
+  /// Whether it gives exactly `nodes`, or else every free cell.
+  bool is_exact() const {
+    return (sampler == "mix" || sampler == "uniform") && min_spacing_m == 0 && !auto_nodes;
+  }
 };
 
 /// Which pairs of nodes a graph tries.

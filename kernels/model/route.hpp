@@ -21,12 +21,14 @@ enum class RouteStatus {
   kGoalBlocked,
   kStartOutside,
   kGoalOutside,
+  kInvalid,  ///< Never from the planner: it stands for a line that was no query.
 };
 
 /// The name that scripts see.
 constexpr std::string_view name_of(RouteStatus status) {
   constexpr std::string_view kNames[] = {"ok",           "disconnected",  "start_blocked",
-                                         "goal_blocked", "start_outside", "goal_outside"};
+                                         "goal_blocked", "start_outside", "goal_outside",
+                                         "invalid"};
   return kNames[static_cast<int>(status)];
 }
 

@@ -24,4 +24,7 @@ std::uint64_t saturated_product(const Shape& shape) {
   return product;
 }
 
+/// What follows "needs" in a refusal, with the way out.
+std::string memory_shortage(double needed, double at_hand, bool set_by_option);
+
 }  // namespace prm

@@ -35,19 +35,10 @@ CellBox cells_around(const Map& map, Cell centre, double radius_m) {
   return {whole.nearest_to(centre - reach), whole.nearest_to(centre + reach)};
 }
 
-bool enters_an_obstacle(const BitGrid& occupied, Cell from, Cell to) {
-  bool outside = false;
-  return plain_walk_collides(from, to, [&](Cell cell) {
-    if (occupied.test(cell)) return outside;
-    outside = true;
-    return false;
-  });
-}
-
-}  // namespace
-
-std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Point point,
-                                      double reach_m, const Monitor& monitor) {
+/// The nearest cell within reach that is free in this grid and acceptable.
+template <class Accept>
+std::optional<Cell> nearest_free(const Map& map, const BitGrid& blocked, Point point,
+                                 double reach_m, const Monitor& monitor, Accept accept) {
   const Extent extent = map.extent();
   const Cell home = *map.locate(point);
   const Ruler ruler{map.geometry.resolution()};
@@ -79,10 +70,33 @@ std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Po
     std::ranges::sort(shell);
     for (const auto& [away_m, index] : shell) {
       monitor.check();
-      if (!enters_an_obstacle(map.occupied, home, extent.cell(index))) return extent.cell(index);
+      if (accept(extent.cell(index))) return extent.cell(index);
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Point point,
+                                      double reach_m, const Monitor& monitor) {
+  const Cell home = *map.locate(point);
+  const auto away_m = [&](Cell cell) { return distance(point, map.geometry.centre(cell)); };
+  double depth_m = 0;
+  if (map.occupied.test(home)) {
+    const auto exit =
+        nearest_free(map, map.occupied, point, reach_m, monitor, [](Cell) { return true; });
+    if (!exit) return std::nullopt;
+    // A slanting way out touches cells a little further off than the nearest exit.
+    depth_m = away_m(*exit) + distance({}, map.geometry.resolution()) / 2;
+  }
+  return nearest_free(map, blocked, point, reach_m, monitor, [&](Cell to) {
+    return !plain_walk_collides(home, to, [&, outside = false](Cell cell) mutable {
+      if (map.occupied.test(cell)) return outside || away_m(cell) > depth_m;
+      outside = true;
+      return false;
+    });
+  });
 }
 
 }  // namespace prm

@@ -7,37 +7,64 @@
 #include <string>
 #include <utility>
 
+#include "kernels/model/sizes.hpp"
 #include "kernels/search/tour.hpp"
 
 namespace prm {
 namespace {
 
-void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor) {
+/// Pairs are planned in blocks, so that only the stored points grow with their number.
+constexpr std::size_t kPairsPerBlock = 4096;
+
+/// `share` of the pairs have given these points. A list that grows holds its values twice at times.
+void require_room(const std::vector<Point>& points, double share, const GraphBudget& budget) {
+  const auto bytes = static_cast<double>(std::span(points).size_bytes());
+  constexpr std::string_view kWayOut = ", or give fewer waypoints and use prm plan --queries";
+  if (budget.used_bytes + 2 * bytes > budget.memory_bytes) {
+    throw MemoryShortage(fmt::format("the routes between the waypoints need about {}{}",
+                                     memory_shortage(budget.used_bytes + 2 * bytes / share,
+                                                     budget.memory_bytes, budget.set_by_option),
+                                     kWayOut));
+  }
+  if (bytes > budget.disk_bytes) {
+    throw Error(
+        Failure::kLimit,
+        fmt::format("the routes between the waypoints need about {} on the disk; make room{}",
+                    format_bytes(bytes / share), kWayOut));
+  }
+}
+
+void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor,
+                const GraphBudget& budget) {
   const std::vector<Waypoint>& waypoints = planner.map().waypoints;
   const std::size_t count = waypoints.size();
-  const auto has_nodes = [&](std::size_t i, std::size_t j) {
-    return result.nodes[i] >= 0 && result.nodes[j] >= 0;
-  };
-  std::vector<Query> queries;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = i + 1; j < count; ++j) {
-      if (has_nodes(i, j)) queries.push_back({waypoints[i].position, waypoints[j].position});
-    }
-  }
-  const std::vector<Route> routes = planner.plan_all(queries, 0, monitor);
-
+  std::vector<NodePair> pairs;
   result.lengths_m.assign(count * count, std::numeric_limits<double>::infinity());
-  auto next = routes.begin();
-  for (std::size_t i = 0; i < count; ++i) {
-    if (has_nodes(i, i)) result.lengths_m[i * count + i] = 0;
-    for (std::size_t j = i + 1; j < count; ++j) {
-      if (const Route* route = has_nodes(i, j) ? &*next++ : nullptr;
-          route != nullptr && route->status == RouteStatus::kOk) {
-        result.lengths_m[i * count + j] = result.lengths_m[j * count + i] = route->length_m;
-        result.points.insert(result.points.end(), route->points.begin(), route->points.end());
+  for (std::int32_t i = 0; i < std::ssize(waypoints); ++i) {
+    if (result.nodes[i] >= 0) result.lengths_m[i * count + i] = 0;
+    for (std::int32_t j = i + 1; j < std::ssize(waypoints); ++j) pairs.push_back({i, j});
+  }
+
+  for (std::size_t first = 0; first < pairs.size(); first += kPairsPerBlock) {
+    const auto block =
+        std::span(pairs).subspan(first, std::min(kPairsPerBlock, pairs.size() - first));
+    const auto share = [&](double of_block) {
+      return (first + of_block * block.size()) / pairs.size();
+    };
+    std::vector<Query> queries;
+    for (const auto [i, j] : block)
+      queries.push_back({waypoints[i].position, waypoints[j].position});
+    const std::vector<Route> routes =
+        planner.plan_all(queries, 0, monitor.part(share(0), share(1)));
+    for (std::size_t k = 0; k < block.size(); ++k) {
+      const auto [i, j] = block[k];
+      if (routes[k].status == RouteStatus::kOk) {
+        result.lengths_m[i * count + j] = result.lengths_m[j * count + i] = routes[k].length_m;
+        result.points.insert(result.points.end(), routes[k].points.begin(), routes[k].points.end());
       }
       result.offsets.push_back(std::ssize(result.points));
     }
+    require_room(result.points, share(1), budget);
   }
 }
 
@@ -92,9 +119,10 @@ void find_tour(const Planner& planner, WaypointRoutes& result, const Monitor& mo
 }  // namespace
 
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
-                                    bool closed_tour, const Monitor& monitor) {
+                                    bool closed_tour, const Monitor& monitor,
+                                    const GraphBudget& budget) {
   WaypointRoutes result{.nodes = std::move(nodes), .closed_tour = closed_tour};
-  plan_pairs(planner, result, monitor);
+  plan_pairs(planner, result, monitor, budget);
   find_tour(planner, result, monitor);
   return result;
 }

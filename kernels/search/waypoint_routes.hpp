@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/model/graph_budget.hpp"
 #include "kernels/search/planner.hpp"
 
 namespace prm {
@@ -11,8 +12,9 @@ namespace prm {
 /// visit them in. `nodes` holds each waypoint's node, or -1 where it is blocked or outside.
 ///
 /// The tour starts at the first waypoint that has a node. Each waypoint that it cannot reach is
-/// left out of it, with a warning that says why.
+/// left out of it, with a warning that says why. Throws kLimit if the routes outgrow the budget.
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
-                                    bool closed_tour, const Monitor& monitor = {});
+                                    bool closed_tour, const Monitor& monitor = {},
+                                    const GraphBudget& budget = {});
 
 }  // namespace prm

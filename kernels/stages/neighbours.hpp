@@ -68,10 +68,14 @@ PRM_HD inline std::int64_t count_partners(const NodeTreeView& tree, std::int32_t
 }
 
 inline Nearness reach_of_radius(double radius_m, Point resolution) {
-  // The radius is inclusive, also where rounding puts a node a hair beyond it.
+  // The radius is inclusive, also where rounding puts a node a hair beyond it. With cubic cells,
+  // squares up to 2^24 are whole numbers and not rounded.
   const double units = radius_m / SquaredMetric::unit_m(resolution);
-  return SquaredMetric::nearness(static_cast<float>(std::min(units * units * (1 + 4e-7), 3e38)),
-                                 ~0U);
+  const double square = units * units;
+  const bool exact =
+      resolution.x == resolution.y && resolution.x == resolution.z && square < 0x1p24;
+  const double reach = exact ? std::floor(square * (1 + 1e-9)) : square * (1 + 4e-7);
+  return SquaredMetric::nearness(static_cast<float>(std::min(reach, 3e38)), ~0U);
 }
 
 template <class Executor>

@@ -39,6 +39,10 @@ assert(size(N), [20, 20]);
 assert(all(Map_Obs(node) == 1));
 assert(double(D(:, 1)), sqrt(sum((PosMap(node, :) - PosMap(node(1), :)).^2, 2)), 1e-6);
 
+assert(isempty(lastwarn()));
+prm_build(Map_Obs, PosMap, [], '--nodes', 500);
+assert(regexp(lastwarn(), '^prm: warning: sampled only 143 '), 1);
+
 assert(regexp(message_of(@() prm_build(Map_Obs, PosMap, at([0.3, 0, 0]))), '^prm:failed: '), 1);
 assert(regexp(message_of(@() prm_build(Map_Obs, PosMap, [], '--sed', 1)), '^prm:failed: .*--sed'), 1);
 assert(regexp(message_of(@() prm_build(Map_Obs, PosMap, PosMap(1:2, :))), '^prm:usage: '), 1);

@@ -42,6 +42,14 @@ class Batch(BatchTest):
         self.prm("batch maps/ros/depot.pgm maps/ros/depot.yaml --out-dir out")
         self.assertEqual([line["map"] for line in self.report()], ["maps/ros/depot.yaml"])
 
+    def test_a_bare_image_in_a_folder_is_a_map_only_with_a_resolution(self):
+        self.write_ros_map("pictures/site")
+        self.write("pictures/sketch.pgm", "P2 2 1 255\n255 255\n")
+        result = self.prm("batch pictures --out-dir out --json")
+        self.assertIn("sketch.pgm is passed over", result.stderr)
+        self.assertFalse(self.path("out/sketch.h5").exists())
+        self.assertEqual(self.json("batch pictures --out-dir out --resolution 1")["ok"], 2)
+
     def test_outputs_below_the_maps_are_not_taken_for_maps(self):
         self.write_maps("a.h5")
         self.write("out/a.h5", "what a crash left")

@@ -63,7 +63,8 @@ sys.exit(os.waitstatus_to_exitcode(status))
 def medians(count, *contenders):
     """Takes turns, so that all contenders see the same machine."""
     rounds = [[contender() for contender in contenders] for _ in range(count)]
-    return [sorted(runs, key=lambda r: r.seconds)[count // 2] for runs in zip(*rounds)]
+    by_contender = zip(*rounds, strict=True)
+    return [sorted(runs, key=lambda r: r.seconds)[count // 2] for runs in by_contender]
 
 
 def write_city(path, size, seed):

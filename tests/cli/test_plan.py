@@ -101,6 +101,14 @@ class Plan(PrmTest):
             self.assertEqual(json.loads(process.stdout.readline())["status"], status)
         self.assertEqual(json.loads(self.end(process, stdin="0,0,3,4").stdout)["length"], 5)
 
+    def test_an_invalid_line_keeps_its_number_in_the_csv(self):
+        self.build([[0, 0]])
+        self.prm("plan roadmap.h5 --queries - -o routes.csv", stdin="0,0,0,0\njunk\n1,0,1,0\n")
+        rows = self.path("routes.csv").read_text().splitlines()[1:]
+        self.assertEqual(
+            [row.split(",")[:2] for row in rows], [["1", "ok"], ["2", "invalid"], ["3", "ok"]]
+        )
+
     def test_text_csv_and_picture(self):
         self.build(door_map())
         result = self.prm("plan roadmap.h5 --from 0,0 --to 3,4 -o route.csv --plot route.png")

@@ -44,6 +44,19 @@ class Refusals(PrmTest):
             with self.subTest(command):
                 self.refused(command, 2, f"did you mean '{nearest}'?")
 
+    def test_a_likely_slip_gets_the_right_way(self):
+        for command, advice in {
+            "build map.h5 -o out.h5 --backend gpu": "cuda for a GPU",
+            "build map.h5 out.h5": "put -o",
+            "plan map.h5 --from 3 12 --to 4,12": "commas",
+            "build map.h5 -o out.mat": "prm export",
+            "convert map.h5 -o out.yaml": "writes a .h5",
+            "plan map.h5 --from 3,12 --to 4,12 -o out.PNG": "--plot",
+        }.items():
+            with self.subTest(command):
+                self.refused(command, 2, advice)
+        self.assertEqual(self.prm("help plan").stdout, self.prm("plan --help").stdout)
+
     def test_missing_and_spare_words(self):
         self.refused("", 2, "no command")
         self.refused("build -o out.h5", 2, "MAP")

@@ -1,4 +1,4 @@
-// Any bytes, taken as a table of PRM_KIND, must give finite points or a one-line Error.
+// Any bytes, taken as a table by PRM_TRY, must give finite points or a one-line Error.
 
 #include <cmath>
 
@@ -15,7 +15,7 @@ void require_finite(Point point) {
   require(std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z));
 }
 
-void try_points(const std::string& bytes, const Map& map) {
+[[maybe_unused]] void try_points(const std::string& bytes, const Map& map) {
   tolerate_errors([&] { require_finite(parse_point(bytes, "--from", map)); });
   tolerate_errors([&] {
     parse_table(decode_text(bytes), TableKind::kPoints, map, {},
@@ -23,7 +23,7 @@ void try_points(const std::string& bytes, const Map& map) {
   });
 }
 
-void try_queries(const std::string& bytes, const Map& map) {
+[[maybe_unused]] void try_queries(const std::string& bytes, const Map& map) {
   tolerate_errors(
       [&] { require_finite(parse_query(bytes.substr(0, bytes.find('\n')), map).goal); });
   tolerate_errors([&] {
@@ -38,8 +38,7 @@ void try_queries(const std::string& bytes, const Map& map) {
 }  // namespace prm
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using enum prm::TableKind;
   const prm::Map map{prm::BitGrid({4, 4, 1}), prm::BitGrid({4, 4, 1})};
-  (PRM_KIND == kPoints ? prm::try_points : prm::try_queries)({data, data + size}, map);
+  prm::PRM_TRY({data, data + size}, map);
   return 0;
 }

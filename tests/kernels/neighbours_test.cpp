@@ -82,6 +82,12 @@ TEST_P(NearPairs, TheRadiusIsInclusiveAndInMetres) {
   }
 }
 
+TEST_P(NearPairs, ALongRadiusAdmitsNothingBeyondIt) {
+  EXPECT_EQ(edges(BitGrid({2001, 2, 1}), {{0, 0, 0}, {2000, 0, 0}, {2000, 1, 0}},
+                  {Connect::Kind::kRadius, 0, 600}, {0.3, 0.3, 0.3}),
+            (Pairs{{0, 1}, {1, 0}, {1, 2}, {2, 1}}));
+}
+
 TEST_P(NearPairs, AGraphThatCannotFitIsRefused) {
   const BitGrid blocked({40, 40, 1});
   const std::string message = message_of(Failure::kLimit, [&] {

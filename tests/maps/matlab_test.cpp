@@ -68,6 +68,7 @@ TEST_F(Matlab, NodesIndexTheUsersOwnArray) {
     const Map map = load(fixture(name)).map;
     const NodeList nodes = read_nodes(fixture("special/nodes") += kVersions[index++], map);
     std::vector<Cell> cells;
+    cells.reserve(nodes.points.size());
     for (const Point& point : nodes.points) cells.push_back(map.locate(point).value());
     EXPECT_EQ(cells, expected) << name;
     EXPECT_THAT(nodes.describe(2), HasSubstr(".mat, node(3)"));

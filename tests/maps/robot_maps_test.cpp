@@ -101,9 +101,10 @@ TEST_F(RobotMaps, AFoldersMapsAreToldFromItsOtherFiles) {
 
 TEST_F(RobotMaps, OctomapLeavesFillTheirCubesAndAbsentSpaceIsUnknown) {
   const std::string layer = "?.... ?.... ?.... ?....";
+  const std::string expected = layer + " | " + layer + " | #" + layer.substr(1) + " | " + layer;
   for (const char* name : {"special/tree.bt", "special/tree.ot", "special/colour.ot"}) {
     const Map map = load(fixture(name)).map;
-    EXPECT_EQ(drawing(map), layer + " | " + layer + " | #" + layer.substr(1) + " | " + layer);
+    EXPECT_EQ(drawing(map), expected);
     EXPECT_EQ(map.geometry, Geometry({0.5, 0.5, 0.5}, {-0.5, 0, 0}));
   }
 }

@@ -66,11 +66,8 @@ TEST_F(Tables, EveryWayToSaveATableGivesTheSamePoints) {
 }
 
 TEST_F(Tables, NamesAreKeptAsUtf8) {
-  for (const char* text :
-       {"Küche 2,1,2\n",
-        "1;2;K\xFC"
-        "che 2\n",
-        "id,x,y,name\n7,1,2,Küche 2\n", "\"Küche 2\" 1 2\n", "Küche 2\t1\t2\n"}) {
+  for (const char* text : {"Küche 2,1,2\n", "1;2;K\374che 2\n", "id,x,y,name\n7,1,2,Küche 2\n",
+                           "\"Küche 2\" 1 2\n", "Küche 2\t1\t2\n"}) {
     EXPECT_EQ(waypoints(text), (std::vector<Waypoint>{{{1, 2, 0}, "Küche 2"}})) << text;
   }
   EXPECT_EQ(waypoints("name,x,y\n\"a, \"\"b\"\"\",1,2\n101,3,4"),

@@ -51,10 +51,8 @@ TEST(RoadmapFile, TheSummaryDescribesIt) {
   const Roadmap roadmap = full_sample().roadmap;
   write_sample(full_sample(), folder / "a.h5");
   const RoadmapSummary summary = RoadmapReader(folder / "a.h5").summary();
-  EXPECT_EQ(summary.format_version, 1);
   EXPECT_EQ(summary.map_checksum, map_checksum(roadmap.map));
   EXPECT_EQ(summary.node_count, 12);
-  EXPECT_EQ(summary.file_bytes, fs::file_size(folder / "a.h5"));
   EXPECT_TRUE(is_roadmap(folder / "a.h5"));
   EXPECT_FALSE(is_roadmap(folder.write("text.h5", "prm-roadmap")));
   EXPECT_FALSE(is_roadmap(folder / "absent.h5"));
@@ -87,8 +85,9 @@ TEST(RoadmapFile, AnUnfinishedBuildLeavesNothing) {
     writer.begin(roadmap);
     EXPECT_THAT(message_of(Failure::kRuntime, [&] { writer.finish(roadmap); }),
                 HasSubstr("too few values"));
+    RoadmapWriter cancelled(folder / "b.h5", {&cancel});
     cancel = true;
-    message_of(Failure::kCancelled, [&] { writer.begin(roadmap); });
+    message_of(Failure::kCancelled, [&] { cancelled.begin(roadmap); });
   }
   EXPECT_THAT(names_in(folder.path()), IsEmpty());
 }

@@ -49,7 +49,8 @@ def datasets(command, map_file, job):
     def collect(name, item):
         if isinstance(item, h5py.Dataset):
             value = np.asarray(item[()])
-            found[name] = (value.shape, value.tolist() if value.dtype == object else value.tobytes())
+            content = value.tolist() if value.dtype == object else value.tobytes()
+            found[name] = (value.shape, content)
 
     with h5py.File(output) as file:
         file.visititems(collect)

@@ -58,7 +58,7 @@ TEST(Build, TheGraphOfAllPairsIsTheFreePartOfTheMatrices) {
 
 TEST(Build, GivenNodesKeepTheirOrderAndWaypointsFollow) {
   BuildJob job{scenes::map_of(scenes::with_blocked({5, 1, 1}, {{2, 0, 0}}))};
-  job.nodes = GivenNodes{{{4, 0, 0}, {0.2, 0, 0}}};
+  job.nodes = NodeList{{{4, 0, 0}, {0.2, 0, 0}}};
   job.map.waypoints = {{{0, 0, 0}}, {{2, 0, 0}}, {{3, 0, 0}}, {{9, 0, 0}}};
   const Roadmap roadmap = build_on_cpu(job).stored;
   EXPECT_EQ(roadmap.nodes, (std::vector<Cell>{{4, 0, 0}, {0, 0, 0}, {3, 0, 0}}));
@@ -76,7 +76,7 @@ TEST(Build, ABadGivenNodeIsNamedWithItsCause) {
                                  {8.0, "unknown"},
                                  {-1.0, "outside"},
                                  {5.3, "repeats the cell of node 0"}}) {
-    job.nodes = GivenNodes{{{5, 0, 0}, {x, 0, 0}}};
+    job.nodes = NodeList{{{5, 0, 0}, {x, 0, 0}}};
     const std::string message = message_of(Failure::kInput, [&] { build_on_cpu(job); });
     EXPECT_TRUE(mentions(message, "node 1: "));
     EXPECT_TRUE(mentions(message, cause));
@@ -112,6 +112,33 @@ TEST(Build, WhatCannotFitIsRefusedBeforeAnyWorkWithTheOptionThatFits) {
   job.settings.sampling.nodes = 3000;
   job.disk_bytes = 1 << 20;
   EXPECT_TRUE(mentions(message_of(Failure::kLimit, [&] { build_on_cpu(job); }), "on the disk"));
+}
+
+TEST(Build, OnlyTheNodesThatWillComeCountAgainstTheDisk) {
+  BuildJob job{scenes::map_of(BitGrid({600, 600, 1}))};
+  job.settings.sampling.nodes = 1'000'000;
+  job.disk_bytes = 64 << 20;
+  message_of(Failure::kLimit, [&] { build_on_cpu(job); });
+
+  std::vector<BuildJob> sparse(3, job);
+  sparse[0].map.unknown = scenes::noise(job.map.extent(), 0.999, 1);
+  sparse[1].map.occupied = scenes::noise(job.map.extent(), 0.25, 1);
+  sparse[1].settings.passability.robot_radius_m = 1.5;
+  sparse[2].settings.sampling.min_spacing_m = 40;
+  for (const BuildJob& fitting : sparse) EXPECT_TRUE(build_on_cpu(fitting).finished);
+}
+
+TEST(Build, RoutesBetweenWaypointsCountAgainstTheMemoryLimit) {
+  BuildJob job{scenes::map_of(BitGrid({400, 1, 1}))};
+  job.settings.sampling.nodes = 1;
+  for (int x = 0; x < 400; ++x) job.map.waypoints.push_back({{1.0 * x, 0, 0}});
+  const auto build_within = [&](std::uint64_t bytes) {
+    return build_on({BackendChoice::kCpu, 2, bytes}, job);
+  };
+  EXPECT_TRUE(mentions(message_of(Failure::kLimit, [&] { build_within(4 << 20); }),
+                       "routes between the waypoints need"));
+  EXPECT_EQ(build_within(32 << 20).stored.routes.route(7, 399),
+            (std::vector<Point>{{7, 0, 0}, {399, 0, 0}}));
 }
 
 TEST(Build, CancellingStopsItBeforeTheSinkFinishes) {
@@ -156,7 +183,18 @@ TEST(Verify, FindsEachKindOfWrongValueInAStoredRoadmap) {
   EXPECT_TRUE(
       mentions(complaint([](Kept& k) { k.stored.graph.lengths_m[0] += 1; }), "wrong length"));
   EXPECT_TRUE(
-      mentions(complaint([](Kept& k) { k.stored.routes.lengths_m[1] += 1; }), "waypoint 0 to 1"));
+      mentions(complaint([](Kept& k) { k.stored.routes.lengths_m[1] += 1; }), "waypoint 1 to 2"));
+  EXPECT_TRUE(mentions(complaint([](Kept& k) { k.stored.map.waypoints[0].position.x += 0.01; }),
+                       "wrong end"));
+  EXPECT_TRUE(
+      mentions(complaint([](Kept& k) { k.stored.routes.offsets[1] = 0; }), "1 to 2 is missing"));
+  for (const bool with_matrices : {false, true}) {
+    const auto drop_edges = [&](Kept& k) {
+      k.stored.contents.matrices = with_matrices;
+      k.stored.graph = {std::vector<std::int64_t>(k.stored.nodes.size() + 1)};
+    };
+    EXPECT_TRUE(mentions(complaint(drop_edges), "lacks a free edge"));
+  }
   EXPECT_TRUE(
       mentions(complaint([](Kept& k) { k.stored.map.occupied.set(k.stored.nodes[3]); }), "node 3"));
 

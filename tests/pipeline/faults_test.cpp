@@ -88,6 +88,25 @@ TEST(GpuFaults, CudaFailsClearly) {
   EXPECT_FALSE(kept.finished);
 }
 
+TEST(GpuFaults, AJobTooLargeForTheGpuGoesToTheCpuAndLeavesTheGpuForTheNext) {
+  struct SmallGpu : FaultyGpu {
+    SmallGpu() : FaultyGpu([](const RowBlock& /*block*/) {}) {}
+    std::optional<std::uint64_t> device_memory() override { return 1000; }
+  };
+  const auto small_gpu = [](bool /*mapped_memory*/) { return std::make_unique<SmallGpu>(); };
+  Context lenient({}, small_gpu);
+  std::string log;
+  Kept kept;
+  EXPECT_EQ(build_roadmap(lenient, small_job(), kept, logging_to(log)).backend, "cpu");
+  EXPECT_TRUE(mentions(log, "does not fit in the GPU"));
+  EXPECT_EQ(lenient.backend({}).name(), "cuda");
+
+  Context strict({BackendChoice::kCuda}, small_gpu);
+  EXPECT_TRUE(
+      mentions(message_of(Failure::kLimit, [&] { build_roadmap(strict, small_job(), kept); }),
+               "--backend cpu"));
+}
+
 TEST(GpuFaults, AMissingGpuIsANoteForAutoAndAnErrorForCuda) {
   std::string log;
   Context lenient({}, no_gpu);

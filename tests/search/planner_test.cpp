@@ -20,6 +20,7 @@ std::string_view status_of(const Route& route) {
 std::vector<Query> random_queries(const Map& map, int count) {
   const std::vector<Cell> cells = scenes::random_cells(map.extent(), 2 * count, 7);
   std::vector<Query> queries;
+  queries.reserve(count);
   for (int i = 0; i < count; ++i) {
     queries.push_back({map.geometry.centre(cells[i]), map.geometry.centre(cells[count + i])});
   }
@@ -130,6 +131,12 @@ TEST(Snap, NeverHopsOverAWall) {
   const Route route = world.plan({1, 3, 0}, {12, 0, 0}, 1e300);
   EXPECT_EQ(route.points.at(0), (Point{9, 3, 0}));
   EXPECT_EQ(route.start_snap_m, 8);
+}
+
+TEST(Snap, LeavesAThickWallOnlyByItsNearSide) {
+  const World world(drawn_map({".####...."}), 0, 0, {.robot_radius_m = 0.5});
+  EXPECT_EQ(status_of(world.plan({1, 0, 0}, {8, 0, 0}, 9)), "start_blocked");
+  EXPECT_EQ(world.plan({4, 0, 0}, {8, 0, 0}, 9).points.at(0), (Point{6, 0, 0}));
 }
 
 TEST(Snap, GivesUpInASealedPocket) {

@@ -51,8 +51,8 @@ TEST(Tour, EqualsBruteForceForUpToEightStops) {
 }
 
 TEST(Tour, OfSixteenStopsOnALatticeTakesUnitSteps) {
-  std::vector<Cell> stops;
-  for (int i = 0; i < 16; ++i) stops.push_back({i * 7 % 4, i * 7 % 16 / 4, 0});
+  std::vector<Cell> stops(16);
+  for (int i = 0; i < 16; ++i) stops[i] = {i * 7 % 4, i * 7 % 16 / 4, 0};
   const LegLengths legs = straight_legs(stops);
   EXPECT_EQ(tour_length(legs, checked_tour(legs, false), false), 15);
   EXPECT_EQ(tour_length(legs, checked_tour(legs, true), true), 16);

@@ -9,6 +9,7 @@
 
 #include "app/cli/batch_results.hpp"
 #include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 
 namespace prm {
@@ -53,6 +54,7 @@ std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out
   std::vector<BatchItem> items = find_maps(arguments.operands(), out_dir, monitor);
   Worker worker({.timeout_s = timeout_s, .check = [&] { monitor.check(); }});
   pass_over_others(items, worker, monitor);
+  if (arguments.settings().map.resolution.empty()) pass_over_images(items, monitor);
   if (items.empty()) {
     throw Error(Failure::kInput,
                 fmt::format("there is no map in {}; `prm info FILE` tells whether a file is one",
@@ -108,7 +110,11 @@ Outcome run(const Arguments& arguments, Console& console) {
   const auto on_done = [&](MapRecord record) {
     report.add(report_line(record, arguments.flag("profile")));
     console.detail(fmt::format("{}: {}", record.item.map.string(), name_of(record.status)));
-    if (record.status == MapRecord::Status::kFailed) console.error(record.error);
+    if (record.status == MapRecord::Status::kFailed) {
+      const std::string map = record.item.map.string();
+      const bool named = record.error.find(map) != std::string::npos;
+      console.error(named ? record.error : map + ": " + record.error);
+    }
     facts.maps.push_back(std::move(record));
   };
   run_batch(context, items, maps, {job_for, on_done}, monitor);

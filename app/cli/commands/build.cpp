@@ -1,4 +1,5 @@
 #include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/render/render.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
@@ -13,6 +14,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   const fs::path& map_file = arguments.operands()[0];
   const fs::path output = arguments.required_path("output", "-o roadmap.h5");
   check_output(output, arguments);
+  check_ending(output, ".h5");
   const std::optional<fs::path> plot = checked_plot(arguments);
 
   Context context(arguments.settings().runtime);

@@ -1,4 +1,5 @@
 #include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/files/about_file.hpp"
 #include "io/files/output_file.hpp"
@@ -10,6 +11,7 @@ namespace {
 Outcome run(const Arguments& arguments, Console& console) {
   const std::filesystem::path output = arguments.required_path("output", "-o map.h5");
   check_output(output, arguments);
+  check_ending(output, ".h5");
   ThreadPool threads(arguments.settings().runtime.threads);
   Map map = load_map(arguments.operands()[0], arguments, threads, console).map;
 

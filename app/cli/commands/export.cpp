@@ -1,7 +1,8 @@
 #include "io/export/export.hpp"
 
-#include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
+#include "io/roadmap/roadmap_reader.hpp"
 
 namespace prm {
 namespace {
@@ -14,6 +15,11 @@ Outcome run(const Arguments& arguments, Console& console) {
   }
   if (const OptionValue* frame = arguments.find("frame")) options.frame = frame->text;
   check_output(output, arguments);
+  if (output.extension() == ".mat" && std::filesystem::exists(output)) {
+    ThreadPool threads(0);
+    const Map map = RoadmapReader(arguments.operands()[0]).read(console.monitor()).map;
+    refuse_to_replace(map, output, threads, console.monitor());
+  }
 
   const ExportReport report =
       export_roadmap(arguments.operands()[0], output, options, console.monitor());

@@ -4,6 +4,7 @@
 
 #include "app/cli/input_lines.hpp"
 #include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
 #include "io/render/render.hpp"
@@ -48,10 +49,9 @@ class Answers {
     std::int64_t solved = 0;
     for (std::size_t first = 0; first < queries.size(); first += kQueriesPerBlock) {
       const auto block = queries.subspan(first, std::min(kQueriesPerBlock, queries.size() - first));
-      Monitor of_block{console_.monitor().cancel};
-      of_block.on_progress = [&](std::string_view stage, double done) {
-        console_.monitor().progress(stage, (first + done * block.size()) / queries.size());
-      };
+      const auto total = static_cast<double>(queries.size());
+      const Monitor of_block =
+          console_.monitor().part(first / total, (first + block.size()) / total);
       std::string text;
       for (const Route& route : planner_.plan_all(block, snap_m_, of_block)) {
         solved += route.status == RouteStatus::kOk ? 1 : 0;
@@ -84,6 +84,7 @@ class Answers {
     try {
       return parse_query(line, planner_.map());
     } catch (const Error& error) {
+      if (keeps_) routes_.push_back({RouteStatus::kInvalid});
       console_.print(as_asked(InvalidQuery{error.what()}, arguments_));
       return std::nullopt;
     }
@@ -141,15 +142,21 @@ Outcome run(const Arguments& arguments, Console& console) {
   const OptionValue* snap = arguments.find("snap");
   const double snap_m = snap != nullptr ? snap->length() : 0;
   const std::optional<fs::path> output = arguments.path("output");
-  if (output) check_output(*output, arguments);
+  if (output) {
+    check_output(*output, arguments);
+    check_ending(*output, ".csv");
+  }
   const std::optional<fs::path> plot = checked_plot(arguments);
 
   ThreadPool threads(arguments.settings().runtime.threads);
   const RoadmapReader reader(arguments.operands()[0]);
   if (const std::optional<fs::path> map_file = arguments.path("map")) {
     check_same_map(*map_file, reader, arguments, threads, console);
+  } else {
+    warn_of_map_flags(arguments, console);
   }
   const Roadmap roadmap = reader.read(monitor);
+  if (plot) refuse_to_replace(roadmap.map, *plot, threads, monitor);
   const Planner planner = planner_for(roadmap, reader, threads, monitor);
 
   Answers answers(planner, snap_m, arguments, console);

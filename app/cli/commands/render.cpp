@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 
@@ -32,6 +33,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
     const Roadmap roadmap = RoadmapReader(file).read(console.monitor());
+    refuse_to_replace(roadmap.map, output, threads, console.monitor());
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
     render_map(load_map(file, arguments, threads, console).map,

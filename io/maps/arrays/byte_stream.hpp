@@ -6,15 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "io/files/deflate.hpp"
 #include "io/maps/input_file.hpp"
 #include "kernels/model/monitor.hpp"
 
 struct z_stream_s;
 
 namespace prm {
-
-/// Deflate cannot shrink data more than this, which bounds what a file can truly hold.
-inline constexpr std::uint64_t kBestDeflateRatio = 1032;
 
 /// A part of a file.
 struct Region {

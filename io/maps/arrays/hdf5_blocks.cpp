@@ -145,9 +145,15 @@ void Hdf5Blocks::choose_encoding() {
     encoding_ = {is_signed ? ElementType::kInt8 : ElementType::kUint8};
     return;
   }
+  const auto is_stored = [&]<class T>(T) {
+    if constexpr (std::is_arithmetic_v<T>)
+      return dataset_.holds<T>();
+    else
+      return false;
+  };
   for (int number = 0; number <= static_cast<int>(ElementType::kFloat64); ++number) {
     encoding_ = {static_cast<ElementType>(number), H5Tget_order(stored) == H5T_ORDER_BE};
-    if (with_type(encoding_.type, [&]<class T>(T) { return dataset_.holds<T>(); })) return;
+    if (with_type(encoding_.type, is_stored)) return;
   }
   // Such as half precision.
   converted_ = true;

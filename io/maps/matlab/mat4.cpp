@@ -35,8 +35,12 @@ std::optional<Header> parse_header(std::string_view bytes) {
       name.size() < 2 || name.find('\0') != name.size() - 1) {
     return std::nullopt;
   }
-  return Header{
-      {kTypes[type], big_endian}, kind == 0, number(1), number(2), 1 + number(3), name.data()};
+  return Header{{kTypes[type], big_endian},
+                kind == 0,
+                number(1),
+                number(2),
+                1 + number(3),
+                std::string(name.substr(0, name.size() - 1))};
 }
 
 }  // namespace

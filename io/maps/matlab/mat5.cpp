@@ -76,7 +76,7 @@ class MatrixParser {
   }
 
  private:
-  void parse_content(std::string name, int depth) {
+  void parse_content(const std::string& name, int depth) {
     next_ = stream_.position();
     const std::vector<std::uint64_t> header = read_integers(2);
     if (header.empty()) reject_damaged("a matrix has no class");
@@ -85,7 +85,7 @@ class MatrixParser {
     Variable variable{.column_major = true, .single_precision = kind == kSingle};
     if (kind != kOpaque) variable.shape = read_integers(kMostAxes);
     const std::string own_name = read_text(kLongestName);
-    variable.name = depth == 0 ? own_name : std::move(name);
+    variable.name = depth == 0 ? own_name : name;
     // The contents of objects lie in a variable without a name.
     if (variable.name.empty()) return;
 

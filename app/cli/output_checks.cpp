@@ -1,0 +1,73 @@
+#include "app/cli/output_checks.hpp"
+
+#include <fmt/core.h>
+
+#include "io/files/output_file.hpp"
+#include "io/maps/read_map.hpp"
+#include "io/render/render.hpp"
+#include "io/text/fields.hpp"
+
+namespace prm {
+
+namespace fs = std::filesystem;
+
+void check_output(const fs::path& output, const Arguments& arguments) {
+  std::vector<fs::path> inputs = arguments.inputs();
+  for (const fs::path& input : arguments.inputs()) {
+    // Looking into a pipe would take its bytes away.
+    if (std::error_code ignored;
+        !fs::exists(output, ignored) || !fs::is_regular_file(input, ignored)) {
+      continue;
+    }
+    if (std::optional<fs::path> image = ros_image_of(input)) inputs.push_back(*std::move(image));
+  }
+  check_output(output, inputs);
+}
+
+std::optional<fs::path> checked_plot(const Arguments& arguments) {
+  std::optional<fs::path> plot = arguments.path("plot");
+  if (!plot) return std::nullopt;
+  check_picture(*plot, {});
+  check_output(*plot, arguments);
+  const std::optional<fs::path> output = arguments.path("output");
+  if (output &&
+      fs::weakly_canonical(fs::absolute(*output)) == fs::weakly_canonical(fs::absolute(*plot))) {
+    throw Error(Failure::kUsage,
+                fmt::format("--plot and --output are both {}; give each a file of its own",
+                            plot->string()));
+  }
+  return plot;
+}
+
+void check_ending(const fs::path& output, std::string_view written) {
+  constexpr std::pair<std::string_view, std::string_view> kMakers[] = {
+      {".h5", "`prm build`"},       {".png", "--plot or `prm render`"},
+      {".mat", "`prm export`"},     {".geojson", "`prm export`"},
+      {".graphml", "`prm export`"}, {".csv", "`prm export`"},
+      {".ply", "`prm export`"},     {".yaml", "no command"},
+      {".npy", "no command"}};
+  const std::string ending = lower_case(output.extension().string());
+  for (const auto& [other, maker] : kMakers) {
+    if (ending != other || ending == written) continue;
+    throw Error(Failure::kUsage,
+                fmt::format("{}: this command writes a {} file, so name it that; {} writes {}",
+                            output.string(), written, maker, ending));
+  }
+}
+
+void refuse_to_replace(const Map& map, const fs::path& output, ThreadPool& threads,
+                       const Monitor& monitor) {
+  if (std::error_code ignored; !fs::is_regular_file(output, ignored)) return;
+  try {
+    const Map there = read_map(output, {.resolution = {1}}, threads, {monitor.cancel}).map;
+    if (there.occupied != map.occupied) return;
+  } catch (const Error&) {
+    return monitor.check();
+  }
+  throw Error(
+      Failure::kUsage,
+      fmt::format("{} holds the map that this roadmap was built from; give the output another name",
+                  output.string()));
+}
+
+}  // namespace prm
