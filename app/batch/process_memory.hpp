@@ -21,10 +21,11 @@ inline std::uint64_t peak_memory_bytes() {
   return most_kib << 10;
 }
 
-/// From now on a large block goes back to the system when it is freed. Left alone, the allocator
-/// is faster, but over many maps it keeps about as much again as one of them needs.
-inline void return_freed_blocks() {
-  ::mallopt(M_MMAP_THRESHOLD, 256 << 10);
+/// Each map needs blocks of about the sizes that the last one freed. Keeping those spares a page
+/// fault per page, but holds about as much memory again as one map needs.
+inline void keep_freed_blocks(bool keep) {
+  ::mallopt(M_MMAP_THRESHOLD, keep ? 32 << 20 : 256 << 10);
+  if (keep) ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 }  // namespace prm

@@ -24,7 +24,7 @@ std::uint64_t memory_for(const RuntimeSettings& runtime) {
 ReadAhead::ReadAhead(std::span<const BatchItem> items, const Settings& settings, double timeout_s,
                      bool resume, const Monitor& monitor)
     : waiting_(items), resume_(resume), memory_bytes_(memory_for(settings.runtime)) {
-  if (settings.runtime.memory_limit > 0) return_freed_blocks();
+  keep_freed_blocks(settings.runtime.memory_limit == 0);
   const int threads = settings.runtime.threads > 0 ? settings.runtime.threads : usable_cores();
   most_workers_ = std::min(threads, std::clamp(threads / 2, 2, kMostWorkers));
   const int sharing = static_cast<int>(std::clamp<std::size_t>(items.size(), 1, most_workers_));

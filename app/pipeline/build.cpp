@@ -54,7 +54,6 @@ class Build {
  private:
   Point resolution() const { return roadmap_.map.geometry.resolution(); }
   Demand demand() const { return {roadmap_.map, settings_, job_.verify, job_.disk_bytes}; }
-  std::int64_t free_cells() const { return blocked_.extent().cells() - blocked_.count(); }
 
   /// Also settles which pairs `--connect auto` tries.
   ResourcePlan plan_for(std::int64_t nodes) {
@@ -80,12 +79,12 @@ class Build {
         roadmap_.map.occupied == blocked_
             ? "check how its values are read with prm info, and --threshold or --free-value"
             : "unknown cells count as blocked unless you give --unknown free");
-    refuse_what_cannot_fit(passability.has_margin() ? 1 : free_cells());
+    refuse_what_cannot_fit(passability.has_margin() ? 1 : free_cells_);
     scene_ = backend_.load(blocked_, resolution(), result_.profile, monitor_);
     if (passability.has_margin()) {
       blocked_ = scene_->inflate(passability);
       require_free_cell("the robot's margin blocks them all, so lower --robot-radius");
-      refuse_what_cannot_fit(free_cells());
+      refuse_what_cannot_fit(free_cells_);
     }
     if (!job_.verify) return;
 
@@ -97,8 +96,10 @@ class Build {
                                       comparison_->blocked().words());
   }
 
-  void require_free_cell(const char* advice) const {
-    if (free_cells() > 0) return;
+  /// Counts them too.
+  void require_free_cell(const char* advice) {
+    free_cells_ = blocked_.extent().cells() - blocked_.count();
+    if (free_cells_ > 0) return;
     throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job_.map_name, advice));
   }
 
@@ -123,7 +124,7 @@ class Build {
 
   void warn_of_few_nodes(std::int64_t found) const {
     const Sampling& sampling = job_.settings.sampling;
-    const std::string cause = found == free_cells() ? "the map has no more free cells"
+    const std::string cause = found == free_cells_ ? "the map has no more free cells"
                               : sampling.min_spacing_m > 0
                                   ? "no more were found that keep --min-spacing"
                                   : fmt::format("the {} sampler found no more", sampling.sampler);
@@ -203,6 +204,7 @@ class Build {
   MemoryAtHand memory_;
 
   BitGrid blocked_;
+  std::int64_t free_cells_ = 0;
   std::unique_ptr<Scene> scene_;
   std::unique_ptr<Backend> plain_;
   std::optional<Comparison> comparison_;

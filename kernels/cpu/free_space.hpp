@@ -18,7 +18,9 @@ class FreeSpace {
  public:
   FreeSpace(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {});
   FreeSpace(BitGrid blocked, LeapField<CpuExecutor> its_field)
-      : blocked_(std::move(blocked)), field_(std::move(its_field)) {}
+      : blocked_(std::move(blocked)), field_(std::move(its_field)) {
+    field_.grid = blocked_.view();  // The copy that it was built on may not last.
+  }
 
   const BitGrid& blocked() const { return blocked_; }
   LeapFieldView field() const { return field_.view(); }

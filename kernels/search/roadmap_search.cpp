@@ -14,16 +14,7 @@ constexpr RoadmapSearch::Scratch::Visit kUnreached{std::numeric_limits<float>::i
 /// An end sees few of the nodes, and most of the others are ruled out by a glance at some cells
 /// along the way, for a fraction of the cost of a walk.
 bool sees(const FreeSpace& space, Cell a, Cell b) {
-  constexpr std::uint32_t kParts = 8;
-  const BitGridView blocked = space.blocked().view();
-  bool hit = false;
-  for (std::uint32_t part = 1; part < kParts; ++part) {
-    const auto between = [&](std::uint32_t from, std::uint32_t to) {
-      return static_cast<std::int32_t>((from * (kParts - part) + to * part + kParts / 2) / kParts);
-    };
-    hit |= blocked.test({between(a.x, b.x), between(a.y, b.y), between(a.z, b.z)});
-  }
-  return !hit && !space.collides(a, b);
+  return !probes_hit(space.field(), a, b) && !space.collides(a, b);
 }
 
 }  // namespace
