@@ -22,17 +22,15 @@ PRM_HD inline bool segment_touches(Cell d, Cell c) {
           within(d.x, c.x) & within(d.y, c.y) & within(d.z, c.z)) != 0;
 }
 
-/// Looks at a few cells along the segment. That settles most pairs where obstacles are thick, at a
-/// fraction of a walk's cost; false says nothing.
-PRM_HD inline bool probes_hit(const LeapFieldView& field, Cell a, Cell b) {
-  constexpr int kShift = 3;
+/// Looks at the cells at every `kStep`-th eighth of the segment, from the `kFirst`. That settles
+/// most pairs where obstacles are thick, at a fraction of a walk's cost; false says nothing.
+template <int kFirst = 1, int kStep = 1>
+PRM_HD bool probes_hit(const LeapFieldView& field, Cell a, Cell b) {
   const Cell d = b - a;
-  constexpr int kHalf = 1 << (kShift - 1);
-  Cell at{(a.x << kShift) + kHalf, (a.y << kShift) + kHalf, (a.z << kShift) + kHalf};
   std::uint32_t hits = 0;
-  for (int probe = 1; probe < 1 << kShift; ++probe) {
-    at = at + d;
-    hits |= field.cell_bits({at.x >> kShift, at.y >> kShift, at.z >> kShift});
+  for (int eighths = kFirst; eighths < 8; eighths += kStep) {
+    const auto along = [=](int from, int length) { return (8 * from + 4 + eighths * length) >> 3; };
+    hits |= field.cell_bits({along(a.x, d.x), along(a.y, d.y), along(a.z, d.z)});
   }
   return (hits & 1) != 0;
 }

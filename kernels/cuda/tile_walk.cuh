@@ -37,7 +37,10 @@ struct SharedTile {
       const int c = (patch & 3) * 8 + (lane & 7);
       bool open = !diagonal || r < c;
       if (probing) {
-        const bool hit = open && probes_hit(field, rows[r].cell(), columns[c].cell());
+        const Cell a = rows[r].cell();
+        const Cell b = columns[c].cell();
+        // In two rounds, since on a large map each probe is a trip to the L2 cache.
+        const bool hit = open && (probes_hit<2, 2>(field, a, b) || probes_hit<1, 2>(field, a, b));
         const unsigned settled = __ballot_sync(kAllLanes, hit);
         if ((lane & 7) == 0) atomicOr(&hits[r], (settled >> lane & 0xFF) << c);
         probing = __popc(settled) >= 4;
