@@ -11,6 +11,9 @@ namespace prm::cuda {
 namespace {
 
 constexpr int kNodes = 16'384;
+constexpr Extent kExtents[] = {{128, 128, 1}, {701, 512, 1},  {2048, 1500, 1}, {30, 30, 30},
+                               {300, 200, 4}, {900, 901, 11}, {200, 150, 210}, {9, 700, 500},
+                               {3000, 15, 8}, {40, 40, 900}};
 
 struct Tally {
   std::int64_t free_pairs;
@@ -54,16 +57,7 @@ TEST(Soak, DISABLED_TenBillionPairsEqualThePlainWalk) {
   std::int64_t pairs = 0;
   std::int64_t free_pairs = 0;
   std::uint64_t seed = 0;
-  for (const Extent extent : {Extent{128, 128, 1},
-                              {701, 512, 1},
-                              {2048, 1500, 1},
-                              {30, 30, 30},
-                              {300, 200, 4},
-                              {900, 901, 11},
-                              {200, 150, 210},
-                              {9, 700, 500},
-                              {3000, 15, 8},
-                              {40, 40, 900}}) {
+  for (const Extent extent : kExtents) {
     const double length = (extent.nx + extent.ny + extent.nz) / 3.0;
     for (const double hits_per_segment : {0.2, 0.7, 2.0, 6.0}) {
       for (const bool solid : {false, true}) {
