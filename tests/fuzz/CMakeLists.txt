@@ -4,8 +4,8 @@ list(FILTER sources INCLUDE REGEX "/io/(hdf5|maps|text)/|/(checksum|format|packe
 foreach(name options presets suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/${name}.cpp)
 endforeach()
-foreach(name cpu/host_resources cpu/thread_pool model/bit_grid model/geometry model/map
-             model/sizes sampling/names)
+foreach(name cpu/executor cpu/host_resources cpu/thread_pool model/bit_grid model/geometry
+             model/map model/sizes sampling/names sampling/node_set)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
