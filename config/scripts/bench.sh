@@ -31,7 +31,7 @@ names_a_file() (
       set -- "$programs/routes_bench" "${@:2}"
       ;;
     runs)
-      compile build prm_product prm_bench
+      compile build whole_runs
       need_own_maps
       set -- /usr/bin/python3 "$PWD/tests/bench/whole_runs.py" "$maps" --prm "$PWD/build/prm" \
         --library "$PWD/build/libprm.so" --context "$programs/cuda_context" "${@:2}"

@@ -20,10 +20,14 @@ if(ompl_FOUND)
   target_sources(routes_bench PRIVATE routes_ompl.cpp)
 endif()
 
+# What whole_runs.py times.
+add_custom_target(whole_runs)
+add_dependencies(whole_runs prm_product)
+
 if(PRM_HAS_CUDA)
   target_sources(prm_bench PRIVATE gpu_contenders.cu)
   target_compile_definitions(prm_bench PRIVATE PRM_WITH_CUDA)
   add_executable(cuda_context cuda_context.cu)
   prm_configure(cuda_context)
-  add_dependencies(prm_bench cuda_context)
+  add_dependencies(whole_runs cuda_context)
 endif()
