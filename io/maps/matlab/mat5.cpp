@@ -65,13 +65,13 @@ class MatrixParser {
         variables_(variables) {}
 
   /// A top-level matrix carries its own name; a field is given one.
-  void parse(std::string name, int depth) {
+  void parse(const std::string& name, int depth) {
     check_nesting(depth);
     if (name.size() > kLongestName) reject_damaged("a field's name is too long");
     const Element matrix = next_element();
     if (matrix.type != kMatrixType) reject_damaged("a variable is not a matrix");
     // A field that was never set is an empty element.
-    if (matrix.size > 0) parse_content(std::move(name), depth);
+    if (matrix.size > 0) parse_content(name, depth);
     next_ = matrix.end;
   }
 
