@@ -63,9 +63,11 @@ class Maps(PrmTest):
     def test_the_source_of_a_roadmap_is_not_replaced_by_its_export_or_picture(self):
         savemat(self.path("site.mat"), {"A": door_map()})
         Image.fromarray(np.uint8(door_map() == 0) * 255).save(self.path("site.png"))
+        self.path("SITE.MAT").write_bytes(self.path("site.mat").read_bytes())
         self.prm("build site.mat -o site.h5 --nodes 20")
         for command in (
             "export site.h5 -o site.mat",
+            "export site.h5 -o SITE.MAT",
             "render site.h5 -o site.png",
             "plan site.h5 --from 1,1 --to 2,2 --plot site.png",
         ):

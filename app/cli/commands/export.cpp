@@ -3,6 +3,7 @@
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "io/text/fields.hpp"
 
 namespace prm {
 namespace {
@@ -15,7 +16,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   }
   if (const OptionValue* frame = arguments.find("frame")) options.frame = frame->text;
   check_output(output, arguments);
-  if (output.extension() == ".mat" && std::filesystem::exists(output)) {
+  if (lower_case(output.extension().string()) == ".mat" && std::filesystem::exists(output)) {
     ThreadPool threads(0);
     const Map map = RoadmapReader(arguments.operands()[0]).read(console.monitor()).map;
     refuse_to_replace(map, output, threads, console.monitor());
