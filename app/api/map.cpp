@@ -14,12 +14,13 @@ using namespace prm::api;
 prm_status prm_map_load(prm_context* context, const char* path, const prm_options* options,
                         prm_map** map) {
   return created(map, [&] {
+    const MapOverrides overrides = settings_of(options).map;
     const auto load = [&](Context& workers, const Monitor& monitor) {
-      return read_map(required(path, "path"), settings_of(options).map, workers.threads(), monitor);
+      return read_map(required(path, "path"), overrides, workers.threads(), monitor);
     };
     SharedContext& shared = *required(context, "context")->shared;
     return std::make_unique<prm_map>(
-        prm_map{shared.take_turn_with_files(load).map, settings_of(options).map.as_flags()});
+        prm_map{shared.take_turn_with_files(load).map, overrides.as_flags()});
   });
 }
 

@@ -68,6 +68,7 @@ hdf5::Dataset CheckedFile::open_shaped(const std::string& path, const hdf5::Shap
   const bool filtered = H5Pget_nfilters(dataset.creation_properties().id()) > 0;
   const std::uint64_t stored = std::min<std::uint64_t>(H5Dget_storage_size(dataset.id()), bytes_);
   const std::uint64_t value_bytes = std::max<std::size_t>(H5Tget_size(dataset.type().id()), 1);
+  // prm never compresses a roadmap, but `h5repack` may have.
   format::require(dataset.size() <= stored * (filtered ? kBestDeflateRatio : 1) / value_bytes,
                   path + " declares more values than the file can hold");
   format::require(has_checksum(dataset, header_.datasets.at(path)),
