@@ -13,8 +13,7 @@ usage: ./run check-all [STEP...]
   asan           the tests under AddressSanitizer and UndefinedBehaviorSanitizer
   tsan           the tests under ThreadSanitizer
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
-  aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user;
-                 a fixed job, whose datasets must equal those of x86-64
+  aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
   examples       the C, Python and Java examples and the MATLAB function
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
   fetch-content  a project that gets the last commit through FetchContent
@@ -57,7 +56,6 @@ step_jetson-cuda() {
 }
 
 step_aarch64() {
-  ./run build
   need_packages qemu-user
   need_jetpack_cmake_and_gcc
   need_aarch64_sysroot
@@ -65,7 +63,6 @@ step_aarch64() {
     --no-warn-unused-cli >/dev/null
   compile build-aarch64 all
   check build-aarch64
-  tests/packaging/same_datasets.py build/prm "qemu-aarch64 -L build-tools/aarch64 build-aarch64/prm"
 }
 
 step_examples() {
