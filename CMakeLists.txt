@@ -19,7 +19,7 @@ include(config/cmake/targets.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(io)
-add_subdirectory(config)
+add_subdirectory(config/settings)
 add_subdirectory(app)
 
 # What users need, without the tests.

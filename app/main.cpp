@@ -7,7 +7,7 @@
 #include "app/batch/serve.hpp"
 #include "app/cli/command_line.hpp"
 #include "app/cli/signals.hpp"
-#include "kernels/model/current_error.hpp"
+#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {

@@ -1,21 +1,23 @@
 prm_add_layer(prm_kernels
+  base/host_resources.cpp
+  base/limits.cpp
+  base/profile.cpp
+  base/sizes.cpp
+  base/thread_pool.cpp
+  collision/collision_checker.cpp
+  collision/tile_walk.cpp
   cpu/backend.cpp
   cpu/executor.cpp
-  cpu/free_space.cpp
-  cpu/host_resources.cpp
-  cpu/thread_pool.cpp
-  cpu/tile_walk.cpp
-  graph/assembly.cpp
-  graph/connectivity.cpp
-  matrix_plan.cpp
   model/bit_grid.cpp
   model/geometry.cpp
-  model/graph_budget.cpp
-  model/limits.cpp
   model/map.cpp
-  model/profile.cpp
   model/route.cpp
-  model/sizes.cpp)
+  roadmap/assembly.cpp
+  roadmap/block_layout.cpp
+  roadmap/connectivity.cpp
+  roadmap/graph_budget.cpp
+  sampling/names.cpp
+  sampling/node_set.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads)
 
 if(PRM_HAS_CUDA)
@@ -30,11 +32,10 @@ if(PRM_HAS_CUDA)
   find_path(PRM_NVTX_INCLUDE nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
   if(PRM_NVTX_INCLUDE)
     target_include_directories(prm_kernels SYSTEM PRIVATE ${PRM_NVTX_INCLUDE})
-    set_source_files_properties(model/profile.cpp PROPERTIES COMPILE_DEFINITIONS PRM_HAS_NVTX)
+    set_source_files_properties(base/profile.cpp PROPERTIES COMPILE_DEFINITIONS PRM_HAS_NVTX)
   endif()
 else()
   target_sources(prm_kernels PRIVATE cuda/absent.cpp)
 endif()
 
-add_subdirectory(sampling)
 add_subdirectory(search)

@@ -5,7 +5,7 @@
 #include <new>
 #include <string>
 
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm::api {
 namespace {

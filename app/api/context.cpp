@@ -13,7 +13,7 @@ void SharedContext::on_message(prm_message_handler handler, void* user_data) {
       if (handler != nullptr) handler(user_data, is_warning, std::string(message).c_str());
     };
   };
-  const std::scoped_lock lock(turn_);
+  const std::scoped_lock lock(mutex_);
   monitor_.on_note = forward(0);
   monitor_.on_warning = forward(1);
 }

@@ -16,16 +16,16 @@ class SharedContext {
 
   /// Returns `work(context, monitor)`, once no other is under way.
   template <class Work>
-  auto take_turn(const Work& work) {
-    const std::scoped_lock lock(turn_);
+  auto run_exclusive(const Work& work) {
+    const std::scoped_lock lock(mutex_);
     cancel_ = false;
     return work(context_, monitor_);
   }
 
   /// The same for work on files: one thread of the whole process may be in HDF5.
   template <class Work>
-  auto take_turn_with_files(const Work& work) {
-    return take_turn([&](Context& context, const Monitor& monitor) {
+  auto run_exclusive_with_files(const Work& work) {
+    return run_exclusive([&](Context& context, const Monitor& monitor) {
       const std::scoped_lock lock(files_);
       return work(context, monitor);
     });
@@ -42,7 +42,7 @@ class SharedContext {
   static inline std::mutex files_;
 
   Context context_;
-  std::mutex turn_;
+  std::mutex mutex_;
   std::atomic<bool> cancel_ = false;
   Monitor monitor_{.cancel = &cancel_};
 };

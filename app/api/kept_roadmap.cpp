@@ -6,9 +6,9 @@
 #include <cstring>
 #include <vector>
 
-#include "kernels/common/metric.hpp"
-#include "kernels/cpu/host_resources.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/host_resources.hpp"
+#include "kernels/base/sizes.hpp"
+#include "kernels/model/metric.hpp"
 
 namespace prm::api {
 namespace {
@@ -40,7 +40,7 @@ void unpack(const std::uint8_t* bits, std::int32_t count, std::uint8_t* entries)
 
 }  // namespace
 
-void KeptRoadmap::begin(const Roadmap& roadmap) {
+void KeptRoadmap::begin(const RoadmapData& roadmap) {
   collisions_.clear();
   if (!roadmap.contents.matrices) return;
   const auto n = static_cast<std::int32_t>(roadmap.nodes.size());
@@ -121,8 +121,7 @@ const Planner& KeptRoadmap::planner() const {
   } else {
     stream({.collisions = true}, [&](const RowBlock& block) { builder.add(block); });
   }
-  return planner_.emplace(roadmap_.map, roadmap_.passability, roadmap_.nodes, builder.finish(),
-                          threads);
+  return planner_.emplace(roadmap_.map, roadmap_.robot, roadmap_.nodes, builder.finish(), threads);
 }
 
 }  // namespace prm::api

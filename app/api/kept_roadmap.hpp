@@ -7,7 +7,7 @@
 
 #include "app/api/context.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/model/roadmap_data.hpp"
 #include "kernels/search/planner.hpp"
 
 namespace prm::api {
@@ -19,11 +19,11 @@ class KeptRoadmap : public RoadmapSink {
   explicit KeptRoadmap(std::shared_ptr<SharedContext> context) : context_(std::move(context)) {}
 
   /// Throws kLimit if N would not fit the context's memory limit.
-  void begin(const Roadmap& roadmap) override;
+  void begin(const RoadmapData& roadmap) override;
   void rows(const RowBlock& block) override;
-  void finish(const Roadmap& roadmap) override { roadmap_ = roadmap; }
+  void finish(const RoadmapData& roadmap) override { roadmap_ = roadmap; }
 
-  const Roadmap& roadmap() const { return roadmap_; }
+  const RoadmapData& roadmap() const { return roadmap_; }
   SharedContext& context() const { return *context_; }
 
   /// Fills the matrices that the block points to.
@@ -37,7 +37,7 @@ class KeptRoadmap : public RoadmapSink {
   void stream(Matrices matrices, const RowConsumer& consumer) const;
 
   std::shared_ptr<SharedContext> context_;
-  Roadmap roadmap_;
+  RoadmapData roadmap_;
   std::vector<std::uint8_t> collisions_;  ///< Each row starts a new byte.
   mutable std::mutex planner_mutex_;
   mutable std::optional<Planner> planner_;

@@ -6,7 +6,7 @@
 #include "app/api/context.hpp"
 #include "app/api/options.hpp"
 #include "io/maps/read_map.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -20,7 +20,7 @@ prm_status prm_map_load(prm_context* context, const char* path, const prm_option
     };
     SharedContext& shared = *required(context, "context")->shared;
     return std::make_unique<prm_map>(
-        prm_map{shared.take_turn_with_files(load).map, overrides.as_flags()});
+        prm_map{shared.run_exclusive_with_files(load).map, overrides.as_flags()});
   });
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "app/api/include/prm.h"
-#include "config/options.hpp"
+#include "config/settings/options.hpp"
 
 struct prm_options {
   std::vector<prm::OptionValue> values;

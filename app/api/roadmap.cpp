@@ -8,7 +8,7 @@
 #include "app/api/options.hpp"
 #include "app/pipeline/build.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -35,7 +35,7 @@ NodeList nodes_at(const double* positions, std::int64_t count) {
 
 std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
   auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
-  kept->context().take_turn([&](Context& workers, const Monitor& monitor) {
+  kept->context().run_exclusive([&](Context& workers, const Monitor& monitor) {
     build_roadmap(workers, std::move(job), *kept, monitor);
   });
   return kept;
@@ -62,9 +62,9 @@ prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
 prm_status prm_roadmap_load(prm_context* context, const char* path, prm_roadmap** roadmap) {
   return created(roadmap, [&] {
     auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
-    kept->context().take_turn_with_files([&](Context&, const Monitor& monitor) {
+    kept->context().run_exclusive_with_files([&](Context&, const Monitor& monitor) {
       const RoadmapReader reader(required(path, "path"));
-      const Roadmap stored = reader.read(monitor);
+      const RoadmapData stored = reader.read(monitor);
       kept->begin(stored);
       if (stored.contents.matrices) {
         reader.stream(
@@ -80,7 +80,7 @@ prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path) {
   return guarded([&] {
     required(roadmap, "roadmap")
         ->context()
-        .take_turn_with_files([&](Context&, const Monitor& monitor) {
+        .run_exclusive_with_files([&](Context&, const Monitor& monitor) {
           RoadmapWriter writer(required(path, "path"), monitor);
           roadmap->replay(writer, monitor);
         });
@@ -101,7 +101,7 @@ int64_t prm_roadmap_edge_count(const prm_roadmap* roadmap) {
 
 prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
   return guarded([&] {
-    const Roadmap& kept = required(roadmap, "roadmap")->roadmap();
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap();
     double* next = required(positions, "positions");
     for (const Cell node : kept.nodes) {
       const Point centre = kept.map.geometry.centre(node);
@@ -129,7 +129,7 @@ prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, i
 prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
                              float* lengths) {
   return guarded([&] {
-    const Roadmap& kept = required(roadmap, "roadmap")->roadmap();
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap();
     if (!kept.contents.graph) {
       throw Error(Failure::kUsage, "the roadmap has no graph; build it with store set to both");
     }

@@ -4,7 +4,7 @@
 
 #include "app/batch/write_behind.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
-#include "kernels/model/current_error.hpp"
+#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {
@@ -14,7 +14,7 @@ class UncommittedWriter : public RoadmapWriter {
  public:
   using RoadmapWriter::RoadmapWriter;
 
-  void finish(const Roadmap& roadmap) override { output_ = finish_uncommitted(roadmap); }
+  void finish(const RoadmapData& roadmap) override { output_ = finish_uncommitted(roadmap); }
   std::unique_ptr<OutputFile> release() { return std::move(output_); }
 
  private:

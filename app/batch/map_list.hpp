@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/batch/worker.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

@@ -7,7 +7,7 @@
 #include "app/batch/channel.hpp"
 #include "app/batch/resume.hpp"
 #include "io/maps/overrides.hpp"
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 #include "kernels/model/map.hpp"
 
 /// What a batch and its workers say to each other: a Request, then a Verdict, and after one without

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/batch/process_memory.hpp"
-#include "kernels/cpu/host_resources.hpp"
-#include "kernels/model/profile.hpp"
+#include "kernels/base/host_resources.hpp"
+#include "kernels/base/profile.hpp"
 
 namespace prm {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "app/batch/map_list.hpp"
 #include "app/batch/worker.hpp"
-#include "config/options.hpp"
+#include "config/settings/options.hpp"
 
 namespace prm {
 

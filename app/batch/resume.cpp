@@ -28,7 +28,7 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
 
 StoredRoadmap inspect_roadmap(const std::filesystem::path& file) {
   const RoadmapReader reader(file);
-  Roadmap roadmap = reader.read();
+  RoadmapData roadmap = reader.read();
   if (roadmap.contents.matrices) {
     reader.stream({true, true, roadmap.contents.steps}, [](const RowBlock&) {});
   }

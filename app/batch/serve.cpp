@@ -9,7 +9,7 @@
 #include "app/batch/process_memory.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
-#include "kernels/model/current_error.hpp"
+#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {

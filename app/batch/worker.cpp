@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "app/batch/serve.hpp"
-#include "kernels/model/profile.hpp"
+#include "kernels/base/profile.hpp"
 
 namespace prm {
 namespace {

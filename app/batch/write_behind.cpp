@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/model/current_error.hpp"
+#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/cli/console.hpp"
-#include "config/options.hpp"
+#include "config/settings/options.hpp"
 
 namespace prm {
 

@@ -8,8 +8,8 @@
 #include <algorithm>
 
 #include "app/cli/config_file.hpp"
-#include "config/suggest.hpp"
-#include "kernels/devices.hpp"
+#include "config/settings/suggest.hpp"
+#include "kernels/backend/devices.hpp"
 
 namespace prm {
 namespace {

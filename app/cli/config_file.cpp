@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "config/suggest.hpp"
-#include "config/toml.hpp"
+#include "config/settings/suggest.hpp"
+#include "config/settings/toml.hpp"
 #include "io/text/text_file.hpp"
 
 namespace prm {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <string_view>
 
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/profile.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/profile.hpp"
 
 namespace spdlog {
 class logger;  // NOLINT(readability-identifier-naming)

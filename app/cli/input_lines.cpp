@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "io/files/readable.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

@@ -40,7 +40,7 @@ void add_routes(Json& json, const WaypointRoutes& routes) {
       {"order", routes.tour}, {"closed", routes.closed_tour}, {"length", routes.tour_length_m}};
 }
 
-void add_roadmap(Json& json, const Roadmap& roadmap) {
+void add_roadmap(Json& json, const RoadmapData& roadmap) {
   json["nodes"] = roadmap.nodes.size();
   json["edges"] = roadmap.edge_count;
   json["components"] = roadmap.component_count;

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "app/cli/command.hpp"
-#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/base/thread_pool.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {

@@ -4,7 +4,7 @@
 
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

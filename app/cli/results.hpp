@@ -7,7 +7,7 @@
 #include "app/pipeline/build.hpp"
 #include "io/export/export.hpp"
 #include "io/maps/read_map.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/backend/devices.hpp"
 
 /// What the commands have to tell. `as_text` words it for people (text_results.cpp), and `as_json`
 /// makes it one line for scripts (json_results.cpp).
@@ -24,7 +24,7 @@ struct MapFacts {
 
 struct RoadmapFacts {
   std::filesystem::path file;
-  Roadmap roadmap;
+  RoadmapData roadmap;
 };
 
 struct BuildFacts {

@@ -6,7 +6,7 @@
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
 #include "io/roadmap/map_checksum.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {
@@ -51,19 +51,19 @@ std::string stored_forms(Contents contents) {
   return fmt::format("{}", fmt::join(forms, ", "));
 }
 
-void add_counts(Table& table, const Roadmap& roadmap) {
+void add_counts(Table& table, const RoadmapData& roadmap) {
   table.add({"nodes", format_count(std::ssize(roadmap.nodes))});
   table.add({"edges", format_count(roadmap.edge_count)});
   table.add({"components", format_count(roadmap.component_count)});
   table.add({"stored", stored_forms(roadmap.contents)});
 }
 
-std::string waypoint_label(const Roadmap& roadmap, std::size_t index) {
+std::string waypoint_label(const RoadmapData& roadmap, std::size_t index) {
   const std::string& name = roadmap.map.waypoints[index].name;
   return name.empty() ? std::to_string(index + 1) : fmt::format("{} {}", index + 1, name);
 }
 
-void add_tour(Table& table, const Roadmap& roadmap) {
+void add_tour(Table& table, const RoadmapData& roadmap) {
   const WaypointRoutes& routes = roadmap.routes;
   if (roadmap.map.waypoints.empty()) return;
   table.add({"waypoints", format_count(std::ssize(roadmap.map.waypoints))});
@@ -82,7 +82,7 @@ void add_tour(Table& table, const Roadmap& roadmap) {
   if (!missed.empty()) table.add({"unreachable", fmt::format("{}", fmt::join(missed, ", "))});
 }
 
-std::string route_lengths(const Roadmap& roadmap) {
+std::string route_lengths(const RoadmapData& roadmap) {
   const std::size_t count = roadmap.map.waypoints.size();
   if (count < 2) return "";
   if (count > kMostWaypointsShown) return "\nThe route lengths are in /routes/length.\n";

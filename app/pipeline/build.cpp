@@ -8,9 +8,9 @@
 #include "app/pipeline/delivery.hpp"
 #include "app/pipeline/nodes.hpp"
 #include "app/pipeline/resources.hpp"
-#include "kernels/graph/assembly.hpp"
-#include "kernels/graph/connectivity.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
+#include "kernels/roadmap/assembly.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 #include "kernels/search/waypoint_routes.hpp"
 
 namespace prm {
@@ -19,7 +19,7 @@ namespace {
 /// One attempt at a job, on one back end.
 class Build {
  public:
-  Build(Context& context, Backend& backend, MemoryAtHand memory, const BuildJob& job,
+  Build(Context& context, Backend& backend, MemoryBudget memory, const BuildJob& job,
         BuildResult& result, Delivery& delivery, const Monitor& monitor)
       : context_(context),
         backend_(backend),
@@ -37,7 +37,7 @@ class Build {
   void run() {
     load_map();
     choose_nodes();
-    const ResourcePlan plan = plan_for(std::ssize(roadmap_.nodes));
+    const Allotment plan = plan_for(std::ssize(roadmap_.nodes));
     delivery_.begin();
     if (!roadmap_.map.waypoints.empty()) {
       search_graph_.emplace(roadmap_.nodes, resolution(), context_.threads(), monitor_);
@@ -46,19 +46,19 @@ class Build {
     if (roadmap_.contents.graph) finish_graph(plan.graph);
     if (comparison_) result_.verification->values_compared = comparison_->values_compared();
     comparison_.reset();
-    if (search_graph_) space_ = scene_->take_free_space(blocked_);
+    if (search_graph_) space_ = scene_->take_checker(blocked_);
     scene_.reset();
     if (search_graph_) plan_routes(plan.routes);
   }
 
  private:
   Point resolution() const { return roadmap_.map.geometry.resolution(); }
-  Demand demand() const { return {roadmap_.map, settings_, job_.verify, job_.disk_bytes}; }
+  ResourceRequest demand() const { return {roadmap_.map, settings_, job_.verify, job_.disk_bytes}; }
 
   /// Also settles which pairs `--connect auto` tries.
-  ResourcePlan plan_for(std::int64_t nodes) {
+  Allotment plan_for(std::int64_t nodes) {
     settings_.connect = job_.settings.connect.for_nodes(nodes);
-    return plan_resources(demand(), nodes, memory_);
+    return allot_resources(demand(), nodes, memory_);
   }
 
   /// Plans for the nodes that are certain to come, if there are so many free cells.
@@ -73,16 +73,16 @@ class Build {
   }
 
   void load_map() {
-    const Passability& passability = roadmap_.passability;
-    blocked_ = obstacles(roadmap_.map, passability);
+    const RobotModel& robot = roadmap_.robot;
+    blocked_ = obstacles(roadmap_.map, robot);
     require_free_cell(
         roadmap_.map.occupied == blocked_
             ? "check how its values are read with prm info, and --threshold or --free-value"
             : "unknown cells count as blocked unless you give --unknown free");
-    refuse_what_cannot_fit(passability.has_margin() ? 1 : free_cells_);
+    refuse_what_cannot_fit(robot.has_margin() ? 1 : free_cells_);
     scene_ = backend_.load(blocked_, resolution(), result_.profile, monitor_);
-    if (passability.has_margin()) {
-      blocked_ = scene_->inflate(passability);
+    if (robot.has_margin()) {
+      blocked_ = scene_->inflate(robot);
       require_free_cell("the robot's margin blocks them all, so lower --robot-radius");
       refuse_what_cannot_fit(free_cells_);
     }
@@ -91,7 +91,7 @@ class Build {
     if (&backend_ == &context_.cpu()) plain_ = make_plain_backend(context_.threads());
     Backend& other = plain_ ? *plain_ : context_.cpu();
     result_.verification = {other.name()};
-    comparison_.emplace(other, roadmap_.map, passability, result_.verification->profile, monitor_);
+    comparison_.emplace(other, roadmap_.map, robot, result_.verification->profile, monitor_);
     comparison_->check<std::uint64_t>("grid word", blocked_.words(),
                                       comparison_->blocked().words());
   }
@@ -104,9 +104,9 @@ class Build {
   }
 
   void choose_nodes() {
-    roadmap_.nodes =
-        job_.nodes ? locate_given_nodes(*job_.nodes, roadmap_.map, roadmap_.passability, blocked_)
-                   : sample();
+    roadmap_.nodes = job_.nodes
+                         ? locate_given_nodes(*job_.nodes, roadmap_.map, roadmap_.robot, blocked_)
+                         : sample();
     waypoint_nodes_ = append_waypoints(roadmap_.map, blocked_, roadmap_.nodes);
   }
 
@@ -131,7 +131,7 @@ class Build {
     monitor_.warn(fmt::format("sampled only {} of {} nodes: {}", found, sampling.nodes, cause));
   }
 
-  void test_all_pairs(const MatrixPlan& plan, const GraphBudget& budget) {
+  void test_all_pairs(const BlockLayout& plan, const GraphBudget& budget) {
     const bool has_graph = roadmap_.contents.graph;
     const bool makes_graph = has_graph && settings_.connect.kind == Connect::Kind::kAll;
     GraphCollector collector(budget);
@@ -186,9 +186,10 @@ class Build {
     const StageTimer timer(result_.profile, "routes", static_cast<double>(count * (count - 1)) / 2,
                            "routes");
     ThreadPool& threads = context_.threads();
-    if (!space_) space_ = std::make_shared<FreeSpace>(std::move(blocked_), threads, monitor_);
-    const Planner planner(roadmap_.map, roadmap_.passability, roadmap_.nodes,
-                          search_graph_->finish(), threads, monitor_, space_);
+    if (!space_)
+      space_ = std::make_shared<CollisionChecker>(std::move(blocked_), threads, monitor_);
+    const Planner planner(roadmap_.map, roadmap_.robot, roadmap_.nodes, search_graph_->finish(),
+                          threads, monitor_, space_);
     roadmap_.routes =
         plan_waypoint_routes(planner, waypoint_nodes_, job_.settings.closed_tour, monitor_, budget);
   }
@@ -197,11 +198,11 @@ class Build {
   Backend& backend_;
   const BuildJob& job_;
   BuildSettings settings_;  ///< The job's, with nothing left to decide.
-  Roadmap& roadmap_;
+  RoadmapData& roadmap_;
   BuildResult& result_;
   Delivery& delivery_;
   const Monitor& monitor_;
-  MemoryAtHand memory_;
+  MemoryBudget memory_;
 
   BitGrid blocked_;
   std::int64_t free_cells_ = 0;
@@ -210,7 +211,7 @@ class Build {
   std::optional<Comparison> comparison_;
   std::vector<std::int32_t> waypoint_nodes_;
   std::optional<SearchGraphBuilder> search_graph_;
-  std::shared_ptr<const FreeSpace> space_;
+  std::shared_ptr<const CollisionChecker> space_;
 };
 
 }  // namespace
@@ -231,12 +232,12 @@ BuildResult build_roadmap(Context& context, BuildJob job, RoadmapSink& sink,
   if (job.settings.connect.kind != Connect::Kind::kAll && !job.settings.contents().graph) {
     monitor.warn("--connect has no effect: D and N cover all pairs; --store both adds the graph");
   }
-  BuildResult result{.roadmap = {std::move(job.map), job.settings.passability, job.record(),
-                                 job.settings.contents()}};
+  BuildResult result{
+      .roadmap = {std::move(job.map), job.settings.robot, job.record(), job.settings.contents()}};
   Delivery delivery(sink, result.roadmap, result.profile);
-  MemoryAtHand memory;
+  MemoryBudget memory;
   const auto run_on = [&](Backend& backend) {
-    memory = memory_at_hand(context.settings(), backend);
+    memory = memory_budget(context.settings(), backend);
     result.backend = backend.name();
     result.device = backend.device();
     Build(context, backend, memory, job, result, delivery, monitor).run();

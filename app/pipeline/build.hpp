@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "app/pipeline/context.hpp"
-#include "config/settings.hpp"
+#include "config/settings/settings.hpp"
 #include "io/maps/read_nodes.hpp"
-#include "kernels/model/profile.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/profile.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -35,7 +35,7 @@ struct Verification {
 };
 
 struct BuildResult {
-  Roadmap roadmap;
+  RoadmapData roadmap;
   std::string backend;  ///< "cuda" or "cpu": the one that finished the work.
   std::string device;   ///< For people: the GPU's name, or the thread count.
   Profile profile;

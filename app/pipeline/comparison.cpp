@@ -6,16 +6,16 @@
 
 namespace prm {
 
-Comparison::Comparison(Backend& other, const Map& map, const Passability& passability,
-                       Profile& profile, const Monitor& monitor)
+Comparison::Comparison(Backend& other, const Map& map, const RobotModel& robot, Profile& profile,
+                       const Monitor& monitor)
     : other_(other.name()),
-      blocked_(obstacles(map, passability)),
+      blocked_(obstacles(map, robot)),
       scene_(other.load(blocked_, map.geometry.resolution(), profile, monitor)) {
-  if (passability.has_margin()) blocked_ = scene_->inflate(passability);
+  if (robot.has_margin()) blocked_ = scene_->inflate(robot);
 }
 
-void Comparison::expect_rows(std::span<const Cell> nodes, const MatrixPlan& plan) {
-  rows_ = scene_->all_pairs(nodes, plan);
+void Comparison::expect_rows(std::span<const Cell> nodes, const BlockLayout& layout) {
+  rows_ = scene_->all_pairs(nodes, layout);
 }
 
 template <class T>

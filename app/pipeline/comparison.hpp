@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 
 namespace prm {
 
@@ -14,7 +14,7 @@ namespace prm {
 class Comparison {
  public:
   /// Loads the obstacles into that back end and adds the robot's margin there.
-  Comparison(Backend& other, const Map& map, const Passability& passability, Profile& profile,
+  Comparison(Backend& other, const Map& map, const RobotModel& robot, Profile& profile,
              const Monitor& monitor);
 
   Scene& scene() { return *scene_; }
@@ -22,7 +22,7 @@ class Comparison {
   std::int64_t values_compared() const { return values_; }
 
   /// The rows that `check` will be given, in order and in blocks of any size.
-  void expect_rows(std::span<const Cell> nodes, const MatrixPlan& plan);
+  void expect_rows(std::span<const Cell> nodes, const BlockLayout& layout);
   void check(const RowBlock& block);
 
   /// `what` names an entry: "node".

@@ -1,6 +1,6 @@
 #include "app/pipeline/context.hpp"
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 
 namespace prm {
 

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
-#include "config/settings.hpp"
-#include "kernels/cpu/thread_pool.hpp"
-#include "kernels/model/monitor.hpp"
+#include "config/settings/settings.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
 
 namespace prm {
 

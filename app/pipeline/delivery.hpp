@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/model/profile.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/profile.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -9,7 +9,7 @@ namespace prm {
 /// failed, with the same bits, so whatever the sink has had already is passed over.
 class Delivery {
  public:
-  Delivery(RoadmapSink& sink, const Roadmap& roadmap, Profile& profile)
+  Delivery(RoadmapSink& sink, const RoadmapData& roadmap, Profile& profile)
       : sink_(sink), roadmap_(roadmap), profile_(profile) {}
 
   void begin();
@@ -18,7 +18,7 @@ class Delivery {
 
  private:
   RoadmapSink& sink_;
-  const Roadmap& roadmap_;
+  const RoadmapData& roadmap_;
   Profile& profile_;
   bool begun_ = false;
   std::int32_t rows_done_ = 0;

@@ -6,8 +6,8 @@
 
 namespace prm {
 
-std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map,
-                                     const Passability& passability, const BitGrid& blocked) {
+std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
+                                     const BitGrid& blocked) {
   if (given.points.empty())
     throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
   const auto name = [&](std::size_t row) {
@@ -23,7 +23,7 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map,
     const std::optional<Cell> cell = map.locate(point);
     if (!cell) throw refuse("is outside the map; give world coordinates in metres");
     if (map.occupied.test(*cell)) throw refuse("is blocked by an obstacle; move or remove it");
-    if (map.unknown.test(*cell) && !passability.unknown_is_free) {
+    if (map.unknown.test(*cell) && !robot.unknown_is_free) {
       throw refuse("is blocked, in unknown space; move it, or use --unknown free");
     }
     if (blocked.test(*cell)) {

@@ -8,8 +8,8 @@ namespace prm {
 
 /// The cells of the user's nodes, in their order. Throws kInput, naming the row, for one that is
 /// outside, blocked or repeated.
-std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map,
-                                     const Passability& passability, const BitGrid& blocked);
+std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
+                                     const BitGrid& blocked);
 
 /// Appends each waypoint's cell unless it is a node already. Returns each waypoint's node, or -1
 /// where it is blocked or outside.

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "kernels/backend.hpp"
-#include "kernels/cpu/host_resources.hpp"
-#include "kernels/model/limits.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/base/host_resources.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/base/sizes.hpp"
+#include "kernels/collision/build_leap_field.hpp"
+#include "kernels/collision/inflate.hpp"
 #include "kernels/search/search_graph.hpp"
-#include "kernels/stages/inflate.hpp"
-#include "kernels/stages/leap_field.hpp"
 
 namespace prm {
 namespace {
@@ -29,29 +29,29 @@ bool tests_all_pairs(const BuildSettings& settings) {
   return settings.contents().matrices || settings.connect.kind == Connect::Kind::kAll;
 }
 
-double grid_bytes(const Demand& job) {
+double grid_bytes(const ResourceRequest& job) {
   return static_cast<double>(job.map.occupied.words().size_bytes());
 }
 
 /// The back ends at work: verification runs a second.
-double runs(const Demand& job) {
+double runs(const ResourceRequest& job) {
   return job.verify ? 2 : 1;
 }
 
-MatrixPlan matrix_plan(const Demand& job, std::int64_t nodes, double spare_bytes) {
+BlockLayout block_layout(const ResourceRequest& job, std::int64_t nodes, double spare_bytes) {
   const Contents contents = job.settings.contents();
-  return MatrixPlan::fitting(static_cast<std::int32_t>(nodes), contents.matrices, contents.steps,
-                             spare_bytes / runs(job));
+  return BlockLayout::fitting(static_cast<std::int32_t>(nodes), contents.matrices, contents.steps,
+                              spare_bytes / runs(job));
 }
 
 /// Everything but the row blocks and a graph's entries. It counts host and device memory together,
 /// which bounds each, and is the truth on a CPU or an integrated GPU.
-double fixed_bytes(const Demand& job, std::int64_t nodes) {
+double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
   const Extent extent = job.map.extent();
-  double per_run = static_cast<double>(nodes) * kBytesPerNode +
-                   static_cast<double>(std::max(
-                       leap_field_bytes(extent),
-                       job.settings.passability.has_margin() ? inflation_bytes(extent) : 0));
+  double per_run =
+      static_cast<double>(nodes) * kBytesPerNode +
+      static_cast<double>(std::max(leap_field_bytes(extent),
+                                   job.settings.robot.has_margin() ? inflation_bytes(extent) : 0));
   if (job.settings.connect.kind == Connect::Kind::kNearest) {
     per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
   }
@@ -60,28 +60,28 @@ double fixed_bytes(const Demand& job, std::int64_t nodes) {
 }
 
 /// The entries of a graph that are known beforehand: a node tries K pairs, and others add a third.
-double expected_entries(const Demand& job, std::int64_t nodes) {
+double expected_entries(const ResourceRequest& job, std::int64_t nodes) {
   const Connect connect = job.settings.connect;
   if (connect.kind != Connect::Kind::kNearest) return 0;
   return static_cast<double>(nodes) * std::min(connect.neighbours * 4.0 / 3, nodes - 1.0);
 }
 
-double least_memory(const Demand& job, std::int64_t nodes) {
-  const double ring = tests_all_pairs(job.settings) ? matrix_plan(job, nodes, 0).ring_bytes() : 0;
+double least_memory(const ResourceRequest& job, std::int64_t nodes) {
+  const double ring = tests_all_pairs(job.settings) ? block_layout(job, nodes, 0).ring_bytes() : 0;
   return fixed_bytes(job, nodes) +
          runs(job) * (ring + expected_entries(job, nodes) * kBytesPerTriedEntry);
 }
 
 /// Without a graph's entries.
-double file_bytes(const Demand& job, std::int64_t nodes) {
+double file_bytes(const ResourceRequest& job, std::int64_t nodes) {
   const double per_pair =
-      job.settings.contents().matrices ? matrix_plan(job, nodes, 0).bytes_per_entry() : 0;
+      job.settings.contents().matrices ? block_layout(job, nodes, 0).bytes_per_entry() : 0;
   return 2 * grid_bytes(job) + (kDiskBytesPerNode + per_pair * nodes) * nodes;
 }
 
 /// ", or use --nodes N" with the most nodes whose `cost` stays within `room`, if any do.
 template <class Cost>
-std::string fewer_nodes(const Demand& job, std::int64_t nodes, double room, Cost cost) {
+std::string fewer_nodes(const ResourceRequest& job, std::int64_t nodes, double room, Cost cost) {
   std::int64_t fitting = 0;
   for (std::int64_t step = std::int64_t{1} << 30; step > 0; step /= 2) {
     if (fitting + step < nodes && cost(fitting + step) <= room) fitting += step;
@@ -90,7 +90,7 @@ std::string fewer_nodes(const Demand& job, std::int64_t nodes, double room, Cost
   return fitting > 0 ? fmt::format(", or use --nodes {}", fitting) : "";
 }
 
-void require_limits(const Demand& job, std::int64_t nodes) {
+void require_limits(const ResourceRequest& job, std::int64_t nodes) {
   const auto waypoints = std::ssize(job.map.waypoints);
   if (waypoints > limits::kWaypoints) {
     throw Error(Failure::kLimit,
@@ -106,7 +106,7 @@ void require_limits(const Demand& job, std::int64_t nodes) {
   }
 }
 
-void require_memory(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+void require_memory(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory) {
   const double needed = least_memory(job, nodes);
   if (needed <= memory.bytes) return;
   const std::string fewer =
@@ -116,7 +116,7 @@ void require_memory(const Demand& job, std::int64_t nodes, MemoryAtHand memory) 
       memory.set_by_option ? "" : ", crop the map or use larger cells", fewer));
 }
 
-void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
+void require_disk(const ResourceRequest& job, std::int64_t nodes, double disk_bytes) {
   const auto cost = [&](std::int64_t n) {
     return file_bytes(job, n) + expected_entries(job, n) * kBytesPerGraphEntry;
   };
@@ -130,7 +130,7 @@ void require_disk(const Demand& job, std::int64_t nodes, double disk_bytes) {
 
 }  // namespace
 
-MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend) {
+MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend) {
   const std::uint64_t on_device = backend.device_memory().value_or(~0ULL);
   const std::uint64_t on_host = available_memory();
   const std::uint64_t free = std::min(on_host, on_device);
@@ -140,27 +140,26 @@ MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend) {
   return {.bytes = static_cast<double>(free), .set_by_device = on_device < on_host};
 }
 
-void require_room_for_nodes(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+void require_room_for_nodes(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory) {
   BuildSettings without_edges = job.settings;
   without_edges.store = Store::kGraph;
   without_edges.connect = {Connect::Kind::kRadius};
   require_memory({job.map, without_edges, job.verify}, nodes, memory);
 }
 
-ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand memory) {
+Allotment allot_resources(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory) {
   const auto disk_bytes = static_cast<double>(job.disk_bytes.value_or(~0ULL));
   require_limits(job, nodes);
   require_memory(job, nodes, memory);
   require_disk(job, nodes, disk_bytes);
 
-  ResourcePlan plan{.graph = {memory.bytes, fixed_bytes(job, nodes),
-                              disk_bytes - file_bytes(job, nodes), runs(job),
-                              memory.set_by_option}};
+  Allotment plan{.graph = {memory.bytes, fixed_bytes(job, nodes),
+                           disk_bytes - file_bytes(job, nodes), runs(job), memory.set_by_option}};
   plan.routes = plan.graph;
   if (tests_all_pairs(job.settings)) {
     double spare = memory.bytes - kProgramBytes - least_memory(job, nodes);
     if (job.settings.contents().graph) spare /= 4;  // The rest is the graph's.
-    plan.matrices = matrix_plan(job, nodes, spare);
+    plan.matrices = block_layout(job, nodes, spare);
     plan.graph.used_bytes += runs(job) * static_cast<double>(plan.matrices->ring_bytes() +
                                                              4 * plan.matrices->saved_words());
   }

@@ -2,16 +2,16 @@
 
 #include <optional>
 
-#include "config/settings.hpp"
-#include "kernels/matrix_plan.hpp"
-#include "kernels/model/graph_budget.hpp"
+#include "config/settings/settings.hpp"
+#include "kernels/roadmap/block_layout.hpp"
+#include "kernels/roadmap/graph_budget.hpp"
 
 namespace prm {
 
 class Backend;
 
 /// What of a BuildJob decides its needs.
-struct Demand {
+struct ResourceRequest {
   const Map& map;
   const BuildSettings& settings;
   bool verify = false;
@@ -19,27 +19,27 @@ struct Demand {
 };
 
 /// How a job will use the memory and the disk.
-struct ResourcePlan {
+struct Allotment {
   /// Where all pairs are tested.
-  std::optional<MatrixPlan> matrices;
+  std::optional<BlockLayout> matrices;
   GraphBudget graph;
   GraphBudget routes;  ///< They come when the row blocks are gone.
 };
 
 /// Bytes that a job may use, on the host and on the device each.
-struct MemoryAtHand {
+struct MemoryBudget {
   double bytes = 0;
   bool set_by_option = false;
   bool set_by_device = false;  ///< The CPU would have more.
 };
 
-MemoryAtHand memory_at_hand(const RuntimeSettings& runtime, Backend& backend);
+MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend);
 
 /// Throws kLimit unless so many nodes could be sampled, whatever their edges would need.
-void require_room_for_nodes(const Demand& job, std::int64_t nodes, MemoryAtHand memory);
+void require_room_for_nodes(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory);
 
 /// Fits the job, with so many nodes, into the memory and the disk. Throws kLimit, with the size and
 /// the option that would fit, if it cannot.
-ResourcePlan plan_resources(const Demand& job, std::int64_t nodes, MemoryAtHand memory);
+Allotment allot_resources(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory);
 
 }  // namespace prm

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "app/pipeline/comparison.hpp"
-#include "kernels/common/metric.hpp"
-#include "kernels/cpu/host_resources.hpp"
+#include "kernels/base/host_resources.hpp"
+#include "kernels/model/metric.hpp"
 #include "kernels/search/free_boxes.hpp"
 
 namespace prm {
@@ -24,9 +24,9 @@ RoadmapVerifier::RoadmapVerifier(ThreadPool& threads, Monitor monitor)
 
 RoadmapVerifier::~RoadmapVerifier() = default;
 
-void RoadmapVerifier::begin(const Roadmap& roadmap) {
+void RoadmapVerifier::begin(const RoadmapData& roadmap) {
   comparison_ =
-      std::make_unique<Comparison>(*plain_, roadmap.map, roadmap.passability, profile_, monitor_);
+      std::make_unique<Comparison>(*plain_, roadmap.map, roadmap.robot, profile_, monitor_);
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
     if (comparison_->blocked().test(roadmap.nodes[node])) {
       comparison_->fail(fmt::format("node {} lies in a blocked cell", node));
@@ -34,8 +34,8 @@ void RoadmapVerifier::begin(const Roadmap& roadmap) {
   }
   if (roadmap.contents.matrices) {
     comparison_->expect_rows(
-        roadmap.nodes, MatrixPlan::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
-                                           roadmap.contents.steps, spare_bytes()));
+        roadmap.nodes, BlockLayout::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
+                                            roadmap.contents.steps, spare_bytes()));
   }
 }
 
@@ -44,7 +44,7 @@ void RoadmapVerifier::rows(const RowBlock& block) {
   count_free_entries(block);
 }
 
-void RoadmapVerifier::finish(const Roadmap& roadmap) {
+void RoadmapVerifier::finish(const RoadmapData& roadmap) {
   if (roadmap.contents.graph) check_graph(roadmap);
   check_routes(roadmap);
 }
@@ -53,7 +53,7 @@ std::int64_t RoadmapVerifier::values_compared() const {
   return segments_ + (comparison_ ? comparison_->values_compared() : 0);
 }
 
-void RoadmapVerifier::check_graph(const Roadmap& roadmap) {
+void RoadmapVerifier::check_graph(const RoadmapData& roadmap) {
   const Graph& graph = roadmap.graph;
   const Metric metric = Metric::of(roadmap.map.geometry.resolution());
   std::vector<NodePair> pairs;
@@ -78,11 +78,11 @@ void RoadmapVerifier::check_graph(const Roadmap& roadmap) {
   }
 }
 
-std::int64_t RoadmapVerifier::count_free_pairs(const Roadmap& roadmap) {
+std::int64_t RoadmapVerifier::count_free_pairs(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(roadmap.nodes.size());
   if (!roadmap.contents.matrices) {
     const auto rows = comparison_->scene().all_pairs(
-        roadmap.nodes, MatrixPlan::fitting(count, false, false, spare_bytes()));
+        roadmap.nodes, BlockLayout::fitting(count, false, false, spare_bytes()));
     while (const std::optional<RowBlock> block = rows->next()) count_free_entries(*block);
   }
   return (free_entries_ - count) / 2;
@@ -93,7 +93,7 @@ void RoadmapVerifier::count_free_entries(const RowBlock& block) {
   monitor_.progress("verify", static_cast<double>(block.first_row + block.rows) / block.columns);
 }
 
-void RoadmapVerifier::check_routes(const Roadmap& roadmap) {
+void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   const WaypointRoutes& routes = roadmap.routes;
   const auto count = static_cast<std::int32_t>(routes.nodes.size());
   std::vector<Cell> cells;

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "kernels/cpu/thread_pool.hpp"
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/profile.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/profile.hpp"
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -20,17 +20,17 @@ class RoadmapVerifier : public RoadmapSink {
   explicit RoadmapVerifier(ThreadPool& threads, Monitor monitor = {});
   ~RoadmapVerifier() override;
 
-  void begin(const Roadmap& roadmap) override;
+  void begin(const RoadmapData& roadmap) override;
   void rows(const RowBlock& block) override;
-  void finish(const Roadmap& roadmap) override;
+  void finish(const RoadmapData& roadmap) override;
 
   std::int64_t values_compared() const;
 
  private:
-  void check_graph(const Roadmap& roadmap);
-  std::int64_t count_free_pairs(const Roadmap& roadmap);
+  void check_graph(const RoadmapData& roadmap);
+  std::int64_t count_free_pairs(const RoadmapData& roadmap);
   void count_free_entries(const RowBlock& block);
-  void check_routes(const Roadmap& roadmap);
+  void check_routes(const RoadmapData& roadmap);
   void require_free(const char* what, std::span<const Cell> cells, std::span<const NodePair> pairs);
 
   Monitor monitor_;

@@ -20,7 +20,7 @@ void append_route(OutputFile& out, std::string_view leading, std::span<const Poi
 }
 
 /// Its number and its name.
-std::string waypoint_cells(const Roadmap& roadmap, std::int32_t waypoint) {
+std::string waypoint_cells(const RoadmapData& roadmap, std::int32_t waypoint) {
   return fmt::format("{},{}", waypoint + 1, csv_text(roadmap.map.waypoints[waypoint].name));
 }
 
@@ -38,7 +38,7 @@ ExportReport write_edges(const ExportSource& source, OutputFile& out) {
 }
 
 ExportReport write_routes(const ExportSource& source, OutputFile& out) {
-  const Roadmap& roadmap = source.roadmap();
+  const RoadmapData& roadmap = source.roadmap();
   const std::int32_t count = source.waypoint_count();
   out.append("from,from_name,to,to_name,length,x,y,z\n");
   for (std::int32_t from = 0; from < count; ++from) {
@@ -52,7 +52,7 @@ ExportReport write_routes(const ExportSource& source, OutputFile& out) {
 }
 
 ExportReport write_tour(const ExportSource& source, OutputFile& out) {
-  const Roadmap& roadmap = source.roadmap();
+  const RoadmapData& roadmap = source.roadmap();
   const WaypointRoutes& routes = roadmap.routes;
   out.append("waypoint,name,distance,x,y,z\n");
   double travelled_m = 0;

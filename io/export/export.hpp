@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/route.hpp"
 
 namespace prm {

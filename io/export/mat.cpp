@@ -26,7 +26,7 @@ std::vector<double> from_one(std::span<const std::int32_t> indices) {
   return numbers;
 }
 
-std::uint64_t largest_variable_bytes(const Roadmap& roadmap) {
+std::uint64_t largest_variable_bytes(const RoadmapData& roadmap) {
   const std::uint64_t nodes = roadmap.nodes.size();
   const WaypointRoutes& routes = roadmap.routes;
   return std::max<std::uint64_t>(
@@ -142,7 +142,7 @@ class MatExport {
   }
 
   const ExportSource& source_;
-  const Roadmap& roadmap_;
+  const RoadmapData& roadmap_;
   bool in_parts_;
   MatWriter file_;
 };

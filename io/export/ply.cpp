@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "io/export/formats.hpp"
-#include "kernels/common/bits.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 namespace {
@@ -128,7 +128,7 @@ void append_triangles(OutputFile& out, std::int32_t first_corner) {
 
 ExportReport export_ply(const ExportSource& source, const ExportOptions& /*options*/,
                         OutputFile& out) {
-  const Roadmap& roadmap = source.roadmap();
+  const RoadmapData& roadmap = source.roadmap();
   const WaypointRoutes& routes = roadmap.routes;
   const Monitor& monitor = source.monitor();
   const std::vector<Box> boxes = boxes_of(roadmap.map.occupied, monitor);

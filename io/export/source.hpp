@@ -5,7 +5,7 @@
 #include <span>
 
 #include "io/roadmap/roadmap_reader.hpp"
-#include "kernels/common/metric.hpp"
+#include "kernels/model/metric.hpp"
 
 namespace prm {
 
@@ -19,7 +19,7 @@ class ExportSource {
   ExportSource(const std::filesystem::path& file, const Monitor& monitor);
 
   const RoadmapReader& reader() const { return reader_; }
-  const Roadmap& roadmap() const { return roadmap_; }
+  const RoadmapData& roadmap() const { return roadmap_; }
   const Monitor& monitor() const { return monitor_; }
 
   std::int32_t node_count() const { return static_cast<std::int32_t>(roadmap_.nodes.size()); }
@@ -55,7 +55,7 @@ class ExportSource {
   std::filesystem::path file_;
   const Monitor& monitor_;
   RoadmapReader reader_;
-  Roadmap roadmap_;
+  RoadmapData roadmap_;
   Metric metric_;
   std::map<std::int32_t, std::int32_t> waypoint_of_node_;
 };

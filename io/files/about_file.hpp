@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "io/files/temporary_file.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm::hdf5 {
 namespace {

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 /// A thin layer over HDF5's C API. Its errors say what failed and why but not in which file: wrap
 /// the work in about_file(). Only one thread at a time may use it.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm::hdf5 {
 namespace {

@@ -10,7 +10,7 @@
 #include <system_error>
 
 #include "io/text/text_file.hpp"
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm {
 namespace {

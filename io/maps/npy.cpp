@@ -5,7 +5,7 @@
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

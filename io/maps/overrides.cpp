@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "io/text/fields.hpp"
-#include "kernels/model/error.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/error.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "io/maps/element_type.hpp"
 #include "io/maps/overrides.hpp"
-#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm {
 

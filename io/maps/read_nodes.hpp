@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm {
 

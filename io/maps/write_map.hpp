@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm {
 

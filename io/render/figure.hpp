@@ -6,7 +6,7 @@
 
 #include "io/render/canvas.hpp"
 #include "io/render/top_view.hpp"
-#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/base/thread_pool.hpp"
 
 namespace prm {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "io/render/canvas.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

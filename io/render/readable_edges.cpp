@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/backend.hpp"
-#include "kernels/common/metric.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/model/metric.hpp"
 
 namespace prm {
 namespace {
@@ -18,9 +18,9 @@ bool joins(const Graph& graph, std::int32_t a, std::int32_t b) {
 
 }  // namespace
 
-std::vector<NodePair> readable_edges(const Roadmap& roadmap, std::span<const std::int32_t> shown,
-                                     const BitGrid& blocked, ThreadPool& threads,
-                                     const Monitor& monitor) {
+std::vector<NodePair> readable_edges(const RoadmapData& roadmap,
+                                     std::span<const std::int32_t> shown, const BitGrid& blocked,
+                                     ThreadPool& threads, const Monitor& monitor) {
   if (shown.size() < 2) return {};
   std::vector<Cell> cells(shown.size());
   std::ranges::transform(shown, cells.begin(), [&](int node) { return roadmap.nodes[node]; });

@@ -11,8 +11,8 @@
 #include "io/render/readable_edges.hpp"
 #include "io/render/symbols.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/cpu/free_space.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/collision/collision_checker.hpp"
 
 namespace prm {
 namespace {
@@ -34,7 +34,7 @@ struct Overlay {
   std::vector<LegendEntry> legend;
 };
 
-void add_graph(Overlay& overlay, const Roadmap& roadmap, const BitGrid& blocked,
+void add_graph(Overlay& overlay, const RoadmapData& roadmap, const BitGrid& blocked,
                const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   std::vector<std::int32_t> shown;
   for (std::int32_t node = 0; node < std::ssize(roadmap.nodes); ++node) {
@@ -139,10 +139,10 @@ void draw_waypoints(Figure& figure, const Map& map, const Overlay& overlay) {
   }
 }
 
-void draw(const Map& map, const Passability& passability, const BitGrid& blocked,
-          const Overlay& overlay, const std::filesystem::path& output,
-          const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
-  const TopView view(map, passability, blocked, options.layer, monitor);
+void draw(const Map& map, const RobotModel& robot, const BitGrid& blocked, const Overlay& overlay,
+          const std::filesystem::path& output, const PictureOptions& options, ThreadPool& threads,
+          const Monitor& monitor) {
+  const TopView view(map, robot, blocked, options.layer, monitor);
   Figure figure(map, options.size, legend_of(view, options, overlay));
   figure.draw_map(view, threads, monitor);
   figure.draw_surroundings();
@@ -175,26 +175,26 @@ void check_picture(const std::filesystem::path& output, const PictureOptions& op
   }
 }
 
-void render_map(const Map& map, const Passability& passability, const std::filesystem::path& output,
+void render_map(const Map& map, const RobotModel& robot, const std::filesystem::path& output,
                 const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   check_request(map, output, options);
   const Overlay overlay{.waypoint_reached = std::vector<bool>(map.waypoints.size(), true)};
-  draw(map, passability, blocked_cells(map, passability, threads, monitor), overlay, output,
-       options, threads, monitor);
+  draw(map, robot, blocked_cells(map, robot, threads, monitor), overlay, output, options, threads,
+       monitor);
 }
 
-void render_roadmap(const Roadmap& roadmap, std::span<const Route> planned,
+void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor) {
   const Map& map = roadmap.map;
   check_request(map, output, options);
-  const BitGrid blocked = blocked_cells(map, roadmap.passability, threads, monitor);
+  const BitGrid blocked = blocked_cells(map, roadmap.robot, threads, monitor);
   Overlay overlay{.is_planned = !planned.empty(),
                   .waypoint_reached = std::vector<bool>(map.waypoints.size())};
   for (const std::int32_t stop : roadmap.routes.tour) overlay.waypoint_reached[stop] = true;
   add_graph(overlay, roadmap, blocked, options, threads, monitor);
   overlay.is_planned ? add_planned(overlay, planned) : add_tour(overlay, roadmap.routes);
-  draw(map, roadmap.passability, blocked, overlay, output, options, threads, monitor);
+  draw(map, roadmap.robot, blocked, overlay, output, options, threads, monitor);
 }
 
 }  // namespace prm

@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
-#include "kernels/cpu/thread_pool.hpp"
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -22,12 +22,12 @@ struct PictureOptions {
 void check_picture(const std::filesystem::path& output, const PictureOptions& options);
 
 /// Draws the map from above, with y up, the robot's margin and the map's waypoints.
-void render_map(const Map& map, const Passability& passability, const std::filesystem::path& output,
+void render_map(const Map& map, const RobotModel& robot, const std::filesystem::path& output,
                 const PictureOptions& options, ThreadPool& threads, const Monitor& monitor = {});
 
 /// Adds the nodes, a readable subset of the edges, and the `planned` routes or, without any, the
 /// tour of the waypoints. Needs no matrices, so it takes a build's result as it is.
-void render_roadmap(const Roadmap& roadmap, std::span<const Route> planned,
+void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor = {});
 

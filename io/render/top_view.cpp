@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/render/palette.hpp"
-#include "kernels/common/bits.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 namespace {
@@ -65,7 +65,7 @@ bool is_indoors(const Map& map, std::int32_t low, std::int32_t high, const Monit
 
 }  // namespace
 
-TopView::TopView(const Map& map, const Passability& passability, const BitGrid& blocked,
+TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked,
                  std::optional<std::int32_t> layer, const Monitor& monitor)
     : width_(map.extent().nx), shades_(std::int64_t{width_} * map.extent().ny, kFree) {
   const std::int32_t low = layer.value_or(0);
@@ -86,9 +86,8 @@ TopView::TopView(const Map& map, const Passability& passability, const BitGrid& 
 
     const std::uint64_t with_free = columns.with_free();
     const std::uint64_t open =
-        passability.unknown_is_free
-            ? columns.any([&](int z) { return ~columns.word(map.occupied, z); })
-            : with_free;
+        robot.unknown_is_free ? columns.any([&](int z) { return ~columns.word(map.occupied, z); })
+                              : with_free;
     const std::uint64_t passable = columns.any([&](int z) { return ~columns.word(blocked, z); });
 
     std::uint64_t in_sight = indoors ? ~with_free : undecided;

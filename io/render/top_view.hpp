@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "io/render/canvas.hpp"
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm {
 
@@ -17,7 +17,7 @@ namespace prm {
 class TopView {
  public:
   /// `blocked` holds the cells that the robot may not enter. With a layer, only that is looked at.
-  TopView(const Map& map, const Passability& passability, const BitGrid& blocked,
+  TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked,
           std::optional<std::int32_t> layer, const Monitor& monitor);
 
   Colour colour(std::int32_t x, std::int32_t y) const {

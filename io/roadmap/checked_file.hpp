@@ -9,7 +9,7 @@
 #include "io/hdf5/file.hpp"
 #include "io/roadmap/format.hpp"
 #include "io/roadmap/signature.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

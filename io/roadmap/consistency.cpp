@@ -17,8 +17,8 @@ void check_map(const Map& map) {
           "a cell of /map is both occupied and unknown");
 }
 
-void check_nodes(const Roadmap& roadmap) {
-  BitGrid taken = obstacles(roadmap.map, roadmap.passability);
+void check_nodes(const RoadmapData& roadmap) {
+  BitGrid taken = obstacles(roadmap.map, roadmap.robot);
   for (const Cell cell : roadmap.nodes) {
     require(taken.extent().contains(cell), "a node lies outside the map");
     require(!taken.test(cell), "a node lies in a blocked cell or in that of another node");
@@ -54,7 +54,7 @@ void check_graph(const Graph& graph, const Monitor& monitor) {
   }
 }
 
-void check_routes(const Roadmap& roadmap) {
+void check_routes(const RoadmapData& roadmap) {
   const WaypointRoutes& routes = roadmap.routes;
   for (const std::int32_t node : routes.nodes) {
     require(node >= -1 && node < std::ssize(roadmap.nodes),
@@ -79,7 +79,7 @@ void check_routes(const Roadmap& roadmap) {
 
 }  // namespace
 
-void check_consistency(const Roadmap& roadmap, const Monitor& monitor) {
+void check_consistency(const RoadmapData& roadmap, const Monitor& monitor) {
   require(roadmap.component_count <= std::ssize(roadmap.nodes),
           "it counts more components than nodes");
   check_map(roadmap.map);

@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 /// A checksum shows that a file is as it was written, not that it makes sense. These checks do, so
 /// that code which uses a roadmap may index with its values. They throw kInput.
 namespace prm {
 
 /// The arrays must already have the sizes that the node and waypoint counts call for.
-void check_consistency(const Roadmap& roadmap, const Monitor& monitor);
+void check_consistency(const RoadmapData& roadmap, const Monitor& monitor);
 
 /// Checks N as its rows pass by: only 0 and 1, a zero diagonal, and symmetry.
 class CollisionMatrixCheck {

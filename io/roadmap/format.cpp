@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "io/files/checksum.hpp"
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm::roadmap_format {
 namespace {
@@ -60,19 +60,18 @@ Attributes to_attributes(const Header& header) {
   for (const auto& [path, checksum] : header.datasets) {
     datasets += fmt::format("{} {}\n", path, to_hex(checksum));
   }
-  Attributes attributes{
-      {"format", std::string(kName)},
-      {"format_version", kVersion},
-      {"datasets", datasets},
-      {"map_checksum", to_hex(header.map_checksum)},
-      {"node_count", header.node_count},
-      {"edge_count", header.edge_count},
-      {"component_count", header.component_count},
-      {"tour_closed", std::int64_t{header.closed_tour}},
-      {"tour_length", header.tour_length_m},
-      {"passability_unknown_is_free", std::int64_t{header.passability.unknown_is_free}},
-      {"passability_robot_radius", header.passability.robot_radius_m}};
-  if (const auto radius = header.passability.vertical_radius_m) {
+  Attributes attributes{{"format", std::string(kName)},
+                        {"format_version", kVersion},
+                        {"datasets", datasets},
+                        {"map_checksum", to_hex(header.map_checksum)},
+                        {"node_count", header.node_count},
+                        {"edge_count", header.edge_count},
+                        {"component_count", header.component_count},
+                        {"tour_closed", std::int64_t{header.closed_tour}},
+                        {"tour_length", header.tour_length_m},
+                        {"passability_unknown_is_free", std::int64_t{header.robot.unknown_is_free}},
+                        {"passability_robot_radius", header.robot.robot_radius_m}};
+  if (const auto radius = header.robot.vertical_radius_m) {
     attributes[kVerticalRadius] = *radius;
   }
   for (const auto& setting : header.settings) {
@@ -95,11 +94,11 @@ Header from_attributes(Attributes attributes) {
   header.component_count = take<std::int64_t>(attributes, "component_count");
   header.closed_tour = take<std::int64_t>(attributes, "tour_closed") != 0;
   header.tour_length_m = take<double>(attributes, "tour_length");
-  Passability& passability = header.passability;
-  passability.unknown_is_free = take<std::int64_t>(attributes, "passability_unknown_is_free") != 0;
-  passability.robot_radius_m = take<double>(attributes, "passability_robot_radius");
+  RobotModel& robot = header.robot;
+  robot.unknown_is_free = take<std::int64_t>(attributes, "passability_unknown_is_free") != 0;
+  robot.robot_radius_m = take<double>(attributes, "passability_robot_radius");
   if (attributes.contains(kVerticalRadius)) {
-    passability.vertical_radius_m = take<double>(attributes, kVerticalRadius);
+    robot.vertical_radius_m = take<double>(attributes, kVerticalRadius);
   }
   header.settings = std::move(attributes);
   return header;

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/model/roadmap.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 /// What the writer and the reader of roadmap files agree on; docs/outputs.md describes the file.
 namespace prm::roadmap_format {
@@ -25,7 +25,7 @@ using Attributes = SettingsRecord;
 /// What those attributes say.
 struct Header {
   SettingsRecord settings;
-  Passability passability;
+  RobotModel robot;
   std::uint64_t map_checksum = 0;
   std::int64_t node_count = 0;
   std::int64_t edge_count = 0;

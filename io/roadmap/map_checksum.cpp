@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "io/files/checksum.hpp"
-#include "kernels/common/metric.hpp"
+#include "kernels/model/metric.hpp"
 
 namespace prm {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "io/roadmap/format.hpp"
-#include "kernels/common/bits.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 

@@ -11,7 +11,7 @@
 #include "io/roadmap/consistency.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/packed_grid.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {
@@ -76,7 +76,7 @@ RoadmapSummary read_summary(const CheckedFile& file) {
   }
   if (contents.steps) file.open<std::uint32_t>("/steps", {nodes, nodes});
   return {.settings = header.settings,
-          .passability = header.passability,
+          .robot = header.robot,
           .contents = contents,
           .map_checksum = header.map_checksum,
           .extent = read_extent(file),
@@ -178,19 +178,19 @@ RoadmapReader::RoadmapReader(const std::filesystem::path& file) : path_(file) {
 
 RoadmapReader::~RoadmapReader() = default;
 
-Roadmap RoadmapReader::read(const Monitor& monitor) const {
+RoadmapData RoadmapReader::read(const Monitor& monitor) const {
   return about_file(path_, [&] {
-    Roadmap roadmap{.map = read_map(*file_, summary_, monitor),
-                    .passability = summary_.passability,
-                    .settings = summary_.settings,
-                    .contents = summary_.contents,
-                    .nodes = read_nodes(*file_, summary_, monitor),
-                    .graph = summary_.contents.graph
-                                 ? read_graph(*file_, summary_.node_count, monitor)
-                                 : Graph(),
-                    .routes = read_routes(*file_, summary_.waypoints.size(), monitor),
-                    .edge_count = summary_.edge_count,
-                    .component_count = summary_.component_count};
+    RoadmapData roadmap{.map = read_map(*file_, summary_, monitor),
+                        .robot = summary_.robot,
+                        .settings = summary_.settings,
+                        .contents = summary_.contents,
+                        .nodes = read_nodes(*file_, summary_, monitor),
+                        .graph = summary_.contents.graph
+                                     ? read_graph(*file_, summary_.node_count, monitor)
+                                     : Graph(),
+                        .routes = read_routes(*file_, summary_.waypoints.size(), monitor),
+                        .edge_count = summary_.edge_count,
+                        .component_count = summary_.component_count};
     check_consistency(roadmap, monitor);
     return roadmap;
   });

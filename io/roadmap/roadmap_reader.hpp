@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -17,7 +17,7 @@ bool is_roadmap(const std::filesystem::path& file);
 /// What a roadmap file says of itself, without its cells, nodes and edges.
 struct RoadmapSummary {
   SettingsRecord settings;
-  Passability passability;
+  RobotModel robot;
   Contents contents;
   std::uint64_t map_checksum = 0;
   Extent extent;
@@ -47,7 +47,7 @@ class RoadmapReader {
   const RoadmapSummary& summary() const { return summary_; }
 
   /// Everything but the matrices.
-  Roadmap read(const Monitor& monitor = {}) const;
+  RoadmapData read(const Monitor& monitor = {}) const;
 
   /// Hands over the chosen matrices, which the file must hold, a few megabytes at a time.
   /// Checksums are known only after the last block: trust nothing until this returns.

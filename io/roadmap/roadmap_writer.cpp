@@ -37,7 +37,7 @@ class RoadmapWriter::Draft {
   Draft(const std::filesystem::path& target, const Monitor& monitor)
       : monitor_(monitor), output_(std::make_unique<OutputFile>(target)) {}
 
-  void begin(const Roadmap& roadmap) {
+  void begin(const RoadmapData& roadmap) {
     file_ = hdf5::File::create(output_->temporary());
     write_map(roadmap.map);
     write_nodes(roadmap);
@@ -59,7 +59,7 @@ class RoadmapWriter::Draft {
     add_to(steps_, block.steps);
   }
 
-  void finish(const Roadmap& roadmap) {
+  void finish(const RoadmapData& roadmap) {
     for (std::optional<Filling>* matrix : {&distances_, &collisions_, &steps_}) {
       if (*matrix) complete(**matrix);
       matrix->reset();
@@ -95,7 +95,7 @@ class RoadmapWriter::Draft {
     write<std::uint64_t>(group + "/changes", packed.changes);
   }
 
-  void write_nodes(const Roadmap& roadmap) {
+  void write_nodes(const RoadmapData& roadmap) {
     std::vector<Point> centres(roadmap.nodes.size());
     std::ranges::transform(roadmap.nodes, centres.begin(),
                            [&](Cell cell) { return roadmap.map.geometry.centre(cell); });
@@ -128,9 +128,9 @@ class RoadmapWriter::Draft {
     write<std::int32_t>("/routes/tour", routes.tour);
   }
 
-  void write_header(const Roadmap& roadmap) {
+  void write_header(const RoadmapData& roadmap) {
     header_.settings = roadmap.settings;
-    header_.passability = roadmap.passability;
+    header_.robot = roadmap.robot;
     header_.node_count = std::ssize(roadmap.nodes);
     header_.edge_count = roadmap.edge_count;
     header_.component_count = roadmap.component_count;
@@ -206,7 +206,7 @@ RoadmapWriter::RoadmapWriter(const std::filesystem::path& target, const Monitor&
 
 RoadmapWriter::~RoadmapWriter() = default;
 
-void RoadmapWriter::begin(const Roadmap& roadmap) {
+void RoadmapWriter::begin(const RoadmapData& roadmap) {
   about_file(target_, [&] { draft_->begin(roadmap); });
 }
 
@@ -214,11 +214,11 @@ void RoadmapWriter::rows(const RowBlock& block) {
   draft_->rows(block);
 }
 
-void RoadmapWriter::finish(const Roadmap& roadmap) {
+void RoadmapWriter::finish(const RoadmapData& roadmap) {
   finish_uncommitted(roadmap)->commit(monitor_);
 }
 
-std::unique_ptr<OutputFile> RoadmapWriter::finish_uncommitted(const Roadmap& roadmap) {
+std::unique_ptr<OutputFile> RoadmapWriter::finish_uncommitted(const RoadmapData& roadmap) {
   about_file(target_, [&] { draft_->finish(roadmap); });
   return draft_->release_output();
 }

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "io/files/output_file.hpp"
-#include "kernels/model/monitor.hpp"
-#include "kernels/model/roadmap.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -17,13 +17,13 @@ class RoadmapWriter : public RoadmapSink {
   explicit RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor = {});
   ~RoadmapWriter() override;
 
-  void begin(const Roadmap& roadmap) override;
+  void begin(const RoadmapData& roadmap) override;
   /// Never calls HDF5, so another thread may do so meanwhile.
   void rows(const RowBlock& block) override;
-  void finish(const Roadmap& roadmap) override;
+  void finish(const RoadmapData& roadmap) override;
   /// In place of `finish`. Committing the result waits for the disk but calls no HDF5, so another
   /// thread may do it.
-  std::unique_ptr<OutputFile> finish_uncommitted(const Roadmap& roadmap);
+  std::unique_ptr<OutputFile> finish_uncommitted(const RoadmapData& roadmap);
 
  private:
   class Draft;

@@ -8,7 +8,7 @@
 #include "io/text/fields.hpp"
 #include "io/text/table.hpp"
 #include "io/text/text_file.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 #include "kernels/model/route.hpp"
 
 namespace prm {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/text/fields.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

@@ -10,7 +10,7 @@
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/records.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "io/text/columns.hpp"
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm {
 

@@ -12,8 +12,8 @@
 
 #include "io/files/about_file.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/model/limits.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

@@ -1,11 +1,11 @@
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 
 #include <utility>
 
-#include "kernels/common/plain_walk.hpp"
-#include "kernels/cpu/free_space.hpp"
+#include "kernels/backend/scene.hpp"
+#include "kernels/collision/collision_checker.hpp"
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/cpu/rows.hpp"
-#include "kernels/stages/scene.hpp"
 
 namespace prm {
 namespace {
@@ -25,14 +25,14 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
   using SceneOn<CpuExecutor, Walk>::SceneOn;
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const MatrixPlan& plan) override {
-    return std::make_unique<CpuRows<decltype(this->walk())>>(this->executor(), this->walk(), nodes,
-                                                             this->metric(), plan, this->profile());
+                                       const BlockLayout& layout) override {
+    return std::make_unique<CpuRows<decltype(this->walk())>>(
+        this->executor(), this->walk(), nodes, this->metric(), layout, this->profile());
   }
 
-  std::shared_ptr<const FreeSpace> take_free_space(const BitGrid& blocked) override {
+  std::shared_ptr<const CollisionChecker> take_checker(const BitGrid& blocked) override {
     auto field = this->take_field();
-    return field ? std::make_shared<FreeSpace>(blocked, std::move(*field)) : nullptr;
+    return field ? std::make_shared<CollisionChecker>(blocked, std::move(*field)) : nullptr;
   }
 };
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cpu/thread_pool.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
 
 namespace prm {
 
@@ -34,7 +34,7 @@ class HostBuffer {
   std::int64_t size_ = 0;
 };
 
-/// Runs the stages in kernels/stages on CPU threads. CudaExecutor has the same members, so each
+/// Runs the shared stages on CPU threads. CudaExecutor has the same members, so each
 /// stage is written once, as a template.
 class CpuExecutor {
  public:

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "kernels/backend.hpp"
-#include "kernels/common/tiles.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/collision/tile_walk.hpp"
+#include "kernels/collision/tiles.hpp"
 #include "kernels/cpu/executor.hpp"
-#include "kernels/cpu/tile_walk.hpp"
 
 namespace prm {
 
@@ -15,19 +15,19 @@ template <class Collides>
 class CpuRows : public RowSource {
  public:
   CpuRows(CpuExecutor& executor, Collides collides, std::span<const Cell> nodes, Metric metric,
-          const MatrixPlan& plan, Profile& profile)
+          const BlockLayout& layout, Profile& profile)
       : executor_(executor),
         collides_(collides),
-        plan_(plan),
+        layout_(layout),
         profile_(profile),
         nodes_(executor.upload(nodes)),
-        memory_(plan.block_bytes()),
-        saved_(plan.saved_words()),
+        memory_(layout.block_bytes()),
+        saved_(layout.saved_words()),
         job_{nodes_.data(), metric, {}, saved_.size() > 0 ? saved_.data() : nullptr} {}
 
   std::optional<RowBlock> next() override {
-    if (number_ == plan_.block_count()) return std::nullopt;
-    job_.block = plan_.block(number_++, memory_.data());
+    if (number_ == layout_.block_count()) return std::nullopt;
+    job_.block = layout_.block(number_++, memory_.data());
     const StageTimer timer(profile_, "edges", job_.tested_pairs(), "pairs");
     const int rows = job_.tile_rows();
     const auto make = [this, rows](std::int64_t tile) {
@@ -90,7 +90,7 @@ class CpuRows : public RowSource {
 
   CpuExecutor& executor_;
   Collides collides_;
-  MatrixPlan plan_;
+  BlockLayout layout_;
   Profile& profile_;
   HostBuffer<Cell> nodes_;
   HostBuffer<std::byte> memory_;

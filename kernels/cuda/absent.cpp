@@ -1,7 +1,7 @@
 // Stands in for this folder in a build without CUDA.
 
-#include "kernels/backend.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/backend/devices.hpp"
 
 namespace prm {
 

@@ -1,7 +1,7 @@
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/backend/scene.hpp"
 #include "kernels/cuda/diagnosis.cuh"
 #include "kernels/cuda/rows.cuh"
-#include "kernels/stages/scene.hpp"
 
 namespace prm {
 namespace cuda {
@@ -14,8 +14,8 @@ class CudaScene : public SceneOn<CudaExecutor> {
       : SceneOn(executor, blocked, resolution, profile), ring_(ring) {}
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const MatrixPlan& plan) override {
-    return stream_rows(executor(), ring_, walk().field, nodes, metric(), plan, profile());
+                                       const BlockLayout& layout) override {
+    return stream_rows(executor(), ring_, walk().field, nodes, metric(), layout, profile());
   }
 
  private:

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <utility>
 
+#include "kernels/base/error.hpp"
+#include "kernels/base/sizes.hpp"
 #include "kernels/cuda/check.cuh"
-#include "kernels/model/error.hpp"
-#include "kernels/model/sizes.hpp"
 
 namespace prm::cuda {
 namespace {

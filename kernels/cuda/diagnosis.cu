@@ -1,10 +1,10 @@
 #include <filesystem>
 #include <fstream>
 
+#include "kernels/base/error.hpp"
 #include "kernels/cuda/check.cuh"
 #include "kernels/cuda/diagnosis.cuh"
 #include "kernels/cuda/matrices.cuh"
-#include "kernels/model/error.hpp"
 
 namespace prm {
 namespace cuda {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "kernels/devices.hpp"
+#include "kernels/backend/devices.hpp"
 
 namespace prm::cuda {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "kernels/base/monitor.hpp"
 #include "kernels/cuda/handles.cuh"
 #include "kernels/model/cell.hpp"
-#include "kernels/model/monitor.hpp"
 
 namespace prm::cuda {
 
@@ -15,7 +15,7 @@ __global__ void for_each_kernel(std::int64_t first, std::int64_t end, Body body)
   if (i < end) body(i);
 }
 
-/// Runs the stages in kernels/stages on one stream. CpuExecutor documents the members.
+/// Runs the shared stages on one stream. CpuExecutor documents the members.
 class CudaExecutor {
  public:
   template <class T>

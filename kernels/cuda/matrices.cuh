@@ -2,8 +2,8 @@
 
 #include <cuda_runtime.h>
 
-#include "kernels/common/leap_field.hpp"
-#include "kernels/common/tiles.hpp"
+#include "kernels/collision/leap_field.hpp"
+#include "kernels/collision/tiles.hpp"
 
 namespace prm::cuda {
 

@@ -9,15 +9,15 @@ namespace {
 class CudaRows : public RowSource {
  public:
   CudaRows(const CudaExecutor& executor, Ring& ring, LeapFieldView field,
-           std::span<const Cell> nodes, Metric metric, const MatrixPlan& plan, Profile& profile)
+           std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile& profile)
       : stream_(executor.stream()),
         ring_(ring),
         field_(field),
-        plan_(plan),
+        layout_(layout),
         profile_(profile),
         nodes_(executor.upload(nodes)),
-        saved_(executor.allocate<TileRow>(plan.saved_words())),
-        staging_(executor.allocate<std::byte>(ring.mapped ? 0 : plan.ring_bytes())),
+        saved_(executor.allocate<TileRow>(layout.saved_words())),
+        staging_(executor.allocate<std::byte>(ring.mapped ? 0 : layout.ring_bytes())),
         job_{nodes_.data(), metric, {}, saved_.data()} {}
 
   // Blocks may still be on their way into the memory that is about to be freed or used again.
@@ -27,12 +27,12 @@ class CudaRows : public RowSource {
   }
 
   std::optional<RowBlock> next() override {
-    if (delivered_ == plan_.block_count()) return std::nullopt;
+    if (delivered_ == layout_.block_count()) return std::nullopt;
     // The caller is done with the last block, so every slot is ours.
-    while (started_ < std::min(delivered_ + MatrixPlan::kRingSlots, plan_.block_count())) {
+    while (started_ < std::min(delivered_ + BlockLayout::kRingSlots, layout_.block_count())) {
       start(started_++);
     }
-    const Slot& slot = slots_[delivered_ % MatrixPlan::kRingSlots];
+    const Slot& slot = slots_[delivered_ % BlockLayout::kRingSlots];
     {
       const TraceRange range("copy");
       PRM_CUDA(cudaEventSynchronize((ring_.mapped ? slot.computed : slot.copied).get()));
@@ -56,16 +56,16 @@ class CudaRows : public RowSource {
   };
 
   std::int64_t offset_of(std::int32_t number) const {
-    return number % MatrixPlan::kRingSlots * plan_.block_bytes();
+    return number % BlockLayout::kRingSlots * layout_.block_bytes();
   }
   RowBlock block_in(std::byte* ring, std::int32_t number) const {
-    return plan_.block(number, ring + offset_of(number));
+    return layout_.block(number, ring + offset_of(number));
   }
-  std::int64_t block_bytes() const { return job_.block.entries() * plan_.bytes_per_entry(); }
+  std::int64_t block_bytes() const { return job_.block.entries() * layout_.bytes_per_entry(); }
 
   void start(std::int32_t number) {
     const TraceRange range("edges");
-    const Slot& slot = slots_[number % MatrixPlan::kRingSlots];
+    const Slot& slot = slots_[number % BlockLayout::kRingSlots];
     job_.block = block_in(ring_.mapped ? ring_.memory.get() : staging_.data(), number);
     PRM_CUDA(cudaEventRecord(slot.computing.get(), stream_));
     launch_matrices(job_, field_, stream_);
@@ -84,13 +84,13 @@ class CudaRows : public RowSource {
   cudaStream_t stream_;
   Ring& ring_;
   LeapFieldView field_;
-  MatrixPlan plan_;
+  BlockLayout layout_;
   Profile& profile_;
   DeviceBuffer<Cell> nodes_;
   DeviceBuffer<TileRow> saved_;
   DeviceBuffer<std::byte> staging_;
   TileJob job_;
-  std::array<Slot, MatrixPlan::kRingSlots> slots_;
+  std::array<Slot, BlockLayout::kRingSlots> slots_;
   std::int32_t started_ = 0;
   std::int32_t delivered_ = 0;
 };
@@ -99,15 +99,15 @@ class CudaRows : public RowSource {
 
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
                                        LeapFieldView field, std::span<const Cell> nodes,
-                                       Metric metric, const MatrixPlan& plan, Profile& profile) {
-  if (ring.bytes < plan.ring_bytes()) {
-    const StageTimer timer(profile, "pin", plan.ring_bytes(), "bytes");
+                                       Metric metric, const BlockLayout& layout, Profile& profile) {
+  if (ring.bytes < layout.ring_bytes()) {
+    const StageTimer timer(profile, "pin", layout.ring_bytes(), "bytes");
     ring.bytes = 0;
     ring.memory.reset();
-    ring.memory = make_pinned(plan.ring_bytes());
-    ring.bytes = plan.ring_bytes();
+    ring.memory = make_pinned(layout.ring_bytes());
+    ring.bytes = layout.ring_bytes();
   }
-  return std::make_unique<CudaRows>(executor, ring, field, nodes, metric, plan, profile);
+  return std::make_unique<CudaRows>(executor, ring, field, nodes, metric, layout, profile);
 }
 
 }  // namespace prm::cuda

@@ -3,10 +3,10 @@
 #include <memory>
 #include <span>
 
-#include "kernels/backend.hpp"
-#include "kernels/common/leap_field.hpp"
-#include "kernels/common/metric.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/collision/leap_field.hpp"
 #include "kernels/cuda/executor.cuh"
+#include "kernels/model/metric.hpp"
 
 namespace prm::cuda {
 
@@ -23,6 +23,6 @@ struct Ring {
 /// While the caller handles one block, the next is being copied and the one after computed.
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
                                        LeapFieldView field, std::span<const Cell> nodes,
-                                       Metric metric, const MatrixPlan& plan, Profile& profile);
+                                       Metric metric, const BlockLayout& layout, Profile& profile);
 
 }  // namespace prm::cuda

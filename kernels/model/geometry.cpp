@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "kernels/model/error.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/error.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

@@ -23,9 +23,9 @@ Cell SourceLayout::cell(std::int64_t index, Extent extent) const {
   return {at[0], at[1], at[2]};
 }
 
-BitGrid obstacles(const Map& map, const Passability& passability) {
+BitGrid obstacles(const Map& map, const RobotModel& robot) {
   BitGrid result = map.occupied;
-  if (!passability.unknown_is_free) result |= map.unknown;
+  if (!robot.unknown_is_free) result |= map.unknown;
   return result;
 }
 

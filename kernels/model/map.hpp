@@ -46,17 +46,17 @@ struct Map {
 };
 
 /// Which cells of a map the robot may not enter.
-struct Passability {
+struct RobotModel {
   bool unknown_is_free = false;
   double robot_radius_m = 0;
   /// Makes the robot an ellipsoid of this half-height; without it the robot is a ball.
   std::optional<double> vertical_radius_m;
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
-  friend bool operator==(const Passability&, const Passability&) = default;
+  friend bool operator==(const RobotModel&, const RobotModel&) = default;
 };
 
 /// The occupied cells, and the unknown ones unless they count as free. No margin yet.
-BitGrid obstacles(const Map& map, const Passability& passability);
+BitGrid obstacles(const Map& map, const RobotModel& robot);
 
 }  // namespace prm

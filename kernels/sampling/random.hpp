@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/model/host_device.hpp"
+#include "kernels/base/host_device.hpp"
 
 namespace prm {
 

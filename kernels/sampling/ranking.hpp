@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "kernels/common/bits.hpp"
-#include "kernels/common/sorting.hpp"
+#include "kernels/base/bits.hpp"
+#include "kernels/base/sorting.hpp"
 #include "kernels/model/bit_grid.hpp"
 
 namespace prm {

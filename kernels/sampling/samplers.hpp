@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "kernels/common/morton.hpp"
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
+#include "kernels/model/morton.hpp"
 #include "kernels/model/requests.hpp"
 #include "kernels/sampling/draw.hpp"
 

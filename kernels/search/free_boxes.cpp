@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "kernels/common/bits.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/bits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "kernels/base/monitor.hpp"
 #include "kernels/model/bit_grid.hpp"
-#include "kernels/model/monitor.hpp"
 #include "kernels/search/path.hpp"
 
 namespace prm {

@@ -15,14 +15,14 @@ CellBox doorway(const CellBox& from, const CellBox& to) {
 }
 
 /// The cell of a doorway that is nearly the shortest way from `a` to `b`.
-Cell best_crossing(const CellBox& door, Cell a, Cell b, const Ruler& ruler) {
+Cell best_crossing(const CellBox& door, Cell a, Cell b, const PathMetric& metric) {
   // Along one axis the answer is exact: unfolded about that line, the way is straight.
   const auto along = [&](std::int32_t Cell::* axis, Cell beside_a, Cell beside_b) {
     if (door.low.*axis == door.high.*axis) return door.low.*axis;
     beside_a.*axis = a.*axis;
     beside_b.*axis = b.*axis;
-    const double before = ruler(a, beside_a);
-    const double whole = before + ruler(beside_b, b);
+    const double before = metric(a, beside_a);
+    const double whole = before + metric(beside_b, b);
     const double share = whole > 0 ? before / whole : 0;
     return std::clamp(a.*axis + rounded(share * (b.*axis - a.*axis)), door.low.*axis,
                       door.high.*axis);
@@ -45,8 +45,8 @@ Path trace(std::span<const Label> labels, std::int32_t last, Cell goal) {
 
 }  // namespace
 
-GridSearch::GridSearch(const FreeSpace& space, Point resolution, const Monitor& monitor)
-    : space_(&space), ruler_{resolution}, boxes_(space.blocked().view(), monitor) {}
+GridSearch::GridSearch(const CollisionChecker& checker, Point resolution, const Monitor& monitor)
+    : checker_(&checker), metric_{resolution}, boxes_(checker.blocked().view(), monitor) {}
 
 Path GridSearch::find(Cell start, Cell goal, double bound_m, Scratch& scratch,
                       const Monitor& monitor) const {
@@ -58,20 +58,20 @@ Path GridSearch::find(Cell start, Cell goal, double bound_m, Scratch& scratch,
 
   const auto add = [&](Cell cell, std::int32_t box, std::int32_t turn, std::int32_t previous) {
     const double length_m =
-        turn == kNone ? 0 : labels[turn].length_m + ruler_(labels[turn].cell, cell);
+        turn == kNone ? 0 : labels[turn].length_m + metric_(labels[turn].cell, cell);
     labels.push_back({cell, box, turn, previous, length_m});
     return static_cast<std::int32_t>(labels.size() - 1);
   };
   const auto queue = [&](std::int32_t label) {
-    const double estimate_m = labels[label].length_m + ruler_(labels[label].cell, goal);
+    const double estimate_m = labels[label].length_m + metric_(labels[label].cell, goal);
     if (estimate_m < bound_m) scratch.open.push(static_cast<float>(estimate_m), label);
   };
   const auto cross = [&](std::int32_t from, std::int32_t box, std::int32_t turn) {
     const CellBox door = doorway(boxes_[labels[from].box], boxes_[box]);
-    queue(add(best_crossing(door, labels[turn].cell, goal, ruler_), box, turn, from));
+    queue(add(best_crossing(door, labels[turn].cell, goal, metric_), box, turn, from));
   };
   const auto sees = [&](std::int32_t label, Cell cell) {
-    return !space_->collides(labels[label].cell, cell);
+    return !checker_->collides(labels[label].cell, cell);
   };
   // A label whose last segment collides turns in the box before: where that was entered, or else
   // right in front of the door, which cannot fail.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/cpu/free_space.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/search/free_boxes.hpp"
 #include "kernels/search/open_list.hpp"
 #include "kernels/search/path.hpp"
@@ -31,8 +31,8 @@ class GridSearch {
     OpenList open;
   };
 
-  /// The space must outlive the search.
-  GridSearch(const FreeSpace& space, Point resolution, const Monitor& monitor);
+  /// The checker must outlive the search.
+  GridSearch(const CollisionChecker& checker, Point resolution, const Monitor& monitor);
 
   /// The cells must be free.
   bool connected(Cell a, Cell b) const { return boxes_.connected(a, b); }
@@ -41,8 +41,8 @@ class GridSearch {
   Path find(Cell start, Cell goal, double bound_m, Scratch& scratch, const Monitor& monitor) const;
 
  private:
-  const FreeSpace* space_;
-  Ruler ruler_;
+  const CollisionChecker* checker_;
+  PathMetric metric_;
   FreeBoxes boxes_;
 };
 

@@ -13,7 +13,7 @@ namespace prm {
 using Path = std::vector<Cell>;
 
 /// Metres between cell centres. Finer than Metric, since shortening compares near-equal sums.
-struct Ruler {
+struct PathMetric {
   Point cell_m;
 
   double operator()(Cell a, Cell b) const {

@@ -14,12 +14,14 @@ constexpr double kTrustedStretch = 1.05;
 
 }  // namespace
 
-PathFinder::PathFinder(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
-                       SearchGraph graph)
-    : space_(&space), ruler_{resolution}, roadmap_(space, resolution, nodes, std::move(graph)) {}
+PathFinder::PathFinder(const CollisionChecker& checker, Point resolution,
+                       std::span<const Cell> nodes, SearchGraph graph)
+    : checker_(&checker),
+      metric_{resolution},
+      roadmap_(checker, resolution, nodes, std::move(graph)) {}
 
 PathFinder::Result PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
-  if (!space_->collides(start, goal)) return {{start, goal}};
+  if (!checker_->collides(start, goal)) return {{start, goal}};
   // Spares a search of the whole roadmap; the answer is the same without.
   if (has_grid_ && !grid_->connected(start, goal)) return {};
 
@@ -38,19 +40,19 @@ PathFinder::Result PathFinder::search(Cell start, Cell goal, Scratch& scratch,
                                       const Monitor& monitor) const {
   Path path = roadmap_.find(start, goal, scratch.roadmap, monitor);
   // A route is free whatever the roadmap claims.
-  const auto collides = [&](Cell a, Cell b) { return space_->collides(a, b); };
+  const auto collides = [&](Cell a, Cell b) { return checker_->collides(a, b); };
   if (std::ranges::adjacent_find(path, collides) != path.end()) path.clear();
 
   double length_m = std::numeric_limits<double>::infinity();
   if (!path.empty()) {
-    path = shorten(path, *space_, ruler_, monitor);
-    length_m = ruler_(path);
-    if (length_m <= kTrustedStretch * ruler_(start, goal)) return {std::move(path)};
+    path = shorten(path, *checker_, metric_, monitor);
+    length_m = metric_(path);
+    if (length_m <= kTrustedStretch * metric_(start, goal)) return {std::move(path)};
   }
   if (!grid(monitor).connected(start, goal)) return {};
   if (Path other = grid_->find(start, goal, length_m, scratch.grid, monitor); !other.empty()) {
-    other = shorten(other, *space_, ruler_, monitor);
-    const double other_m = ruler_(other);
+    other = shorten(other, *checker_, metric_, monitor);
+    const double other_m = metric_(other);
     if (other_m < length_m) return {std::move(other), length_m > kTrustedStretch * other_m};
   }
   return {std::move(path)};
@@ -59,7 +61,7 @@ PathFinder::Result PathFinder::search(Cell start, Cell goal, Scratch& scratch,
 const GridSearch& PathFinder::grid(const Monitor& monitor) const {
   const std::lock_guard lock(grid_mutex_);
   if (!grid_) {
-    grid_.emplace(*space_, ruler_.cell_m, monitor);
+    grid_.emplace(*checker_, metric_.cell_m, monitor);
     has_grid_ = true;
   }
   return *grid_;

@@ -19,8 +19,8 @@ class PathFinder {
     bool grid_search = false;  ///< The roadmap had no path, or only a detour.
   };
 
-  /// The space must outlive the finder.
-  PathFinder(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
+  /// The checker must outlive the finder.
+  PathFinder(const CollisionChecker& checker, Point resolution, std::span<const Cell> nodes,
              SearchGraph graph);
 
   Result find(Cell start, Cell goal, const Monitor& monitor) const;
@@ -35,8 +35,8 @@ class PathFinder {
   /// Made when first needed, which on a good roadmap may be never.
   const GridSearch& grid(const Monitor& monitor) const;
 
-  const FreeSpace* space_;
-  Ruler ruler_;
+  const CollisionChecker* checker_;
+  PathMetric metric_;
   RoadmapSearch roadmap_;
 
   mutable std::mutex grid_mutex_;

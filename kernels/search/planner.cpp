@@ -62,18 +62,18 @@ struct Planner::Core {
   bool unknown_is_free;
   ThreadPool& threads;
   Monitor monitor;
-  std::shared_ptr<const FreeSpace> space;
+  std::shared_ptr<const CollisionChecker> checker;
   std::unique_ptr<PathFinder> finder;
 
   Blocker blocker(Cell cell) const {
-    if (!space->blocked().test(cell)) return Blocker::kNone;
+    if (!checker->blocked().test(cell)) return Blocker::kNone;
     if (map.occupied.test(cell)) return Blocker::kObstacle;
     return !unknown_is_free && map.unknown.test(cell) ? Blocker::kUnknown : Blocker::kMargin;
   }
 
   std::optional<End> free_end(Point point, Cell cell, double snap_m, const Monitor& caller) const {
-    if (!space->blocked().test(cell)) return End{point, cell};
-    const auto free = snap_to_free_cell(map, space->blocked(), point, snap_m, caller);
+    if (!checker->blocked().test(cell)) return End{point, cell};
+    const auto free = snap_to_free_cell(map, checker->blocked(), point, snap_m, caller);
     if (!free) return std::nullopt;
     const Point centre = map.geometry.centre(*free);
     return End{centre, *free, distance(point, centre)};
@@ -106,18 +106,17 @@ struct Planner::Core {
   }
 };
 
-Planner::Planner(const Map& map, const Passability& passability, std::span<const Cell> nodes,
+Planner::Planner(const Map& map, const RobotModel& robot, std::span<const Cell> nodes,
                  SearchGraph graph, ThreadPool& threads, const Monitor& monitor,
-                 std::shared_ptr<const FreeSpace> space) {
-  if (!space) {
-    space = std::make_shared<FreeSpace>(blocked_cells(map, passability, threads, monitor), threads,
-                                        monitor);
+                 std::shared_ptr<const CollisionChecker> checker) {
+  if (!checker) {
+    checker = std::make_shared<CollisionChecker>(blocked_cells(map, robot, threads, monitor),
+                                                 threads, monitor);
   }
   auto finder =
-      std::make_unique<PathFinder>(*space, map.geometry.resolution(), nodes, std::move(graph));
-  core_ =
-      std::make_unique<Core>(Core{map, passability.unknown_is_free, threads,
-                                  Monitor{monitor.cancel}, std::move(space), std::move(finder)});
+      std::make_unique<PathFinder>(*checker, map.geometry.resolution(), nodes, std::move(graph));
+  core_ = std::make_unique<Core>(Core{map, robot.unknown_is_free, threads, Monitor{monitor.cancel},
+                                      std::move(checker), std::move(finder)});
 }
 
 Planner::Planner(Planner&&) noexcept = default;

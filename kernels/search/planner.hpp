@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/free_space.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/model/route.hpp"
 #include "kernels/search/search_graph.hpp"
 
@@ -17,10 +17,10 @@ namespace prm {
 /// outlive the planner; planning throws kCancelled once that flag is set.
 class Planner {
  public:
-  /// `space` is that of `blocked_cells(map, passability)`, for a caller who has it already.
-  Planner(const Map& map, const Passability& passability, std::span<const Cell> nodes,
-          SearchGraph graph, ThreadPool& threads, const Monitor& monitor = {},
-          std::shared_ptr<const FreeSpace> space = nullptr);
+  /// `checker` is that of `blocked_cells(map, robot)`, for a caller who has it already.
+  Planner(const Map& map, const RobotModel& robot, std::span<const Cell> nodes, SearchGraph graph,
+          ThreadPool& threads, const Monitor& monitor = {},
+          std::shared_ptr<const CollisionChecker> checker = nullptr);
   Planner(Planner&&) noexcept;
   Planner& operator=(Planner&&) noexcept;
   ~Planner();

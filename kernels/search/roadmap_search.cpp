@@ -13,15 +13,15 @@ constexpr RoadmapSearch::Scratch::Visit kUnreached{std::numeric_limits<float>::i
 
 /// An end sees few of the nodes, and most of the others are ruled out by a glance at some cells
 /// along the way, for a fraction of the cost of a walk.
-bool sees(const FreeSpace& space, Cell a, Cell b) {
-  return !probes_hit(space.field(), a, b) && !space.collides(a, b);
+bool sees(const CollisionChecker& checker, Cell a, Cell b) {
+  return !probes_hit(checker.field(), a, b) && !checker.collides(a, b);
 }
 
 }  // namespace
 
-RoadmapSearch::RoadmapSearch(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
-                             SearchGraph graph)
-    : space_(&space),
+RoadmapSearch::RoadmapSearch(const CollisionChecker& checker, Point resolution,
+                             std::span<const Cell> nodes, SearchGraph graph)
+    : checker_(&checker),
       metric_(Metric::of(resolution)),
       nodes_(nodes.begin(), nodes.end()),
       graph_(std::move(graph)) {
@@ -58,7 +58,7 @@ Path RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch, const Monitor&
       const auto end = std::min<std::int64_t>((item + 1) * kGroupSize, std::ssize(nodes_));
       for (std::int32_t node = item * kGroupSize; node < end; ++node) {
         const float length_m = metric_(start, nodes_[node]);
-        if (length_m < visits[node].length_m && sees(*space_, start, nodes_[node])) {
+        if (length_m < visits[node].length_m && sees(*checker_, start, nodes_[node])) {
           reach(node, length_m, kFromStart);
         }
       }
@@ -68,7 +68,7 @@ Path RoadmapSearch::find(Cell start, Cell goal, Scratch& scratch, const Monitor&
     const float length_m = std::exchange(visits[node].length_m, -1.0F);
     if (length_m < 0) continue;
     // The estimate of a node that sees the goal is exact, and no other is lower.
-    if (sees(*space_, nodes_[node], goal)) return trace(start, node, goal, scratch);
+    if (sees(*checker_, nodes_[node], goal)) return trace(start, node, goal, scratch);
     for (const SearchGraph::Edge edge : graph_.edges_from(node)) {
       const float further_m = length_m + edge.length_m;
       if (further_m < visits[edge.to].length_m) reach(edge.to, further_m, node);

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/free_space.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/search/open_list.hpp"
 #include "kernels/search/path.hpp"
 #include "kernels/search/search_graph.hpp"
@@ -25,8 +25,8 @@ class RoadmapSearch {
     OpenList open;
   };
 
-  /// The space must outlive the search.
-  RoadmapSearch(const FreeSpace& space, Point resolution, std::span<const Cell> nodes,
+  /// The checker must outlive the search.
+  RoadmapSearch(const CollisionChecker& checker, Point resolution, std::span<const Cell> nodes,
                 SearchGraph graph);
 
   /// The shortest way by one node or more.
@@ -35,7 +35,7 @@ class RoadmapSearch {
  private:
   Path trace(Cell start, std::int32_t last, Cell goal, const Scratch& scratch) const;
 
-  const FreeSpace* space_;
+  const CollisionChecker* checker_;
   Metric metric_;
   std::vector<Cell> nodes_;
   SearchGraph graph_;

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "kernels/common/metric.hpp"
-#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
 #include "kernels/model/graph.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/model/metric.hpp"
 #include "kernels/model/row_block.hpp"
 
 namespace prm {

@@ -26,8 +26,8 @@ Cell towards(Cell from, Cell target, int steps) {
 
 class Shortener {
  public:
-  Shortener(const FreeSpace& space, const Ruler& ruler)
-      : space_(space), ruler_(ruler), cell_m_(std::min(ruler.cell_m.x, ruler.cell_m.y)) {}
+  Shortener(const CollisionChecker& checker, const PathMetric& metric)
+      : checker_(checker), metric_(metric), cell_m_(std::min(metric.cell_m.x, metric.cell_m.y)) {}
 
   /// Goes from each point that stays to the furthest that it sees. Looking ahead at doubling
   /// distances also cuts out detours, at a cost that stays near-linear.
@@ -47,13 +47,13 @@ class Shortener {
     return kept;
   }
 
-  bool sees(Cell a, Cell b) const { return !space_.collides(a, b); }
+  bool sees(Cell a, Cell b) const { return !checker_.collides(a, b); }
 
   /// Moves the turn between `a` and `b` downhill, in steps that halve.
   Cell slide(Cell a, Cell turn, Cell b) const {
-    double length = ruler_(a, turn) + ruler_(turn, b);
+    double length = metric_(a, turn) + metric_(turn, b);
     const auto move_to = [&](Cell cell) {
-      const double shorter = ruler_(a, cell) + ruler_(cell, b);
+      const double shorter = metric_(a, cell) + metric_(cell, b);
       if (shorter > length - kLeastGain * cell_m_ || !is_free(cell) || !sees(cell, a) ||
           !sees(cell, b)) {
         return false;
@@ -70,7 +70,7 @@ class Shortener {
       return false;
     };
     const auto nudge = [&] {
-      const int layers = space_.blocked().extent().nz > 1 ? 1 : 0;
+      const int layers = checker_.blocked().extent().nz > 1 ? 1 : 0;
       for (int z = -layers; z <= layers; ++z) {
         for (int y = -1; y <= 1; ++y) {
           for (int x = -1; x <= 1; ++x) {
@@ -90,11 +90,11 @@ class Shortener {
 
   /// Two turns that cut the corner at `turn`, as far from it as will fit.
   std::optional<std::pair<Cell, Cell>> split(Cell a, Cell turn, Cell b) const {
-    const double length = ruler_(a, turn) + ruler_(turn, b);
+    const double length = metric_(a, turn) + metric_(turn, b);
     for (int step = first_step(a, turn, b); step > 0; step /= 2) {
       const Cell first = towards(turn, a, step);
       const Cell second = towards(turn, b, step);
-      const double shorter = ruler_(a, first) + ruler_(first, second) + ruler_(second, b);
+      const double shorter = metric_(a, first) + metric_(first, second) + metric_(second, b);
       if (shorter < length - kLeastGainOfSplit * cell_m_ && sees(first, second) && sees(first, a) &&
           sees(second, b)) {
         return std::pair(first, second);
@@ -110,11 +110,11 @@ class Shortener {
   }
 
   bool is_free(Cell cell) const {
-    return space_.blocked().extent().contains(cell) && !space_.blocked().test(cell);
+    return checker_.blocked().extent().contains(cell) && !checker_.blocked().test(cell);
   }
 
-  const FreeSpace& space_;
-  Ruler ruler_;
+  const CollisionChecker& checker_;
+  PathMetric metric_;
   double cell_m_;
 };
 
@@ -156,8 +156,9 @@ bool tighten(std::vector<Turn>& turns, const Shortener& shortener, const Monitor
 
 }  // namespace
 
-Path shorten(const Path& path, const FreeSpace& space, const Ruler& ruler, const Monitor& monitor) {
-  const Shortener shortener(space, ruler);
+Path shorten(const Path& path, const CollisionChecker& checker, const PathMetric& metric,
+             const Monitor& monitor) {
+  const Shortener shortener(checker, metric);
   std::vector<Turn> turns;
   for (const Cell cell : shortener.drop_turns(path)) turns.push_back({cell});
   for (int round = 0; round < kMostRounds; ++round) {

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/common/bits.hpp"
-#include "kernels/common/plain_walk.hpp"
+#include "kernels/base/bits.hpp"
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/search/path.hpp"
 
 namespace prm {
@@ -41,16 +41,16 @@ std::optional<Cell> nearest_free(const Map& map, const BitGrid& blocked, Point p
                                  double reach_m, const Monitor& monitor, Accept accept) {
   const Extent extent = map.extent();
   const Cell home = *map.locate(point);
-  const Ruler ruler{map.geometry.resolution()};
+  const PathMetric metric{map.geometry.resolution()};
   // A cell at exactly the reach counts, whatever the rounding.
   const double limit_m =
-      std::min(reach_m * (1 + 1e-9), ruler({}, {extent.nx, extent.ny, extent.nz}));
+      std::min(reach_m * (1 + 1e-9), metric({}, {extent.nx, extent.ny, extent.nz}));
 
   // Shells of doubling radius, so that the work follows the distance found and not the reach.
   double outer_m = 0;
   while (outer_m < limit_m) {
     const double inner_m = outer_m;
-    outer_m = std::min(std::max(2 * outer_m, 4 * ruler.cell_m.x), limit_m);
+    outer_m = std::min(std::max(2 * outer_m, 4 * metric.cell_m.x), limit_m);
     const CellBox box = cells_around(map, home, outer_m);
     std::vector<std::pair<double, std::int64_t>> shell;
     for (int z = box.low.z; z <= box.high.z; ++z) {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/common/bits.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 #include "kernels/search/tour.hpp"
 
 namespace prm {

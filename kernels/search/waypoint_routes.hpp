@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/model/graph_budget.hpp"
+#include "kernels/roadmap/graph_budget.hpp"
 #include "kernels/search/planner.hpp"
 
 namespace prm {

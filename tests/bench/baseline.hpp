@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/common/metric.hpp"
-#include "kernels/common/plain_walk.hpp"
+#include "kernels/collision/plain_walk.hpp"
+#include "kernels/model/metric.hpp"
 
 namespace prm::bench {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 #include "tests/bench/measure.hpp"
 
 // Each contender makes D and N for all pairs of a job's nodes.

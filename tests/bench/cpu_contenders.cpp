@@ -30,7 +30,7 @@ Timing time_backend(Backend& backend, const Job& job, int runs) {
   const auto stream = [&](const RowConsumer& consume) {
     Profile profile;
     const auto scene = backend.load(job.blocked, job.resolution, profile, {});
-    const auto rows = scene->all_pairs(job.nodes, MatrixPlan::fitting(n, true, false, 0x1p32));
+    const auto rows = scene->all_pairs(job.nodes, BlockLayout::fitting(n, true, false, 0x1p32));
     while (const auto block = rows->next()) consume(*block);
   };
   std::int64_t zeros = 0;

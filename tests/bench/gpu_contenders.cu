@@ -1,6 +1,6 @@
+#include "kernels/collision/build_leap_field.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "kernels/cuda/matrices.cuh"
-#include "kernels/stages/leap_field.hpp"
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/contenders.hpp"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "io/maps/read_map.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/backend/devices.hpp"
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/contenders.hpp"
 

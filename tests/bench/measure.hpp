@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/base/profile.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/model/profile.hpp"
 
 namespace prm::bench {
 

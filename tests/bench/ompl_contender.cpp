@@ -2,7 +2,7 @@
 #include <ompl/base/SpaceInformation.h>
 #include <ompl/base/spaces/RealVectorStateSpace.h>
 
-#include "kernels/cpu/free_space.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "tests/bench/contenders.hpp"
 
 namespace prm::bench {
@@ -12,15 +12,16 @@ namespace ob = ompl::base;
 
 /// A space in cells, with a byte grid behind it.
 ob::SpaceInformationPtr make_space(const std::uint8_t* grid, Extent extent, bool one_cell_step) {
-  auto space = std::make_shared<ob::RealVectorStateSpace>();
-  for (const int cells : {extent.nx, extent.ny, extent.nz}) space->addDimension(0, cells);
-  auto information = std::make_shared<ob::SpaceInformation>(space);
+  auto checker = std::make_shared<ob::RealVectorStateSpace>();
+  for (const int cells : {extent.nx, extent.ny, extent.nz}) checker->addDimension(0, cells);
+  auto information = std::make_shared<ob::SpaceInformation>(checker);
   information->setStateValidityChecker([=](const ob::State* state) {
     const double* at = state->as<ob::RealVectorStateSpace::StateType>()->values;
     return grid[extent.index(
                {static_cast<int>(at[0]), static_cast<int>(at[1]), static_cast<int>(at[2])})] == 0;
   });
-  if (one_cell_step) information->setStateValidityCheckingResolution(1 / space->getMaximumExtent());
+  if (one_cell_step)
+    information->setStateValidityCheckingResolution(1 / checker->getMaximumExtent());
   information->setup();
   return information;
 }
@@ -31,7 +32,8 @@ OmplResult time_ompl(ThreadPool& threads, const Job& job, bool one_cell_step) {
   const std::vector<std::uint8_t> grid = job.byte_grid();
   // One per thread, as its motion checker counts its calls.
   std::vector<ob::SpaceInformationPtr> spaces(threads.size());
-  for (auto& space : spaces) space = make_space(grid.data(), job.blocked.extent(), one_cell_step);
+  for (auto& checker : spaces)
+    checker = make_space(grid.data(), job.blocked.extent(), one_cell_step);
   std::vector<ob::ScopedState<>> states;
   for (const Cell cell : job.nodes) {
     states.emplace_back(spaces[0]) = std::vector{cell.x + 0.5, cell.y + 0.5, cell.z + 0.5};
@@ -48,7 +50,7 @@ OmplResult time_ompl(ThreadPool& threads, const Job& job, bool one_cell_step) {
     });
   });
 
-  const FreeSpace exact(job.blocked, threads);
+  const CollisionChecker exact(job.blocked, threads);
   OmplResult result{{seconds, std::ranges::count(called_free, 1)}};
   for (std::int64_t pair = 0; pair < n * n; ++pair) {
     if (called_free[pair] != 0 && exact.collides(job.nodes[pair / n], job.nodes[pair % n])) {

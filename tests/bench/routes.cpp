@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "app/pipeline/build.hpp"
-#include "config/options.hpp"
+#include "config/settings/options.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/text/queries.hpp"
-#include "kernels/common/plain_walk.hpp"
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/search/planner.hpp"
 #include "tests/bench/routes_ompl.hpp"
 
@@ -39,9 +39,9 @@ std::vector<fs::path> scenarios_of(const fs::path& map) {
 }
 
 class Discard : public RoadmapSink {
-  void begin(const Roadmap& /*roadmap*/) override {}
+  void begin(const RoadmapData& /*roadmap*/) override {}
   void rows(const RowBlock& /*block*/) override {}
-  void finish(const Roadmap& /*roadmap*/) override {}
+  void finish(const RoadmapData& /*roadmap*/) override {}
 };
 
 /// A planner on the roadmap that `prm build` makes with these options.
@@ -50,19 +50,19 @@ struct Contender {
       : roadmap(build(context, map, options)),
         planner(map, {}, roadmap.nodes, prune(roadmap, context.threads()), context.threads()) {}
 
-  static Roadmap build(Context& context, const Map& map, std::span<const OptionValue> options) {
+  static RoadmapData build(Context& context, const Map& map, std::span<const OptionValue> options) {
     BuildJob job{.map = map, .settings = make_settings(options).build};
     job.settings.store = Store::kGraph;  // The same edges as the matrices hold.
     Discard sink;
     return build_roadmap(context, std::move(job), sink).roadmap;
   }
-  static SearchGraph prune(const Roadmap& built, ThreadPool& threads) {
+  static SearchGraph prune(const RoadmapData& built, ThreadPool& threads) {
     SearchGraphBuilder builder(built.nodes, built.map.geometry.resolution(), threads);
     builder.add(built.graph);
     return builder.finish();
   }
 
-  Roadmap roadmap;
+  RoadmapData roadmap;
   Planner planner;
 };
 

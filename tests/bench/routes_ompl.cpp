@@ -49,15 +49,15 @@ bool collides(const BitGrid& blocked, geometric::PathGeometric& path) {
 
 base::SpaceInformationPtr space_of(const BitGrid& blocked) {
   const Extent extent = blocked.extent();
-  const auto space = std::make_shared<base::RealVectorStateSpace>();
-  space->addDimension(0, extent.nx);
-  space->addDimension(0, extent.ny);
-  if (extent.nz > 1) space->addDimension(0, extent.nz);
-  auto information = std::make_shared<base::SpaceInformation>(space);
+  const auto checker = std::make_shared<base::RealVectorStateSpace>();
+  checker->addDimension(0, extent.nx);
+  checker->addDimension(0, extent.ny);
+  if (extent.nz > 1) checker->addDimension(0, extent.nz);
+  auto information = std::make_shared<base::SpaceInformation>(checker);
   information->setStateValidityChecker([&blocked, extent](const base::State* state) {
     return is_free(blocked, point_of(state, extent));
   });
-  information->setStateValidityCheckingResolution(1 / space->getMaximumExtent());
+  information->setStateValidityCheckingResolution(1 / checker->getMaximumExtent());
   information->setup();
   return information;
 }
@@ -66,9 +66,9 @@ base::SpaceInformationPtr space_of(const BitGrid& blocked) {
 /// a query's own work: join the ends, search, simplify.
 class FixedRoadmap : public geometric::PRMstar {
  public:
-  FixedRoadmap(const base::SpaceInformationPtr& space, std::size_t nodes)
-      : PRMstar(space), simplifier_(space) {
-    PRMstar::setProblemDefinition(std::make_shared<base::ProblemDefinition>(space));
+  FixedRoadmap(const base::SpaceInformationPtr& checker, std::size_t nodes)
+      : PRMstar(checker), simplifier_(checker) {
+    PRMstar::setProblemDefinition(std::make_shared<base::ProblemDefinition>(checker));
     PRMstar::setup();
     growRoadmap(base::PlannerTerminationCondition([&] { return milestoneCount() >= nodes; }));
   }
@@ -96,11 +96,11 @@ class FixedRoadmap : public geometric::PRMstar {
 
 QueryTiming plan_with_ompl(const BitGrid& blocked, int nodes, std::span<const Query> queries) {
   ompl::msg::noOutputHandler();
-  const base::SpaceInformationPtr space = space_of(blocked);
+  const base::SpaceInformationPtr checker = space_of(blocked);
   std::optional<FixedRoadmap> roadmap;
   QueryTiming result;
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    if (i % kQueriesPerRoadmap == 0) roadmap.emplace(space, nodes);
+    if (i % kQueriesPerRoadmap == 0) roadmap.emplace(checker, nodes);
     const double began = thread_seconds();
     auto path = roadmap->plan(queries[i]);
     result.seconds += thread_seconds() - began;

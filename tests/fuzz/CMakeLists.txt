@@ -2,10 +2,10 @@
 get_target_property(sources prm_io SOURCES)
 list(FILTER sources INCLUDE REGEX "/io/(hdf5|maps|text)/|/(checksum|format|packed_grid).cpp")
 foreach(name options presets suggest toml values)
-  list(APPEND sources ${PROJECT_SOURCE_DIR}/config/${name}.cpp)
+  list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
-foreach(name cpu/executor cpu/host_resources cpu/thread_pool model/bit_grid model/geometry
-             model/map model/sizes sampling/names sampling/node_set)
+foreach(name base/host_resources base/sizes base/thread_pool cpu/executor model/bit_grid
+             model/geometry model/map sampling/names sampling/node_set)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
@@ -13,7 +13,7 @@ list(FILTER libraries EXCLUDE REGEX "^(prm_kernels|::@.*)$")
 
 prm_add_layer(prm_fuzzed ${sources} small_limits.cpp)
 target_link_libraries(prm_fuzzed PUBLIC ${libraries} CLI11::CLI11 fmt::fmt Threads::Threads)
-target_include_directories(prm_fuzzed PRIVATE ${PROJECT_BINARY_DIR}/config)
+target_include_directories(prm_fuzzed PRIVATE ${PROJECT_BINARY_DIR}/config/settings)
 target_compile_definitions(prm_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(prm_fuzzed PUBLIC
   -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

@@ -1,7 +1,7 @@
 // Any bytes, taken as a config file, must give settings or a one-line Error.
 
-#include "config/options.hpp"
-#include "config/toml.hpp"
+#include "config/settings/options.hpp"
+#include "config/settings/toml.hpp"
 #include "io/text/text_file.hpp"
 #include "tests/fuzz/require.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm {
 

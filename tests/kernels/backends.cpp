@@ -4,7 +4,7 @@
 
 namespace prm {
 
-Matrices gather(Scene& scene, std::span<const Cell> nodes, const MatrixPlan& plan) {
+Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& plan) {
   Matrices all;
   const auto rows = scene.all_pairs(nodes, plan);
   while (const std::optional<RowBlock> block = rows->next()) {
@@ -20,7 +20,8 @@ Matrices gather(Scene& scene, std::span<const Cell> nodes, const MatrixPlan& pla
 }
 
 Matrices gather(Scene& scene, std::span<const Cell> nodes) {
-  return gather(scene, nodes, MatrixPlan::fitting(static_cast<int>(nodes.size()), true, true, 1e9));
+  return gather(scene, nodes,
+                BlockLayout::fitting(static_cast<int>(nodes.size()), true, true, 1e9));
 }
 
 void OnBackend::SetUp() {

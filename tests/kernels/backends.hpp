@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/backend.hpp"
-#include "kernels/cpu/thread_pool.hpp"
+#include "kernels/backend/backend.hpp"
+#include "kernels/base/thread_pool.hpp"
 
 namespace prm {
 
@@ -20,7 +20,7 @@ struct Matrices {
   friend bool operator==(const Matrices&, const Matrices&) = default;
 };
 
-Matrices gather(Scene& scene, std::span<const Cell> nodes, const MatrixPlan& plan);
+Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& plan);
 Matrices gather(Scene& scene, std::span<const Cell> nodes);
 
 /// Runs a test once per back end: "cpu", "plain", "cuda" or "mapped".

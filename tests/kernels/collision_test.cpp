@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "kernels/common/plain_walk.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/collision/plain_walk.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"

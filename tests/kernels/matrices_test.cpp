@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "kernels/common/tiles.hpp"
+#include "kernels/collision/tiles.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -60,16 +60,16 @@ TEST_P(MatrixRows, ASourceMayBeDroppedHalfWay) {
 }
 
 TEST(TileJob, TestsEachPairOnceWhereTheBitsAreKept) {
-  const MatrixPlan plan{150, false, false, 64};
-  std::vector<TileRow> saved(plan.saved_words());
-  std::vector<std::byte> memory(plan.block_bytes());
+  const BlockLayout layout{150, false, false, 64};
+  std::vector<TileRow> saved(layout.saved_words());
+  std::vector<std::byte> memory(layout.block_bytes());
   int tested = 0;
   double reported = 0;
-  for (int number = 0; number < plan.block_count(); ++number) {
-    const TileJob job{nullptr, {}, plan.block(number, memory.data()), saved.data()};
+  for (int number = 0; number < layout.block_count(); ++number) {
+    const TileJob job{nullptr, {}, layout.block(number, memory.data()), saved.data()};
     reported += job.tested_pairs();
     for (int row = job.block.first_row; row < job.block.first_row + job.block.rows; ++row) {
-      for (int column = 0; column < plan.nodes; ++column) {
+      for (int column = 0; column < layout.nodes; ++column) {
         tested += job.work(row / kTile, column / kTile) == TileJob::Work::kTest &&
                   (row < column || row / kTile != column / kTile);
       }
@@ -81,12 +81,12 @@ TEST(TileJob, TestsEachPairOnceWhereTheBitsAreKept) {
 
 TEST(MatrixPlan, StaysWithinItsMemoryAndGivesUpTheBitsLast) {
   for (const double spare : {3e7, 2e8, 1e10}) {
-    const MatrixPlan plan = MatrixPlan::fitting(50'000, true, false, spare);
-    EXPECT_LE(plan.ring_bytes() + 4 * plan.saved_words(), spare);
-    EXPECT_EQ(plan.keep_bits, spare > 1e8);
-    EXPECT_EQ(plan.block_rows % kTile, 0);
+    const BlockLayout layout = BlockLayout::fitting(50'000, true, false, spare);
+    EXPECT_LE(layout.ring_bytes() + 4 * layout.saved_words(), spare);
+    EXPECT_EQ(layout.keep_bits, spare > 1e8);
+    EXPECT_EQ(layout.block_rows % kTile, 0);
   }
-  EXPECT_EQ(MatrixPlan::fitting(50'000, true, false, -1).block_rows, kTile);
+  EXPECT_EQ(BlockLayout::fitting(50'000, true, false, -1).block_rows, kTile);
 }
 
 }  // namespace

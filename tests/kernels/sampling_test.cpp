@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "kernels/common/morton.hpp"
+#include "kernels/model/morton.hpp"
 #include "kernels/sampling/names.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/scenes.hpp"

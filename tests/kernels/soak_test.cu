@@ -1,9 +1,9 @@
 #include <iostream>
 
-#include "kernels/common/plain_walk.hpp"
+#include "kernels/collision/build_leap_field.hpp"
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "kernels/cuda/matrices.cuh"
-#include "kernels/stages/leap_field.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/scenes.hpp"
 

@@ -22,8 +22,8 @@ using testing::IsEmpty;
 
 bool same(const Sample& a, const Sample& b) {
   const auto parts = [](const Sample& sample) {
-    const Roadmap& r = sample.roadmap;
-    return std::tie(r.map, r.passability, r.settings, r.contents, r.nodes, r.graph, r.routes,
+    const RoadmapData& r = sample.roadmap;
+    return std::tie(r.map, r.robot, r.settings, r.contents, r.nodes, r.graph, r.routes,
                     r.edge_count, r.component_count, sample.collisions, sample.distances,
                     sample.steps);
   };
@@ -48,7 +48,7 @@ TEST(RoadmapFile, TheBytesDoNotDependOnTheBlocks) {
 
 TEST(RoadmapFile, TheSummaryDescribesIt) {
   const Scratch folder;
-  const Roadmap roadmap = full_sample().roadmap;
+  const RoadmapData roadmap = full_sample().roadmap;
   write_sample(full_sample(), folder / "a.h5");
   const RoadmapSummary summary = RoadmapReader(folder / "a.h5").summary();
   EXPECT_EQ(summary.map_checksum, map_checksum(roadmap.map));
@@ -61,12 +61,12 @@ TEST(RoadmapFile, TheSummaryDescribesIt) {
 // `prm build` of release 0.1.0 wrote this file. Never make it again: every release must open it.
 TEST(RoadmapFile, VersionOneStillOpens) {
   const Sample sample = read_sample(source_file("tests/outputs/fixtures/version1.h5"));
-  const Roadmap& roadmap = sample.roadmap;
+  const RoadmapData& roadmap = sample.roadmap;
   EXPECT_EQ(roadmap.map.extent(), (Extent{40, 30, 1}));
   EXPECT_TRUE(roadmap.map.occupied.test({20, 0, 0}));
   EXPECT_EQ(roadmap.map.unknown.count(), 12);
   EXPECT_EQ(map_checksum(roadmap.map), 0xb0e648f4b4108f79U);
-  EXPECT_EQ(roadmap.passability.robot_radius_m, 0.2);
+  EXPECT_EQ(roadmap.robot.robot_radius_m, 0.2);
   EXPECT_EQ(std::get<std::string>(roadmap.settings.at("sampler")), "mix");
   EXPECT_EQ(roadmap.graph.edge_count(), 408);
   EXPECT_EQ(sample.steps.size(), 44U * 44);
@@ -78,7 +78,7 @@ TEST(RoadmapFile, VersionOneStillOpens) {
 
 TEST(RoadmapFile, AnUnfinishedBuildLeavesNothing) {
   const Scratch folder;
-  const Roadmap roadmap = full_sample().roadmap;
+  const RoadmapData roadmap = full_sample().roadmap;
   std::atomic<bool> cancel = false;
   {
     RoadmapWriter writer(folder / "a.h5", {&cancel});
@@ -156,35 +156,36 @@ TEST(RoadmapFile, AFlippedBitIsRefusedOrChangesNothing) {
 TEST(RoadmapFile, NonsenseWithRightChecksumsIsRefused) {
   struct Case {
     const char* message;
-    void (*spoil)(Sample&, Roadmap&);
+    void (*spoil)(Sample&, RoadmapData&);
   };
   const Case cases[] = {
-      {"outside the map", [](Sample&, Roadmap& r) { r.nodes[3].x = 70; }},
-      {"outside the map", [](Sample&, Roadmap& r) { r.nodes[3].z = -1; }},
-      {"another node", [](Sample&, Roadmap& r) { r.nodes[3] = r.nodes[9]; }},
-      {"blocked cell", [](Sample&, Roadmap& r) { r.map.occupied.set(r.nodes[0]); }},
-      {"both occupied and unknown", [](Sample&, Roadmap& r) { r.map.unknown = r.map.occupied; }},
-      {"fit its extent", [](Sample&, Roadmap& r) { r.map.occupied.set({71, 0, 0}); }},
-      {"source_axes", [](Sample&, Roadmap& r) { r.map.layout.axes = {0, 0, 5}; }},
-      {"robot_radius", [](Sample&, Roadmap& r) { r.passability.robot_radius_m = NAN; }},
-      {"out of range", [](Sample&, Roadmap& r) { r.graph.indices[0] = 12; }},
-      {"out of range", [](Sample&, Roadmap& r) { r.graph.indices[0] = -1; }},
-      {"indptr", [](Sample&, Roadmap& r) { r.graph.indptr[4] = 1'000'000; }},
-      {"wrong shape", [](Sample&, Roadmap& r) { r.graph.indptr.pop_back(); }},
-      {"wrong shape", [](Sample&, Roadmap& r) { r.graph.lengths_m.pop_back(); }},
-      {"impossible length", [](Sample&, Roadmap& r) { r.graph.lengths_m[0] = -1; }},
-      {"/graph is not symmetric", [](Sample&, Roadmap& r) { r.graph.lengths_m[0] *= 2; }},
-      {"edge count", [](Sample&, Roadmap& r) { ++r.edge_count; }},
-      {"more components", [](Sample&, Roadmap& r) { r.component_count = 13; }},
-      {"/waypoints/node", [](Sample&, Roadmap& r) { r.routes.nodes[1] = 12; }},
-      {"/routes/offsets", [](Sample&, Roadmap& r) { r.routes.offsets[1] = 1'000; }},
-      {"/routes/length", [](Sample&, Roadmap& r) { r.routes.lengths_m[1] = NAN; }},
-      {"/routes/tour", [](Sample&, Roadmap& r) { r.routes.tour[1] = 3; }},
-      {"/routes/tour", [](Sample&, Roadmap& r) { r.routes.tour[1] = 0; }},
-      {"leaves the map", [](Sample&, Roadmap& r) { r.routes.points[0].x = INFINITY; }},
-      {"not 0 or 1", [](Sample& s, Roadmap&) { s.collisions[1] = s.collisions[12] = 2; }},
-      {"zero diagonal", [](Sample& s, Roadmap&) { s.collisions[13] = 1; }},
-      {"/N is not symmetric", [](Sample& s, Roadmap&) { s.collisions[5] ^= 1; }},
+      {"outside the map", [](Sample&, RoadmapData& r) { r.nodes[3].x = 70; }},
+      {"outside the map", [](Sample&, RoadmapData& r) { r.nodes[3].z = -1; }},
+      {"another node", [](Sample&, RoadmapData& r) { r.nodes[3] = r.nodes[9]; }},
+      {"blocked cell", [](Sample&, RoadmapData& r) { r.map.occupied.set(r.nodes[0]); }},
+      {"both occupied and unknown",
+       [](Sample&, RoadmapData& r) { r.map.unknown = r.map.occupied; }},
+      {"fit its extent", [](Sample&, RoadmapData& r) { r.map.occupied.set({71, 0, 0}); }},
+      {"source_axes", [](Sample&, RoadmapData& r) { r.map.layout.axes = {0, 0, 5}; }},
+      {"robot_radius", [](Sample&, RoadmapData& r) { r.robot.robot_radius_m = NAN; }},
+      {"out of range", [](Sample&, RoadmapData& r) { r.graph.indices[0] = 12; }},
+      {"out of range", [](Sample&, RoadmapData& r) { r.graph.indices[0] = -1; }},
+      {"indptr", [](Sample&, RoadmapData& r) { r.graph.indptr[4] = 1'000'000; }},
+      {"wrong shape", [](Sample&, RoadmapData& r) { r.graph.indptr.pop_back(); }},
+      {"wrong shape", [](Sample&, RoadmapData& r) { r.graph.lengths_m.pop_back(); }},
+      {"impossible length", [](Sample&, RoadmapData& r) { r.graph.lengths_m[0] = -1; }},
+      {"/graph is not symmetric", [](Sample&, RoadmapData& r) { r.graph.lengths_m[0] *= 2; }},
+      {"edge count", [](Sample&, RoadmapData& r) { ++r.edge_count; }},
+      {"more components", [](Sample&, RoadmapData& r) { r.component_count = 13; }},
+      {"/waypoints/node", [](Sample&, RoadmapData& r) { r.routes.nodes[1] = 12; }},
+      {"/routes/offsets", [](Sample&, RoadmapData& r) { r.routes.offsets[1] = 1'000; }},
+      {"/routes/length", [](Sample&, RoadmapData& r) { r.routes.lengths_m[1] = NAN; }},
+      {"/routes/tour", [](Sample&, RoadmapData& r) { r.routes.tour[1] = 3; }},
+      {"/routes/tour", [](Sample&, RoadmapData& r) { r.routes.tour[1] = 0; }},
+      {"leaves the map", [](Sample&, RoadmapData& r) { r.routes.points[0].x = INFINITY; }},
+      {"not 0 or 1", [](Sample& s, RoadmapData&) { s.collisions[1] = s.collisions[12] = 2; }},
+      {"zero diagonal", [](Sample& s, RoadmapData&) { s.collisions[13] = 1; }},
+      {"/N is not symmetric", [](Sample& s, RoadmapData&) { s.collisions[5] ^= 1; }},
   };
   const Scratch folder;
   for (const Case& test : cases) {

@@ -6,7 +6,7 @@
 
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
-#include "kernels/common/metric.hpp"
+#include "kernels/model/metric.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace prm {
@@ -31,7 +31,7 @@ Map random_map(Extent extent, Random& random) {
 }
 
 void add_edges(Sample& sample, Random& random) {
-  Roadmap& roadmap = sample.roadmap;
+  RoadmapData& roadmap = sample.roadmap;
   const Metric metric = Metric::of(roadmap.map.geometry.resolution());
   const std::int32_t count = std::ssize(roadmap.nodes);
   Graph graph;
@@ -54,7 +54,7 @@ void add_edges(Sample& sample, Random& random) {
   if (!roadmap.contents.matrices) sample = {roadmap};
 }
 
-void add_waypoints(Roadmap& roadmap, int count, Random& random) {
+void add_waypoints(RoadmapData& roadmap, int count, Random& random) {
   WaypointRoutes& routes = roadmap.routes;
   routes.lengths_m.assign(count * count, std::numeric_limits<double>::infinity());
   for (int i = 0; i < count; ++i) {
@@ -76,11 +76,11 @@ void add_waypoints(Roadmap& roadmap, int count, Random& random) {
 Sample make_sample(Extent extent, Contents contents, int nodes, int waypoints, std::uint64_t seed) {
   Random random(seed);
   Sample sample;
-  Roadmap& roadmap = sample.roadmap;
+  RoadmapData& roadmap = sample.roadmap;
   roadmap.map = random_map(extent, random);
   roadmap.contents = contents;
-  roadmap.passability = {random() % 2 == 0, 0.01 * (random() % 3)};
-  if (random() % 2 == 0) roadmap.passability.vertical_radius_m = 0.5 * (random() % 2);
+  roadmap.robot = {random() % 2 == 0, 0.01 * (random() % 3)};
+  if (random() % 2 == 0) roadmap.robot.vertical_radius_m = 0.5 * (random() % 2);
   roadmap.settings = {{"seed", static_cast<std::int64_t>(random())},
                       {"min_spacing", 0.1},
                       {"sampler", "uniform"},

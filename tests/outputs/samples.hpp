@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <vector>
 
-#include "kernels/model/roadmap.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
 /// A roadmap with its matrices whole, made without the pipeline.
 struct Sample {
-  Roadmap roadmap;
+  RoadmapData roadmap;
   std::vector<std::uint8_t> collisions;
   std::vector<float> distances;
   std::vector<std::uint32_t> steps;

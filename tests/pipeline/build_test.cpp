@@ -12,7 +12,7 @@ namespace {
 std::vector<BuildJob> varied_jobs() {
   std::vector<BuildJob> jobs(3, small_job());
   jobs[1].settings.store = Store::kBoth;
-  jobs[1].settings.passability.robot_radius_m = 0.2;
+  jobs[1].settings.robot.robot_radius_m = 0.2;
   jobs[2].settings.connect = {Connect::Kind::kNearest, 6};
   return jobs;
 }
@@ -38,7 +38,7 @@ TEST(Build, TheGraphOfAllPairsIsTheFreePartOfTheMatrices) {
   BuildJob job = small_job();
   job.map = scenes::map_of(scenes::noise({40, 40, 1}, 0.4, 1));
   job.settings.sampling.nodes = 200;
-  const Roadmap counted = build_on_cpu(job).stored;
+  const RoadmapData counted = build_on_cpu(job).stored;
   job.settings.store = Store::kBoth;
   const Kept both = build_on_cpu(job);
   const Graph& graph = both.stored.graph;
@@ -60,7 +60,7 @@ TEST(Build, GivenNodesKeepTheirOrderAndWaypointsFollow) {
   BuildJob job{scenes::map_of(scenes::with_blocked({5, 1, 1}, {{2, 0, 0}}))};
   job.nodes = NodeList{{{4, 0, 0}, {0.2, 0, 0}}};
   job.map.waypoints = {{{0, 0, 0}}, {{2, 0, 0}}, {{3, 0, 0}}, {{9, 0, 0}}};
-  const Roadmap roadmap = build_on_cpu(job).stored;
+  const RoadmapData roadmap = build_on_cpu(job).stored;
   EXPECT_EQ(roadmap.nodes, (std::vector<Cell>{{4, 0, 0}, {0, 0, 0}, {3, 0, 0}}));
   EXPECT_EQ(roadmap.routes.nodes, (std::vector{1, -1, 2, -1}));
   EXPECT_EQ(roadmap.component_count, 2);
@@ -70,7 +70,7 @@ TEST(Build, GivenNodesKeepTheirOrderAndWaypointsFollow) {
 TEST(Build, ABadGivenNodeIsNamedWithItsCause) {
   BuildJob job{scenes::map_of(scenes::with_blocked({9, 1, 1}, {{2, 0, 0}}))};
   job.map.unknown.set({8, 0, 0});
-  job.settings.passability.robot_radius_m = 0.1;
+  job.settings.robot.robot_radius_m = 0.1;
   for (const auto& [x, cause] : {std::pair{2.0, "obstacle"},
                                  {3.0, "margin"},
                                  {8.0, "unknown"},
@@ -88,7 +88,7 @@ TEST(Build, TooFewFreeCellsAreAWarningAndNoneAnError) {
   std::string log;
   EXPECT_EQ(build_on_cpu(job, logging_to(log)).stored.nodes.size(), 2);
   EXPECT_TRUE(mentions(log, "only 2 of 1900"));
-  job.settings.passability.robot_radius_m = 1;
+  job.settings.robot.robot_radius_m = 1;
   EXPECT_TRUE(mentions(message_of(Failure::kInput, [&] { build_on_cpu(job); }), "--robot-radius"));
 }
 
@@ -123,7 +123,7 @@ TEST(Build, OnlyTheNodesThatWillComeCountAgainstTheDisk) {
   std::vector<BuildJob> sparse(3, job);
   sparse[0].map.unknown = scenes::noise(job.map.extent(), 0.999, 1);
   sparse[1].map.occupied = scenes::noise(job.map.extent(), 0.25, 1);
-  sparse[1].settings.passability.robot_radius_m = 1.5;
+  sparse[1].settings.robot.robot_radius_m = 1.5;
   sparse[2].settings.sampling.min_spacing_m = 40;
   for (const BuildJob& fitting : sparse) EXPECT_TRUE(build_on_cpu(fitting).finished);
 }

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 #include "tests/pipeline/jobs.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -28,7 +28,7 @@ class FaultyGpu : public Backend, Scene, RowSource {
   }
 
  private:
-  BitGrid inflate(const Passability& passability) override { return scene_->inflate(passability); }
+  BitGrid inflate(const RobotModel& robot) override { return scene_->inflate(robot); }
   std::vector<Cell> sample(const Sampling& sampling) override { return scene_->sample(sampling); }
   Graph near_pairs(std::span<const Cell> nodes, Connect connect,
                    const GraphBudget& budget) override {
@@ -39,7 +39,7 @@ class FaultyGpu : public Backend, Scene, RowSource {
     return scene_->listed_pairs(nodes, pairs);
   }
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const MatrixPlan& plan) override {
+                                       const BlockLayout& plan) override {
     auto rows = std::make_unique<FaultyGpu>(fault_);
     rows->rows_ = scene_->all_pairs(nodes, {plan.nodes, plan.distances, plan.steps, 32});
     return std::unique_ptr<RowSource>(rows.release());

@@ -6,7 +6,7 @@
 
 namespace prm {
 
-void Kept::begin(const Roadmap& /*roadmap*/) {
+void Kept::begin(const RoadmapData& /*roadmap*/) {
   EXPECT_FALSE(std::exchange(begun, true));
 }
 
@@ -17,7 +17,7 @@ void Kept::rows(const RowBlock& block) {
   distances.insert(distances.end(), block.distances, block.distances + block.entries());
 }
 
-void Kept::finish(const Roadmap& roadmap) {
+void Kept::finish(const RoadmapData& roadmap) {
   stored = roadmap;
   finished = true;
 }

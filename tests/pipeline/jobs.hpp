@@ -11,15 +11,15 @@ namespace prm {
 
 /// Keeps all that a build delivers, and checks the order that it comes in.
 struct Kept : RoadmapSink {
-  void begin(const Roadmap& roadmap) override;
+  void begin(const RoadmapData& roadmap) override;
   void rows(const RowBlock& block) override;
-  void finish(const Roadmap& roadmap) override;
+  void finish(const RoadmapData& roadmap) override;
 
   /// Replays it all as one block.
   void replay(RoadmapSink& sink);
   bool same_datasets(const Kept& other) const;
 
-  Roadmap stored;
+  RoadmapData stored;
   std::vector<std::uint8_t> collisions;
   std::vector<float> distances;
   bool begun = false;

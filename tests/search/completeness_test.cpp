@@ -67,7 +67,7 @@ struct Scene {
   Extent extent;
   double noise;  ///< Without any, the obstacles are boxes.
   Geometry geometry;
-  Passability passability;
+  RobotModel robot;
 };
 
 void PrintTo(const Scene& scene, std::ostream* out) {
@@ -84,16 +84,15 @@ class FloodFill : public testing::TestWithParam<Scene> {
 };
 
 TEST_P(FloodFill, SaysExactlyWhenARouteExists) {
-  const auto& [name, extent, noise, geometry, passability] = GetParam();
+  const auto& [name, extent, noise, geometry, robot] = GetParam();
   std::map<RouteStatus, int> seen;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const World world(scenes::map_of(obstacles_for(seed), geometry), seed % 4 * 12, seed,
-                      passability);
-    const double radius_m = passability.robot_radius_m;
+    const World world(scenes::map_of(obstacles_for(seed), geometry), seed % 4 * 12, seed, robot);
+    const double radius_m = robot.robot_radius_m;
     const BitGrid blocked =
-        passability.has_margin()
+        robot.has_margin()
             ? reference::inflated(world.map.occupied, geometry.resolution(), radius_m,
-                                  passability.vertical_radius_m.value_or(radius_m))
+                                  robot.vertical_radius_m.value_or(radius_m))
             : world.map.occupied;
     const std::vector<int> regions = reference::regions(blocked);
     const std::vector<Cell> cells = scenes::random_cells(extent, 300, ~seed);
@@ -187,14 +186,14 @@ TEST(Shortening, SlidesAndSplitsATurnUntilItWrapsTheObstacle) {
   BitGrid wall({101, 60, 60});
   for (const Cell cell : scenes::all_cells({20, 60, 10})) wall.set(cell + Cell{41, 0, 0});
   ThreadPool threads(1);
-  const FreeSpace space(wall, threads);
-  const Ruler ruler{{1, 1, 1}};
-  const Path path = shorten({{0, 10, 0}, {50, 59, 59}, {100, 10, 0}}, space, ruler, {});
+  const CollisionChecker checker(wall, threads);
+  const PathMetric metric{{1, 1, 1}};
+  const Path path = shorten({{0, 10, 0}, {50, 59, 59}, {100, 10, 0}}, checker, metric, {});
   for (std::size_t i = 1; i < path.size(); ++i) {
     EXPECT_FALSE(reference::collides(wall, path[i - 1], path[i]));
   }
   const Path over_the_edges{{0, 10, 0}, {40, 10, 10}, {61, 10, 10}, {100, 10, 0}};
-  EXPECT_LT(ruler(path), 1.005 * ruler(over_the_edges));
+  EXPECT_LT(metric(path), 1.005 * metric(over_the_edges));
 }
 
 }  // namespace

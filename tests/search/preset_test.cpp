@@ -4,7 +4,7 @@
 #include <queue>
 
 #include "app/pipeline/build.hpp"
-#include "config/options.hpp"
+#include "config/settings/options.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -12,13 +12,13 @@ namespace prm {
 namespace {
 
 class NoSink : public RoadmapSink {
-  void begin(const Roadmap& /*roadmap*/) override {}
+  void begin(const RoadmapData& /*roadmap*/) override {}
   void rows(const RowBlock& /*block*/) override {}
-  void finish(const Roadmap& /*roadmap*/) override {}
+  void finish(const RoadmapData& /*roadmap*/) override {}
 };
 
 /// Fails the test on any warning.
-Roadmap build(const Map& map, const std::vector<OptionValue>& options, int threads = 1) {
+RoadmapData build(const Map& map, const std::vector<OptionValue>& options, int threads = 1) {
   Context context({BackendChoice::kCpu, threads});
   NoSink sink;
   const Monitor monitor{.on_warning = [](std::string_view text) { ADD_FAILURE() << text; }};
@@ -105,7 +105,7 @@ TEST(StoredRoutes, AreTheSameForAnyThreadsAndEitherStore) {
 
 TEST(ShortestPreset, TakesEveryCornerWithoutAWarningAndStoresAGraph) {
   const Map map = drawn_map({".....", "..#..", "....."});
-  const Roadmap roadmap = build(map, {kShortest});
+  const RoadmapData roadmap = build(map, {kShortest});
   EXPECT_EQ(roadmap.nodes, (std::vector<Cell>{{1, 0, 0}, {3, 0, 0}, {1, 2, 0}, {3, 2, 0}}));
   EXPECT_EQ(roadmap.contents, (Contents{.matrices = false, .graph = true}));
   EXPECT_EQ(roadmap.graph.edge_count(), 4);

@@ -37,7 +37,7 @@ SearchGraph unpruned(const Graph& graph) {
 class Pruning : public testing::TestWithParam<int> {
  protected:
   World world_{scenes::map_of(scenes::boxes({120, 120, GetParam()}, 16, 20, 2)), 403};
-  Graph graph_ = all_free_edges(*world_.space, world_.nodes, kResolution);
+  Graph graph_ = all_free_edges(*world_.checker, world_.nodes, kResolution);
 };
 
 TEST_P(Pruning, IsTheSameFromRowsOfAnySizeAsFromAGraph) {
@@ -51,15 +51,15 @@ TEST_P(Pruning, IsTheSameFromRowsOfAnySizeAsFromAGraph) {
 TEST_P(Pruning, DropsManyEdgesButLittleLength) {
   const SearchGraph pruned = from_rows(graph_, world_.nodes, 1000);
   EXPECT_LT(pruned.edges.size(), graph_.indices.size() * 0.6);
-  const RoadmapSearch few(*world_.space, kResolution, world_.nodes, pruned);
-  const RoadmapSearch all(*world_.space, kResolution, world_.nodes, unpruned(graph_));
+  const RoadmapSearch few(*world_.checker, kResolution, world_.nodes, pruned);
+  const RoadmapSearch all(*world_.checker, kResolution, world_.nodes, unpruned(graph_));
   RoadmapSearch::Scratch scratch;
-  const Ruler ruler{kResolution};
+  const PathMetric metric{kResolution};
   for (std::size_t i = 0; i < 200; ++i) {
     const Cell start = world_.nodes[i];
     const Cell goal = world_.nodes[200 + i];
-    const double best_m = ruler(all.find(start, goal, scratch, {}));
-    EXPECT_NEAR(ruler(few.find(start, goal, scratch, {})), best_m, 0.05 * best_m);
+    const double best_m = metric(all.find(start, goal, scratch, {}));
+    EXPECT_NEAR(metric(few.find(start, goal, scratch, {})), best_m, 0.05 * best_m);
   }
 }
 

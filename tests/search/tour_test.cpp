@@ -102,7 +102,7 @@ TEST(WaypointRoutes, JoinAllPairsAndReportTheUnreachable) {
         EXPECT_EQ(route.length_m == 0, routes.nodes[i] >= 0);
       } else if (toured(i) && toured(j)) {
         expect_valid(route, {map.waypoints[i].position, map.waypoints[j].position}, map,
-                     world.space->blocked());
+                     world.checker->blocked());
       } else {
         EXPECT_TRUE(std::isinf(route.length_m) && route.points.empty());
       }

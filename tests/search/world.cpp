@@ -22,10 +22,10 @@ std::vector<Cell> random_nodes(const BitGrid& blocked, int count, std::uint64_t 
   return nodes;
 }
 
-SearchGraph pruned(const FreeSpace& space, std::span<const Cell> nodes, Point resolution,
+SearchGraph pruned(const CollisionChecker& checker, std::span<const Cell> nodes, Point resolution,
                    ThreadPool& threads) {
   SearchGraphBuilder builder(nodes, resolution, threads);
-  builder.add(all_free_edges(space, nodes, resolution));
+  builder.add(all_free_edges(checker, nodes, resolution));
   return builder.finish();
 }
 
@@ -41,11 +41,12 @@ Map drawn_map(std::initializer_list<std::string_view> rows) {
   return map;
 }
 
-Graph all_free_edges(const FreeSpace& space, std::span<const Cell> nodes, Point resolution) {
+Graph all_free_edges(const CollisionChecker& checker, std::span<const Cell> nodes,
+                     Point resolution) {
   Graph graph;
   for (const Cell from : nodes) {
     for (std::int32_t to = 0; to < std::ssize(nodes); ++to) {
-      if (nodes[to] == from || space.collides(from, nodes[to])) continue;
+      if (nodes[to] == from || checker.collides(from, nodes[to])) continue;
       graph.indices.push_back(to);
       graph.lengths_m.push_back(Metric::of(resolution)(from, nodes[to]));
     }
@@ -54,14 +55,14 @@ Graph all_free_edges(const FreeSpace& space, std::span<const Cell> nodes, Point 
   return graph;
 }
 
-World::World(Map drawn, int node_count, std::uint64_t seed, const Passability& passability,
+World::World(Map drawn, int node_count, std::uint64_t seed, const RobotModel& robot,
              int thread_count)
     : map(std::move(drawn)),
       threads(thread_count),
-      space(std::make_shared<FreeSpace>(blocked_cells(map, passability, threads), threads)),
-      nodes(random_nodes(space->blocked(), node_count, seed)),
-      planner(map, passability, nodes, pruned(*space, nodes, map.geometry.resolution(), threads),
-              threads, {}, space) {}
+      checker(std::make_shared<CollisionChecker>(blocked_cells(map, robot, threads), threads)),
+      nodes(random_nodes(checker->blocked(), node_count, seed)),
+      planner(map, robot, nodes, pruned(*checker, nodes, map.geometry.resolution(), threads),
+              threads, {}, checker) {}
 
 void expect_valid(const Route& route, const Query& query, const Map& map, const BitGrid& blocked) {
   ASSERT_EQ(name_of(route.status), "ok");

@@ -12,12 +12,13 @@ namespace prm {
 Map drawn_map(std::initializer_list<std::string_view> rows);
 
 /// Every free pair of the nodes.
-Graph all_free_edges(const FreeSpace& space, std::span<const Cell> nodes, Point resolution);
+Graph all_free_edges(const CollisionChecker& checker, std::span<const Cell> nodes,
+                     Point resolution);
 
 /// A map with a roadmap of up to `node_count` random nodes, and a planner on it.
 struct World {
   explicit World(Map drawn, int node_count = 0, std::uint64_t seed = 0,
-                 const Passability& passability = {}, int thread_count = 1);
+                 const RobotModel& robot = {}, int thread_count = 1);
 
   Route plan(Cell start, Cell goal, double snap_m = 0) const {
     return planner.plan({map.geometry.centre(start), map.geometry.centre(goal)}, snap_m);
@@ -25,7 +26,7 @@ struct World {
 
   Map map;
   ThreadPool threads;
-  std::shared_ptr<const FreeSpace> space;
+  std::shared_ptr<const CollisionChecker> checker;
   std::vector<Cell> nodes;
   Planner planner;
 };

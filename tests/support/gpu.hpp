@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "kernels/devices.hpp"
+#include "kernels/backend/devices.hpp"
 
 namespace prm {
 

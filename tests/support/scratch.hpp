@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm {
 

@@ -1,7 +1,7 @@
-#include "kernels/devices.hpp"
+#include "kernels/backend/devices.hpp"
 
 #include "app/cli/results.hpp"
-#include "kernels/cpu/host_resources.hpp"
+#include "kernels/base/host_resources.hpp"
 
 namespace prm {
 namespace {

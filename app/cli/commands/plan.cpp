@@ -125,7 +125,7 @@ void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
                           arguments.operands()[0].string(), map_file.string()));
 }
 
-Planner planner_for(const Roadmap& roadmap, const RoadmapReader& reader, ThreadPool& threads,
+Planner planner_for(const RoadmapData& roadmap, const RoadmapReader& reader, ThreadPool& threads,
                     const Monitor& monitor) {
   SearchGraphBuilder edges(roadmap.nodes, roadmap.map.geometry.resolution(), threads, monitor);
   if (roadmap.contents.graph) {
@@ -133,7 +133,7 @@ Planner planner_for(const Roadmap& roadmap, const RoadmapReader& reader, ThreadP
   } else {
     reader.stream({.collisions = true}, [&](const RowBlock& block) { edges.add(block); }, monitor);
   }
-  return {roadmap.map, roadmap.passability, roadmap.nodes, edges.finish(), threads, monitor};
+  return {roadmap.map, roadmap.robot, roadmap.nodes, edges.finish(), threads, monitor};
 }
 
 Outcome run(const Arguments& arguments, Console& console) {
@@ -155,7 +155,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   } else {
     warn_of_map_flags(arguments, console);
   }
-  const Roadmap roadmap = reader.read(monitor);
+  const RoadmapData roadmap = reader.read(monitor);
   if (plot) refuse_to_replace(roadmap.map, *plot, threads, monitor);
   const Planner planner = planner_for(roadmap, reader, threads, monitor);
 

@@ -32,12 +32,12 @@ Outcome run(const Arguments& arguments, Console& console) {
   ThreadPool threads(arguments.settings().runtime.threads);
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
-    const Roadmap roadmap = RoadmapReader(file).read(console.monitor());
+    const RoadmapData roadmap = RoadmapReader(file).read(console.monitor());
     refuse_to_replace(roadmap.map, output, threads, console.monitor());
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
-    render_map(load_map(file, arguments, threads, console).map,
-               arguments.settings().build.passability, output, options, threads, console.monitor());
+    render_map(load_map(file, arguments, threads, console).map, arguments.settings().build.robot,
+               output, options, threads, console.monitor());
   }
   summarise(PictureFacts{output}, arguments, console);
   return Outcome::kDone;

@@ -10,7 +10,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const std::filesystem::path& file = arguments.operands()[0];
   const RoadmapReader reader(file);
-  const Roadmap roadmap = reader.read(console.monitor());
+  const RoadmapData roadmap = reader.read(console.monitor());
 
   ThreadPool threads(arguments.settings().runtime.threads);
   RoadmapVerifier verifier(threads, console.monitor());

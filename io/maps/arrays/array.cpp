@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "io/text/fields.hpp"
-#include "kernels/model/limits.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "io/files/deflate.hpp"
 #include "io/maps/input_file.hpp"
-#include "kernels/model/monitor.hpp"
+#include "kernels/base/monitor.hpp"
 
 struct z_stream_s;
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "io/maps/arrays/byte_stream.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

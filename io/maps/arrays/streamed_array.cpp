@@ -1,6 +1,6 @@
 #include "io/maps/arrays/streamed_array.hpp"
 
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 

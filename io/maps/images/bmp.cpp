@@ -8,7 +8,7 @@
 
 #include "io/maps/arrays/values.hpp"
 #include "io/maps/images/image.hpp"
-#include "kernels/model/error.hpp"
+#include "kernels/base/error.hpp"
 
 namespace prm {
 namespace {

@@ -8,8 +8,8 @@
 #include "io/maps/images/image_map.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
-#include "kernels/model/limits.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/maps/matlab/variables.hpp"
-#include "kernels/model/sizes.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {

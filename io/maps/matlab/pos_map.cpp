@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "io/text/fields.hpp"
-#include "kernels/model/limits.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {

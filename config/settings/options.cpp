@@ -1,0 +1,139 @@
+#include "config/settings/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "config/settings/presets.hpp"
+#include "config/settings/suggest.hpp"
+#include "io/text/fields.hpp"
+#include "kernels/base/error.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/sampling/names.hpp"
+
+namespace prm {
+namespace {
+
+constexpr std::string_view kPreset = "preset";
+
+Connect parse_connect(const OptionValue& value) {
+  if (value.text == "auto") return {Connect::Kind::kAuto};
+  const std::vector<OptionValue> parts = value.split(':');
+  const auto kind = static_cast<Connect::Kind>(parts[0].choice({"all", "knn", "radius"}));
+  if (parts.size() != (kind == Connect::Kind::kAll ? 1 : 2)) value.refuse("all, knn:K or radius:R");
+  Connect connect{kind};
+  if (kind == Connect::Kind::kNearest) {
+    connect.neighbours = static_cast<std::int32_t>(parts[1].whole_number(1, limits::kNeighbours));
+  }
+  if (kind == Connect::Kind::kRadius) connect.radius_m = parts[1].length();
+  return connect;
+}
+
+std::string parse_sampler(const OptionValue& value) {
+  const std::vector<std::string> names = sampler_names();
+  return names[value.choice({names.begin(), names.end()})];
+}
+
+void apply_presets(Settings& settings, const OptionValue& names) {
+  for (const OptionValue& name : names.split(',')) {
+    for (const OptionValue& value : preset_values(name)) apply_option(settings, value);
+  }
+}
+
+using Value = const OptionValue&;
+
+// clang-format off
+constexpr Option kOptions[] = {
+    {"dataset", "NAME", "The array to read, such as /grids/a or s.map", kMapGroup,
+     [](Settings& s, Value v) { s.map.dataset = v.text; }},
+    {"axes", "ORDER", "The array's axes as its own language writes them, such as xyz", kMapGroup,
+     [](Settings& s, Value v) { s.map.axes = v.text; }},
+    {"resolution", "R|X,Y[,Z]", "Cell size in metres", kMapGroup,
+     [](Settings& s, Value v) { s.map.resolution = v.numbers({1, 2, 3}, "R or X,Y[,Z]"); }},
+    {"origin", "X,Y[,Z]", "World position of the outer corner of the first cell", kMapGroup,
+     [](Settings& s, Value v) { s.map.origin = v.numbers({2, 3}, "X,Y[,Z]"); }},
+    {"threshold", "T", "Values above T are blocked", kMapGroup,
+     [](Settings& s, Value v) { s.map.threshold = v.number(); }},
+    {"free-value", "V", "Only the value V is free", kMapGroup,
+     [](Settings& s, Value v) { s.map.free_value = v.number(); }},
+
+    {"robot-radius", "METRES", "Keep this far from every obstacle (default 0)", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.robot_radius_m = v.length(); }},
+    {"vertical-radius", "METRES", "The same above and below, for a flat robot", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.vertical_radius_m = v.length(); }},
+    {"unknown", "blocked|free", "What unknown cells count as (default blocked)", kRobotGroup,
+     [](Settings& s, Value v) {
+       s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
+     }},
+
+    {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, jetson", kRoadmapGroup,
+     apply_presets},
+    {"nodes", "N", "How many nodes to sample (default 1900); auto: one per corner", kRoadmapGroup,
+     [](Settings& s, Value v) {
+       s.build.sampling.auto_nodes = v.text == "auto";
+       if (v.text != "auto") s.build.sampling.nodes = v.whole_number(1, limits::kNodes);
+     }},
+    {"sampler", "NAME", "mix (default), uniform, halton, gaussian, bridge or corner", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.sampling.sampler = parse_sampler(v); }},
+    {"seed", "S", "Seed of the sampler (default 0)", kRoadmapGroup,
+     [](Settings& s, Value v) {
+       s.build.sampling.seed = v.whole_number(0, std::numeric_limits<std::uint64_t>::max());
+     }},
+    {"min-spacing", "METRES", "Keep sampled nodes this far apart", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.sampling.min_spacing_m = v.length(); }},
+    {"connect", "RULE", "Which pairs to try: all (default), knn:K, radius:R or auto", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.connect = parse_connect(v); }},
+    {"store", "FORM", "matrices (default for all pairs), graph or both", kRoadmapGroup,
+     [](Settings& s, Value v) {
+       s.build.store = static_cast<Store>(v.choice({"matrices", "graph", "both"}));
+     }},
+    {"steps", "", "Also store each segment's length in cells", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.steps = v.flag(); }},
+    {"closed-tour", "", "The tour returns to the first waypoint", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.closed_tour = v.flag(); }},
+
+    {"backend", "auto|cuda|cpu", "Where to compute (default auto: the GPU if usable)", kMachineGroup,
+     [](Settings& s, Value v) {
+       if (v.text == "gpu") v.refuse("cuda for a GPU, or auto or cpu");
+       s.runtime.backend = static_cast<BackendChoice>(v.choice({"auto", "cuda", "cpu"}));
+     }},
+    {"threads", "T", "CPU threads (default 0: all that this process may use)", kMachineGroup,
+     [](Settings& s, Value v) { s.runtime.threads = v.whole_number(0, limits::kThreads); }},
+    {"memory-limit", "SIZE", "Cap on host and on device memory, such as 512M", kMachineGroup,
+     [](Settings& s, Value v) { s.runtime.memory_limit = v.bytes(); }},
+    {"mapped-memory", "", "Have the GPU write straight into host memory, as on Jetson", kMachineGroup,
+     [](Settings& s, Value v) { s.runtime.mapped_memory = v.flag(); }},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> setting_options() {
+  return kOptions;
+}
+
+void apply_option(Settings& settings, const OptionValue& value) {
+  const auto* option = std::ranges::find(kOptions, value.key, &Option::key);
+  if (option == std::end(kOptions)) {
+    throw Error(Failure::kUsage,
+                fmt::format("there is no setting {}{}", excerpt(value.key),
+                            suggestion(value.key, names_of(kOptions, &Option::key))));
+  }
+  option->apply(settings, value);
+}
+
+Settings make_settings(std::span<const OptionValue> values) {
+  Settings settings;
+  for (const OptionValue& value : values) {
+    if (value.key != kPreset) continue;
+    settings = {};
+    apply_option(settings, value);
+  }
+  for (const OptionValue& value : values) {
+    if (value.key != kPreset) apply_option(settings, value);
+  }
+  return settings;
+}
+
+}  // namespace prm

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "config/settings/settings.hpp"
+#include "config/settings/values.hpp"
+#include "io/maps/overrides.hpp"
+
+namespace prm {
+
+/// Everything that options say about a build.
+struct Settings {
+  MapOverrides map;
+  BuildSettings build;
+  RuntimeSettings runtime;
+};
+
+/// A flag of the command line, which is also a key of a config file.
+struct Option {
+  std::string_view key;
+  std::string_view value_name;  ///< Empty for a switch, whose value is true or false.
+  std::string_view help;
+  std::string_view group = "Options";
+  /// Null for an option that only a command of the executable knows.
+  void (*apply)(Settings& settings, const OptionValue& value) = nullptr;
+};
+
+inline constexpr std::string_view kMapGroup = "Reading the map";
+inline constexpr std::string_view kRobotGroup = "The robot";
+inline constexpr std::string_view kRoadmapGroup = "The roadmap";
+inline constexpr std::string_view kMachineGroup = "The machine";
+
+/// The options that make up Settings.
+std::span<const Option> setting_options();
+
+/// Changes one setting; the key `preset` applies all the values of the presets that it names.
+/// Throws kUsage or kLimit for a wrong value, and suggests the nearest key for an unknown one.
+/// Settings that contradict each other are left for their own `validate`.
+void apply_option(Settings& settings, const OptionValue& value);
+
+/// The defaults, overridden by the last `preset` among the values, and that by the other values in
+/// their order.
+Settings make_settings(std::span<const OptionValue> values);
+
+}  // namespace prm

@@ -1,0 +1,92 @@
+#include "config/settings/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/base/error.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/sampling/names.hpp"
+
+namespace prm {
+namespace {
+
+void require_length(const char* option, double metres) {
+  if (std::isfinite(metres) && metres >= 0) return;
+  throw Error(Failure::kUsage,
+              fmt::format("{} is {}; give a length of 0 m or more", option, metres));
+}
+
+void require_count(const char* option, std::int64_t count, std::int64_t limit) {
+  if (count >= 1 && count <= limit) return;
+  throw Error(
+      count < 1 ? Failure::kUsage : Failure::kLimit,
+      fmt::format("{} is {}; give a number from 1 to the limit of {}", option, count, limit));
+}
+
+std::string text_of(Connect connect) {
+  switch (connect.kind) {
+    case Connect::Kind::kNearest:
+      return fmt::format("knn:{}", connect.neighbours);
+    case Connect::Kind::kRadius:
+      return fmt::format("radius:{}", connect.radius_m);
+    case Connect::Kind::kAuto:
+      return "auto";
+    default:
+      return "all";
+  }
+}
+
+}  // namespace
+
+Store BuildSettings::stored() const {
+  return store.value_or(connect.kind == Connect::Kind::kAll ? Store::kMatrices : Store::kGraph);
+}
+
+Contents BuildSettings::contents() const {
+  const Store chosen = stored();
+  return {.matrices = chosen != Store::kGraph, .steps = steps, .graph = chosen != Store::kMatrices};
+}
+
+void BuildSettings::validate() const {
+  const std::vector<std::string> names = sampler_names();
+  if (std::ranges::find(names, sampling.sampler) == names.end()) {
+    throw Error(Failure::kUsage, fmt::format("--sampler is '{}'; choose one of {}",
+                                             sampling.sampler, fmt::join(names, ", ")));
+  }
+  require_count("--nodes", sampling.nodes, limits::kNodes);
+  require_length("--min-spacing", sampling.min_spacing_m);
+  require_length("--robot-radius", robot.robot_radius_m);
+  require_length("--vertical-radius", robot.vertical_radius_m.value_or(0));
+  if (connect.kind == Connect::Kind::kNearest) {
+    require_count("K in --connect knn:K", connect.neighbours, limits::kNeighbours);
+  }
+  if (connect.kind == Connect::Kind::kRadius)
+    require_length("R in --connect radius:R", connect.radius_m);
+  if (steps && !contents().matrices) {
+    throw Error(Failure::kUsage, "--steps is a matrix; add --store matrices or --store both");
+  }
+}
+
+SettingsRecord BuildSettings::record() const {
+  using Value = SettingsRecord::mapped_type;
+  const Contents kept = contents();
+  return {{"prm_version", PRM_VERSION},
+          {"sampler", sampling.sampler},
+          {"nodes", sampling.auto_nodes ? Value("auto") : sampling.nodes},
+          {"seed", std::in_range<std::int64_t>(sampling.seed)
+                       ? Value(static_cast<std::int64_t>(sampling.seed))
+                       : std::to_string(sampling.seed)},
+          {"min_spacing", sampling.min_spacing_m},
+          {"unknown", robot.unknown_is_free ? "free" : "blocked"},
+          {"robot_radius", robot.robot_radius_m},
+          {"vertical_radius", robot.vertical_radius_m.value_or(robot.robot_radius_m)},
+          {"connect", text_of(connect)},
+          {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
+          {"steps", std::int64_t{steps}},
+          {"closed_tour", std::int64_t{closed_tour}}};
+}
+
+}  // namespace prm

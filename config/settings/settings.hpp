@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "kernels/model/map.hpp"
+#include "kernels/model/requests.hpp"
+#include "kernels/model/roadmap_data.hpp"
+
+namespace prm {
+
+enum class Store { kMatrices, kGraph, kBoth };
+
+/// Everything that decides a roadmap's datasets, besides its inputs.
+struct BuildSettings {
+  Sampling sampling;
+  RobotModel robot;
+  Connect connect;
+  /// By default matrices when all pairs are connected, else a graph.
+  std::optional<Store> store;
+  bool steps = false;
+  bool closed_tour = false;
+
+  Store stored() const;
+  Contents contents() const;
+  /// Throws kUsage or kLimit, naming the option.
+  void validate() const;
+  /// As a roadmap stores them; equal settings give equal records.
+  SettingsRecord record() const;
+};
+
+enum class BackendChoice { kAuto, kCuda, kCpu };
+
+/// How the work is done. None of this changes a result.
+struct RuntimeSettings {
+  BackendChoice backend = BackendChoice::kAuto;
+  int threads = 0;                 ///< 0: as many as the process may use.
+  std::uint64_t memory_limit = 0;  ///< Bytes, on the host and on the device each. 0: what is free.
+  /// Write results straight into mapped pinned memory, as on an integrated GPU.
+  bool mapped_memory = false;
+};
+
+}  // namespace prm

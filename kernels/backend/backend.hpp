@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/profile.hpp"
+#include "kernels/model/graph.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/model/requests.hpp"
+#include "kernels/roadmap/block_layout.hpp"
+#include "kernels/roadmap/graph_budget.hpp"
+
+namespace prm {
+
+class CollisionChecker;
+class ThreadPool;
+
+/// The matrices, block by block. A GPU works ahead while the caller handles a block.
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+
+  /// The next rows, valid until the next call; none after the last.
+  virtual std::optional<RowBlock> next() = 0;
+};
+
+/// One map on one back end. Each call times itself into the profile. The nodes must lie in the map.
+class Scene {
+ public:
+  virtual ~Scene() = default;
+
+  /// Adds the robot's margin to the blocked cells and returns them all. Call it before the rest.
+  virtual BitGrid inflate(const RobotModel& robot) = 0;
+  virtual std::vector<Cell> sample(const Sampling& sampling) = 0;
+
+  /// One source at a time per back end; it must not outlive the scene.
+  virtual std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
+                                               const BlockLayout& layout) = 0;
+  /// The free edges among the pairs that `knn` or `radius` tries, without their lengths.
+  virtual Graph near_pairs(std::span<const Cell> nodes, Connect connect,
+                           const GraphBudget& budget) = 0;
+  /// Per pair, 1 if it collides.
+  virtual std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
+                                                 std::span<const NodePair> pairs) = 0;
+
+  /// Hands the segment test over to host code, if it was built in host memory; else null.
+  /// `blocked` is the scene's grid.
+  virtual std::shared_ptr<const CollisionChecker> take_checker(const BitGrid& /*blocked*/) {
+    return nullptr;
+  }
+};
+
+/// Where the work runs. All back ends give the same bits. A GPU's failures are Failure::kDevice.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// "cuda", "cpu" or "plain walk".
+  virtual std::string name() const = 0;
+  /// For people.
+  virtual std::string device() const = 0;
+  /// What is free of the device's own memory; none where it works in the host's.
+  virtual std::optional<std::uint64_t> device_memory() = 0;
+
+  /// The scene must not outlive the back end or the profile.
+  virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+                                      const Monitor& monitor) = 0;
+};
+
+std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads);
+/// The CPU with the cell-by-cell walk: slow, and what the others are verified against.
+std::unique_ptr<Backend> make_plain_backend(ThreadPool& threads);
+/// Starts CUDA on the first device. Throws kUnavailable, with the cause and the fix.
+/// An integrated GPU uses mapped memory whether asked to or not.
+std::unique_ptr<Backend> make_cuda_backend(bool mapped_memory);
+
+}  // namespace prm

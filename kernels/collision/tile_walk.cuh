@@ -1,0 +1,109 @@
+#pragma once
+
+#include "kernels/collision/leaping_walk.hpp"
+#include "kernels/collision/tiles.hpp"
+
+namespace prm::cuda {
+
+inline constexpr int kWarpsPerTile = 4;
+
+/// One tile in shared memory, and how its thread block tests it. threadIdx.x is the lane and
+/// threadIdx.y the warp. Put a barrier between the steps.
+struct SharedTile {
+  struct alignas(16) Node {
+    std::int32_t x;
+    std::int32_t y;
+    std::int32_t z;
+
+    __device__ Cell cell() const { return {x, y, z}; }
+  };
+
+  Node rows[kTile];
+  Node columns[kTile];
+  TileRow hits[kTile];
+  /// The pairs that are left to walk, as kTile * row + column.
+  std::uint16_t queue[kTile * kTile];
+  int queued;
+  int taken;
+
+  /// Settles what probes can, for as long as they settle enough, and queues the rest. A warp takes
+  /// patches of 4 x 8 pairs, whose segments run side by side and so read the same memory.
+  __device__ void probe(const LeapFieldView& field, bool diagonal) {
+    const int lane = threadIdx.x;
+    bool probing = true;
+#pragma unroll 1
+    for (int patch = threadIdx.y; patch < kTile; patch += kWarpsPerTile) {
+      const int r = (patch & ~3) + (lane >> 3);
+      const int c = (patch & 3) * 8 + (lane & 7);
+      bool open = !diagonal || r < c;
+      if (probing) {
+        const Cell a = rows[r].cell();
+        const Cell b = columns[c].cell();
+        // In two rounds, since on a large map each probe is a trip to the L2 cache.
+        const bool hit = open && (probes_hit<2, 2>(field, a, b) || probes_hit<1, 2>(field, a, b));
+        const unsigned settled = __ballot_sync(kAllLanes, hit);
+        if ((lane & 7) == 0) atomicOr(&hits[r], (settled >> lane & 0xFF) << c);
+        probing = __popc(settled) >= 4;
+        open = open && !hit;
+      }
+      const int place = claim(queued, __ballot_sync(kAllLanes, open)).own;
+      if (open) queue[place] = r * kTile + c;
+    }
+  }
+
+  /// Walks differ tenfold in length, so a lane does not wait for its warp: it leaps until it is
+  /// done or meets suspects, and once few are left leaping, the others test their suspects and take
+  /// new pairs together.
+  __device__ void walk(const LeapFieldView& field) {
+    constexpr int kFewLanes = 12;
+    Walker walker;
+    int pair = 0;
+    bool leaping = false;
+    std::uint64_t suspects = 0;
+    for (bool more = true;;) {
+      if (suspects != 0) {
+        const bool hit = walker.touches_any(suspects & walker.cells_in_reach());
+        if (hit) atomicOr(&hits[pair / kTile], TileRow{1} << pair % kTile);
+        leaping = !hit && walker.leap({1, 1});
+        suspects = 0;
+      }
+      if (more) {
+        const Places places = claim(taken, __ballot_sync(kAllLanes, !leaping));
+        more = places.end < queued;
+        if (!leaping && places.own < queued) {
+          pair = queue[places.own];
+          walker = Walker(field.bricks, rows[pair / kTile].cell(), columns[pair % kTile].cell());
+          leaping = true;
+        }
+      }
+      const int lanes = __popc(__ballot_sync(kAllLanes, leaping));
+      if (lanes == 0 && !more) return;
+      const int few = more ? kFewLanes : lanes / 3;
+      do {
+        if (leaping) {
+          const EmptyBox box = walker.box(field);
+          if (box.holds_obstacle()) suspects = walker.suspects(field);
+          leaping = suspects == 0 && walker.leap(box);
+        }
+      } while (__popc(__ballot_sync(kAllLanes, leaping)) > few);
+    }
+  }
+
+ private:
+  static constexpr unsigned kAllLanes = ~0U;
+
+  struct Places {
+    int own;
+    int end;
+  };
+
+  /// Advances the counter by one for each of these lanes, and tells each its place.
+  __device__ static Places claim(int& counter, unsigned lanes) {
+    int first = 0;
+    if (threadIdx.x == 0) first = atomicAdd(&counter, __popc(lanes));
+    first = __shfl_sync(kAllLanes, first, 0);
+    return {first + __popc(lanes & ((1U << threadIdx.x) - 1)), first + __popc(lanes)};
+  }
+};
+
+}  // namespace prm::cuda

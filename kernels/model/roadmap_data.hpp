@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/model/graph.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/model/route.hpp"
+#include "kernels/model/row_block.hpp"
+
+namespace prm {
+
+/// The settings needed to repeat a run, by name.
+using SettingsRecord = std::map<std::string, std::variant<std::int64_t, double, std::string>>;
+
+/// Which forms of the edges a roadmap stores.
+struct Contents {
+  bool matrices = true;  ///< D and N
+  bool steps = false;
+  bool graph = false;
+
+  friend bool operator==(Contents, Contents) = default;
+};
+
+/// A roadmap without its matrices, which only ever pass by in row blocks.
+struct RoadmapData {
+  Map map;  ///< Its waypoints are the roadmap's.
+  RobotModel robot;
+  SettingsRecord settings;
+  Contents contents;
+  std::vector<Cell> nodes;
+  Graph graph;  ///< Empty unless `contents.graph`.
+  WaypointRoutes routes;
+  std::int64_t edge_count = 0;  ///< Of the graph where there is one, else the free pairs of N.
+  std::int64_t component_count = 0;
+};
+
+/// Where a build's results go. All calls come from the thread that started the build.
+class RoadmapSink {
+ public:
+  virtual ~RoadmapSink() = default;
+
+  /// The map, settings, contents and nodes are final; the rest is not yet known.
+  virtual void begin(const RoadmapData& roadmap) = 0;
+  /// Every row once, in order, if `contents.matrices`.
+  virtual void rows(const RowBlock& block) = 0;
+  virtual void finish(const RoadmapData& roadmap) = 0;
+};
+
+}  // namespace prm
