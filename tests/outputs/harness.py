@@ -10,6 +10,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+RELEASED = Path(__file__).parent / "fixtures/0.1.0"
 NAMES = ["dock", '=SUM(A1), "x" <&>', "K\u00fcche \u6771", "sealed", "in the wall"]
 WAYPOINTS = [(2.1, 3.1), (17.25, 2.75), (3.25, 12.25), (19.25, 14.25), (10.25, 1.25)]
 
