@@ -1,4 +1,7 @@
 prm_add_layer(prm_kernels
+  backend/collision_world.cpp
+  backend/comparison.cpp
+  backend/verifying_backend.cpp
   base/host_resources.cpp
   base/limits.cpp
   base/profile.cpp
@@ -14,6 +17,7 @@ prm_add_layer(prm_kernels
   model/route.cpp
   roadmap/assembly.cpp
   roadmap/block_layout.cpp
+  roadmap/collision_bits.cpp
   roadmap/connectivity.cpp
   roadmap/graph_budget.cpp
   sampling/names.cpp

@@ -1,7 +1,6 @@
 add_library(libprm SHARED
   boundary.cpp
   context.cpp
-  kept_roadmap.cpp
   map.cpp
   options.cpp
   roadmap.cpp

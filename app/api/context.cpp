@@ -7,6 +7,11 @@
 
 namespace prm::api {
 
+void SharedContext::cancel() {
+  flags_[(generation_ + 1) % flags_.size()] = false;
+  flags_[generation_++ % flags_.size()] = true;
+}
+
 void SharedContext::on_message(prm_message_handler handler, void* user_data) {
   const auto forward = [=](int is_warning) {
     return [=](std::string_view message) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -18,7 +19,7 @@ class SharedContext {
   template <class Work>
   auto run_exclusive(const Work& work) {
     const std::scoped_lock lock(mutex_);
-    cancel_ = false;
+    monitor_.cancel = cancel_flag();
     return work(context_, monitor_);
   }
 
@@ -31,10 +32,11 @@ class SharedContext {
     });
   }
 
-  /// These need no turn.
-  const RuntimeSettings& settings() const { return context_.settings(); }
+  /// These need no lock.
   ThreadPool& threads() { return context_.threads(); }
-  void cancel() { cancel_ = true; }
+  /// For a call that starts now: the next `cancel` sets it.
+  const std::atomic<bool>* cancel_flag() const { return &flags_[generation_ % flags_.size()]; }
+  void cancel();
 
   void on_message(prm_message_handler handler, void* user_data);
 
@@ -43,8 +45,10 @@ class SharedContext {
 
   Context context_;
   std::mutex mutex_;
-  std::atomic<bool> cancel_ = false;
-  Monitor monitor_{.cancel = &cancel_};
+  /// Cancelling moves on to a fresh flag, so that later calls are not affected.
+  std::array<std::atomic<bool>, 256> flags_{};
+  std::atomic<std::uint32_t> generation_ = 0;
+  Monitor monitor_;
 };
 
 }  // namespace prm::api

@@ -1,13 +1,13 @@
+#include "app/api/roadmap.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "app/api/boundary.hpp"
-#include "app/api/kept_roadmap.hpp"
 #include "app/api/map.hpp"
 #include "app/api/options.hpp"
 #include "app/pipeline/build.hpp"
-#include "io/roadmap/roadmap_writer.hpp"
 #include "kernels/base/limits.hpp"
 
 using namespace prm;
@@ -34,11 +34,11 @@ NodeList nodes_at(const double* positions, std::int64_t count) {
 }
 
 std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
-  auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
-  kept->context().run_exclusive([&](Context& workers, const Monitor& monitor) {
-    build_roadmap(workers, std::move(job), *kept, monitor);
+  const auto& shared = required(context, "context")->shared;
+  return shared->run_exclusive([&](Context& workers, const Monitor& monitor) {
+    return std::make_unique<prm_roadmap>(
+        prm_roadmap{shared, build_roadmap(workers, std::move(job), monitor).roadmap});
   });
-  return kept;
 }
 
 }  // namespace
@@ -61,28 +61,20 @@ prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
 
 prm_status prm_roadmap_load(prm_context* context, const char* path, prm_roadmap** roadmap) {
   return created(roadmap, [&] {
-    auto kept = std::make_unique<prm_roadmap>(required(context, "context")->shared);
-    kept->context().run_exclusive_with_files([&](Context&, const Monitor& monitor) {
-      const RoadmapReader reader(required(path, "path"));
-      const RoadmapData stored = reader.read(monitor);
-      kept->begin(stored);
-      if (stored.contents.matrices) {
-        reader.stream(
-            {.collisions = true}, [&](const RowBlock& block) { kept->rows(block); }, monitor);
-      }
-      kept->finish(stored);
+    const auto& shared = required(context, "context")->shared;
+    return shared->run_exclusive_with_files([&](Context& workers, const Monitor& monitor) {
+      const RoadmapReader file(required(path, "path"));
+      return std::make_unique<prm_roadmap>(
+          prm_roadmap{shared, Roadmap::load(workers, file, Roadmap::KeepMatrices::kYes, monitor)});
     });
-    return kept;
   });
 }
 
 prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path) {
   return guarded([&] {
     required(roadmap, "roadmap")
-        ->context()
-        .run_exclusive_with_files([&](Context&, const Monitor& monitor) {
-          RoadmapWriter writer(required(path, "path"), monitor);
-          roadmap->replay(writer, monitor);
+        ->context->run_exclusive_with_files([&](Context&, const Monitor& monitor) {
+          roadmap->roadmap.save(required(path, "path"), monitor);
         });
   });
 }
@@ -92,16 +84,16 @@ void prm_roadmap_destroy(prm_roadmap* roadmap) {
 }
 
 int64_t prm_roadmap_node_count(const prm_roadmap* roadmap) {
-  return roadmap != nullptr ? std::ssize(roadmap->roadmap().nodes) : 0;
+  return roadmap != nullptr ? std::ssize(roadmap->roadmap->nodes) : 0;
 }
 
 int64_t prm_roadmap_edge_count(const prm_roadmap* roadmap) {
-  return roadmap != nullptr ? roadmap->roadmap().edge_count : 0;
+  return roadmap != nullptr ? roadmap->roadmap->edge_count : 0;
 }
 
 prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
   return guarded([&] {
-    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap();
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
     double* next = required(positions, "positions");
     for (const Cell node : kept.nodes) {
       const Point centre = kept.map.geometry.centre(node);
@@ -113,23 +105,21 @@ prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
 prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, int64_t row_count,
                                 float* distances, uint8_t* collisions) {
   return guarded([&] {
-    if (!required(roadmap, "roadmap")->roadmap().contents.matrices) {
-      throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
-    }
-    const std::int64_t n = prm_roadmap_node_count(roadmap);
+    const std::int64_t n = prm_roadmap_node_count(required(roadmap, "roadmap"));
     if (first_row < 0 || row_count < 0 || row_count > n - first_row) {
       throw Error(Failure::kUsage, fmt::format("{} rows from row {} are not all among the {} rows",
                                                row_count, first_row, n));
     }
-    roadmap->fill({static_cast<std::int32_t>(first_row), static_cast<std::int32_t>(row_count),
-                   static_cast<std::int32_t>(n), collisions, distances});
+    roadmap->roadmap.fill({static_cast<std::int32_t>(first_row),
+                           static_cast<std::int32_t>(row_count), static_cast<std::int32_t>(n),
+                           collisions, distances});
   });
 }
 
 prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
                              float* lengths) {
   return guarded([&] {
-    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap();
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
     if (!kept.contents.graph) {
       throw Error(Failure::kUsage, "the roadmap has no graph; build it with store set to both");
     }

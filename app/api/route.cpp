@@ -1,8 +1,8 @@
 #include <limits>
 
 #include "app/api/boundary.hpp"
-#include "app/api/kept_roadmap.hpp"
 #include "app/api/map.hpp"
+#include "app/api/roadmap.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -38,8 +38,8 @@ prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const dou
                     double snap, prm_route** route) {
   return created(route, [&] {
     const Query query{point_at(required(start, "start")), point_at(required(goal, "goal"))};
-    const Planner& planner = required(roadmap, "roadmap")->planner();
-    return std::make_unique<prm_route>(prm_route{planner.plan(query, snap)});
+    required(roadmap, "roadmap")->roadmap.planner({roadmap->context->cancel_flag()});
+    return std::make_unique<prm_route>(prm_route{roadmap->roadmap.plan(query, snap)});
   });
 }
 

@@ -60,9 +60,9 @@ std::unique_ptr<OutputFile> build(Context& context, ReadMap read, const BatchSte
   UncommittedWriter writer(record.item.output, monitor);
   const BuildResult result = build_roadmap(context, std::move(job), writer, monitor);
   record.status = MapRecord::Status::kOk;
-  record.nodes = std::ssize(result.roadmap.nodes);
-  record.edges = result.roadmap.edge_count;
-  record.components = result.roadmap.component_count;
+  record.nodes = std::ssize(result.roadmap->nodes);
+  record.edges = result.roadmap->edge_count;
+  record.components = result.roadmap->component_count;
   record.backend = result.backend;
   record.verification = result.verification;
   for (const Stage& stage : result.profile.stages()) record.profile.add(stage);

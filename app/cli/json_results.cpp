@@ -112,7 +112,7 @@ std::string as_json(const BuildFacts& facts) {
             {"backend", result.backend},
             {"device", result.device},
             {"seconds", facts.seconds}};
-  add_roadmap(json, result.roadmap);
+  add_roadmap(json, result.roadmap.data());
   if (facts.with_profile) json["profile"] = json_of(result.profile);
   if (result.verification) json["verification"] = json_of(*result.verification);
   return json_line(json);

@@ -149,12 +149,12 @@ std::string as_text(const BuildFacts& facts) {
   const BuildResult& result = facts.result;
   Table table("ll");
   table.add({"roadmap", facts.file.string()});
-  table.add({"map", fmt::format("{}, {}", facts.map_file.string(), size_of(result.roadmap.map))});
-  add_counts(table, result.roadmap);
-  add_tour(table, result.roadmap);
+  table.add({"map", fmt::format("{}, {}", facts.map_file.string(), size_of(result.roadmap->map))});
+  add_counts(table, result.roadmap.data());
+  add_tour(table, result.roadmap.data());
   table.add({"back end", fmt::format("{} ({})", result.backend, result.device)});
   table.add({"time", format_seconds(facts.seconds)});
-  return table.text() + route_lengths(result.roadmap);
+  return table.text() + route_lengths(result.roadmap.data());
 }
 
 std::string as_text(const ExportFacts& facts) {

@@ -6,15 +6,15 @@
 namespace prm {
 
 void Delivery::begin() {
-  if (std::exchange(begun_, true)) return;
+  if (!has_sink() || std::exchange(begun_, true)) return;
   const StageTimer timer(profile_, "write", roadmap_.nodes.size() * (sizeof(Cell) + sizeof(Point)),
                          "bytes");
-  sink_.begin(roadmap_);
+  sink_->begin(roadmap_);
 }
 
 void Delivery::rows(RowBlock block) {
   const std::int32_t repeated = rows_done_ - block.first_row;
-  if (repeated >= block.rows) return;
+  if (!has_sink() || repeated >= block.rows) return;
   block.first_row += repeated;
   block.rows -= repeated;
   std::size_t bytes = 0;
@@ -28,16 +28,17 @@ void Delivery::rows(RowBlock block) {
   pass_over(block.steps);
 
   const StageTimer timer(profile_, "write", bytes, "bytes");
-  sink_.rows(block);
+  sink_->rows(block);
   rows_done_ += block.rows;
 }
 
 void Delivery::finish() {
+  if (!has_sink()) return;
   const std::size_t bytes = std::span(roadmap_.graph.indptr).size_bytes() +
                             std::span(roadmap_.graph.indices).size_bytes() +
                             std::span(roadmap_.graph.lengths_m).size_bytes();
   const StageTimer timer(profile_, "write", bytes, "bytes");
-  sink_.finish(roadmap_);
+  sink_->finish(roadmap_);
 }
 
 }  // namespace prm

@@ -9,15 +9,17 @@ namespace prm {
 /// failed, with the same bits, so whatever the sink has had already is passed over.
 class Delivery {
  public:
-  Delivery(RoadmapSink& sink, const RoadmapData& roadmap, Profile& profile)
+  /// Without a sink it does nothing.
+  Delivery(RoadmapSink* sink, const RoadmapData& roadmap, Profile& profile)
       : sink_(sink), roadmap_(roadmap), profile_(profile) {}
 
+  bool has_sink() const { return sink_ != nullptr; }
   void begin();
   void rows(RowBlock block);
   void finish();
 
  private:
-  RoadmapSink& sink_;
+  RoadmapSink* sink_;
   const RoadmapData& roadmap_;
   Profile& profile_;
   bool begun_ = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 namespace prm {
+namespace {
 
 std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
                                      const BitGrid& blocked) {
@@ -52,6 +53,32 @@ std::vector<std::int32_t> append_waypoints(const Map& map, const BitGrid& blocke
     if (result.back() == std::ssize(nodes)) nodes.push_back(*cell);
   }
   return result;
+}
+
+std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene& scene,
+                         const Monitor& monitor) {
+  std::vector<Cell> nodes = scene.sample(sampling, monitor);
+  if (const std::int64_t found = std::ssize(nodes);
+      !sampling.auto_nodes && found < sampling.nodes) {
+    const std::string cause = found + blocked.count() == blocked.extent().cells()
+                                  ? "the map has no more free cells"
+                              : sampling.min_spacing_m > 0
+                                  ? "no more were found that keep --min-spacing"
+                                  : fmt::format("the {} sampler found no more", sampling.sampler);
+    monitor.warn(fmt::format("sampled only {} of {} nodes: {}", found, sampling.nodes, cause));
+  }
+  // A roadmap needs a node, though a map without obstacles has no corner or passage to offer.
+  return nodes.empty() ? scene.sample({"uniform", 1, sampling.seed}, monitor) : nodes;
+}
+
+}  // namespace
+
+Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
+                   const Monitor& monitor) {
+  Nodes nodes{job.nodes ? locate_given_nodes(*job.nodes, map, job.settings.robot, blocked)
+                        : sample(job.settings.sampling, blocked, scene, monitor)};
+  nodes.of_waypoints = append_waypoints(map, blocked, nodes.cells);
+  return nodes;
 }
 
 }  // namespace prm

@@ -1,19 +1,20 @@
 #pragma once
 
-#include <vector>
-
-#include "app/pipeline/build.hpp"
+#include "app/pipeline/build_job.hpp"
+#include "kernels/backend/backend.hpp"
 
 namespace prm {
 
-/// The cells of the user's nodes, in their order. Throws kInput, naming the row, for one that is
-/// outside, blocked or repeated.
-std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
-                                     const BitGrid& blocked);
+struct Nodes {
+  std::vector<Cell> cells;
+  /// Each waypoint's node, or -1 where it is blocked or outside.
+  std::vector<std::int32_t> of_waypoints;
+};
 
-/// Appends each waypoint's cell unless it is a node already. Returns each waypoint's node, or -1
-/// where it is blocked or outside.
-std::vector<std::int32_t> append_waypoints(const Map& map, const BitGrid& blocked,
-                                           std::vector<Cell>& nodes);
+/// The job's own nodes in their order, or else sampled ones, followed by each waypoint's cell that
+/// is no node yet. Throws kInput, naming the row, for a given node that is outside, blocked or
+/// repeated.
+Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
+                   const Monitor& monitor);
 
 }  // namespace prm

@@ -140,30 +140,57 @@ MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend) {
   return {.bytes = static_cast<double>(free), .set_by_device = on_device < on_host};
 }
 
-void require_room_for_nodes(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory) {
+void refuse(const OverBudget& excess, MemoryBudget memory) {
+  constexpr const char* kWaysOut[] = {
+      ", or ask for fewer --nodes or a smaller --connect knn:K or radius:R",
+      ", or give fewer waypoints and use prm plan --queries", ""};
+  const char* way_out = kWaysOut[static_cast<int>(excess.use)];
+  if (excess.resource == OverBudget::Resource::kMemory) {
+    throw MemoryShortage(
+        excess.what() +
+        memory_shortage(excess.needed_bytes, excess.budget_bytes, memory.set_by_option) + way_out);
+  }
+  throw Error(Failure::kLimit, fmt::format("{}{} on the disk, and {} is left; make room{}",
+                                           excess.what(), format_bytes(excess.needed_bytes),
+                                           format_bytes(excess.budget_bytes), way_out));
+}
+
+void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,
+                            MemoryBudget memory) {
+  const Sampling& sampling = job.settings.sampling;
+  const std::int64_t most = std::min(sampling.auto_nodes ? 1 : sampling.nodes, free_cells);
+  const std::int64_t certain = job.given_nodes.value_or(sampling.is_exact() ? most : 1);
+  allot_resources(job, std::max<std::int64_t>(certain + std::ssize(job.map.waypoints), 1), memory);
+  if (job.given_nodes) return;
+  // Sampling may find them all, whatever their edges would need.
   BuildSettings without_edges = job.settings;
   without_edges.store = Store::kGraph;
   without_edges.connect = {Connect::Kind::kRadius};
-  require_memory({job.map, without_edges, job.verify}, nodes, memory);
+  require_memory({job.map, without_edges, job.verify}, most, memory);
 }
 
-Allotment allot_resources(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory) {
+Allotment allot_resources(ResourceRequest job, std::int64_t nodes, MemoryBudget memory) {
+  // In this order, or `--connect auto` would change what is stored as it turns into all pairs.
+  job.settings.store = job.settings.stored();
+  job.settings.connect = job.settings.connect.for_nodes(nodes);
   const auto disk_bytes = static_cast<double>(job.disk_bytes.value_or(~0ULL));
   require_limits(job, nodes);
   require_memory(job, nodes, memory);
   require_disk(job, nodes, disk_bytes);
 
-  Allotment plan{.graph = {memory.bytes, fixed_bytes(job, nodes),
-                           disk_bytes - file_bytes(job, nodes), runs(job), memory.set_by_option}};
-  plan.routes = plan.graph;
+  Allotment allotment{.connect = job.settings.connect,
+                      .graph = {memory.bytes, fixed_bytes(job, nodes),
+                                disk_bytes - file_bytes(job, nodes), runs(job)}};
+  allotment.routes = allotment.graph;
   if (tests_all_pairs(job.settings)) {
     double spare = memory.bytes - kProgramBytes - least_memory(job, nodes);
     if (job.settings.contents().graph) spare /= 4;  // The rest is the graph's.
-    plan.matrices = block_layout(job, nodes, spare);
-    plan.graph.used_bytes += runs(job) * static_cast<double>(plan.matrices->ring_bytes() +
-                                                             4 * plan.matrices->saved_words());
+    allotment.matrices = block_layout(job, nodes, spare);
+    allotment.graph.used_bytes +=
+        runs(job) * static_cast<double>(allotment.matrices->ring_bytes() +
+                                        4 * allotment.matrices->saved_words());
   }
-  return plan;
+  return allotment;
 }
 
 }  // namespace prm

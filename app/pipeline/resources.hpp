@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "config/settings/settings.hpp"
+#include "kernels/base/over_budget.hpp"
 #include "kernels/roadmap/block_layout.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
@@ -13,13 +14,15 @@ class Backend;
 /// What of a BuildJob decides its needs.
 struct ResourceRequest {
   const Map& map;
-  const BuildSettings& settings;
+  BuildSettings settings;
   bool verify = false;
   std::optional<std::uint64_t> disk_bytes;
+  std::optional<std::int64_t> given_nodes;
 };
 
 /// How a job will use the memory and the disk.
 struct Allotment {
+  Connect connect;  ///< With `auto` decided.
   /// Where all pairs are tested.
   std::optional<BlockLayout> matrices;
   GraphBudget graph;
@@ -35,11 +38,15 @@ struct MemoryBudget {
 
 MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend);
 
-/// Throws kLimit unless so many nodes could be sampled, whatever their edges would need.
-void require_room_for_nodes(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory);
+/// Throws kLimit with the whole story: what was needed, and the options that would fit.
+[[noreturn]] void refuse(const OverBudget& excess, MemoryBudget memory);
+
+/// Throws kLimit if a map with so many free cells is certain to give more nodes than fit.
+void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,
+                            MemoryBudget memory);
 
 /// Fits the job, with so many nodes, into the memory and the disk. Throws kLimit, with the size and
 /// the option that would fit, if it cannot.
-Allotment allot_resources(const ResourceRequest& job, std::int64_t nodes, MemoryBudget memory);
+Allotment allot_resources(ResourceRequest job, std::int64_t nodes, MemoryBudget memory);
 
 }  // namespace prm

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "app/pipeline/comparison.hpp"
+#include "kernels/backend/collision_world.hpp"
+#include "kernels/backend/comparison.hpp"
 #include "kernels/base/host_resources.hpp"
 #include "kernels/model/metric.hpp"
 #include "kernels/search/free_boxes.hpp"
@@ -25,17 +26,21 @@ RoadmapVerifier::RoadmapVerifier(ThreadPool& threads, Monitor monitor)
 RoadmapVerifier::~RoadmapVerifier() = default;
 
 void RoadmapVerifier::begin(const RoadmapData& roadmap) {
-  comparison_ =
-      std::make_unique<Comparison>(*plain_, roadmap.map, roadmap.robot, profile_, monitor_);
+  comparison_ = std::make_unique<Comparison>(plain_->name());
+  world_ = std::make_unique<CollisionWorld>(obstacles(roadmap.map, roadmap.robot), roadmap.robot,
+                                            roadmap.map.geometry.resolution(), plain_, monitor_);
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
-    if (comparison_->blocked().test(roadmap.nodes[node])) {
+    if (world_->blocked().test(roadmap.nodes[node])) {
       comparison_->fail(fmt::format("node {} lies in a blocked cell", node));
     }
   }
   if (roadmap.contents.matrices) {
     comparison_->expect_rows(
-        roadmap.nodes, BlockLayout::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
-                                            roadmap.contents.steps, spare_bytes()));
+        world_->scene(plain_, monitor_)
+            .all_pairs(roadmap.nodes,
+                       BlockLayout::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
+                                            roadmap.contents.steps, spare_bytes()),
+                       monitor_));
   }
 }
 
@@ -81,8 +86,10 @@ void RoadmapVerifier::check_graph(const RoadmapData& roadmap) {
 std::int64_t RoadmapVerifier::count_free_pairs(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(roadmap.nodes.size());
   if (!roadmap.contents.matrices) {
-    const auto rows = comparison_->scene().all_pairs(
-        roadmap.nodes, BlockLayout::fitting(count, false, false, spare_bytes()));
+    const auto rows =
+        world_->scene(plain_, monitor_)
+            .all_pairs(roadmap.nodes, BlockLayout::fitting(count, false, false, spare_bytes()),
+                       monitor_);
     while (const std::optional<RowBlock> block = rows->next()) count_free_entries(*block);
   }
   return (free_entries_ - count) / 2;
@@ -98,7 +105,7 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(routes.nodes.size());
   std::vector<Cell> cells;
   std::vector<NodePair> legs;
-  const BitGrid& blocked = comparison_->blocked();
+  const BitGrid& blocked = world_->blocked();
   std::optional<FreeBoxes> regions;
   const auto connected = [&](Point start, Point goal) {
     const std::optional<Cell> a = roadmap.map.locate(start);
@@ -140,7 +147,8 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
 
 void RoadmapVerifier::require_free(const char* what, std::span<const Cell> cells,
                                    std::span<const NodePair> pairs) {
-  const std::vector<std::uint8_t> hits = comparison_->scene().listed_pairs(cells, pairs);
+  const std::vector<std::uint8_t> hits =
+      world_->scene(plain_, monitor_).listed_pairs(cells, pairs, monitor_);
   segments_ += std::ssize(hits);
   const auto hit = std::ranges::find(hits, 1);
   if (hit == hits.end()) return;

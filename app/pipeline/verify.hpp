@@ -3,13 +3,13 @@
 #include <memory>
 
 #include "kernels/base/monitor.hpp"
-#include "kernels/base/profile.hpp"
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
 class Backend;
+class CollisionWorld;
 class Comparison;
 
 /// Rechecks whatever is replayed into it with the plain walk, on the roadmap's own map: the nodes,
@@ -34,8 +34,8 @@ class RoadmapVerifier : public RoadmapSink {
   void require_free(const char* what, std::span<const Cell> cells, std::span<const NodePair> pairs);
 
   Monitor monitor_;
-  Profile profile_;
-  std::unique_ptr<Backend> plain_;
+  std::shared_ptr<Backend> plain_;
+  std::unique_ptr<CollisionWorld> world_;
   std::unique_ptr<Comparison> comparison_;
   std::int64_t segments_ = 0;
   std::int64_t free_entries_ = 0;

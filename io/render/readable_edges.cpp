@@ -29,11 +29,9 @@ std::vector<NodePair> readable_edges(const RoadmapData& roadmap,
   const Point from_above{side.x, side.y, std::min(side.x, side.y) * kHeightCounts};
   // Testing these few pairs again gives what N holds, sooner than reading N would. A stored graph
   // may join only nodes that are near in space, not all that look near from above.
-  Profile unused;
-  const Graph near =
-      make_cpu_backend(threads)
-          ->load(blocked, roadmap.contents.graph ? side : from_above, unused, monitor)
-          ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {});
+  const Graph near = make_cpu_backend(threads)
+                         ->load(blocked, roadmap.contents.graph ? side : from_above, monitor)
+                         ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {}, monitor);
   const auto is_edge = [&](std::int32_t a, std::int32_t b) {
     return joins(near, a, b) &&
            (!roadmap.contents.graph || joins(roadmap.graph, shown[a], shown[b]));

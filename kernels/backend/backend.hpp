@@ -28,30 +28,38 @@ class RowSource {
   virtual std::optional<RowBlock> next() = 0;
 };
 
-/// One map on one back end. Each call times itself into the profile. The nodes must lie in the map.
+/// One map on one back end. Each call times itself into its monitor's profile. The nodes must lie
+/// in the map.
 class Scene {
  public:
   virtual ~Scene() = default;
 
   /// Adds the robot's margin to the blocked cells and returns them all. Call it before the rest.
-  virtual BitGrid inflate(const RobotModel& robot) = 0;
-  virtual std::vector<Cell> sample(const Sampling& sampling) = 0;
-
-  /// One source at a time per back end; it must not outlive the scene.
+  virtual BitGrid inflate(const RobotModel& robot, const Monitor& monitor = {}) = 0;
+  virtual std::vector<Cell> sample(const Sampling& sampling, const Monitor& monitor = {}) = 0;
+  /// One source at a time per back end; it must not outlive the scene or the monitor's profile.
   virtual std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                               const BlockLayout& layout) = 0;
+                                               const BlockLayout& layout,
+                                               const Monitor& monitor = {}) = 0;
   /// The free edges among the pairs that `knn` or `radius` tries, without their lengths.
-  virtual Graph near_pairs(std::span<const Cell> nodes, Connect connect,
-                           const GraphBudget& budget) = 0;
+  virtual Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,
+                           const Monitor& monitor = {}) = 0;
   /// Per pair, 1 if it collides.
   virtual std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
-                                                 std::span<const NodePair> pairs) = 0;
-
-  /// Hands the segment test over to host code, if it was built in host memory; else null.
+                                                 std::span<const NodePair> pairs,
+                                                 const Monitor& monitor = {}) = 0;
+  /// The scene's segment test for host code, without building it again; null if it has built none.
   /// `blocked` is the scene's grid.
-  virtual std::shared_ptr<const CollisionChecker> take_checker(const BitGrid& /*blocked*/) {
+  virtual std::shared_ptr<const CollisionChecker> checker(
+      std::shared_ptr<const BitGrid> /*blocked*/) {
     return nullptr;
   }
+};
+
+/// The GPU lacked memory for one piece of work, and may well have it for the next.
+class DeviceShortage : public Error {
+ public:
+  explicit DeviceShortage(const std::string& message) : Error(Failure::kDevice, message) {}
 };
 
 /// Where the work runs. All back ends give the same bits. A GPU's failures are Failure::kDevice.
@@ -66,9 +74,9 @@ class Backend {
   /// What is free of the device's own memory; none where it works in the host's.
   virtual std::optional<std::uint64_t> device_memory() = 0;
 
-  /// The scene must not outlive the back end or the profile.
-  virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
-                                      const Monitor& monitor) = 0;
+  /// The scene must not outlive the back end.
+  virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
+                                      const Monitor& monitor = {}) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads);

@@ -15,77 +15,80 @@ namespace prm {
 
 /// The segment test of both back ends. It builds its field when it is first needed.
 template <class Executor>
-class Leaping {
- public:
-  LeapingWalk prepare(Executor& executor, BitGridView grid, Profile& profile) {
-    if (!field_) {
+struct Leaping {
+  LeapingWalk prepare(Executor& executor, BitGridView grid, Profile* profile) {
+    if (!field) {
       const StageTimer timer(profile, "structure", grid.extent.cells(), "cells");
-      field_ = build_leap_field(executor, grid);
+      field = std::make_shared<LeapField<Executor>>(build_leap_field(executor, grid));
       executor.wait();
     }
-    return {field_->view()};
+    return {field->view()};
   }
-  std::optional<LeapField<Executor>> take_field() { return std::exchange(field_, std::nullopt); }
 
- private:
-  std::optional<LeapField<Executor>> field_;
+  std::shared_ptr<const LeapField<Executor>> field;
 };
 
 /// All of a Scene that the back ends have in common: everything but how rows are scheduled.
 template <class Executor, class Walk = Leaping<Executor>>
 class SceneOn : public Scene {
  public:
-  SceneOn(Executor executor, const BitGrid& blocked, Point resolution, Profile& profile)
-      : executor_(std::move(executor)),
-        extent_(blocked.extent()),
-        resolution_(resolution),
-        profile_(profile) {
-    const StageTimer timer(profile_, "upload", blocked.words().size_bytes(), "bytes");
+  SceneOn(Executor executor, const BitGrid& blocked, Point resolution, const Monitor& monitor)
+      : executor_(std::move(executor)), extent_(blocked.extent()), resolution_(resolution) {
+    const StageTimer timer(monitor.profile, "upload", blocked.words().size_bytes(), "bytes");
     words_ = executor_.upload(blocked.words());
     executor_.wait();
   }
 
-  BitGrid inflate(const RobotModel& robot) override {
-    const StageTimer timer(profile_, "inflate", extent_.cells(), "cells");
-    prm::inflate(executor_, words_.data(), extent_, Margin::of(robot, resolution_));
+  BitGrid inflate(const RobotModel& robot, const Monitor& monitor) override {
+    const StageTimer timer(monitor.profile, "inflate", extent_.cells(), "cells");
+    Executor executor = executor_for(monitor);
+    prm::inflate(executor, words_.data(), extent_, Margin::of(robot, resolution_));
     BitGrid result(extent_);
-    executor_.download(words_.data(), result.words());
+    executor.download(words_.data(), result.words());
     return result;
   }
 
-  std::vector<Cell> sample(const Sampling& sampling) override {
-    StageTimer timer(profile_, "sample", 0, "nodes");
-    std::vector<Cell> nodes = sample_nodes(executor_, grid(), resolution_, sampling);
+  std::vector<Cell> sample(const Sampling& sampling, const Monitor& monitor) override {
+    StageTimer timer(monitor.profile, "sample", 0, "nodes");
+    Executor executor = executor_for(monitor);
+    std::vector<Cell> nodes = sample_nodes(executor, grid(), resolution_, sampling);
     timer.set_size(nodes.size());
     return nodes;
   }
 
-  Graph near_pairs(std::span<const Cell> nodes, Connect connect,
-                   const GraphBudget& budget) override {
-    const auto collides = walk();
-    std::optional<StageTimer> timer(std::in_place, profile_, "neighbours", nodes.size(), "nodes");
-    const auto cells = executor_.upload(nodes);
+  Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,
+                   const Monitor& monitor) override {
+    const auto collides = walk(monitor);
+    std::optional<StageTimer> timer(std::in_place, monitor.profile, "neighbours", nodes.size(),
+                                    "nodes");
+    Executor executor = executor_for(monitor);
+    const auto cells = executor.upload(nodes);
     const Neighbours<Executor> tried =
-        find_neighbours(executor_, cells.data(), static_cast<std::int32_t>(nodes.size()), extent_,
+        find_neighbours(executor, cells.data(), static_cast<std::int32_t>(nodes.size()), extent_,
                         resolution_, connect, budget);
-    executor_.wait();
-    timer.emplace(profile_, "edges", static_cast<double>(tried.indices.size()) / 2, "pairs");
-    return keep_free_edges(executor_, collides, cells.data(), tried);
+    executor.wait();
+    timer.emplace(monitor.profile, "edges", static_cast<double>(tried.indices.size()) / 2, "pairs");
+    return keep_free_edges(executor, collides, cells.data(), tried);
   }
 
   std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
-                                         std::span<const NodePair> pairs) override {
-    const auto collides = walk();
-    const StageTimer timer(profile_, "edges", pairs.size(), "pairs");
-    return test_pair_list(executor_, collides, executor_.upload(nodes).data(), pairs);
+                                         std::span<const NodePair> pairs,
+                                         const Monitor& monitor) override {
+    const auto collides = walk(monitor);
+    const StageTimer timer(monitor.profile, "edges", pairs.size(), "pairs");
+    Executor executor = executor_for(monitor);
+    return test_pair_list(executor, collides, executor.upload(nodes).data(), pairs);
   }
 
  protected:
-  Executor& executor() { return executor_; }
-  Profile& profile() { return profile_; }
+  Executor executor_for(const Monitor& monitor) const { return executor_.watching(monitor); }
   Metric metric() const { return Metric::of(resolution_); }
-  auto walk() { return walk_.prepare(executor_, grid(), profile_); }
-  auto take_field() { return walk_.take_field(); }
+  auto walk(const Monitor& monitor) {
+    Executor executor = executor_for(monitor);
+    return walk_.prepare(executor, grid(), monitor.profile);
+  }
+  /// Null until a walk has needed it.
+  const auto& field() const { return walk_.field; }
 
  private:
   BitGridView grid() const { return {words_.data(), extent_}; }
@@ -93,7 +96,6 @@ class SceneOn : public Scene {
   Executor executor_;
   Extent extent_;
   Point resolution_;
-  Profile& profile_;
   typename Executor::template Buffer<std::uint64_t> words_;
   Walk walk_;
 };

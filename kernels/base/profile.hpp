@@ -47,17 +47,20 @@ class TraceRange {
 class StageTimer {
  public:
   StageTimer(Profile& profile, const char* name, double size, const char* unit)
+      : StageTimer(&profile, name, size, unit) {}
+  /// The profile may be null, as a Monitor's is.
+  StageTimer(Profile* profile, const char* name, double size, const char* unit)
       : profile_(profile), stage_{name, 0, size, unit}, range_(name) {}
   ~StageTimer() {
     stage_.seconds = watch_.seconds();
-    profile_.add(stage_);
+    if (profile_ != nullptr) profile_->add(stage_);
   }
 
   /// For a size that is known only afterwards.
   void set_size(double size) { stage_.size = size; }
 
  private:
-  Profile& profile_;
+  Profile* profile_;
   Stage stage_;
   TraceRange range_;
   Stopwatch watch_;

@@ -17,10 +17,18 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
   return grid;
 }
 
-CollisionChecker::CollisionChecker(BitGrid blocked, ThreadPool& threads, const Monitor& monitor)
+CollisionChecker::CollisionChecker(std::shared_ptr<const BitGrid> blocked, ThreadPool& threads,
+                                   const Monitor& monitor)
     : blocked_(std::move(blocked)) {
   CpuExecutor executor(threads, monitor);
-  field_ = build_leap_field(executor, blocked_.view());
+  field_ = std::make_shared<LeapField<CpuExecutor>>(build_leap_field(executor, blocked_->view()));
+  view_ = field_->view();
+}
+
+CollisionChecker::CollisionChecker(std::shared_ptr<const BitGrid> blocked,
+                                   std::shared_ptr<const LeapField<CpuExecutor>> field)
+    : blocked_(std::move(blocked)), field_(std::move(field)), view_(field_->view()) {
+  view_.cells = reinterpret_cast<const std::uint8_t*>(blocked_->words().data());
 }
 
 }  // namespace prm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include "kernels/collision/build_leap_field.hpp"
@@ -16,20 +17,23 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
 /// A grid and the exact segment test on it, for host code. Safe to read from any thread.
 class CollisionChecker {
  public:
-  CollisionChecker(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {});
-  CollisionChecker(BitGrid blocked, LeapField<CpuExecutor> its_field)
-      : blocked_(std::move(blocked)), field_(std::move(its_field)) {
-    field_.grid = blocked_.view();  // The copy that it was built on may not last.
-  }
+  CollisionChecker(std::shared_ptr<const BitGrid> blocked, ThreadPool& threads,
+                   const Monitor& monitor = {});
+  CollisionChecker(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {})
+      : CollisionChecker(std::make_shared<BitGrid>(std::move(blocked)), threads, monitor) {}
+  /// With a field that was built on any copy of that grid.
+  CollisionChecker(std::shared_ptr<const BitGrid> blocked,
+                   std::shared_ptr<const LeapField<CpuExecutor>> field);
 
-  const BitGrid& blocked() const { return blocked_; }
-  LeapFieldView field() const { return field_.view(); }
+  const BitGrid& blocked() const { return *blocked_; }
+  const LeapFieldView& field() const { return view_; }
   /// Both cells must lie inside the grid.
   bool collides(Cell a, Cell b) const { return segment_collides(field(), a, b); }
 
  private:
-  BitGrid blocked_;
-  LeapField<CpuExecutor> field_;
+  std::shared_ptr<const BitGrid> blocked_;
+  std::shared_ptr<const LeapField<CpuExecutor>> field_;
+  LeapFieldView view_;
 };
 
 }  // namespace prm

@@ -11,12 +11,12 @@ namespace prm {
 namespace {
 
 struct Plain {
-  static auto prepare(CpuExecutor& /*executor*/, BitGridView grid, Profile& /*profile*/) {
+  static auto prepare(CpuExecutor& /*executor*/, BitGridView grid, Profile* /*profile*/) {
     return [grid](Cell a, Cell b) {
       return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
     };
   }
-  static std::optional<LeapField<CpuExecutor>> take_field() { return std::nullopt; }
+  std::shared_ptr<const LeapField<CpuExecutor>> field;  ///< It needs none.
 };
 
 template <class Walk>
@@ -24,15 +24,15 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
  public:
   using SceneOn<CpuExecutor, Walk>::SceneOn;
 
-  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const BlockLayout& layout) override {
-    return std::make_unique<CpuRows<decltype(this->walk())>>(
-        this->executor(), this->walk(), nodes, this->metric(), layout, this->profile());
+  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    const auto collides = this->walk(monitor);
+    return std::make_unique<CpuRows<decltype(this->walk(monitor))>>(
+        this->executor_for(monitor), collides, nodes, this->metric(), layout, monitor.profile);
   }
-
-  std::shared_ptr<const CollisionChecker> take_checker(const BitGrid& blocked) override {
-    auto field = this->take_field();
-    return field ? std::make_shared<CollisionChecker>(blocked, std::move(*field)) : nullptr;
+  std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
+    return this->field() ? std::make_shared<CollisionChecker>(std::move(blocked), this->field())
+                         : nullptr;
   }
 };
 
@@ -47,10 +47,9 @@ class CpuBackend : public Backend {
   }
   std::optional<std::uint64_t> device_memory() override { return std::nullopt; }
 
-  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
-    return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_, monitor), blocked, resolution,
-                                            profile);
+    return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_), blocked, resolution, monitor);
   }
 
  private:

@@ -44,6 +44,7 @@ class CpuExecutor {
   /// Every loop checks the monitor's cancel flag as it goes.
   explicit CpuExecutor(ThreadPool& threads, const Monitor& monitor = {})
       : threads_(&threads), monitor_{monitor.cancel} {}
+  CpuExecutor watching(const Monitor& monitor) const { return CpuExecutor(*threads_, monitor); }
 
   template <class T>
   Buffer<T> allocate(std::int64_t size) const {

@@ -14,8 +14,8 @@ namespace prm {
 template <class Collides>
 class CpuRows : public RowSource {
  public:
-  CpuRows(CpuExecutor& executor, Collides collides, std::span<const Cell> nodes, Metric metric,
-          const BlockLayout& layout, Profile& profile)
+  CpuRows(const CpuExecutor& executor, Collides collides, std::span<const Cell> nodes,
+          Metric metric, const BlockLayout& layout, Profile* profile)
       : executor_(executor),
         collides_(collides),
         layout_(layout),
@@ -88,10 +88,10 @@ class CpuRows : public RowSource {
     }
   }
 
-  CpuExecutor& executor_;
+  CpuExecutor executor_;
   Collides collides_;
   BlockLayout layout_;
-  Profile& profile_;
+  Profile* profile_;
   HostBuffer<Cell> nodes_;
   HostBuffer<std::byte> memory_;
   HostBuffer<TileRow> saved_;

@@ -1,5 +1,6 @@
 #include "kernels/backend/backend.hpp"
 #include "kernels/backend/scene.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/cuda/diagnosis.cuh"
 #include "kernels/cuda/rows.cuh"
 
@@ -10,12 +11,26 @@ namespace {
 class CudaScene : public SceneOn<CudaExecutor> {
  public:
   CudaScene(const CudaExecutor& executor, Ring& ring, const BitGrid& blocked, Point resolution,
-            Profile& profile)
-      : SceneOn(executor, blocked, resolution, profile), ring_(ring) {}
+            const Monitor& monitor)
+      : SceneOn(executor, blocked, resolution, monitor), ring_(ring) {}
 
-  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const BlockLayout& layout) override {
-    return stream_rows(executor(), ring_, walk().field, nodes, metric(), layout, profile());
+  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    return stream_rows(executor_for(monitor), ring_, walk(monitor).field, nodes, metric(), layout,
+                       monitor.profile);
+  }
+
+  std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
+    if (!field()) return nullptr;
+    const auto fetch = [&]<class T>(const DeviceBuffer<T>& buffer) {
+      HostBuffer<T> copy(buffer.size());
+      executor_for({}).download(buffer.data(), std::span(copy.data(), copy.size()));
+      return copy;
+    };
+    LeapField<CpuExecutor> copy{blocked->view(), field()->bricks, fetch(field()->blocked),
+                                fetch(field()->boxes), fetch(field()->lines)};
+    return std::make_shared<CollisionChecker>(
+        std::move(blocked), std::make_shared<LeapField<CpuExecutor>>(std::move(copy)));
   }
 
  private:
@@ -40,11 +55,11 @@ class CudaBackend : public Backend {
     return free_bytes;
   }
 
-  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
     PRM_CUDA(cudaSetDevice(device_.index));
-    return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get(), monitor), ring_,
-                                       blocked, resolution, profile);
+    return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, blocked,
+                                       resolution, monitor);
   }
 
  private:

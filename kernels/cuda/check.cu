@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "kernels/base/error.hpp"
+#include "kernels/backend/backend.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/cuda/check.cuh"
 
@@ -21,9 +21,7 @@ thread_local std::optional<std::pair<cudaError_t, CallSite>> deferred;
                         std::to_string(site.line) + ": " + cudaGetErrorString(status) + " (" +
                         cudaGetErrorName(status) + ")";
   if (bytes > 0) message += ", asking for " + format_bytes(static_cast<double>(bytes));
-  if (status == cudaErrorMemoryAllocation) {
-    message += "; close other programs on the GPU or lower --memory-limit";
-  }
+  if (status == cudaErrorMemoryAllocation) throw DeviceShortage(message);
   throw Error(Failure::kDevice, message);
 }
 

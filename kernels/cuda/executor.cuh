@@ -23,6 +23,7 @@ class CudaExecutor {
 
   CudaExecutor(cudaStream_t stream, cudaMemPool_t pool, const Monitor& monitor = {})
       : stream_(stream), pool_(pool), monitor_{monitor.cancel} {}
+  CudaExecutor watching(const Monitor& monitor) const { return {stream_, pool_, monitor}; }
 
   cudaStream_t stream() const { return stream_; }
 

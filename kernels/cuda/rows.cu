@@ -9,7 +9,7 @@ namespace {
 class CudaRows : public RowSource {
  public:
   CudaRows(const CudaExecutor& executor, Ring& ring, LeapFieldView field,
-           std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile& profile)
+           std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile* profile)
       : stream_(executor.stream()),
         ring_(ring),
         field_(field),
@@ -38,11 +38,12 @@ class CudaRows : public RowSource {
       PRM_CUDA(cudaEventSynchronize((ring_.mapped ? slot.computed : slot.copied).get()));
     }
     job_.block = block_in(ring_.memory.get(), delivered_++);
-    profile_.add(
+    if (profile_ == nullptr) return job_.block;
+    profile_->add(
         {"edges", seconds_between(slot.computing, slot.computed), job_.tested_pairs(), "pairs"});
     if (!ring_.mapped) {
-      profile_.add({"copy", seconds_between(slot.copying, slot.copied),
-                    static_cast<double>(block_bytes()), "bytes"});
+      profile_->add({"copy", seconds_between(slot.copying, slot.copied),
+                     static_cast<double>(block_bytes()), "bytes"});
     }
     return job_.block;
   }
@@ -85,7 +86,7 @@ class CudaRows : public RowSource {
   Ring& ring_;
   LeapFieldView field_;
   BlockLayout layout_;
-  Profile& profile_;
+  Profile* profile_;
   DeviceBuffer<Cell> nodes_;
   DeviceBuffer<TileRow> saved_;
   DeviceBuffer<std::byte> staging_;
@@ -99,7 +100,7 @@ class CudaRows : public RowSource {
 
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
                                        LeapFieldView field, std::span<const Cell> nodes,
-                                       Metric metric, const BlockLayout& layout, Profile& profile) {
+                                       Metric metric, const BlockLayout& layout, Profile* profile) {
   if (ring.bytes < layout.ring_bytes()) {
     const StageTimer timer(profile, "pin", layout.ring_bytes(), "bytes");
     ring.bytes = 0;

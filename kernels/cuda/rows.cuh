@@ -23,6 +23,6 @@ struct Ring {
 /// While the caller handles one block, the next is being copied and the one after computed.
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
                                        LeapFieldView field, std::span<const Cell> nodes,
-                                       Metric metric, const BlockLayout& layout, Profile& profile);
+                                       Metric metric, const BlockLayout& layout, Profile* profile);
 
 }  // namespace prm::cuda

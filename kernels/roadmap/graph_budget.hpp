@@ -17,14 +17,13 @@ struct GraphBudget {
   double used_bytes = 0;         ///< Of that, by everything but the graph's entries.
   double disk_bytes = 0x1p62;    ///< Left for the entries.
   double copies = 1;             ///< Of the graph in memory.
-  bool set_by_option = true;     ///< A larger `--memory-limit` would give more.
 
   void spend(double bytes) {
     used_bytes += bytes;
     disk_bytes -= bytes;
   }
   bool holds(double entries, std::int64_t bytes_per_entry) const;
-  /// Throws kLimit, with the size and the options that would fit, unless it holds them.
+  /// Throws OverBudget unless it holds them.
   void require(double entries, std::int64_t bytes_per_entry) const;
 };
 

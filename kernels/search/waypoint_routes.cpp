@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/base/sizes.hpp"
+#include "kernels/base/over_budget.hpp"
 #include "kernels/search/tour.hpp"
 
 namespace prm {
@@ -19,19 +19,16 @@ constexpr std::size_t kPairsPerBlock = 4096;
 /// `share` of the pairs have given these points. A list that grows holds its values twice at times.
 void require_room(const std::vector<Point>& points, double share, const GraphBudget& budget) {
   const auto bytes = static_cast<double>(std::span(points).size_bytes());
-  constexpr std::string_view kWayOut = ", or give fewer waypoints and use prm plan --queries";
+  const auto refusal = [&](OverBudget::Resource resource, double needed, double at_hand) {
+    return OverBudget("the routes between the waypoints need about ", OverBudget::Use::kRoutes,
+                      resource, needed, at_hand);
+  };
   if (budget.used_bytes + 2 * bytes > budget.memory_bytes) {
-    throw MemoryShortage(fmt::format("the routes between the waypoints need about {}{}",
-                                     memory_shortage(budget.used_bytes + 2 * bytes / share,
-                                                     budget.memory_bytes, budget.set_by_option),
-                                     kWayOut));
+    throw refusal(OverBudget::Resource::kMemory, budget.used_bytes + 2 * bytes / share,
+                  budget.memory_bytes);
   }
-  if (bytes > budget.disk_bytes) {
-    throw Error(
-        Failure::kLimit,
-        fmt::format("the routes between the waypoints need about {} on the disk; make room{}",
-                    format_bytes(bytes / share), kWayOut));
-  }
+  if (bytes > budget.disk_bytes)
+    throw refusal(OverBudget::Resource::kDisk, bytes / share, budget.disk_bytes);
 }
 
 void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor,
@@ -71,7 +68,7 @@ void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& m
 /// Numbered from 1, as in summaries and pictures.
 std::string describe(const Map& map, std::size_t waypoint) {
   const auto& [at, name] = map.waypoints[waypoint];
-  return fmt::format("waypoint {}{} at ({:g}, {:g}, {:g})", waypoint + 1,
+  return fmt::format("waypoint {}{} at ({:.12g}, {:.12g}, {:.12g})", waypoint + 1,
                      name.empty() ? "" : " \"" + name + '"', at.x, at.y, at.z);
 }
 

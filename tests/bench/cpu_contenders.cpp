@@ -28,8 +28,7 @@ std::vector<std::uint8_t> Job::byte_grid() const {
 Timing time_backend(Backend& backend, const Job& job, int runs) {
   const auto n = static_cast<std::int32_t>(job.nodes.size());
   const auto stream = [&](const RowConsumer& consume) {
-    Profile profile;
-    const auto scene = backend.load(job.blocked, job.resolution, profile, {});
+    const auto scene = backend.load(job.blocked, job.resolution);
     const auto rows = scene->all_pairs(job.nodes, BlockLayout::fitting(n, true, false, 0x1p32));
     while (const auto block = rows->next()) consume(*block);
   };

@@ -28,9 +28,8 @@ struct Bench {
     if (!Baseline::handles(result.blocked.extent())) {
       throw Error(Failure::kLimit, named.path.string() + " is too large for the baseline");
     }
-    Profile profile;
     result.nodes = make_cpu_backend(threads)
-                       ->load(result.blocked, result.resolution, profile, {})
+                       ->load(result.blocked, result.resolution)
                        ->sample({"uniform", nodes});
     return result;
   }

@@ -54,7 +54,7 @@ struct Contender {
     BuildJob job{.map = map, .settings = make_settings(options).build};
     job.settings.store = Store::kGraph;  // The same edges as the matrices hold.
     Discard sink;
-    return build_roadmap(context, std::move(job), sink).roadmap;
+    return build_roadmap(context, std::move(job), sink).roadmap.data();
   }
   static SearchGraph prune(const RoadmapData& built, ThreadPool& threads) {
     SearchGraphBuilder builder(built.nodes, built.map.geometry.resolution(), threads);

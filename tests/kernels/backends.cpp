@@ -34,11 +34,11 @@ void OnBackend::SetUp() {
 }
 
 std::unique_ptr<Scene> OnBackend::load(const BitGrid& blocked, Point resolution) {
-  return backend_->load(blocked, resolution, profile_, {});
+  return backend_->load(blocked, resolution);
 }
 
 std::unique_ptr<Scene> OnBackend::load_on_cpu(const BitGrid& blocked, Point resolution) {
-  return cpu_->load(blocked, resolution, profile_, {});
+  return cpu_->load(blocked, resolution);
 }
 
 }  // namespace prm

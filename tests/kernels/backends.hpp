@@ -35,7 +35,6 @@ class OnBackend : public testing::TestWithParam<std::string> {
  private:
   ThreadPool threads_{3};
   ThreadPool one_thread_{1};
-  Profile profile_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<Backend> cpu_ = make_cpu_backend(one_thread_);
 };

@@ -20,28 +20,33 @@ class FaultyGpu : public Backend, Scene, RowSource {
   std::string name() const override { return "cuda"; }
   std::string device() const override { return "faulty GPU"; }
   std::optional<std::uint64_t> device_memory() override { return std::nullopt; }
-  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution, Profile& profile,
+  std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
     auto scene = std::make_unique<FaultyGpu>(fault_);
-    scene->scene_ = cpu_->load(blocked, resolution, profile, monitor);
+    scene->scene_ = cpu_->load(blocked, resolution, monitor);
     return std::unique_ptr<Scene>(scene.release());
   }
 
  private:
-  BitGrid inflate(const RobotModel& robot) override { return scene_->inflate(robot); }
-  std::vector<Cell> sample(const Sampling& sampling) override { return scene_->sample(sampling); }
-  Graph near_pairs(std::span<const Cell> nodes, Connect connect,
-                   const GraphBudget& budget) override {
+  BitGrid inflate(const RobotModel& robot, const Monitor& /*monitor*/) override {
+    return scene_->inflate(robot);
+  }
+  std::vector<Cell> sample(const Sampling& sampling, const Monitor& /*monitor*/) override {
+    return scene_->sample(sampling);
+  }
+  Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,
+                   const Monitor& /*monitor*/) override {
     return scene_->near_pairs(nodes, connect, budget);
   }
   std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
-                                         std::span<const NodePair> pairs) override {
+                                         std::span<const NodePair> pairs,
+                                         const Monitor& /*monitor*/) override {
     return scene_->listed_pairs(nodes, pairs);
   }
-  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
-                                       const BlockLayout& plan) override {
+  std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
+                                       const Monitor& /*monitor*/) override {
     auto rows = std::make_unique<FaultyGpu>(fault_);
-    rows->rows_ = scene_->all_pairs(nodes, {plan.nodes, plan.distances, plan.steps, 32});
+    rows->rows_ = scene_->all_pairs(nodes, {layout.nodes, layout.distances, layout.steps, 32});
     return std::unique_ptr<RowSource>(rows.release());
   }
   std::optional<RowBlock> next() override {
@@ -76,7 +81,28 @@ TEST(GpuFaults, AutoFinishesOnTheCpuWithTheSameBits) {
   EXPECT_EQ(build_roadmap(context, small_job(), kept, logging_to(log)).backend, "cpu");
   EXPECT_TRUE(mentions(log, "fell off the bus"));
   EXPECT_TRUE(kept.same_datasets(build_on_cpu(small_job())));
-  EXPECT_EQ(context.backend({}).name(), "cpu");
+  EXPECT_EQ(context.backend({})->name(), "cpu");
+}
+
+TEST(GpuFaults, APassingShortageCostsOneBuildAndNotTheGpu) {
+  bool is_short = true;
+  const Context context({}, gpu_with([&](const RowBlock& /*block*/) {
+                          if (std::exchange(is_short, false)) throw DeviceShortage("out of memory");
+                        }));
+  std::string log;
+  EXPECT_EQ(build_roadmap(context, small_job(), logging_to(log)).backend, "cpu");
+  EXPECT_TRUE(mentions(log, "close other programs"));
+  EXPECT_EQ(build_roadmap(context, small_job()).backend, "cuda");
+}
+
+TEST(GpuFaults, AGpuThatWasFullAtTheStartIsUsedOnceItHasRoom) {
+  bool is_full = true;
+  const Context context({}, [&](bool mapped_memory) {
+    if (std::exchange(is_full, false)) throw Error(Failure::kUnavailable, "out of memory");
+    return gpu_with([](const RowBlock& /*block*/) {})(mapped_memory);
+  });
+  EXPECT_EQ(build_roadmap(context, small_job()).backend, "cpu");
+  EXPECT_EQ(build_roadmap(context, small_job()).backend, "cuda");
 }
 
 TEST(GpuFaults, CudaFailsClearly) {
@@ -99,7 +125,7 @@ TEST(GpuFaults, AJobTooLargeForTheGpuGoesToTheCpuAndLeavesTheGpuForTheNext) {
   Kept kept;
   EXPECT_EQ(build_roadmap(lenient, small_job(), kept, logging_to(log)).backend, "cpu");
   EXPECT_TRUE(mentions(log, "does not fit in the GPU"));
-  EXPECT_EQ(lenient.backend({}).name(), "cuda");
+  EXPECT_EQ(lenient.backend({})->name(), "cuda");
 
   Context strict({BackendChoice::kCuda}, small_gpu);
   EXPECT_TRUE(
@@ -110,7 +136,7 @@ TEST(GpuFaults, AJobTooLargeForTheGpuGoesToTheCpuAndLeavesTheGpuForTheNext) {
 TEST(GpuFaults, AMissingGpuIsANoteForAutoAndAnErrorForCuda) {
   std::string log;
   Context lenient({}, no_gpu);
-  EXPECT_EQ(lenient.backend(logging_to(log)).name(), "cpu");
+  EXPECT_EQ(lenient.backend(logging_to(log))->name(), "cpu");
   lenient.backend(logging_to(log));
   EXPECT_EQ(log, "using the CPU: no driver\n");
   Context strict({BackendChoice::kCuda}, no_gpu);

@@ -11,20 +11,12 @@
 namespace prm {
 namespace {
 
-class NoSink : public RoadmapSink {
-  void begin(const RoadmapData& /*roadmap*/) override {}
-  void rows(const RowBlock& /*block*/) override {}
-  void finish(const RoadmapData& /*roadmap*/) override {}
-};
-
 /// Fails the test on any warning.
 RoadmapData build(const Map& map, const std::vector<OptionValue>& options, int threads = 1) {
   Context context({BackendChoice::kCpu, threads});
-  NoSink sink;
   const Monitor monitor{.on_warning = [](std::string_view text) { ADD_FAILURE() << text; }};
-  return build_roadmap(context, {.map = map, .settings = make_settings(options).build}, sink,
-                       monitor)
-      .roadmap;
+  return build_roadmap(context, {.map = map, .settings = make_settings(options).build}, monitor)
+      .roadmap.data();
 }
 
 const OptionValue kShortest{"preset", "shortest"};

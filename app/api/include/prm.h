@@ -58,8 +58,8 @@ PRM_API prm_status prm_context_create(const prm_options* options, prm_context** 
  * dropped. The handler may call prm_context_cancel but nothing else of this library. */
 PRM_API prm_status prm_context_on_message(prm_context* context, prm_message_handler handler,
                                           void* user_data);
-/* Makes the load, build or save now at work on the context fail with PRM_ERROR_CANCELLED. Later
- * calls are not affected. Safe in a signal handler. */
+/* Makes the long calls now at work on the context, and a prm_plan that is preparing its search,
+ * fail with PRM_ERROR_CANCELLED. Later calls are not affected. Safe in a signal handler. */
 PRM_API void prm_context_cancel(prm_context* context);
 PRM_API void prm_context_destroy(prm_context* context);
 

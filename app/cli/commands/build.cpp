@@ -30,7 +30,8 @@ Outcome run(const Arguments& arguments, Console& console) {
   BuildFacts facts{map_file, output,
                    build_roadmap(context, std::move(job), writer, console.monitor())};
   if (plot)
-    render_roadmap(facts.result.roadmap, {}, *plot, {}, context.threads(), console.monitor());
+    render_roadmap(facts.result.roadmap.data(), {}, *plot, {}, context.threads(),
+                   console.monitor());
 
   for (const Stage& stage : facts.result.profile.stages()) profile.add(stage);
   facts.result.profile = profile;

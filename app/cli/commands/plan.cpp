@@ -25,8 +25,8 @@ constexpr std::size_t kQueriesPerBlock = 4096;
 /// Plans and prints, and keeps the routes if a file is to hold them.
 class Answers {
  public:
-  Answers(const Planner& planner, double snap_m, const Arguments& arguments, Console& console)
-      : planner_(planner),
+  Answers(const Roadmap& roadmap, double snap_m, const Arguments& arguments, Console& console)
+      : roadmap_(roadmap),
         snap_m_(snap_m),
         arguments_(arguments),
         console_(console),
@@ -36,7 +36,7 @@ class Answers {
 
   /// Returns whether there is a route. Having none is this command's failure, and logged as one.
   bool answer_one(const Query& query) {
-    const Route route = planner_.plan(query, snap_m_);
+    const Route route = roadmap_.plan(query, snap_m_, console_.monitor());
     const bool found = route.status == RouteStatus::kOk;
     console_.print(found || arguments_.flag("json") ? record(route)
                                                     : fmt::format("{}\n", name_of(route.status)));
@@ -53,7 +53,7 @@ class Answers {
       const Monitor of_block =
           console_.monitor().part(first / total, (first + block.size()) / total);
       std::string text;
-      for (const Route& route : planner_.plan_all(block, snap_m_, of_block)) {
+      for (const Route& route : roadmap_.planner().plan_all(block, snap_m_, of_block)) {
         solved += route.status == RouteStatus::kOk ? 1 : 0;
         text += record(route);
       }
@@ -69,7 +69,7 @@ class Answers {
     InputLines lines(console_.monitor());
     while (const std::optional<std::string> line = lines.next()) {
       if (const std::optional<Query> query = parse_or_refuse(*line)) {
-        console_.print(record(planner_.plan(*query, snap_m_)));
+        console_.print(record(roadmap_.plan(*query, snap_m_, console_.monitor())));
       }
     }
   }
@@ -82,7 +82,7 @@ class Answers {
 
   std::optional<Query> parse_or_refuse(std::string_view line) {
     try {
-      return parse_query(line, planner_.map());
+      return parse_query(line, roadmap_->map);
     } catch (const Error& error) {
       if (keeps_) routes_.push_back({RouteStatus::kInvalid});
       console_.print(as_asked(InvalidQuery{error.what()}, arguments_));
@@ -90,7 +90,7 @@ class Answers {
     }
   }
 
-  const Planner& planner_;
+  const Roadmap& roadmap_;
   double snap_m_;
   const Arguments& arguments_;
   Console& console_;
@@ -125,17 +125,6 @@ void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
                           arguments.operands()[0].string(), map_file.string()));
 }
 
-Planner planner_for(const RoadmapData& roadmap, const RoadmapReader& reader, ThreadPool& threads,
-                    const Monitor& monitor) {
-  SearchGraphBuilder edges(roadmap.nodes, roadmap.map.geometry.resolution(), threads, monitor);
-  if (roadmap.contents.graph) {
-    edges.add(roadmap.graph);
-  } else {
-    reader.stream({.collisions = true}, [&](const RowBlock& block) { edges.add(block); }, monitor);
-  }
-  return {roadmap.map, roadmap.robot, roadmap.nodes, edges.finish(), threads, monitor};
-}
-
 Outcome run(const Arguments& arguments, Console& console) {
   const Monitor& monitor = console.monitor();
   check_question(arguments);
@@ -148,30 +137,31 @@ Outcome run(const Arguments& arguments, Console& console) {
   }
   const std::optional<fs::path> plot = checked_plot(arguments);
 
-  ThreadPool threads(arguments.settings().runtime.threads);
+  const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
+  ThreadPool& threads = context.threads();
   const RoadmapReader reader(arguments.operands()[0]);
   if (const std::optional<fs::path> map_file = arguments.path("map")) {
     check_same_map(*map_file, reader, arguments, threads, console);
   } else {
     warn_of_map_flags(arguments, console);
   }
-  const RoadmapData roadmap = reader.read(monitor);
-  if (plot) refuse_to_replace(roadmap.map, *plot, threads, monitor);
-  const Planner planner = planner_for(roadmap, reader, threads, monitor);
+  const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
+  if (plot) refuse_to_replace(roadmap->map, *plot, threads, monitor);
+  roadmap.planner(monitor);
 
-  Answers answers(planner, snap_m, arguments, console);
+  Answers answers(roadmap, snap_m, arguments, console);
   if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
-    const Query query{point_of("from", arguments, roadmap.map),
-                      point_of("to", arguments, roadmap.map)};
+    const Query query{point_of("from", arguments, roadmap->map),
+                      point_of("to", arguments, roadmap->map)};
     if (!answers.answer_one(query)) return Outcome::kNoRoute;
   } else if (*queries == "-") {
     answers.answer_standard_input();
   } else {
-    answers.answer_all(read_queries(*queries, roadmap.map, monitor).queries);
+    answers.answer_all(read_queries(*queries, roadmap->map, monitor).queries);
   }
 
   if (output) write_routes_csv(answers.routes(), *output, monitor);
-  if (plot) render_roadmap(roadmap, answers.routes(), *plot, {}, threads, monitor);
+  if (plot) render_roadmap(roadmap.data(), answers.routes(), *plot, {}, threads, monitor);
   return Outcome::kDone;
 }
 

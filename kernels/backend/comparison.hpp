@@ -13,16 +13,16 @@ namespace prm {
 /// where it is.
 class Comparison {
  public:
-  /// Loads the obstacles into that back end and adds the robot's margin there.
-  Comparison(Backend& other, const Map& map, const RobotModel& robot, Profile& profile,
-             const Monitor& monitor);
+  /// `other` is that back end's name.
+  explicit Comparison(std::string other) : other_(std::move(other)) {}
 
-  Scene& scene() { return *scene_; }
-  const BitGrid& blocked() const { return blocked_; }
   std::int64_t values_compared() const { return values_; }
 
   /// The rows that `check` will be given, in order and in blocks of any size.
-  void expect_rows(std::span<const Cell> nodes, const BlockLayout& layout);
+  void expect_rows(std::unique_ptr<RowSource> rows) {
+    rows_ = std::move(rows);
+    expected_ = {};
+  }
   void check(const RowBlock& block);
 
   /// `what` names an entry: "node".
@@ -44,8 +44,6 @@ class Comparison {
                  T* RowBlock::* values);
 
   std::string other_;
-  BitGrid blocked_;
-  std::unique_ptr<Scene> scene_;
   std::unique_ptr<RowSource> rows_;
   RowBlock expected_;
   std::int64_t values_ = 0;

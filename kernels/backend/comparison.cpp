@@ -1,22 +1,10 @@
-#include "app/pipeline/comparison.hpp"
+#include "kernels/backend/comparison.hpp"
 
 #include <fmt/core.h>
 
 #include <cstring>
 
 namespace prm {
-
-Comparison::Comparison(Backend& other, const Map& map, const RobotModel& robot, Profile& profile,
-                       const Monitor& monitor)
-    : other_(other.name()),
-      blocked_(obstacles(map, robot)),
-      scene_(other.load(blocked_, map.geometry.resolution(), profile, monitor)) {
-  if (robot.has_margin()) blocked_ = scene_->inflate(robot);
-}
-
-void Comparison::expect_rows(std::span<const Cell> nodes, const BlockLayout& layout) {
-  rows_ = scene_->all_pairs(nodes, layout);
-}
 
 template <class T>
 void Comparison::check_row(const char* matrix, std::int32_t row, const RowBlock& block,

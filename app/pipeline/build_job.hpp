@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "config/settings/settings.hpp"
+#include "io/maps/read_nodes.hpp"
+
+namespace prm {
+
+struct BuildJob {
+  /// Its waypoints become nodes and get routes; clear or replace them first if they should not.
+  Map map;
+  std::optional<NodeList> nodes;  ///< In place of sampling.
+  BuildSettings settings;
+  /// Also run the other back end, or the plain walk where there is no other, and compare.
+  bool verify = false;
+  /// Free space where the sink writes. A roadmap that would not fit is refused before any work.
+  std::optional<std::uint64_t> disk_bytes;
+  std::string map_name = "the map";  ///< For messages.
+  std::string map_options;           ///< The flags that it was read with, for the record.
+
+  /// The settings as the roadmap stores them. With given nodes, the sampler is "given".
+  SettingsRecord record() const;
+};
+
+}  // namespace prm

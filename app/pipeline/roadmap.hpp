@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "app/pipeline/context.hpp"
+#include "io/roadmap/roadmap_reader.hpp"
+#include "kernels/model/roadmap_data.hpp"
+
+namespace prm {
+
+class CollisionBits;
+class CollisionWorld;
+class Planner;
+
+/// A live roadmap: the map, the robot, the collision world, the nodes and edges, and a planner that
+/// is prepared on first use. `build_roadmap` and `load` make one.
+///
+/// It never changes, and copies share all their parts. Any number of threads may use it at once,
+/// but only one thread of the process may be loading or saving, since HDF5 allows no more.
+class Roadmap {
+ public:
+  struct Parts {
+    std::shared_ptr<const RoadmapData> data;
+    std::shared_ptr<const CollisionBits> collisions;  ///< Null where N is not kept.
+    std::shared_ptr<CollisionWorld> world;            ///< Null until first needed.
+  };
+  enum class KeepMatrices { kYes, kNo };
+
+  Roadmap(Context context, Parts parts);
+  static Roadmap load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
+                      const Monitor& monitor = {});
+
+  const Context& context() const { return context_; }
+  const RoadmapData& data() const { return *data_; }
+  const RoadmapData* operator->() const { return data_.get(); }
+
+  /// Fills the matrices that the block points to. These three throw kUsage if they need matrices
+  /// that the roadmap does not keep.
+  void fill(const RowBlock& block) const;
+  void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
+  /// Writes the file whole or not at all.
+  void save(const std::filesystem::path& file, const Monitor& monitor = {}) const;
+
+  /// Each is made by the first call, whose monitor can cancel that.
+  CollisionWorld& world(const Monitor& monitor = {}) const;
+  const Planner& planner(const Monitor& monitor = {}) const;
+
+  Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
+
+ private:
+  struct Lazy;
+
+  Context context_;
+  std::shared_ptr<const RoadmapData> data_;
+  std::shared_ptr<const CollisionBits> collisions_;
+  std::shared_ptr<Lazy> lazy_;
+};
+
+/// Room for N of so many nodes. Throws kLimit if it would not fit the context's memory.
+std::shared_ptr<CollisionBits> make_collision_bits(const Context& context, std::int32_t nodes);
+
+}  // namespace prm

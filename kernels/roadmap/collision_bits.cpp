@@ -1,0 +1,61 @@
+#include "kernels/roadmap/collision_bits.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace prm {
+namespace {
+
+// Eight entries at a time, as the bytes of a little-endian word.
+constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
+
+void pack(const std::uint8_t* entries, std::int32_t count, std::uint8_t* bits) {
+  const auto pack_some = [=](std::int32_t first, std::int32_t some) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, entries + first, some);
+    bits[first / 8] = word * 0x0102'0408'1020'4080 >> 56;
+  };
+  for (std::int32_t first = 0; first + 8 <= count; first += 8) pack_some(first, 8);
+  if (count % 8 > 0) pack_some(count / 8 * 8, count % 8);
+}
+
+void unpack(const std::uint8_t* bits, std::int32_t count, std::uint8_t* entries) {
+  const auto unpack_some = [=](std::int32_t first, std::int32_t some) {
+    const std::uint64_t spread = bits[first / 8] * kOnes & 0x8040'2010'0804'0201;
+    const std::uint64_t word = (spread + 0x7f * kOnes) >> 7 & kOnes;
+    std::memcpy(entries + first, &word, some);
+  };
+  for (std::int32_t first = 0; first + 8 <= count; first += 8) unpack_some(first, 8);
+  if (count % 8 > 0) unpack_some(count / 8 * 8, count % 8);
+}
+
+}  // namespace
+
+void CollisionBits::store(const RowBlock& block, ThreadPool& threads) {
+  threads.for_each(block.rows, [&](std::int64_t r, int) {
+    pack(block.collisions + r * block.columns, block.columns,
+         &bits_[(block.first_row + r) * divide_up(block.columns, 8)]);
+  });
+}
+
+void CollisionBits::fill(const RowBlock& block, std::span<const Cell> nodes, Metric metric,
+                         ThreadPool& threads) const {
+  threads.for_each(block.rows, [&](std::int64_t r, int) {
+    const std::int64_t row = block.first_row + r;
+    const std::int64_t offset = r * block.columns;
+    const Cell from = nodes[row];
+    if (block.collisions != nullptr) {
+      unpack(&bits_[row * divide_up(block.columns, 8)], block.columns, block.collisions + offset);
+    }
+    if (block.distances != nullptr) {
+      std::ranges::transform(nodes, block.distances + offset,
+                             [=](Cell to) { return metric(from, to); });
+    }
+    if (block.steps != nullptr) {
+      std::ranges::transform(nodes, block.steps + offset,
+                             [=](Cell to) { return steps_between(from, to); });
+    }
+  });
+}
+
+}  // namespace prm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/model/metric.hpp"
+#include "kernels/model/row_block.hpp"
+
+namespace prm {
+
+/// N as one bit per pair. With the nodes it stands for all the matrices.
+class CollisionBits {
+ public:
+  explicit CollisionBits(std::int32_t nodes) : bits_(bytes_for(nodes)) {}
+  static std::int64_t bytes_for(std::int32_t nodes) {
+    return std::int64_t{nodes} * divide_up(nodes, 8);
+  }
+
+  /// Keeps the block's rows of N.
+  void store(const RowBlock& block, ThreadPool& threads);
+  /// Fills the matrices that the block points to.
+  void fill(const RowBlock& block, std::span<const Cell> nodes, Metric metric,
+            ThreadPool& threads) const;
+
+ private:
+  std::vector<std::uint8_t> bits_;  ///< Each row starts a new byte.
+};
+
+}  // namespace prm
