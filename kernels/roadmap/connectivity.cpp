@@ -5,21 +5,27 @@
 
 namespace prm {
 
+Components::Components(std::int32_t nodes) : parents_(nodes) {
+  std::iota(parents_.begin(), parents_.end(), 0);
+}
+
+bool Components::join(std::int32_t a, std::int32_t b) {
+  const auto [low, high] = std::minmax({of(a), of(b)});
+  parents_[high] = low;
+  return low != high;
+}
+
+std::int32_t Components::of(std::int32_t node) {
+  while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
+  return node;
+}
+
 Connectivity connectivity_of(const Graph& graph) {
-  Connectivity result{graph.edge_count()};
-  std::vector<bool> seen(graph.node_count());
-  std::vector<std::int32_t> open;
-  const auto reach = [&](std::int32_t node) {
-    if (!seen[node]) open.push_back(node);
-    seen[node] = true;
-  };
-  for (std::int32_t seed = 0; seed < graph.node_count(); ++seed) {
-    if (seen[seed]) continue;
-    ++result.components;
-    for (reach(seed); !open.empty();) {
-      const std::int32_t node = open.back();
-      open.pop_back();
-      for (const std::int32_t other : graph.neighbours(node)) reach(other);
+  Connectivity result{graph.edge_count(), graph.node_count()};
+  Components components(graph.node_count());
+  for (std::int32_t node = 0; node < graph.node_count() && result.components > 1; ++node) {
+    for (const std::int32_t other : graph.neighbours(node)) {
+      if (other > node && components.join(node, other)) --result.components;
     }
   }
   return result;

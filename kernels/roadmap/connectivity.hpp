@@ -12,6 +12,20 @@ struct Connectivity {
   std::int64_t components = 0;
 };
 
+/// The nodes that the edges added so far join, as a disjoint-set forest.
+class Components {
+ public:
+  explicit Components(std::int32_t nodes);
+
+  /// Returns whether the two were apart.
+  bool join(std::int32_t a, std::int32_t b);
+  /// The lowest node of the component.
+  std::int32_t of(std::int32_t node);
+
+ private:
+  std::vector<std::int32_t> parents_;
+};
+
 Connectivity connectivity_of(const Graph& graph);
 
 /// The same for the free pairs of N, as its rows stream past.

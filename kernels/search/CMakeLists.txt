@@ -8,4 +8,6 @@ target_sources(prm_kernels PRIVATE
   shorten.cpp
   snap.cpp
   tour.cpp
+  tour_costs.cpp
+  tour_search.cpp
   waypoint_routes.cpp)

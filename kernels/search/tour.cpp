@@ -1,11 +1,10 @@
 #include "kernels/search/tour.hpp"
 
-#include <algorithm>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/search/tour_search.hpp"
 
 namespace prm {
 namespace {
@@ -39,45 +38,13 @@ std::vector<std::int32_t> exact_tour(const LegLengths& legs, bool closed) {
   return order;
 }
 
-std::vector<std::int32_t> nearest_first(const LegLengths& legs) {
-  std::vector<std::int32_t> order(legs.stops);
-  std::iota(order.begin(), order.end(), 0);
-  for (auto next = order.begin() + 1; next != order.end(); ++next) {
-    const auto rank = [&](std::int32_t stop) { return std::pair(legs(next[-1], stop), stop); };
-    std::iter_swap(next, std::ranges::min_element(next, order.end(), {}, rank));
-  }
-  return order;
-}
-
-/// Reverses each stretch that is shorter the other way round, and says whether there was one.
-bool reverse_stretches(std::vector<std::int32_t>& order, const LegLengths& legs, bool closed) {
-  bool changed = false;
-  for (int first = 1; first < legs.stops; ++first) {
-    for (int last = first + 1; last < legs.stops; ++last) {
-      const auto joints_m = [&](int head, int tail) {
-        const bool goes_on = closed || last + 1 < legs.stops;
-        return legs(order[first - 1], order[head]) +
-               (goes_on ? legs(order[tail], order[(last + 1) % legs.stops]) : 0);
-      };
-      // The margin keeps rounding from going round in circles.
-      if (joints_m(last, first) < joints_m(first, last) * (1 - 1e-12)) {
-        std::reverse(order.begin() + first, order.begin() + last + 1);
-        changed = true;
-      }
-    }
-  }
-  return changed;
-}
-
 }  // namespace
 
 std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
                                         const Monitor& monitor) {
   if (legs.stops == 0) return {};
   if (legs.stops <= kMostStopsOfExactTour) return exact_tour(legs, closed);
-  std::vector<std::int32_t> order = nearest_first(legs);
-  while (reverse_stretches(order, legs, closed)) monitor.check();
-  return order;
+  return search_tour(legs, closed, monitor);
 }
 
 double tour_length(const LegLengths& legs, std::span<const std::int32_t> order, bool closed) {

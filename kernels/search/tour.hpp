@@ -19,8 +19,8 @@ struct LegLengths {
 };
 
 /// The order in which to visit all stops, from stop 0: the shortest for up to
-/// kMostStopsOfExactTour, and beyond that one which no reversal of a stretch shortens (2-opt).
-/// A closed tour counts the way back, but does not repeat stop 0. Ties go to the lower stop.
+/// kMostStopsOfExactTour, and beyond that a short one, which depends on the lengths alone.
+/// A closed tour counts the way back, but does not repeat stop 0.
 std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
                                         const Monitor& monitor = {});
 

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <string>
 
+#include "kernels/sampling/random.hpp"
+#include "kernels/search/tour_search.hpp"
 #include "kernels/search/waypoint_routes.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/scenes.hpp"
@@ -58,18 +60,78 @@ TEST(Tour, OfSixteenStopsOnALatticeTakesUnitSteps) {
   EXPECT_EQ(tour_length(legs, checked_tour(legs, true), true), 16);
 }
 
-TEST(Tour, OfManyStopsGainsFromNoReversal) {
-  const LegLengths legs = straight_legs(scenes::random_cells({999, 999, 1}, 40, 1));
+TEST(Tour, TheSearchFindsTheShortestWhereThatIsKnown) {
+  for (int trial = 0; trial < 12; ++trial) {
+    const bool closed = trial % 2 == 1;
+    const LegLengths legs = straight_legs(scenes::random_cells({99, 99, 1}, 8 + trial / 2, trial));
+    EXPECT_NEAR(tour_length(legs, search_tour(legs, closed, {}), closed),
+                tour_length(legs, checked_tour(legs, closed), closed), 1e-6);
+  }
+}
+
+TEST(Tour, OfAThousandStopsOnALatticeIsWithinOnePerCentOfUnitSteps) {
+  std::vector<Cell> stops(1000);
+  for (int i = 0; i < 1000; ++i) stops[i] = {i * 377 % 1000 % 40, i * 377 % 1000 / 40, 0};
+  const LegLengths legs = straight_legs(stops);
   for (const bool closed : {false, true}) {
-    const Order order = checked_tour(legs, closed);
-    for (int first = 1; first < legs.stops; ++first) {
-      for (int end = first + 2; end <= legs.stops; ++end) {
-        Order other = order;
-        std::reverse(other.begin() + first, other.begin() + end);
-        ASSERT_GE(tour_length(legs, other, closed), tour_length(legs, order, closed) - 1e-6);
-      }
+    EXPECT_LT(tour_length(legs, checked_tour(legs, closed), closed), 1.01 * (closed ? 1000 : 999));
+  }
+}
+
+/// As in a maze. A tour takes each branch twice, but for those on the way to an open one's end.
+TEST(Tour, OfATreeIsWithinOnePerCentOfTheShortest) {
+  constexpr int kStops = 500;
+  LegLengths legs{kStops, std::vector<double>(kStops * kStops)};
+  const Random random(1);
+  double branches_m = 0;
+  for (int stop = 1; stop < kStops; ++stop) {
+    const int parent = stop - 1 - static_cast<int>(random(stop) % std::min(stop, 9));
+    const double branch_m = 1 + static_cast<int>(random(kStops + stop) % 20);
+    branches_m += branch_m;
+    for (int other = 0; other < stop; ++other) {
+      legs.lengths_m[stop * kStops + other] = legs.lengths_m[other * kStops + stop] =
+          legs(parent, other) + branch_m;
     }
   }
+  const double deepest_m =
+      *std::max_element(legs.lengths_m.begin(), legs.lengths_m.begin() + kStops);
+  EXPECT_LT(tour_length(legs, checked_tour(legs, true), true), 1.01 * 2 * branches_m);
+  EXPECT_LT(tour_length(legs, checked_tour(legs, false), false),
+            1.01 * (2 * branches_m - deepest_m));
+}
+
+TEST(Tour, VisitsStopsInOnePlaceTogether) {
+  for (const int places : {1, 2, 12}) {
+    const std::vector<Cell> distinct = scenes::random_cells({99, 99, 1}, places, 3);
+    std::vector<Cell> stops(300);
+    for (int i = 0; i < 300; ++i) stops[i] = distinct[i % places];
+    const LegLengths few = straight_legs(distinct);
+    const LegLengths legs = straight_legs(stops);
+    for (const bool closed : {false, true}) {
+      EXPECT_NEAR(tour_length(legs, checked_tour(legs, closed), closed),
+                  tour_length(few, checked_tour(few, closed), closed), 1e-6);
+    }
+  }
+}
+
+TEST(Tour, IsTheSameOnEveryMachine) {
+  LegLengths legs{400};
+  const Random random(2);
+  const auto gap = [&](int a, int b) {
+    return std::abs(random.normal(a, 999) - random.normal(b, 999));
+  };
+  for (int a = 0; a < 400; ++a) {
+    for (int b = 0; b < 400; ++b)
+      legs.lengths_m.push_back(0.1 * (gap(a, b) + gap(400 + a, 400 + b)));
+  }
+  const Order order = checked_tour(legs, false);
+  EXPECT_EQ(std::inner_product(order.begin(), order.end(), in_sequence(400).begin(), 0), 16577908);
+}
+
+TEST(Tour, CanBeCancelled) {
+  const std::atomic<bool> cancel = true;
+  const LegLengths legs = straight_legs(scenes::random_cells({99, 99, 1}, 40, 1));
+  EXPECT_THROW(shortest_tour(legs, true, {&cancel}), Error);
 }
 
 TEST(WaypointRoutes, JoinAllPairsAndReportTheUnreachable) {
