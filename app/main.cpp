@@ -84,8 +84,9 @@ int main(int argc, char** argv) {
   // CUDA opens eight work queues unless told otherwise; our two streams start faster with two.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
   occupy_standard_streams();
-  Console console(watch_signals([] { std::_Exit(stopped_status()); }));
+  Console console(stop_flag());
   try {
+    watch_signals([] { std::_Exit(stopped_status()); });
     const Outcome outcome = run(argc, argv, console);
     return stop_signal() != 0 ? stopped_status() : exit_status(outcome);
   } catch (...) {

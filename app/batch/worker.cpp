@@ -23,8 +23,8 @@ namespace {
 constexpr double kSecondsToDie = 0.3;
 
 [[noreturn]] void fail_to_start(int error_number) {
-  throw Error(Failure::kRuntime, "cannot start a process to read maps: " +
-                                     std::generic_category().message(error_number));
+  throw std::system_error(error_number, std::generic_category(),
+                          "cannot start a process to read maps");
 }
 
 pid_t spawn(const Descriptor& socket) {

@@ -34,7 +34,11 @@ bool is_ignored(int signal) {
 
 }  // namespace
 
-const std::atomic<bool>& watch_signals(void (*give_up)()) {
+const std::atomic<bool>& stop_flag() {
+  return stop_requested;
+}
+
+void watch_signals(void (*give_up)()) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
@@ -55,7 +59,6 @@ const std::atomic<bool>& watch_signals(void (*give_up)()) {
     remove_open_temporaries();
     give_up();
   }).detach();
-  return stop_requested;
 }
 
 int stop_signal() {

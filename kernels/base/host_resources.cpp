@@ -6,6 +6,7 @@
 #include <cmath>
 #include <fstream>
 #include <limits>
+#include <map>
 #include <string>
 #include <thread>
 #include <vector>
@@ -41,6 +42,28 @@ std::vector<double> numbers_in(const fs::path& file) {
   return numbers;
 }
 
+/// The lines of a file that start with a name and a number.
+std::map<std::string, double> entries_in(const fs::path& file) {
+  std::map<std::string, double> entries;
+  std::ifstream stream(file);
+  for (std::string key; stream >> key >> entries[key];) {
+    stream.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  }
+  return entries;
+}
+
+/// What a cgroup holds, without the file cache that it would give up. Both versions' names are
+/// here.
+double memory_in_use(const fs::path& cgroup) {
+  double bytes = 0;
+  for (const char* name : {"memory.current", "memory.usage_in_bytes"}) {
+    for (const double used : numbers_in(cgroup / name)) bytes = used;
+  }
+  std::map<std::string, double> stat = entries_in(cgroup / "memory.stat");
+  const std::string whole = stat.contains("total_inactive_file") ? "total_" : "";
+  return std::max(0.0, bytes - stat[whole + "inactive_file"] - stat[whole + "active_file"]);
+}
+
 }  // namespace
 
 int usable_cores(const fs::path& root) {
@@ -61,19 +84,16 @@ int usable_cores(const fs::path& root) {
 }
 
 std::uint64_t available_memory(const fs::path& root) {
-  double bytes = 0x1p62;
-  std::ifstream info(root / "proc/meminfo");
-  std::string key;
-  for (double kibibytes = 0; info >> key >> kibibytes;
-       info.ignore(std::numeric_limits<std::streamsize>::max(), '\n')) {
-    if (key == "MemAvailable:") bytes = kibibytes * 1024;
-  }
+  const std::map<std::string, double> info = entries_in(root / "proc/meminfo");
+  double bytes = info.contains("MemAvailable:") ? info.at("MemAvailable:") * 1024 : 0x1p62;
   for (const fs::path& folder : cgroup_folders(root, "memory")) {
-    for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
-      for (const double limit : numbers_in(folder / name)) bytes = std::min(bytes, limit);
+    for (const char* name : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
+      for (const double limit : numbers_in(folder / name)) {
+        bytes = std::min(bytes, limit - memory_in_use(folder));
+      }
     }
   }
-  return static_cast<std::uint64_t>(bytes);
+  return static_cast<std::uint64_t>(std::max(bytes, 0.0));
 }
 
 }  // namespace prm

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernels/base/current_error.hpp"
 #include "kernels/base/host_resources.hpp"
 
 namespace prm {
@@ -14,7 +15,7 @@ ThreadPool::ThreadPool(int threads) {
     }
   } catch (...) {
     stop();
-    throw;
+    throw current_error();
   }
 }
 

@@ -10,6 +10,12 @@ namespace prm {
 namespace cuda {
 namespace {
 
+/// C++20 needs this release.
+constexpr int kOldestCuda = 12000;
+/// The oldest chips that CUDA 12 and CUDA 13 compile for: Maxwell and Turing.
+constexpr int kOldestChipOfCuda12 = 50;
+constexpr int kOldestChipOfCuda13 = 75;
+
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
@@ -35,17 +41,21 @@ std::string chip_without_cuda() {
 
 std::string explain_start(cudaError_t status, int driver_version) {
   if (status == cudaErrorNoDevice) {
-    return "CUDA sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
+    return "CUDA sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES, and on a Jetson that you "
+           "are in the video group";
   }
   if (driver_version == 0) return "there is no NVIDIA driver; install one to use a GPU";
   if (status == cudaErrorInsufficientDriver) {
     return "the driver of " + chip_without_cuda() + " supports CUDA " +
            version_text(driver_version) + ", and this prm needs " + version_text(CUDART_VERSION) +
-           "; update the driver, or build prm again with the CUDA Toolkit " +
-           version_text(driver_version);
+           "; update the driver" +
+           (driver_version < kOldestCuda
+                ? ""
+                : ", or build prm again with the CUDA Toolkit " + version_text(driver_version));
   }
   return std::string("CUDA does not start: ") + cudaGetErrorString(status) + " (" +
-         cudaGetErrorName(status) + "); check nvidia-smi";
+         cudaGetErrorName(status) +
+         "); check nvidia-smi, and on a Jetson that you are in the video group";
 }
 
 std::string explain_kernels(cudaError_t status, int driver_version, const Device& device) {
@@ -55,10 +65,18 @@ std::string explain_kernels(cudaError_t status, int driver_version, const Device
            cudaGetErrorName(status) + "); check nvidia-smi";
   }
   const std::string architecture = std::to_string(device.architecture);
+  std::string fix =
+      "build it there with ./run build, or with -DCMAKE_CUDA_ARCHITECTURES=" + architecture;
+  if (device.architecture < kOldestChipOfCuda12) {
+    fix = "the chip is too old for CUDA 12, which prm needs, so use the CPU";
+  } else if (device.architecture < kOldestChipOfCuda13) {
+    fix =
+        "this chip needs CUDA 12, as CUDA 13 dropped it: set CUDACXX to the nvcc of CUDA 12, "
+        "remove build/, and " +
+        fix;
+  }
   return "this prm (" + describe_cuda_build() + ") has no code that " + device.name + " (sm_" +
-         architecture + ", driver for CUDA " + version_text(driver_version) +
-         ") can run; build it there with ./run build, or with -DCMAKE_CUDA_ARCHITECTURES=" +
-         architecture;
+         architecture + ", driver for CUDA " + version_text(driver_version) + ") can run; " + fix;
 }
 
 std::string open_device(const Device& device) {

@@ -66,5 +66,28 @@ TEST(HostResources, FollowTheTightestCgroupOfEitherVersion) {
   EXPECT_EQ(available_memory(one.path()), 777);
 }
 
+TEST(HostResources, FreeMemoryIsWhatACgroupHasLeftBesideItsFileCache) {
+  const Scratch two;
+  two.write("proc/self/cgroup", "0::/job/step\n");
+  two.write("sys/fs/cgroup/job/step/memory.max", "9000\n");
+  two.write("sys/fs/cgroup/job/step/memory.current", "4000\n");
+  EXPECT_EQ(available_memory(two.path()), 5000);
+  two.write("sys/fs/cgroup/job/step/memory.stat",
+            "anon 3000\nshmem 300\ninactive_file 500\nactive_file 200\n");
+  EXPECT_EQ(available_memory(two.path()), 5700);
+  two.write("sys/fs/cgroup/job/memory.high", "8000\n");
+  two.write("sys/fs/cgroup/job/memory.current", "7000\n");
+  EXPECT_EQ(available_memory(two.path()), 1000);
+  two.write("sys/fs/cgroup/job/memory.current", "8001\n");
+  EXPECT_EQ(available_memory(two.path()), 0);
+
+  const Scratch one;
+  one.write("proc/self/cgroup", "3:memory:/job\n");
+  one.write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "777\n");
+  one.write("sys/fs/cgroup/memory/job/memory.usage_in_bytes", "700\n");
+  one.write("sys/fs/cgroup/memory/job/memory.stat", "inactive_file 1\ntotal_inactive_file 23\n");
+  EXPECT_EQ(available_memory(one.path()), 100);
+}
+
 }  // namespace
 }  // namespace prm

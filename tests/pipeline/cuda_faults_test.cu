@@ -105,6 +105,13 @@ TEST(CudaFaults, MessagesNameTheChipTheVersionsAndTheFix) {
   EXPECT_TRUE(mentions(no_image, "Orin (sm_87, driver for CUDA 12.6)"));
   EXPECT_TRUE(mentions(no_image, describe_cuda_build()));
   EXPECT_TRUE(mentions(no_image, "./run build"));
+  EXPECT_FALSE(mentions(no_image, "needs CUDA 12"));
+  EXPECT_FALSE(mentions(old_driver, "build prm again"));
+  for (const int chip : {61, 70}) {
+    const Device old_chip{0, "GPU", chip};
+    EXPECT_TRUE(mentions(explain_kernels(cudaErrorNoKernelImageForDevice, 13000, old_chip),
+                         "needs CUDA 12"));
+  }
 }
 
 }  // namespace
