@@ -11,7 +11,13 @@
 #SBATCH --requeue
 set -eu
 
-# The array's highest index gives the count, so set PRM_SHARDS to run only some tasks again.
 task=${SLURM_ARRAY_TASK_ID:?submit this with sbatch --array=0-N}
-shards=${PRM_SHARDS:-$((SLURM_ARRAY_TASK_MAX + 1))}
-exec "${PRM:-prm}" batch "$@" --shard "$task/$shards" --resume
+span=$((SLURM_ARRAY_TASK_MAX - ${SLURM_ARRAY_TASK_MIN:-0} + 1))
+if [[ -z ${PRM_SHARDS-} && ${SLURM_ARRAY_TASK_COUNT:-$span} != "$span" ]]; then
+  echo "$0: the array has gaps, so maps would be left out; give one range, such as --array=0-7," \
+    "or set PRM_SHARDS to the first run's number of tasks to run only some again" >&2
+  exit 2
+fi
+# Any range of N tasks has each remainder once, and a task that runs again gets the same one.
+shards=${PRM_SHARDS:-$span}
+exec "${PRM:-prm}" batch "$@" --shard "$((task % shards))/$shards" --resume

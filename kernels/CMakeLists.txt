@@ -20,6 +20,7 @@ prm_add_layer(prm_kernels
   roadmap/collision_bits.cpp
   roadmap/connectivity.cpp
   roadmap/graph_budget.cpp
+  roadmap/spanner.cpp
   sampling/names.cpp
   sampling/node_set.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads)

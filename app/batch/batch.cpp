@@ -23,17 +23,14 @@ class UncommittedWriter : public RoadmapWriter {
 
 /// Names the map in its messages, and keeps its warnings for the report.
 Monitor monitor_for(MapRecord& record, double share_before, double share, const Monitor& batch) {
-  const auto named = [map = record.item.map.string()](std::string_view text) {
-    return text.starts_with(map) ? std::string(text) : fmt::format("{}: {}", map, text);
-  };
   return {batch.cancel,
           [=, &batch](std::string_view stage, double done) {
             batch.progress("maps", share_before + (stage == "edges" ? done * share : 0));
           },
-          [=, &batch](std::string_view text) { batch.note(named(text)); },
-          [=, &batch, &record](std::string_view text) {
+          [&](std::string_view text) { batch.note(record.item.about(text)); },
+          [&](std::string_view text) {
             record.warnings.emplace_back(text);
-            batch.warn(named(text));
+            batch.warn(record.item.about(text));
           }};
 }
 

@@ -7,7 +7,8 @@
 #include <optional>
 #include <set>
 
-#include "io/text/fields.hpp"
+#include "io/files/output_file.hpp"
+#include "io/maps/read_map.hpp"
 
 namespace prm {
 namespace {
@@ -60,10 +61,7 @@ void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monit
 
 void pass_over_images(std::vector<BatchItem>& items, const Monitor& monitor) {
   std::erase_if(items, [&](const BatchItem& item) {
-    constexpr std::string_view kImages[] = {".bmp", ".pgm", ".png", ".ppm"};
-    if (item.named || std::ranges::count(kImages, lower_case(item.map.extension().string())) == 0) {
-      return false;
-    }
+    if (item.named || !has_image_ending(item.map)) return false;
     monitor.warn(item.map.string() + " is passed over: an image needs a ROS YAML or --resolution");
     return true;
   });
@@ -78,10 +76,7 @@ void refuse_clashes(std::span<const BatchItem> items, std::span<const fs::path> 
   std::map<fs::path, fs::path> map_of_output;
   for (const BatchItem& item : items) {
     if (const auto input = inputs.find(id_of(item.output)); input != inputs.end()) {
-      throw Error(Failure::kUsage,
-                  fmt::format("the output {} is the input {}, which would be lost; choose another "
-                              "--out-dir",
-                              item.output.string(), input->second.string()));
+      check_output(item.output, {&input->second, 1});
     }
     if (const auto [first, is_new] = map_of_output.emplace(item.output, item.map); !is_new) {
       throw Error(Failure::kUsage,

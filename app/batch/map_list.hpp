@@ -14,6 +14,12 @@ struct BatchItem {
   std::filesystem::path map;
   std::filesystem::path output;
   bool named = false;  ///< By the user, rather than found in a folder.
+
+  /// The message, with the map's name in front unless it has it.
+  std::string about(std::string_view message) const {
+    const std::string text(message);
+    return text.find(map.native()) == std::string::npos ? map.native() + ": " + text : text;
+  }
 };
 
 /// The files that are named, listed or found in folders, sorted by the bytes of their paths. A file

@@ -1,5 +1,6 @@
 add_executable(prm
   ../main.cpp
+  batch_report.cpp
   batch_results.cpp
   command.cpp
   command_line.cpp

@@ -13,8 +13,9 @@ using Status = MapRecord::Status;
 std::string as_text(const BatchFacts& facts) {
   Table table("llrrrrr");
   table.add({"map", "status", "nodes", "edges", "components", "read", "build"});
-  for (const MapRecord& map : facts.maps) {
-    std::vector<std::string> row{map.item.map.string(), std::string(name_of(map.status))};
+  for (std::size_t i = 0; i < facts.maps.size(); ++i) {
+    const BatchFacts::Row& map = facts.maps[i];
+    std::vector<std::string> row{facts.items[i].map.string(), std::string(name_of(map.status))};
     if (map.status != Status::kFailed) {
       row.push_back(format_count(map.nodes));
       row.push_back(format_count(map.edges));

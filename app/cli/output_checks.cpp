@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 void check_output(const fs::path& output, const Arguments& arguments) {
   std::vector<fs::path> inputs = arguments.inputs();
+  if (arguments.path("queries") == "-") inputs.emplace_back("/dev/stdin");
   for (const fs::path& input : arguments.inputs()) {
     // Looking into a pipe would take its bytes away.
     if (std::error_code ignored;
@@ -39,7 +40,7 @@ std::optional<fs::path> checked_plot(const Arguments& arguments) {
   return plot;
 }
 
-void check_ending(const fs::path& output, std::string_view written) {
+void check_ending(const fs::path& output, std::string_view written, const Monitor& monitor) {
   constexpr std::pair<std::string_view, std::string_view> kMakers[] = {
       {".h5", "`prm build`"},       {".png", "--plot or `prm render`"},
       {".mat", "`prm export`"},     {".geojson", "`prm export`"},
@@ -53,21 +54,11 @@ void check_ending(const fs::path& output, std::string_view written) {
                 fmt::format("{}: this command writes a {} file, so name it that; {} writes {}",
                             output.string(), written, maker, ending));
   }
-}
-
-void refuse_to_replace(const Map& map, const fs::path& output, ThreadPool& threads,
-                       const Monitor& monitor) {
-  if (std::error_code ignored; !fs::is_regular_file(output, ignored)) return;
-  try {
-    const Map there = read_map(output, {.resolution = {1}}, threads, {monitor.cancel}).map;
-    if (there.occupied != map.occupied) return;
-  } catch (const Error&) {
-    return monitor.check();
+  if (written == ".csv" && !ending.empty() && ending != written) {
+    monitor.warn(output.string() +
+                 " will hold CSV, whatever its ending; for JSON, give --json and redirect the "
+                 "standard output");
   }
-  throw Error(
-      Failure::kUsage,
-      fmt::format("{} holds the map that this roadmap was built from; give the output another name",
-                  output.string()));
 }
 
 }  // namespace prm

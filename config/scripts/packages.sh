@@ -9,7 +9,7 @@ build_packages=(cmake g++ ninja-build "${library_packages[@]}")
 
 test_library_packages=(libgmock-dev libgtest-dev)
 test_packages=(
-  "${test_library_packages[@]}"
+  "${test_library_packages[@]}" parallel
   python3-h5py python3-networkx python3-numpy python3-pil python3-scipy python3-xxhash
   python3-yaml
 )

@@ -7,6 +7,5 @@ target_sources(prm_io PRIVATE
   mat_writer.cpp
   names.cpp
   ply.cpp
-  source.cpp
-  spanner.cpp)
+  source.cpp)
 target_link_libraries(prm_io PRIVATE nlohmann_json::nlohmann_json prm_dep::matio)

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "io/export/formats.hpp"
+#include "io/roadmap/source_guard.hpp"
 #include "io/text/fields.hpp"
 
 namespace prm {
@@ -45,6 +46,7 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   }
   check_output(output, {&roadmap_file, 1});
   const ExportSource source(roadmap_file, monitor);
+  refuse_to_replace_source(source.roadmap(), output, monitor);
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
   out.commit(monitor);

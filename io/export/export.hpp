@@ -33,7 +33,8 @@ struct ExportReport {
 };
 
 /// Writes a roadmap file in the format that the output's ending names: `.mat`, `.geojson`,
-/// `.graphml`, `.csv` or `.ply`. Throws kUsage for any other, before reading anything.
+/// `.graphml`, `.csv` or `.ply`. Throws kUsage for any other, before reading anything, and for
+/// an output that would replace what the roadmap was made from.
 ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
                             const std::filesystem::path& output, const ExportOptions& options = {},
                             const Monitor& monitor = {});

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "io/export/formats.hpp"
-#include "io/export/spanner.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 
 namespace prm {
 namespace {
@@ -27,7 +27,9 @@ Spanner edges_for_nav2(const ExportSource& source) {
                   "the roadmap has no edge, and Nav2 loads no graph without; build it with more "
                   "--nodes");
   }
-  std::optional<Spanner> spanner = thin_to_spanner(source, (kIds - source.node_count()) / 2);
+  std::optional<Spanner> spanner = thin_to_spanner(
+      source.roadmap(), [&](const RowVisitor& visit) { source.for_each_row(visit); },
+      (kIds - source.node_count()) / 2, source.monitor());
   if (!spanner) {
     source.refuse(Failure::kLimit,
                   fmt::format("{} nodes and the edges that connect them need more than Nav2's {} "
@@ -39,20 +41,16 @@ Spanner edges_for_nav2(const ExportSource& source) {
 
 /// Nav2 cannot fall back on the grid, as the routes between the waypoints may have.
 void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanner) {
-  std::vector<std::int32_t> parent(source.node_count());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::int32_t node) {
-    while (parent[node] != node) node = parent[node] = parent[parent[node]];
-    return node;
-  };
-  for (const auto [a, b] : spanner.edges) parent[root(a)] = root(b);
+  Components components(source.node_count());
+  for (const auto [a, b] : spanner.edges) components.join(a, b);
 
   const WaypointRoutes& routes = source.roadmap().routes;
   const std::int32_t count = source.waypoint_count();
   for (std::int32_t to = 0; to < count; ++to) {
     std::int32_t from = 0;
     while (from < to && std::isinf(routes.lengths_m[from * count + to])) ++from;
-    if (from == to || root(routes.nodes[from]) == root(routes.nodes[to])) continue;
+    if (from == to || components.of(routes.nodes[from]) == components.of(routes.nodes[to]))
+      continue;
     source.monitor().warn(
         fmt::format("the graph does not reach waypoint {} from waypoint {}, though a route exists; "
                     "build with --preset shortest or more --nodes",
@@ -60,11 +58,50 @@ void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanne
   }
 }
 
+/// Nav2 will not find the nodes where the roadmap has them.
+void warn_of_misplaced_nodes(const ExportSource& source) {
+  const Geometry& geometry = source.roadmap().map.geometry;
+  if (geometry.yaw() != 0) {
+    source.monitor().warn(fmt::format(
+        "the map has a yaw of {} rad, which Nav2's costmap and AMCL ignore, so these nodes will "
+        "miss Nav2's map; build from a YAML whose origin has a yaw of 0",
+        geometry.yaw()));
+  }
+  double worst_m = 0;
+  for (std::int32_t node = 0; node < source.node_count(); ++node) {
+    const Point at = source.position(node);
+    worst_m = std::max(
+        worst_m, std::hypot(at.x - static_cast<float>(at.x), at.y - static_cast<float>(at.y)));
+  }
+  if (worst_m > std::min({0.01, geometry.resolution().x / 10, geometry.resolution().y / 10})) {
+    source.monitor().warn(fmt::format(
+        "Nav2 holds coordinates as float32, which moves these nodes by up to {:.3g} m; give the "
+        "map an origin near 0, 0, here and in Nav2",
+        worst_m));
+  }
+}
+
+/// The first waypoint on the node, and lists of all where there are several.
+Json metadata_of(const RoadmapData& roadmap, std::int32_t node) {
+  Json numbers;
+  Json names;
+  for (std::size_t waypoint = 0; waypoint < roadmap.routes.nodes.size(); ++waypoint) {
+    if (roadmap.routes.nodes[waypoint] != node) continue;
+    numbers.push_back(waypoint + 1);
+    names.push_back(roadmap.map.waypoints[waypoint].name);
+  }
+  Json metadata{{"waypoint", numbers[0]}, {"name", names[0]}};
+  if (numbers.size() > 1) metadata.update({{"waypoints", numbers}, {"names", names}});
+  return metadata;
+}
+
 }  // namespace
 
 ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
                             OutputFile& out) {
   const Spanner spanner = edges_for_nav2(source);
+  warn_of_misplaced_nodes(source);
+  source.warn_of_unmarked_waypoints();
   warn_of_cut_off_waypoints(source, spanner);
   std::int32_t next_id = 0;
   const auto append_feature = [&](const char* type, Json coordinates, Json properties) {
@@ -84,10 +121,7 @@ ExportReport export_geojson(const ExportSource& source, const ExportOptions& opt
   out.append(R"({"type":"FeatureCollection","name":"graph","features":[)");
   for (std::int32_t node = 0; node < source.node_count(); ++node) {
     Json properties{{"frame", options.frame}};
-    if (const std::int32_t waypoint = source.waypoint_at(node); waypoint >= 0) {
-      properties["metadata"] = {{"waypoint", waypoint + 1},
-                                {"name", source.roadmap().map.waypoints[waypoint].name}};
-    }
+    if (source.waypoint_at(node) >= 0) properties["metadata"] = metadata_of(source.roadmap(), node);
     append_feature("Point", place(node), std::move(properties));
   }
   for (const NodePair edge : spanner.edges) {

@@ -26,6 +26,7 @@ std::string data(std::string_view key, const Value& value) {
 
 ExportReport export_graphml(const ExportSource& source, const ExportOptions& /*options*/,
                             OutputFile& out) {
+  source.warn_of_unmarked_waypoints();
   out.append(kOpening);
   for (std::int32_t node = 0; node < source.node_count(); ++node) {
     source.monitor().check();

@@ -22,6 +22,7 @@ constexpr int kCorners = 8;
 constexpr std::array<std::array<int, 4>, 6> kSides{
     {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}};
 
+/// Edges have no colours of their own, since trimesh takes all their properties for vertices.
 constexpr std::string_view kHeader = R"(ply
 format binary_little_endian 1.0
 comment vertices: {0} nodes, {1} route points, {2} obstacle corners
@@ -37,9 +38,6 @@ property list uchar int vertex_indices
 element edge {5}
 property int vertex1
 property int vertex2
-property uchar red
-property uchar green
-property uchar blue
 end_header
 )";
 
@@ -155,10 +153,10 @@ ExportReport export_ply(const ExportSource& source, const ExportOptions& /*optio
     monitor.check();
     append_triangles(out, corner);
   }
-  source.for_each_edge([&](std::int32_t a, std::int32_t b) { append_record(out, a, b, kRoadmap); });
+  source.for_each_edge([&](std::int32_t a, std::int32_t b) { append_record(out, a, b); });
   for (std::size_t route = 1; route < routes.offsets.size(); ++route) {
     for (std::int32_t k = routes.offsets[route - 1] + 1; k < routes.offsets[route]; ++k) {
-      append_record(out, nodes + k - 1, nodes + k, kRoute);
+      append_record(out, nodes + k - 1, nodes + k);
     }
   }
   return {"PLY", nodes, roadmap.edge_count, source.route_count()};

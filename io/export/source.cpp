@@ -1,5 +1,7 @@
 #include "io/export/source.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace prm {
@@ -25,6 +27,23 @@ std::int64_t ExportSource::route_count() const {
 std::int32_t ExportSource::waypoint_at(std::int32_t node) const {
   const auto found = waypoint_of_node_.find(node);
   return found == waypoint_of_node_.end() ? -1 : found->second;
+}
+
+void ExportSource::warn_of_unmarked_waypoints() const {
+  const auto label = [&](std::int32_t waypoint) {
+    const std::string& name = roadmap_.map.waypoints[waypoint].name;
+    return fmt::format("waypoint {}{}", waypoint + 1, name.empty() ? "" : " \"" + name + '"');
+  };
+  for (std::int32_t waypoint = 0; waypoint < waypoint_count(); ++waypoint) {
+    if (const std::int32_t node = roadmap_.routes.nodes[waypoint]; node < 0) {
+      monitor_.warn(label(waypoint) + " is blocked or outside the map, so the graph lacks it");
+    } else if (const std::int32_t first = waypoint_at(node); first != waypoint) {
+      monitor_.warn(
+          fmt::format("{} lies in the cell of {}, so node {} stands for both and has "
+                      "the name of the first",
+                      label(waypoint), label(first), node));
+    }
+  }
 }
 
 void ExportSource::for_each_row(const RowVisitor& visit) const {

@@ -1,20 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <span>
 
 #include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/model/metric.hpp"
+#include "kernels/roadmap/spanner.hpp"
 
 namespace prm {
 
 /// The roadmap being exported. Its edges are streamed, since N may stand for billions of them.
 class ExportSource {
  public:
-  /// Receives a node and its neighbours of higher index, ascending.
-  using RowVisitor = std::function<void(std::int32_t node, std::span<const std::int32_t> later)>;
-
   /// The monitor must outlive the source.
   ExportSource(const std::filesystem::path& file, const Monitor& monitor);
 
@@ -35,6 +32,8 @@ class ExportSource {
   }
   /// The first waypoint that lies on the node, or -1.
   std::int32_t waypoint_at(std::int32_t node) const;
+  /// For a format that marks waypoints on nodes: names each that gets no mark of its own.
+  void warn_of_unmarked_waypoints() const;
 
   /// Goes through the edges of the graph or, where there is none, the free pairs of N.
   void for_each_row(const RowVisitor& visit) const;

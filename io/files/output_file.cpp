@@ -192,10 +192,11 @@ void check_output(const fs::path& target, std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
     std::error_code error;
     if (fs::is_regular_file(input, error) && fs::equivalent(target, input, error)) {
-      throw Error(Failure::kUsage,
-                  fmt::format("the output {} is the input {}, which would be lost; choose another "
-                              "name for the output",
-                              target.string(), input.string()));
+      throw Error(
+          Failure::kUsage,
+          fmt::format(
+              "the output {} is the input {}, which would be lost; write the output elsewhere",
+              target.string(), input.string()));
     }
   }
   temporary_for(target, file_behind(target));

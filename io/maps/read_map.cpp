@@ -32,8 +32,9 @@ constexpr Format kFormats[] = {
 };
 
 /// Endings that are maps whatever they hold. Most YAML files are something else.
-constexpr std::string_view kEndings[] = {".h5",  ".hdf5",  ".nc",  ".mat", ".npy", ".bt", ".ot",
-                                         ".map", ".3dmap", ".pgm", ".ppm", ".png", ".bmp"};
+constexpr std::string_view kEndings[] = {".h5", ".hdf5", ".nc",  ".mat",  ".npy",
+                                         ".bt", ".ot",   ".map", ".3dmap"};
+constexpr std::string_view kImageEndings[] = {".pgm", ".ppm", ".png", ".bmp"};
 
 /// Files that people mistake for a format of ours, by their first bytes.
 constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
@@ -54,7 +55,8 @@ const Format* format_of(std::string_view head) {
 }
 
 bool has_map_ending(const std::filesystem::path& path) {
-  return std::ranges::count(kEndings, lower_case(path.extension().string())) > 0;
+  return std::ranges::count(kEndings, lower_case(path.extension().string())) > 0 ||
+         has_image_ending(path);
 }
 
 [[noreturn]] void reject_unknown(const InputFile& file, std::string_view head) {
@@ -97,8 +99,15 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
   });
 }
 
+bool has_image_ending(const std::filesystem::path& path) {
+  return std::ranges::count(kImageEndings, lower_case(path.extension().string())) > 0;
+}
+
 bool looks_like_map(const std::filesystem::path& path) {
-  if (has_map_ending(path)) return true;
+  return has_map_ending(path) || has_map_format(path);
+}
+
+bool has_map_format(const std::filesystem::path& path) {
   try {
     const Format* format = format_of(InputFile(path).bytes(0, kHeadBytes));
     // Scripts and notes quote the lines of a ROS map's YAML, so those alone are not enough.

@@ -28,6 +28,9 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
 /// Whether a file found in a folder is meant as a map, going by its ending and its first bytes, so
 /// a damaged map still is. Roadmaps and images count too. Never throws or calls HDF5.
 bool looks_like_map(const std::filesystem::path& path);
+/// The same by its first bytes alone.
+bool has_map_format(const std::filesystem::path& path);
+bool has_image_ending(const std::filesystem::path& path);
 
 /// The image that a ROS map's YAML names, or none if the file is anything else. Never throws.
 std::optional<std::filesystem::path> ros_image_of(const std::filesystem::path& path);

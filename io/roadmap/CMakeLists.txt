@@ -5,4 +5,5 @@ target_sources(prm_io PRIVATE
   map_checksum.cpp
   packed_grid.cpp
   roadmap_reader.cpp
-  roadmap_writer.cpp)
+  roadmap_writer.cpp
+  source_guard.cpp)

@@ -1,1 +1,1 @@
-prm_add_executable_tests(batch batch batch_faults)
+prm_add_executable_tests(batch batch batch_faults batch_scripts)

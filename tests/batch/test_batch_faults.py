@@ -99,6 +99,19 @@ class BatchFaults(BatchTest):
         for name in NAMES:
             self.assert_same_datasets(f"out/{name}", f"alone/{name}")
 
+    def test_a_second_batch_into_the_folder_is_refused_and_a_later_one_keeps_the_lines(self):
+        self.write_maps("more/x.h5")
+        batch, _ = self.start_until_stuck()
+        self.assertIn("another batch", self.prm("batch more --out-dir out", 2).stderr)
+        self.image.close()
+        self.end(batch)
+        first = self.report()
+        self.assertEqual(len(first), 5)
+        for _ in range(2):
+            self.prm("batch more --out-dir out --nodes 5")
+            self.assertEqual([line["map"] for line in self.report()], ["more/x.h5"])
+            self.assertEqual(self.report("out/report-0-of-1.earlier.jsonl"), first)
+
     def test_a_read_only_folder(self):
         with self.read_only("out") as options:
             self.refused(BATCH, 1, "read-only", **options)

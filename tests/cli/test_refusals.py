@@ -1,10 +1,13 @@
 """A wrong command line or input gets one line, the stated exit status, and no output."""
 
 import os
+import resource
+import subprocess
+import unittest
 
 import h5py
 import numpy as np
-from support import PrmTest, door_map
+from support import EMULATOR, PRM, PrmTest, door_map
 
 
 class Refusals(PrmTest):
@@ -123,6 +126,26 @@ class Refusals(PrmTest):
         ):
             with self.subTest(command):
                 self.refused(command, 2, "is the input")
+        with self.path("points.csv").open() as queries:
+            command = "plan roadmap.h5 --queries - -o points.csv"
+            process = subprocess.run(
+                [*PRM, *command.split()], cwd=self.folder, stdin=queries, capture_output=True
+            )
+        self.assertEqual(process.returncode, 2)
+        self.assertEqual(self.path("points.csv").read_text(), "1,1\n")
+
+    def test_routes_under_another_ending_get_a_warning(self):
+        self.prm("build map.h5 -o roadmap.h5 --nodes 9")
+        for name, warns in {"r.json": True, "r.CSV": False, "/dev/stdout": False}.items():
+            log = self.prm(f"plan roadmap.h5 --from 1,1 --to 2,2 -o {name}").stderr
+            self.assertEqual("will hold CSV" in log, warns)
+
+    @unittest.skipIf(EMULATOR, "the limit would bind the emulator")
+    def test_threads_that_cannot_start(self):
+        def huge_stacks():
+            resource.setrlimit(resource.RLIMIT_STACK, (1 << 38, resource.RLIM_INFINITY))
+
+        self.refused("build map.h5 -o out.h5 --threads 1000", 1, "--threads", preexec_fn=huge_stacks)
 
     def test_a_bad_output_is_refused_before_the_map_is_read(self):
         self.refused("build missing.h5 -o nowhere/out.h5", 1, "nowhere/out.h5")

@@ -127,6 +127,32 @@ class GeoJson(Case):
         named = nodes[roadmap["waypoints/node"][1]]
         self.assertEqual(named["metadata"], {"waypoint": 2, "name": NAMES[1]})
 
+    def test_waypoints_that_share_a_cell_or_have_no_node_are_named(self):
+        self.write_map(two_rooms())
+        (self.folder / "w.csv").write_text("name,x,y\na,2.1,3.1\nb,2.2,3.2\nc,10.25,1.25\n")
+        roadmap = self.build("--nodes", 9, "--waypoints", "w.csv")
+        self.assertEqual(
+            self.load(roadmap)[0][roadmap["waypoints/node"][1]]["metadata"],
+            {"waypoint": 1, "name": "a", "waypoints": [1, 2], "names": ["a", "b"]},
+        )
+        for name in ("g.geojson", "g.graphml"):
+            log = self.prm("export", "roadmap.h5", "-o", name).stderr
+            self.assertIn('waypoint 2 "b" lies in the cell of waypoint 1 "a"', log)
+            self.assertIn('waypoint 3 "c" is blocked', log)
+
+    def test_what_nav2_would_misplace_gets_a_warning(self):
+        for attributes, expected in [
+            ({"origin": [-300.1, 200.1, 0]}, []),
+            ({"yaw": 0.5}, ["yaw of 0.5"]),
+            ({"origin": [500000.0, 5400000.0, 0]}, ["float32, which moves these nodes by up to 0.25"]),
+        ]:
+            self.write_map(two_rooms(), **attributes)
+            self.build("--nodes", 30)
+            log = self.prm("export", "roadmap.h5", "-o", "g.geojson").stderr
+            self.assertEqual(log.count("warning"), len(expected), log)
+            for words in expected:
+                self.assertIn(words, log)
+
     def test_a_dense_roadmap_is_thinned_by_the_stated_stretch(self):
         self.write_map(two_rooms())
         roadmap = self.build("--nodes", 420, "--sampler", "uniform")
@@ -163,6 +189,8 @@ class Ply(Case):
         roadmap = self.build_rooms()
         ply = read_ply(self.export("scene.ply"))
         points = np.stack([ply["vertex"][axis] for axis in "xyz"], axis=1)
+        # trimesh takes each property of an edge for a vertex.
+        self.assertEqual(ply["edge"].dtype.names, ("vertex1", "vertex2"))
         lines = points[np.c_[ply["edge"]["vertex1"], ply["edge"]["vertex2"]]]
         expected = [*roadmap["nodes"][free_pairs(roadmap)]]
         for route in stored_routes(roadmap).values():

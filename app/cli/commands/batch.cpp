@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <fstream>
 #include <limits>
 #include <system_error>
 
+#include "app/cli/batch_report.hpp"
 #include "app/cli/batch_results.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
@@ -64,27 +63,6 @@ std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out
   return items;
 }
 
-/// Grows by a line a map, so that a killed batch leaves a true account too.
-class ReportFile {
- public:
-  explicit ReportFile(const fs::path& file) : file_(file), stream_(file) { check(); }
-
-  void add(std::string_view line) {
-    stream_ << line << std::flush;
-    check();
-  }
-
- private:
-  void check() const {
-    if (stream_) return;
-    throw Error(Failure::kRuntime, fmt::format("cannot write {}: {}", file_.string(),
-                                               std::generic_category().message(errno)));
-  }
-
-  fs::path file_;
-  std::ofstream stream_;
-};
-
 Outcome run(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
@@ -99,32 +77,29 @@ Outcome run(const Arguments& arguments, Console& console) {
   ReadAhead maps(items, arguments.settings(), timeout_s, arguments.flag("resume"), monitor);
   context.backend(monitor);  // A missing GPU is the batch's failure, not each map's.
 
-  BatchFacts facts{out_dir / fmt::format("report-{}-of-{}.jsonl", shard.index, shard.count)};
+  BatchFacts facts{out_dir / fmt::format("report-{}-of-{}.jsonl", shard.index, shard.count), items};
+  facts.maps.reserve(items.size());
   create_folder(out_dir);
   check_output(facts.report, arguments);
-  ReportFile report(facts.report);
+  const ReportFile report(facts.report, items);
+  Profile total;
   const auto job_for = [&](Map map, const BatchItem& item, const Monitor& of_map) {
     replace_waypoints(map, arguments, of_map);
     return make_job(std::move(map), item.map, item.output, arguments, of_map);
   };
-  const auto on_done = [&](MapRecord record) {
+  const auto on_done = [&](const MapRecord& record) {
     report.add(report_line(record, arguments.flag("profile")));
     console.detail(fmt::format("{}: {}", record.item.map.string(), name_of(record.status)));
-    if (record.status == MapRecord::Status::kFailed) {
-      const std::string map = record.item.map.string();
-      const bool named = record.error.find(map) != std::string::npos;
-      console.error(named ? record.error : map + ": " + record.error);
-    }
-    facts.maps.push_back(std::move(record));
+    if (record.status == MapRecord::Status::kFailed) console.error(record.item.about(record.error));
+    for (const Stage& stage : record.profile.stages()) total.add(stage);
+    facts.maps.push_back({record.status, record.nodes, record.edges, record.components,
+                          record.read_s, record.build_s});
   };
   run_batch(context, items, maps, {job_for, on_done}, monitor);
 
   facts.seconds = watch.seconds();
   summarise(facts, arguments, console);
   if (arguments.flag("profile") && !arguments.flag("json")) {
-    Profile total;
-    for (const MapRecord& record : facts.maps)
-      for (const Stage& stage : record.profile.stages()) total.add(stage);
     console.print('\n' + profile_table(total));
   }
   return facts.count(MapRecord::Status::kFailed) > 0 ? Outcome::kSomeMapsFailed : Outcome::kDone;

@@ -2,8 +2,6 @@
 
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
-#include "io/roadmap/roadmap_reader.hpp"
-#include "io/text/fields.hpp"
 
 namespace prm {
 namespace {
@@ -16,11 +14,6 @@ Outcome run(const Arguments& arguments, Console& console) {
   }
   if (const OptionValue* frame = arguments.find("frame")) options.frame = frame->text;
   check_output(output, arguments);
-  if (lower_case(output.extension().string()) == ".mat" && std::filesystem::exists(output)) {
-    ThreadPool threads(0);
-    const Map map = RoadmapReader(arguments.operands()[0]).read(console.monitor()).map;
-    refuse_to_replace(map, output, threads, console.monitor());
-  }
 
   const ExportReport report =
       export_roadmap(arguments.operands()[0], output, options, console.monitor());

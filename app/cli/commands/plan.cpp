@@ -10,6 +10,7 @@
 #include "io/render/render.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "io/roadmap/source_guard.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
 #include "kernels/search/planner.hpp"
@@ -133,7 +134,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   const std::optional<fs::path> output = arguments.path("output");
   if (output) {
     check_output(*output, arguments);
-    check_ending(*output, ".csv");
+    check_ending(*output, ".csv", monitor);
   }
   const std::optional<fs::path> plot = checked_plot(arguments);
 
@@ -146,7 +147,8 @@ Outcome run(const Arguments& arguments, Console& console) {
     warn_of_map_flags(arguments, console);
   }
   const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
-  if (plot) refuse_to_replace(roadmap->map, *plot, threads, monitor);
+  if (output) refuse_to_replace_source(roadmap.data(), *output, monitor);
+  if (plot) refuse_to_replace_source(roadmap.data(), *plot, monitor);
   roadmap.planner(monitor);
 
   Answers answers(roadmap, snap_m, arguments, console);

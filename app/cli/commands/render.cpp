@@ -6,6 +6,7 @@
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "io/roadmap/source_guard.hpp"
 
 namespace prm {
 namespace {
@@ -33,7 +34,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
     const RoadmapData roadmap = RoadmapReader(file).read(console.monitor());
-    refuse_to_replace(roadmap.map, output, threads, console.monitor());
+    refuse_to_replace_source(roadmap, output, console.monitor());
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
     render_map(load_map(file, arguments, threads, console).map, arguments.settings().build.robot,

@@ -1,10 +1,12 @@
-#include "io/export/spanner.hpp"
+#include "kernels/roadmap/spanner.hpp"
 
 #include <algorithm>
 #include <array>
 #include <limits>
 #include <queue>
 #include <utility>
+
+#include "kernels/model/metric.hpp"
 
 namespace prm {
 namespace {
@@ -71,22 +73,24 @@ class Subgraph {
 /// The greedy spanner (Althöfer et al., 1993) takes edges by length and keeps each whose ends are
 /// not yet joined within the stretch. Here they are sorted only into classes of doubling length,
 /// one pass over the roadmap each, so that they need never be in memory together.
-std::optional<Subgraph> greedy_spanner(const ExportSource& source, double stretch,
-                                       std::int64_t most_edges) {
-  const Point side = source.roadmap().map.geometry.resolution();
-  Subgraph graph(source.node_count());
+std::optional<Subgraph> greedy_spanner(const RoadmapData& roadmap, const EdgeRows& for_each_row,
+                                       double stretch, std::int64_t most_edges,
+                                       const Monitor& monitor) {
+  const Point side = roadmap.map.geometry.resolution();
+  const Metric metric = Metric::of(side);
+  Subgraph graph(std::ssize(roadmap.nodes));
   std::vector<Reach> candidates;
   double above_m = 0;
   double up_to_m = 2 * std::min(side.x, side.y);
   for (bool longer_remain = true; longer_remain; above_m = std::exchange(up_to_m, 2 * up_to_m)) {
     longer_remain = false;
     const auto too_many = [&] { return std::ssize(graph.edges()) > most_edges; };
-    source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+    for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
       if (too_many()) return;
-      source.monitor().progress("spanner", static_cast<double>(node) / source.node_count());
+      monitor.progress("spanner", static_cast<double>(node) / std::ssize(roadmap.nodes));
       candidates.clear();
       for (const std::int32_t other : later) {
-        const double length_m = source.length_m(node, other);
+        const double length_m = metric(roadmap.nodes[node], roadmap.nodes[other]);
         if (length_m > above_m && length_m <= up_to_m) candidates.emplace_back(length_m, other);
         longer_remain |= length_m > up_to_m;
       }
@@ -105,13 +109,15 @@ std::optional<Subgraph> greedy_spanner(const ExportSource& source, double stretc
 }
 
 /// No way grows by more than its worst edge does, so the edges alone decide.
-double measure_stretch(const ExportSource& source, Subgraph& graph) {
+double measure_stretch(const RoadmapData& roadmap, const EdgeRows& for_each_row, Subgraph& graph,
+                       const Monitor& monitor) {
+  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
   double worst = 1;
-  source.for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
-    source.monitor().progress("stretch", static_cast<double>(node) / source.node_count());
+  for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+    monitor.progress("stretch", static_cast<double>(node) / std::ssize(roadmap.nodes));
     graph.search_from(node);
     for (const std::int32_t other : later) {
-      const double length_m = source.length_m(node, other);
+      const double length_m = metric(roadmap.nodes[node], roadmap.nodes[other]);
       worst = std::max(worst, graph.distance_to(other, worst * length_m, kUnreached) / length_m);
     }
   });
@@ -120,17 +126,21 @@ double measure_stretch(const ExportSource& source, Subgraph& graph) {
 
 }  // namespace
 
-std::optional<Spanner> thin_to_spanner(const ExportSource& source, std::int64_t most_edges) {
+std::optional<Spanner> thin_to_spanner(const RoadmapData& roadmap, const EdgeRows& for_each_row,
+                                       std::int64_t most_edges, const Monitor& monitor) {
   Spanner spanner;
-  if (source.roadmap().edge_count <= most_edges) {
-    source.for_each_edge([&](std::int32_t a, std::int32_t b) { spanner.edges.push_back({a, b}); });
+  if (roadmap.edge_count <= most_edges) {
+    for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
+      for (const std::int32_t other : later) spanner.edges.push_back({node, other});
+    });
     return spanner;
   }
-  if (source.node_count() - source.roadmap().component_count > most_edges) return std::nullopt;
+  if (std::ssize(roadmap.nodes) - roadmap.component_count > most_edges) return std::nullopt;
   for (const double stretch : kStretches) {
-    std::optional<Subgraph> graph = greedy_spanner(source, stretch, most_edges);
+    std::optional<Subgraph> graph =
+        greedy_spanner(roadmap, for_each_row, stretch, most_edges, monitor);
     if (!graph) continue;
-    spanner = {graph->edges(), measure_stretch(source, *graph)};
+    spanner = {graph->edges(), measure_stretch(roadmap, for_each_row, *graph, monitor)};
     std::ranges::sort(spanner.edges, {}, [](NodePair edge) { return std::pair(edge.a, edge.b); });
     return spanner;
   }

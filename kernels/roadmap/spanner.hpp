@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernels/base/monitor.hpp"
+#include "kernels/model/roadmap_data.hpp"
+
+namespace prm {
+
+/// Receives a node and its neighbours of higher index, ascending.
+using RowVisitor = std::function<void(std::int32_t node, std::span<const std::int32_t> later)>;
+/// Goes through all rows of a roadmap's edges, which may be too many to hold.
+using EdgeRows = std::function<void(const RowVisitor& visit)>;
+
+/// Some of a roadmap's edges, which connect the same nodes as all of them do.
+struct Spanner {
+  std::vector<NodePair> edges;  ///< a < b, in row order.
+  /// The largest factor by which the shortest way between two nodes has grown, as measured.
+  double stretch = 1;
+};
+
+/// All edges if there are at most `most_edges`; otherwise the spanner of the lowest of several
+/// stretches that has so few. None if even a spanning forest has more.
+std::optional<Spanner> thin_to_spanner(const RoadmapData& roadmap, const EdgeRows& for_each_row,
+                                       std::int64_t most_edges, const Monitor& monitor);
+
+}  // namespace prm
