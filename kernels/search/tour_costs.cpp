@@ -98,7 +98,7 @@ void TourCosts::set_penalties(std::vector<Leg>& legs, const Monitor& monitor) {
     }
     earlier = std::move(excess);
     for (Leg& leg : legs) leg.cost = (*this)(leg.from, leg.to);
-    std::ranges::stable_sort(legs, {}, &Leg::cost);
+    std::ranges::sort(legs);
   }
 }
 

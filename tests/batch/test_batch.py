@@ -1,6 +1,8 @@
 """`prm batch`: which maps it takes, what it writes, shards and resuming."""
 
+import re
 import shutil
+from pathlib import Path
 
 import h5py
 from batch_support import BatchTest, support
@@ -149,6 +151,27 @@ class Batch(BatchTest):
             for expected in ("ok", "skipped"):
                 self.prm(f"batch maps --out-dir out --resume {flags}")
                 self.assertEqual(self.statuses(), [expected], flags)
+
+    def test_memory_does_not_grow_with_the_maps_built(self):
+        if re.search(rb"__[at]san_init", support.EXECUTABLE.read_bytes()):
+            self.skipTest("a sanitizer keeps freed memory")
+        self.write_map("map.h5", support.scattered_map(0, (20, 20)))
+        for i in range(600):
+            shutil.copy(self.path("map.h5"), self.path(f"maps/{i}.h5"))
+        self.write_ros_map("last")
+        image = self.stall("last.pgm")
+        self.write("maps/z.yaml", self.path("last.yaml").read_text().replace("last", "../last"))
+        batch = self.start(f"{BATCH} --quiet")
+
+        def kibibytes_after(count):
+            support.wait_until(lambda: len(self.report()) >= count)
+            status = Path(f"/proc/{batch.pid}/status").read_text()
+            return int(re.search(r"VmRSS:\s*(\d+)", status)[1])
+
+        early = kibibytes_after(50)
+        self.assertLess(kibibytes_after(600) - early, 4 * 550)
+        image.close()
+        self.end(batch)
 
     def test_the_gpu_gives_the_bits_of_the_cpu(self):
         if not support.has_gpu():

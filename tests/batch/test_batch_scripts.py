@@ -42,7 +42,7 @@ class Scripts(BatchTest):
         self.write("show", '#!/bin/sh\necho "$2 $4 [$CUDA_VISIBLE_DEVICES]"\n')
         self.path("show").chmod(0o755)
         command = "parallel_gpus.sh 2 'my maps'"
-        for visible, (a, b) in {"2,3,5": "23", "GPU-a,MIG-b": ("GPU-a", "MIG-b"), "": ("", "")}.items():
+        for visible, a, b in [("2,3,5", 2, 3), ("GPU-a,MIG-b", "GPU-a", "MIG-b"), ("", "", "")]:
             text = self.script(command, PRM="./show", CUDA_VISIBLE_DEVICES=visible)
             self.assertEqual(
                 sorted(text.splitlines()), [f"0\tmy maps 0/2 [{a}]", f"1\tmy maps 1/2 [{b}]"]

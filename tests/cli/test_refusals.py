@@ -145,7 +145,7 @@ class Refusals(PrmTest):
         def huge_stacks():
             resource.setrlimit(resource.RLIMIT_STACK, (1 << 38, resource.RLIM_INFINITY))
 
-        self.refused("build map.h5 -o out.h5 --threads 1000", 1, "--threads", preexec_fn=huge_stacks)
+        self.refused("build map.h5 -o a.h5 --threads 999", 1, "--threads", preexec_fn=huge_stacks)
 
     def test_a_bad_output_is_refused_before_the_map_is_read(self):
         self.refused("build missing.h5 -o nowhere/out.h5", 1, "nowhere/out.h5")

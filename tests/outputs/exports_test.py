@@ -144,7 +144,7 @@ class GeoJson(Case):
         for attributes, expected in [
             ({"origin": [-300.1, 200.1, 0]}, []),
             ({"yaw": 0.5}, ["yaw of 0.5"]),
-            ({"origin": [500000.0, 5400000.0, 0]}, ["float32, which moves these nodes by up to 0.25"]),
+            ({"origin": [500000.0, 5400000.0, 0]}, ["moves these nodes by up to 0.25 m"]),
         ]:
             self.write_map(two_rooms(), **attributes)
             self.build("--nodes", 30)
