@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <tuple>
 #include <utility>
@@ -12,6 +14,9 @@
 
 namespace prm {
 namespace {
+
+/// In cells: room for a caller's own sums, such as 0.1 added a thousand times.
+constexpr double kOnSide = 1e-9;
 
 /// The C library's sine and cosine differ between machines in the last bit; this series does not.
 std::pair<double, double> cos_and_sin(double angle) {
@@ -68,7 +73,16 @@ Point Geometry::to_cells(Point world) const {
 }
 
 std::optional<Cell> Geometry::locate(Point world, Extent extent) const {
-  const Point p = to_cells(world);
+  // A point within rounding of a cell's low side lies on it: 0.3 / 0.1 falls just short of 3.
+  const auto rounding = [](double magnitude, double side) {
+    return std::min(kOnSide + 4 * std::numeric_limits<double>::epsilon() * magnitude / side, 1e-3);
+  };
+  const double across =
+      std::abs(world.x) + std::abs(world.y) + std::abs(origin_.x) + std::abs(origin_.y);
+  Point p = to_cells(world);
+  p.x += rounding(across, resolution_.x);
+  p.y += rounding(across, resolution_.y);
+  p.z += rounding(std::abs(world.z) + std::abs(origin_.z), resolution_.z);
   if (!(p.x >= 0 && p.x < extent.nx && p.y >= 0 && p.y < extent.ny && p.z >= 0 &&
         p.z < extent.nz)) {
     return std::nullopt;
