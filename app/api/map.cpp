@@ -16,7 +16,8 @@ prm_status prm_map_load(prm_context* context, const char* path, const prm_option
   return created(map, [&] {
     const MapOverrides overrides = settings_of(options).map;
     const auto load = [&](Context& workers, const Monitor& monitor) {
-      return read_map(required(path, "path"), overrides, workers.threads(), monitor);
+      return read_map(required(path, "path"), overrides, workers.threads(), monitor,
+                      workers.settings().memory_limit);
     };
     SharedContext& shared = *required(context, "context")->shared;
     return std::make_unique<prm_map>(

@@ -17,8 +17,8 @@ static void carry(Channel& channel, Waypoint& waypoint) {
 
 void carry(Channel& channel, Request& request) {
   auto& [dataset, axes, resolution, origin, threshold, free_value] = request.overrides;
-  channel.carry_all(request.task, request.file, request.threads, dataset, axes, resolution, origin,
-                    threshold, free_value);
+  channel.carry_all(request.task, request.file, request.threads, request.memory_limit, dataset,
+                    axes, resolution, origin, threshold, free_value);
 }
 
 void carry(Channel& channel, Verdict& verdict) {

@@ -28,6 +28,7 @@ struct Request {
   std::string file;
   MapOverrides overrides;
   int threads = 1;
+  std::uint64_t memory_limit = 0;
 };
 
 struct Verdict {

@@ -28,7 +28,8 @@ ReadAhead::ReadAhead(std::span<const BatchItem> items, const Settings& settings,
   const int threads = settings.runtime.threads > 0 ? settings.runtime.threads : usable_cores();
   most_workers_ = std::min(threads, std::clamp(threads / 2, 2, kMostWorkers));
   const int sharing = static_cast<int>(std::clamp<std::size_t>(items.size(), 1, most_workers_));
-  terms_ = {settings.map, threads / sharing, timeout_s, [this, cancel = monitor.cancel] {
+  terms_ = {settings.map, threads / sharing, settings.runtime.memory_limit, timeout_s,
+            [this, cancel = monitor.cancel] {
               Monitor{cancel}.check();
               Monitor{&abandoned_}.check();
             }};

@@ -67,7 +67,8 @@ void Worker::run(Task task, const std::filesystem::path& file,
   });
   Verdict verdict;
   try {
-    channel_->send(Request{task, file.string(), terms_.overrides, terms_.threads});
+    channel_->send(
+        Request{task, file.string(), terms_.overrides, terms_.threads, terms_.memory_limit});
     verdict = channel_->receive<Verdict>();
     if (!verdict.failure) take_result();
   } catch (const ChannelClosed&) {

@@ -20,6 +20,7 @@ class Worker {
   struct Terms {
     MapOverrides overrides;
     int threads = 1;
+    std::uint64_t memory_limit = 0;
     double timeout_s = 0;  ///< For each task; 0 is no limit.
     /// Called while a task runs; by throwing, it gives the task up.
     std::function<void()> check;

@@ -40,7 +40,9 @@ void warn_of_map_flags(const Arguments& arguments, Console& console) {
 LoadedMap load_map(const fs::path& file, const Arguments& arguments, ThreadPool& threads,
                    Console& console) {
   const Stopwatch watch;
-  LoadedMap loaded = read_map(file, arguments.settings().map, threads, console.monitor());
+  const Settings& settings = arguments.settings();
+  LoadedMap loaded =
+      read_map(file, settings.map, threads, console.monitor(), settings.runtime.memory_limit);
   console.detail(fmt::format("read {} in {}: {}; {}", file.string(),
                              format_seconds(watch.seconds()), loaded.format, loaded.values));
   replace_waypoints(loaded.map, arguments, console.monitor());

@@ -14,10 +14,10 @@ namespace {
 /// With more waypoints the table of lengths is wider than a terminal.
 constexpr std::size_t kMostWaypointsShown = 16;
 
-/// Ten digits hide the rounding of a cell's centre, and keep millimetres in UTM coordinates.
+/// Twelve digits hide the rounding of a cell's centre, and keep all of a UTM coordinate.
 std::string coordinates(Point p) {
   const auto tidy = [](double value) { return std::abs(value) < 1e-12 ? 0 : value; };
-  return fmt::format("{:.10g}, {:.10g}, {:.10g}", tidy(p.x), tidy(p.y), tidy(p.z));
+  return fmt::format("{:.12g}, {:.12g}, {:.12g}", tidy(p.x), tidy(p.y), tidy(p.z));
 }
 
 std::string metres(double length) {

@@ -2,8 +2,9 @@
 # What each job needs, by the names that Debian 12 and Ubuntu 22.04 and 24.04 share.
 
 library_packages=(
-  libagg2-dev libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libmatio-dev liboctomap-dev
-  libpng-dev libspdlog-dev libstb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  libagg2-dev libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libjpeg-dev libmatio-dev
+  liboctomap-dev libpng-dev libspdlog-dev libstb-dev libtoml11-dev libuchardet-dev libxxhash-dev
+  libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 build_packages=(cmake g++ ninja-build "${library_packages[@]}")
 

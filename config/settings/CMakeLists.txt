@@ -11,5 +11,5 @@ file(CONFIGURE OUTPUT preset_files.inc CONTENT "@preset_rows@" @ONLY)
 
 prm_add_layer(prm_config options.cpp presets.cpp settings.cpp suggest.cpp toml.cpp values.cpp)
 target_include_directories(prm_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(prm_config PUBLIC prm_io PRIVATE CLI11::CLI11)
+target_link_libraries(prm_config PUBLIC prm_io PRIVATE toml11::toml11)
 target_compile_definitions(prm_config PUBLIC PRM_VERSION="${PROJECT_VERSION}")

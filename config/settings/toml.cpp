@@ -1,9 +1,10 @@
 #include "config/settings/toml.hpp"
 
-#include <CLI/Config.hpp>
-#include <fmt/format.h>
+#include <fmt/core.h>
+#include <toml.hpp>
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 #include "io/text/fields.hpp"
@@ -13,98 +14,101 @@
 namespace prm {
 namespace {
 
-/// A key with its value, or a section's header, on one line and without comments.
-struct Statement {
-  std::string text;
-  std::string place;
-};
+/// toml11 and std::regex recurse without a bound of their own.
+constexpr std::size_t kStatementBytes = 8192;
+constexpr std::ptrdiff_t kStatementBrackets = 200;
 
-[[noreturn]] void refuse(const Statement& statement, std::string_view problem) {
-  throw Error(Failure::kUsage, fmt::format("{}: {}", statement.place, problem));
+/// Makes TOML of a value written as on the command line: 2G, yes, .5 or "a\b".
+std::string with_values_quoted(std::string_view statement) {
+  static const std::regex token(
+      R"re(#.*|"([^"\n]*)"|'([^'\n]*)'|([^\s,[\]"'#](?:[^\s,[\]#]|\[\w*\])*))re");
+  const std::size_t equals = statement.substr(0, statement.find('#')).find('=');
+  if (equals == std::string_view::npos)
+    return std::string(statement.substr(0, statement.find('#')));
+  std::string quoted(statement.substr(0, equals + 1));
+  std::string rest(statement.substr(equals + 1));
+  for (std::smatch found; std::regex_search(rest, found, token); rest = found.suffix()) {
+    quoted += found.prefix();
+    if (found.str().front() != '#') quoted += found.format("'''$1$2$3'''");
+  }
+  return quoted + rest;
 }
 
-/// CLI11 keeps no line numbers, passes over what it does not understand, and takes a `#` inside a
-/// string for a comment. So it is given one checked statement at a time.
-std::vector<Statement> split_statements(std::string_view text, std::string_view source) {
-  std::vector<Statement> statements;
-  Lines lines(text);
-  int open_brackets = 0;
-  while (const std::optional<std::string_view> line = lines.next()) {
-    if (open_brackets == 0) {
-      statements.push_back({"", fmt::format("{}, line {}", source, lines.number())});
+std::optional<toml::value> parse_statement(const std::string& statement) {
+  const auto nests = [](char c) { return c == '[' || c == '{' || c == '.'; };
+  if (std::ranges::count_if(statement, nests) > kStatementBrackets) return std::nullopt;
+  for (const std::string& form : {statement, with_values_quoted(trim(statement))}) {
+    try {
+      std::istringstream stream(form + '\n');
+      return toml::parse(stream);
+    } catch (const std::exception&) {
+      continue;
     }
-    Statement& statement = statements.back();
-    char quote = 0;
-    for (const char c : *line) {
-      if (quote != 0) {
-        if (c == quote) quote = 0;
-      } else if (c == '#') {
-        break;
-      } else if (c == '"' || c == '\'') {
-        quote = c;
-      } else if (c == '[' || c == ']') {
-        open_brackets += c == '[' ? 1 : -1;
-      } else if (c == ',' && open_brackets == 0) {
-        refuse(statement, "write a fraction with a point, as 0.5, and a list as [1, 2, 3]");
-      }
-      statement.text += c;
-    }
-    if (quote != 0) refuse(statement, "a quotation mark is not closed");
-    statement.text = std::string(trim(statement.text));
   }
-  if (open_brackets != 0) refuse(statements.back(), "the square brackets do not match");
-  std::erase_if(statements, [](const Statement& statement) { return statement.text.empty(); });
-  return statements;
+  return std::nullopt;
 }
 
-/// The statement's one item; a section's header gives an item with that section as its parent.
-CLI::ConfigItem parse_statement(const Statement& statement) {
-  CLI::ConfigTOML reader;
-  reader.comment('\0');
-  std::istringstream stream(statement.text);
-  std::vector<CLI::ConfigItem> items;
-  try {
-    items = reader.from_config(stream);
-  } catch (const std::exception& error) {
-    refuse(statement, error.what());
+/// As on the command line. Decimals stay as written, since a seed may pass TOML's 63 bits.
+std::string text_of(const toml::value& value) {
+  if (value.is_string()) return value.as_string().str;
+  if (value.is_array()) {
+    std::string items;
+    for (const toml::value& item : value.as_array()) items += ',' + text_of(item);
+    return items.erase(0, 1);
   }
-  if (items.empty()) refuse(statement, "expected key = value");
-  return items.back();
+  const toml::source_location at = value.location();
+  const std::string written = at.line_str().substr(at.column() - 1, at.region());
+  return value.is_integer() && written[0] == '0' ? std::to_string(value.as_integer()) : written;
+}
+
+/// Calls `visit` with the dotted path of each value and each empty table.
+template <class Visitor>
+void flatten(const toml::value& value, const std::string& path, const Visitor& visit) {
+  if (!value.is_table() || value.as_table().empty()) return visit(path, value);
+  for (const auto& [key, member] : value.as_table()) {
+    flatten(member, path.empty() ? key : fmt::format("{}.{}", path, key), visit);
+  }
 }
 
 }  // namespace
 
+// toml11 keeps no order, so it is given one statement at a time: the fewest lines that parse.
 std::vector<ConfigEntry> parse_toml(std::string_view text, std::string_view source) {
   std::vector<ConfigEntry> entries;
   std::string section;
-  for (const Statement& statement : split_statements(text, source)) {
-    const bool is_header = statement.text.starts_with('[') && statement.text.ends_with(']');
-    const std::size_t equals = statement.text.find('=');
-    if (!is_header && (equals == 0 || equals >= statement.text.size() - 1)) {
-      refuse(statement, "expected key = value");
+  Lines lines(text);
+  while (const std::optional<std::string_view> first = lines.next_filled()) {
+    if (first->starts_with('#')) continue;
+    const std::string place = fmt::format("{}, line {}", source, lines.number());
+    std::string statement(*first);
+    std::optional<toml::value> parsed;
+    while (statement.size() > kStatementBytes || !(parsed = parse_statement(statement))) {
+      if (statement.size() > kStatementBytes || lines.rest().empty()) {
+        throw Error(Failure::kUsage,
+                    fmt::format("{}: {} is not key = value; give one value, with text in quotation "
+                                "marks, a fraction with a point, and a list in square brackets",
+                                place, excerpt(*first)));
+      }
+      statement.append("\n").append(*lines.next());
     }
-    CLI::ConfigItem item = parse_statement(statement);
-    if (is_header) {
-      section = trim(fmt::format("{}", fmt::join(item.parents, ".")));
+    if (first->starts_with('[')) {
+      flatten(*parsed, "", [&](const std::string& path, const toml::value&) { section = path; });
       continue;
     }
-    if (!section.empty()) item.parents.insert(item.parents.begin(), section);
-    const std::string_view value = trim(std::string_view(statement.text).substr(equals + 1));
-    if (!value.starts_with('[') && item.inputs.size() > 1) {
-      refuse(statement, "expected one value; put text with spaces in quotation marks");
-    }
-
-    ConfigEntry entry{fmt::format("{}", fmt::join(item.parents, ".")),
-                      {item.name, fmt::format("{}", fmt::join(item.inputs, ",")),
-                       fmt::format("{}: {}", statement.place, item.name)}};
-    std::ranges::replace(entry.value.key, '_', '-');
-    const auto is_same_key = [&](const ConfigEntry& other) {
-      return other.section == entry.section && other.value.key == entry.value.key;
-    };
-    if (std::ranges::any_of(entries, is_same_key)) {
-      refuse(statement, fmt::format("{} is set twice", item.name));
-    }
-    entries.push_back(std::move(entry));
+    flatten(*parsed, section, [&](std::string path, const toml::value& value) {
+      std::ranges::replace_if(path, [](unsigned char c) { return c < ' '; }, ' ');
+      const std::size_t dot = path.rfind('.');
+      const std::string key = path.substr(dot + 1);
+      ConfigEntry entry{dot == std::string::npos ? "" : path.substr(0, dot),
+                        {key, text_of(value), fmt::format("{}: {}", place, key)}};
+      std::ranges::replace(entry.value.key, '_', '-');
+      if (std::ranges::any_of(entries, [&](const ConfigEntry& other) {
+            return other.section == entry.section && other.value.key == entry.value.key;
+          })) {
+        throw Error(Failure::kUsage, entry.value.origin + " is set twice");
+      }
+      entries.push_back(std::move(entry));
+    });
   }
   return entries;
 }

@@ -40,6 +40,23 @@ Handle Dataset::creation_properties() const {
   return own(H5Dget_create_plist(id()), H5Pclose, kInspect);
 }
 
+std::vector<std::string> Dataset::scale_paths() const {
+  std::vector<std::string> paths(shape_.size());
+  constexpr const char* kScales = "DIMENSION_LIST";
+  if (!has_attribute(kScales) || attribute_size(kScales) != paths.size()) return paths;
+  const Handle references = own(H5Tvlen_create(H5T_STD_REF_OBJ), H5Tclose, kInspect);
+  std::vector<hvl_t> lists(paths.size());
+  // Copying a dataset to another file leaves its references dangling, so none of this is an error.
+  if (H5Aread(open_attribute(kScales).id(), references.id(), lists.data()) < 0) return paths;
+  for (std::size_t axis = 0; axis < paths.size(); ++axis) {
+    std::array<char, 1024> name{};
+    if (lists[axis].len > 0) H5Rget_name(id(), H5R_OBJECT, lists[axis].p, name.data(), name.size());
+    paths[axis] = name.data();
+    H5free_memory(lists[axis].p);
+  }
+  return paths;
+}
+
 std::uint64_t Dataset::file_offset() const {
   const haddr_t offset = H5Dget_offset(id());
   check(offset == HADDR_UNDEF ? -1 : 0, "find the values of");

@@ -22,6 +22,8 @@ class Dataset : public Object {
   }
   Handle type() const;
   Handle creation_properties() const;
+  /// The path of the first dimension scale of each axis; empty for an axis without one.
+  std::vector<std::string> scale_paths() const;
   /// Where in the file the values of a contiguous dataset begin. It must not be empty.
   std::uint64_t file_offset() const;
 

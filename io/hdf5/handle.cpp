@@ -39,10 +39,16 @@ void prepare_library() {
 }
 
 void throw_last_error(Failure failure, std::string_view action) {
-  throw Error(failure, fmt::format("cannot {}: {}{}", action, innermost_cause(),
-                                   failure == Failure::kInput
-                                       ? "; if the file is damaged, copy or save it again"
-                                       : ""));
+  const std::string cause = innermost_cause();
+  std::string_view advice;
+  if (cause.starts_with("bad version number for") || cause.starts_with("bad superblock version")) {
+    advice = "; the file is newer than this HDF5 library (" H5_PACKAGE_VERSION
+             "): save it in an older format, in h5py without libver='latest', or convert it with a "
+             "newer `h5repack --low=0 --high=2 IN OUT`";
+  } else if (failure == Failure::kInput) {
+    advice = "; if the file is damaged, copy or save it again";
+  }
+  throw Error(failure, fmt::format("cannot {}: {}{}", action, cause, advice));
 }
 
 }  // namespace prm::hdf5

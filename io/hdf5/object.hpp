@@ -78,9 +78,10 @@ class Object {
   std::vector<std::string> read_texts(hid_t stored_type, std::size_t count,
                                       herr_t (*read)(hid_t, hid_t, void*), hid_t source) const;
 
- private:
   Handle open_attribute(const std::string& name) const;
   std::size_t attribute_size(const std::string& name) const;
+
+ private:
   void require_single(const std::string& name) const;
   void read_attribute(const std::string& name, hid_t type, void* values) const;
   void write_attribute(const std::string& name, hid_t type, const Shape& shape,

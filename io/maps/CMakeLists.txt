@@ -11,6 +11,7 @@ target_sources(prm_io PRIVATE
   hdf5_map.cpp
   images/bmp.cpp
   images/image_map.cpp
+  images/jpeg.cpp
   images/png.cpp
   images/pnm.cpp
   images/ros_yaml.cpp
@@ -23,6 +24,7 @@ target_sources(prm_io PRIVATE
   matlab/sparse_array.cpp
   matlab/variables.cpp
   movingai.cpp
+  netcdf.cpp
   npy.cpp
   octomap.cpp
   overrides.cpp
@@ -30,5 +32,5 @@ target_sources(prm_io PRIVATE
   read_nodes.cpp
   write_map.cpp)
 target_link_libraries(prm_io PRIVATE
-  PNG::PNG ZLIB::ZLIB
-  prm_dep::deflate prm_dep::octomap prm_dep::octomath prm_dep::stb prm_dep::yaml-cpp)
+  JPEG::JPEG PNG::PNG ZLIB::ZLIB
+  prm_dep::deflate prm_dep::octomap prm_dep::octomath prm_dep::stb prm_dep::zip)

@@ -3,6 +3,7 @@
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/hdf5_array.hpp"
 #include "io/maps/matlab/variables.hpp"
+#include "io/maps/netcdf.hpp"
 #include "io/roadmap/signature.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
@@ -36,7 +37,7 @@ Placement placement_of(const hdf5::Dataset& dataset, const hdf5::File& file,
   };
   // An attribute that is overridden may mean something else, or be text.
   const auto numbers = [&](const char* name, const std::vector<double>& given) {
-    if (holder(name) == nullptr) return given;
+    if (holder(name) == nullptr) return std::vector<double>();
     try {
       return holder(name)->numbers<double>(name);
     } catch (const Error& error) {
@@ -60,7 +61,8 @@ std::vector<Waypoint> read_own_waypoints(const hdf5::File& file, const Map& map,
                                              names.size(), waypoints.size()));
   }
   auto waypoint = waypoints.begin();
-  for (std::string& name : names.read_texts()) waypoint++->name = decode_text(std::move(name));
+  for (std::string& name : names.read_texts())
+    waypoint++->name = decode_text(std::move(name), request.monitor);
   return waypoints;
 }
 
@@ -100,9 +102,15 @@ LoadedMap read_hdf5(const MapRequest& request) {
   if (('/' + variable.name).ends_with("/Map_Obs")) {
     return read_matlab_map({"HDF5", mat73_variables(file, request)}, request);
   }
-  const Arrangement arrangement = arrangement_of(variable, "zyx", request.overrides);
-  const Placement placement = placement_of(file.dataset(variable.name), file, request.overrides);
-  LoadedMap loaded = read_array_map(variable, arrangement, placement, {}, request);
+  variable.require_numeric();
+  const hdf5::Dataset dataset = file.dataset(variable.name);
+  Placement placement = placement_of(dataset, file, request.overrides);
+  const bool sized = !placement.resolution.empty() || !request.overrides.resolution.empty();
+  const CoordinateGrid grid = grid_from_coordinates(file, variable, sized, request);
+  if (placement.resolution.empty()) placement.resolution = grid.placement.resolution;
+  if (placement.origin.empty()) placement.origin = grid.placement.origin;
+  LoadedMap loaded = read_array_map(variable, grid.arrangement, placement,
+                                    {.packing = packing_of(dataset)}, request);
   loaded.format = "HDF5";
   loaded.dataset = '/' + variable.name;
   if (variable.name == kOccupancy) {

@@ -39,6 +39,7 @@ InputFile::InputFile(const std::filesystem::path& path)
                                      : "it is a pipe or a device; save it as a file first");
   }
   size_ = status.st_size;
+  check_not_lfs_pointer(bytes(0, 64));
 }
 
 void InputFile::require(std::uint64_t offset, std::uint64_t count) const {

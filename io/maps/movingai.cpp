@@ -35,14 +35,16 @@ Extent parse_grid_header(Lines& lines) {
   reject_damaged("it ends within its header");
 }
 
-BitGrid parse_grid(Lines& lines, const Monitor& monitor) {
+BitGrid parse_grid(Lines& lines, const MapRequest& request) {
   const Extent extent = parse_grid_header(lines);
   if (std::ssize(lines.rest()) < extent.cells()) {
     reject_damaged(fmt::format("it is too short for {} x {} cells", extent.nx, extent.ny));
   }
+  request.reserve(extent);
   BitGrid blocked(extent);
+  std::string strangers;
   for (std::int32_t y = 0; y < extent.ny; ++y) {
-    monitor.check();
+    request.monitor.check();
     const std::optional<std::string_view> row = lines.next_filled();
     if (!row) reject_damaged(fmt::format("it has {} of its {} rows", y, extent.ny));
     if (std::ssize(*row) != extent.nx) {
@@ -51,11 +53,20 @@ BitGrid parse_grid(Lines& lines, const Monitor& monitor) {
     }
     for (std::int32_t x = 0; x < extent.nx; ++x) {
       const char terrain = (*row)[x];
-      if (terrain != '.' && terrain != 'G' && terrain != 'S') blocked.set({x, y, 0});
+      if (terrain == '.' || terrain == 'G' || terrain == 'S' || terrain == 'E') continue;
+      blocked.set({x, y, 0});
+      const bool known = terrain == '@' || terrain == 'O' || terrain == 'T' || terrain == 'W';
+      if (!known && strangers.find(terrain) == std::string::npos) strangers += terrain;
     }
   }
   if (lines.next_filled()) {
     reject_line(lines.number(), fmt::format("there are more rows than the header's {}", extent.ny));
+  }
+  if (!strangers.empty()) {
+    request.monitor.warn(
+        fmt::format("MovingAI has no terrain {}, so it counts as blocked; write '.' for a free "
+                    "cell and '@' for a blocked one",
+                    excerpt(strangers)));
   }
   return blocked;
 }
@@ -70,17 +81,19 @@ std::array<std::int64_t, 3> three_numbers(std::string_view text, const Lines& li
 }
 
 /// "voxel nx ny nz", then a line for each blocked cell.
-BitGrid parse_voxels(std::string_view sizes, Lines& lines, const Monitor& monitor) {
+BitGrid parse_voxels(std::string_view sizes, Lines& lines, const MapRequest& request) {
   const auto [nx, ny, nz] = three_numbers(sizes, lines);
-  BitGrid blocked(limits::checked_extent(nx, ny, nz));
+  const Extent extent = limits::checked_extent(nx, ny, nz);
+  request.reserve(extent);
+  BitGrid blocked(extent);
   while (const auto line = lines.next_filled()) {
-    monitor.check();
+    request.monitor.check();
     const auto [x, y, z] = three_numbers(*line, lines);
     if (x >= nx || y >= ny || z >= nz) {
       reject_line(lines.number(), fmt::format("the cell {} is outside the header's {} x {} x {}",
                                               excerpt(*line), nx, ny, nz));
     }
-    blocked.set(blocked.extent().cell((z * ny + y) * nx + x));
+    blocked.set(extent.cell((z * ny + y) * nx + x));
   }
   return blocked;
 }
@@ -97,18 +110,20 @@ bool is_movingai(std::string_view head) {
 
 LoadedMap read_movingai(const MapRequest& request) {
   constexpr std::string_view kVoxel = "voxel";
+  check_text_size(request.file.size());
+  request.reserve(request.file.size());
   const std::string text = request.file.text();
   Lines lines(text);
   LoadedMap loaded;
   if (lower_case(Lines(text).next_filled().value_or("")).starts_with(kVoxel)) {
     const std::string_view sizes = lines.next_filled()->substr(kVoxel.size());
-    loaded.map.occupied = parse_voxels(sizes, lines, request.monitor);
+    loaded.map.occupied = parse_voxels(sizes, lines, request);
     loaded.format = "MovingAI 3D";
     loaded.values = "the listed cells are blocked, all others free";
   } else {
-    loaded.map.occupied = parse_grid(lines, request.monitor);
+    loaded.map.occupied = parse_grid(lines, request);
     loaded.format = "MovingAI 2D";
-    loaded.values = "'.', 'G' and 'S' are free, anything else blocked";
+    loaded.values = "'.', 'G', 'S' and 'E' are free, anything else blocked";
   }
   loaded.map.unknown = BitGrid(loaded.map.extent());
   // The defaults are this format's own rule, and so need no note.

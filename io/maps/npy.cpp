@@ -1,6 +1,8 @@
 // The format of numpy.lib.format: a signature, a version, and a Python dictionary as text.
+// A .npz is a ZIP archive of such files.
 
 #include <fmt/core.h>
+#include <zip.h>
 
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/streamed_array.hpp"
@@ -54,6 +56,55 @@ Encoding parse_encoding(std::string_view text) {
                   excerpt(text.substr(0, text.find(',')))));
 }
 
+Variable npy_variable(const std::string& name, const Region& region, const MapRequest& request) {
+  ByteStream stream(request.file, region, request.monitor);
+  const auto read = [&](std::uint64_t count) {
+    if (count > limits::kLineBytes) reject_damaged(kBadHeader);
+    std::string bytes(count, '\0');
+    stream.read(std::as_writable_bytes(std::span(bytes)));
+    return bytes;
+  };
+  // Version 1 has a 16-bit header length, and later ones a 32-bit one.
+  const bool first_version = read(kSignature.size() + 2)[kSignature.size()] == 1;
+  const std::string header = read(first_version ? load<std::uint16_t>(read(2).data())
+                                                : load<std::uint32_t>(read(4).data()));
+
+  Variable variable{.name = name,
+                    .shape = parse_shape(after_key(header, "shape")),
+                    .column_major = after_key(header, "fortran_order").starts_with("True")};
+  try {
+    const StreamedArray::Source source{region, stream.position(), variable.size(),
+                                       parse_encoding(after_key(header, "descr"))};
+    variable.opener = [source, &request] {
+      return std::make_unique<StreamedArray>(source, request);
+    };
+  } catch (const Error& error) {
+    variable.problem = error.what();
+  }
+  return variable;
+}
+
+LoadedMap read_numpy_map(const Variable& variable, const MapRequest& request) {
+  LoadedMap loaded =
+      read_array_map(variable, arrangement_of(variable, "zyx", request.overrides), {}, {}, request);
+  loaded.format = "NumPy";
+  return loaded;
+}
+
+Unpacker open_member(zip_t* archive, std::uint64_t index) {
+  zip_file_t* opened = zip_fopen_index(archive, index, 0);
+  if (opened == nullptr) reject_damaged(zip_strerror(archive));
+  return [member = std::shared_ptr<zip_file_t>(opened, zip_fclose)](std::span<std::byte> bytes) {
+    // After a short read, libzip reports a wrong checksum only to the next.
+    std::size_t done = 0;
+    for (zip_int64_t count = 1; count > 0 && done < bytes.size(); done += count) {
+      count = zip_fread(member.get(), &bytes[done], bytes.size() - done);
+      if (count < 0) reject_damaged(zip_file_strerror(member.get()));
+    }
+    return done;
+  };
+}
+
 }  // namespace
 
 bool is_npy(std::string_view head) {
@@ -61,31 +112,30 @@ bool is_npy(std::string_view head) {
 }
 
 LoadedMap read_npy(const MapRequest& request) {
-  const InputFile& file = request.file;
-  std::array<std::byte, 6> preamble{};
-  file.read(kSignature.size(), preamble);
-  // Version 1 has a 16-bit header length, and later ones a 32-bit one.
-  const bool first_version = preamble[0] == std::byte{1};
-  const std::uint64_t header_start = kSignature.size() + (first_version ? 4 : 6);
-  const std::uint64_t header_size =
-      first_version ? load<std::uint16_t>(&preamble[2]) : load<std::uint32_t>(&preamble[2]);
-  file.require(header_start, header_size);
-  if (header_size > limits::kLineBytes) reject_damaged(kBadHeader);
-  const std::string header = file.bytes(header_start, header_size);
-
-  Variable variable{.name = "array",
-                    .shape = parse_shape(after_key(header, "shape")),
-                    .column_major = after_key(header, "fortran_order").starts_with("True")};
-  const std::uint64_t start = header_start + header_size;
-  const StreamedArray::Source source{
-      {start, file.size() - start}, 0, variable.size(), parse_encoding(after_key(header, "descr"))};
-  variable.opener = [&] { return std::make_unique<StreamedArray>(source, request); };
-
   LoadedMap loaded =
-      read_array_map(variable, arrangement_of(variable, "zyx", request.overrides), {}, {}, request);
-  loaded.format = "NumPy";
+      read_numpy_map(npy_variable("array", {0, request.file.size()}, request), request);
   loaded.dataset.clear();
   return loaded;
+}
+
+bool is_npz(std::string_view head) {
+  return head.starts_with("PK\3\4") && head.find(".npy") != std::string_view::npos;
+}
+
+LoadedMap read_npz(const MapRequest& request) {
+  const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
+      zip_open(request.file.path().c_str(), ZIP_RDONLY, nullptr), zip_discard);
+  if (!archive) reject_damaged("it is no whole ZIP archive");
+  std::vector<Variable> variables;
+  for (std::uint64_t index = 0; const char* file = zip_get_name(archive.get(), index, 0); ++index) {
+    std::filesystem::path name = file;
+    if (name.extension() != ".npy") continue;
+    const Region region{.size = request.file.size(),
+                        .open = [&archive, index] { return open_member(archive.get(), index); }};
+    variables.push_back(npy_variable(name.replace_extension(), region, request));
+  }
+  return read_numpy_map(choose_variable(variables, request.overrides.dataset, request.monitor),
+                        request);
 }
 
 }  // namespace prm

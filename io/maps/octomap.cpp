@@ -19,6 +19,8 @@ constexpr std::string_view kSignature = "# Octomap OcTree ";
 constexpr int kTreeDepth = 16;
 /// The key of the cell whose low corner is the world's origin.
 constexpr int kCentreKey = 1 << (kTreeDepth - 1);
+/// A node of the library's tree, and its share of its parent's list of children.
+constexpr double kBytesPerNode = 48;
 
 struct Header {
   bool binary = false;  ///< .bt: two bits a node. Otherwise .ot: log-odds for each.
@@ -122,6 +124,7 @@ Map rasterise(const Header& header, std::istream& data, const MapRequest& reques
     }
   });
   const Extent extent = limits::checked_extent(high.x - low.x, high.y - low.y, high.z - low.z);
+  request.reserve(extent);
 
   const auto metres = [&](std::int32_t key) { return (key - kCentreKey) * header.resolution; };
 
@@ -145,8 +148,11 @@ bool is_octomap(std::string_view head) {
 }
 
 LoadedMap read_octomap(const MapRequest& request) {
+  request.reserve(request.file.size());
   std::string bytes = request.file.bytes(0, request.file.size());
-  const Header header = parse_header(bytes);
+  Header header = parse_header(bytes);
+  if (!(header.resolution > 0) && !request.overrides.resolution.empty())
+    header.resolution = request.overrides.resolution[0];
   if (header.nodes == 0) throw Error(Failure::kInput, "its tree is empty; save one that has data");
   bytes.erase(0, header.bytes);
   std::string_view rest = bytes;
@@ -154,6 +160,7 @@ LoadedMap read_octomap(const MapRequest& request) {
     reject_damaged(fmt::format("its tree has {} nodes, which is not what its header says", nodes));
   }
 
+  request.reserve(kBytesPerNode * header.nodes);
   std::istringstream data(std::move(bytes));
   return {
       .map = header.coloured ? rasterise<octomap::ColorOcTree>(header, data, request)

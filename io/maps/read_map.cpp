@@ -28,24 +28,25 @@ constexpr Format kFormats[] = {
     {is_matlab, read_matlab, Content::kNamedArrays}, {is_hdf5, read_hdf5, Content::kNamedArrays},
     {is_npy, read_npy, Content::kOneArray},          {is_octomap, read_octomap, Content::kCells},
     {is_image, read_bare_image, Content::kValues},   {is_movingai, read_movingai, Content::kCells},
-    {is_ros_yaml, read_ros_yaml, Content::kValues},
+    {is_npz, read_npz, Content::kNamedArrays},       {is_ros_yaml, read_ros_yaml, Content::kValues},
 };
 
 /// Endings that are maps whatever they hold. Most YAML files are something else.
-constexpr std::string_view kEndings[] = {".h5", ".hdf5", ".nc",  ".mat",  ".npy",
-                                         ".bt", ".ot",   ".map", ".3dmap"};
-constexpr std::string_view kImageEndings[] = {".pgm", ".ppm", ".png", ".bmp"};
+constexpr std::string_view kEndings[] = {".h5",  ".hdf5", ".nc", ".mat", ".npy",
+                                         ".npz", ".bt",   ".ot", ".map", ".3dmap"};
+constexpr std::string_view kImageEndings[] = {".pgm", ".ppm", ".png", ".bmp", ".jpg", ".jpeg"};
 
 /// Files that people mistake for a format of ours, by their first bytes.
 constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
     {"CDF", "it is classic netCDF; convert it with `nccopy -k nc4 IN OUT`"},
-    {"PK\3\4", "it is a ZIP archive, such as NumPy's .npz; unzip it and give one of its files"},
+    {"PK\3\4", "it is a ZIP archive; unzip it and give one of its files"},
     {"\x1F\x8B", "it is compressed with gzip; gunzip it first"},
-    {"\xFF\xD8\xFF", "it is a JPEG image; save it as PNG or PGM"},
     {"II*\0"sv, "it is a TIFF image; save it as PNG or PGM"},
+    {"MM\0*"sv, "it is a TIFF image; save it as PNG or PGM"},
+    {"GIF8", "it is a GIF image; save it as PNG or PGM"},
+    {"<!DOCTYPE html", "it is a web page; download the raw file"},
     {"# Created by Octave", "it is in Octave's text format; save it with `save -v7`"},
     {"Octave-1-", "it is in Octave's binary format; save it with `save -v7`"},
-    {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
 };
 
 const Format* format_of(std::string_view head) {
@@ -60,13 +61,10 @@ bool has_map_ending(const std::filesystem::path& path) {
 }
 
 [[noreturn]] void reject_unknown(const InputFile& file, std::string_view head) {
-  if (head.empty()) throw Error(Failure::kInput, "the file is empty; copy or save it again");
-  for (const auto& [start, advice] : kLookalikes) {
-    if (head.starts_with(start)) throw Error(Failure::kInput, std::string(advice));
-  }
+  check_not_lookalike(head);
   throw Error(Failure::kInput,
               fmt::format("it is {}not a map; give HDF5, MATLAB, NumPy, OctoMap, MovingAI, a ROS "
-                          "YAML with an 'image', or a PNG, PGM or BMP image",
+                          "YAML with an 'image', or a PNG, PGM, BMP or JPEG image",
                           has_map_ending(file.path()) ? "truncated, damaged or " : ""));
 }
 
@@ -83,8 +81,15 @@ void warn_of_unused(const MapRequest& request, Content content, std::string_view
 
 }  // namespace
 
+void check_not_lookalike(std::string_view head) {
+  if (head.empty()) throw Error(Failure::kInput, "the file is empty; copy or save it again");
+  for (const auto& [start, advice] : kLookalikes) {
+    if (head.starts_with(start)) throw Error(Failure::kInput, std::string(advice));
+  }
+}
+
 LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overrides,
-                   ThreadPool& pool, const Monitor& monitor) {
+                   ThreadPool& pool, const Monitor& monitor, std::uint64_t memory_limit) {
   overrides.validate();
   return about_file(path, [&] {
     const InputFile file(path);
@@ -92,7 +97,7 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     const Format* format = format_of(head);
     if (format == nullptr) reject_unknown(file, head);
 
-    const MapRequest request{file, overrides, pool, monitor};
+    const MapRequest request{file, overrides, pool, monitor, memory_limit};
     LoadedMap loaded = format->read(request);
     warn_of_unused(request, format->content, loaded.format);
     return loaded;

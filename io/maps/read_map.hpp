@@ -21,9 +21,10 @@ struct LoadedMap {
 
 /// Reads a map of any format in docs/formats.md, recognised by its content. What was assumed goes
 /// to the monitor as notes, and what looks wrong as warnings. Throws kInput or kLimit naming the
-/// file, and kUsage for overrides that no map could take. May call HDF5.
+/// file, and kUsage for overrides that no map could take. A map that needs more than
+/// `memory_limit` bytes (0: what is free) to be read is refused from its header. May call HDF5.
 LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overrides,
-                   ThreadPool& pool, const Monitor& monitor = {});
+                   ThreadPool& pool, const Monitor& monitor = {}, std::uint64_t memory_limit = 0);
 
 /// Whether a file found in a folder is meant as a map, going by its ending and its first bytes, so
 /// a damaged map still is. Roadmaps and images count too. Never throws or calls HDF5.

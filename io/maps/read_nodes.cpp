@@ -6,7 +6,7 @@
 
 #include "io/files/about_file.hpp"
 #include "io/maps/matlab/variables.hpp"
-#include "io/text/table.hpp"
+#include "io/text/points.hpp"
 #include "io/text/text_file.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -53,7 +53,7 @@ NodeList nodes_from_table(const std::filesystem::path& path, std::string_view te
                           const Monitor& monitor) {
   NodeList list;
   std::vector<std::int64_t> lines;
-  parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+  parse_points(path, text, map, monitor, [&](const TableRow& row) {
     check_node_count(lines.size() + 1);
     list.points.push_back(row.points[0]);
     lines.push_back(row.line);
@@ -76,7 +76,7 @@ NodeList read_nodes(const std::filesystem::path& path, const Map& map, const Mon
     });
     if (list) return *std::move(list);
   }
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, monitor);
   return about_file(path, [&] { return nodes_from_table(path, text, map, monitor); });
 }
 

@@ -1,2 +1,3 @@
 target_sources(prm_io PRIVATE
-  columns.cpp fields.cpp points.cpp queries.cpp records.cpp table.cpp text_file.cpp)
+  columns.cpp fields.cpp points.cpp queries.cpp records.cpp table.cpp text_file.cpp yaml.cpp)
+target_link_libraries(prm_io PRIVATE prm_dep::uchardet prm_dep::yaml-cpp)

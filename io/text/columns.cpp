@@ -18,22 +18,38 @@ const Words kMetres = {"m", "metre", "metres", "meter", "meters"};
 const Words kOtherUnits = {"mm", "cm", "dm", "km", "ft", "feet", "inch", "px", "pixels", "deg"};
 const Words kDegrees = {"lat", "latitude", "lon", "lng", "longitude"};
 /// The best first.
-const Words kNames = {"name", "waypointname", "label", "waypoint", "wp", "point", "node", "id"};
+const Words kNames = {"name",    "label", "waypoint", "wp",    "point", "node", "location",
+                      "station", "stop",  "site",     "place", "poi",   "id"};
 const Words kPosition = {"", "p", "pos", "position", "coord", "coordinate", "world", "map"};
-const Words kStart = {"s", "start", "from", "source", "src", "1"};
-const Words kGoal = {"g", "goal", "to", "target", "end", "dest", "dst", "2"};
+const Words kStart = {"s", "start", "from", "source", "src", "1", "origin", "begin"};
+const Words kGoal = {"g", "goal", "to", "target", "end", "dest", "dst", "2", "destination"};
+const Words kAxisWords[] = {{"x", "east", "easting", "e"}, {"y", "north", "northing", "n"}, {"z"}};
+const Words kHeights = {"alt", "altitude", "elevation", "elev", "height", "up"};
+/// What else has an x and a y.
+const Words kNoPosition = {
+    "orientation",  "ori",     "rotation", "rot",   "quaternion", "quat", "q",     "rpy",
+    "euler",        "angular", "linear",   "twist", "velocity",   "vel",  "v",     "speed",
+    "acceleration", "accel",   "acc",      "size",  "scale",      "std",  "error", "tolerance",
+    "covariance",   "pixel",   "px",       "cell",  "grid",       "index"};
+const Words kPlaceholders = {"a", "b", "c", "d", "e", "f", "v", "var", "col", "column", "field"};
 
 bool among(Words words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
 }
 
 struct Title {
-  std::string key;   ///< In lower case, without punctuation or unit: "Start X [m]" is "startx".
-  std::string unit;  ///< Empty for metres.
+  std::vector<std::string> words;  ///< In lower case, without the unit.
+  std::string key;                 ///< The words joined: "Start X [m]" is "startx".
+  std::string unit;                ///< Empty for metres.
 };
 
 Title parse_title(const std::string& field) {
-  std::string spaced = lower_case(field);
+  std::string spaced;
+  for (char last = 0; const char c : field) {
+    if (last >= 'a' && last <= 'z' && c >= 'X' && c <= 'Z') spaced += ' ';  // As in "poseX".
+    spaced += last = c;
+  }
+  spaced = lower_case(spaced);
   std::ranges::replace_if(spaced, [](unsigned char c) { return c < 128 && !std::isalnum(c); }, ' ');
   std::vector<std::string_view> words = split_words(spaced);
   Title title;
@@ -42,7 +58,7 @@ Title parse_title(const std::string& field) {
     words.pop_back();
     if (words.back() == "in") words.pop_back();
   }
-  for (const std::string_view word : words) title.key += word;
+  for (const std::string_view word : words) title.key += title.words.emplace_back(word);
   return title;
 }
 
@@ -58,6 +74,23 @@ std::optional<std::size_t> coordinate_of(std::string_view key, TableKind kind) {
   return std::nullopt;
 }
 
+/// The same for a title that only holds a word for an axis: "field.pose.position.x", "UTM north".
+std::optional<std::size_t> coordinate_within(const Title& title, TableKind kind) {
+  const auto has = [&](Words words) {
+    return std::ranges::any_of(title.words, [&](const auto& word) { return among(words, word); });
+  };
+  if (title.words.empty() || has(kNoPosition)) return std::nullopt;
+  const bool goal = kind == TableKind::kQueries && has(kGoal);
+  if (kind == TableKind::kQueries && goal == has(kStart)) return std::nullopt;
+  for (const std::string& word : {title.words.back(), title.words.front()}) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (among(kAxisWords[axis], word) || (axis == 2 && among(kHeights, word)))
+        return 3 * goal + axis;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool Columns::complete(TableKind kind) const {
@@ -68,28 +101,41 @@ bool Columns::complete(TableKind kind) const {
   return true;
 }
 
-Columns columns_named(std::span<const std::string> titles, TableKind kind, std::int64_t line) {
+Columns columns_named(std::span<const std::string> titles, TableKind kind, bool flat,
+                      std::int64_t line) {
   Columns columns;
   const auto* best_name = kNames.end();
   bool degrees = false;
-  for (std::size_t field = 0; field < titles.size(); ++field) {
-    const Title title = parse_title(titles[field]);
-    degrees = degrees || among(kDegrees, title.key);
-    if (const auto* rank = std::ranges::find(kNames, title.key); rank < best_name) {
-      best_name = rank;
-      columns.name = field;
+  // The plain titles come first, and the others fill in for what those leave open.
+  for (const bool plain : {true, false}) {
+    const Columns settled = columns;
+    if (settled.complete(kind) && (flat || settled.coordinates[2])) break;
+    for (std::size_t field = 0; field < titles.size(); ++field) {
+      const Title title = parse_title(titles[field]);
+      degrees = degrees || (!title.words.empty() && among(kDegrees, title.words.back()));
+      const bool names =
+          title.key.ends_with("name") && among(kNames, title.key.substr(0, title.key.size() - 4));
+      if (const auto* rank = std::ranges::find(kNames, names ? "name" : title.key);
+          rank < best_name) {
+        best_name = rank;
+        columns.name = field;
+      }
+      const auto coordinate =
+          plain ? coordinate_of(title.key, kind) : coordinate_within(title, kind);
+      if (!coordinate || settled.coordinates[*coordinate]) continue;
+      if (flat && (among(kHeights, title.words.front()) || among(kHeights, title.words.back())) &&
+          *coordinate % 3 == 2)
+        continue;
+      if (!title.unit.empty()) {
+        reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
+                                      excerpt(titles[field]), title.unit));
+      }
+      if (const auto earlier = columns.coordinates[*coordinate]) {
+        reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
+                                      excerpt(titles[*earlier]), excerpt(titles[field])));
+      }
+      columns.coordinates[*coordinate] = field;
     }
-    const std::optional<std::size_t> coordinate = coordinate_of(title.key, kind);
-    if (!coordinate) continue;
-    if (!title.unit.empty()) {
-      reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
-                                    excerpt(titles[field]), title.unit));
-    }
-    if (const auto earlier = columns.coordinates[*coordinate]) {
-      reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
-                                    excerpt(titles[*earlier]), excerpt(titles[field])));
-    }
-    columns.coordinates[*coordinate] = field;
   }
   if (degrees && !columns.complete(kind)) {
     reject_line(line, "latitude and longitude are not map positions; convert them to x and y");
@@ -97,9 +143,16 @@ Columns columns_named(std::span<const std::string> titles, TableKind kind, std::
   return columns;
 }
 
+bool is_placeholder(const std::string& field) {
+  const std::string key = parse_title(field).key;
+  const std::string stem = key.substr(0, key.find_last_not_of("0123456789") + 1);
+  return key.empty() || (among(kPlaceholders, stem) && (stem.size() == 1 || stem != key));
+}
+
 bool is_column_title(const std::string& field, TableKind kind) {
   const Title title = parse_title(field);
-  return among(kNames, title.key) || coordinate_of(title.key, kind);
+  return among(kNames, title.key) || coordinate_of(title.key, kind) ||
+         coordinate_within(title, kind);
 }
 
 Columns columns_in_order(std::size_t first, std::size_t count, TableKind kind) {

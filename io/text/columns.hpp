@@ -26,9 +26,14 @@ struct Columns {
   friend bool operator==(const Columns&, const Columns&) = default;
 };
 
-/// The columns that a header's titles name, which may be none. Throws kInput, naming the line,
-/// for a coordinate that is named twice or is not in metres.
-Columns columns_named(std::span<const std::string> titles, TableKind kind, std::int64_t line);
+/// The columns that a header's titles name, which may be none. On a `flat` map an altitude is not
+/// one of them. Throws kInput, naming the line, for a coordinate that is named twice or is not in
+/// metres.
+Columns columns_named(std::span<const std::string> titles, TableKind kind, bool flat,
+                      std::int64_t line);
+
+/// Whether a title, such as "B" or "col2", says nothing of what its column holds.
+bool is_placeholder(const std::string& field);
 
 /// Whether a field is a title that columns_named knows.
 bool is_column_title(const std::string& field, TableKind kind);

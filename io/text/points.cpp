@@ -6,8 +6,8 @@
 
 #include "io/files/about_file.hpp"
 #include "io/text/fields.hpp"
-#include "io/text/table.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/yaml.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
@@ -35,18 +35,40 @@ GivenPoint parse_point(std::string_view text, std::string_view option) {
   return point;
 }
 
-Point parse_point(std::string_view text, std::string_view option, const Map& map) {
-  if (const std::optional<Point> point = parse_point(text, option).on(map)) return *point;
-  throw Error(Failure::kUsage,
-              fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
+Point parse_point(std::string_view text, std::string_view option, const Map& map,
+                  const Monitor& monitor) {
+  const std::optional<Point> point = parse_point(text, option).on(map);
+  if (!point) {
+    throw Error(Failure::kUsage,
+                fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
+  }
+  if (leaves_layer(point->z, map)) {
+    monitor.warn(
+        fmt::format("{} is {}: the third number is z, not a heading, and lies outside this 2D map; "
+                    "give X,Y alone",
+                    option, excerpt(text)));
+  }
+  return *point;
+}
+
+void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
+                  const Monitor& monitor, const RowVisitor& on_row) {
+  const std::string ending = lower_case(path.extension().string());
+  if (ending == ".yaml" || ending == ".yml" || ending == ".json") {
+    // To YAML, a table is one long word.
+    if (const YAML::Node root = parse_yaml(text); !root.IsScalar()) {
+      return visit_yaml_points(root, map, monitor, on_row);
+    }
+  }
+  parse_table(text, TableKind::kPoints, map, monitor, on_row);
 }
 
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor) {
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, monitor);
   return about_file(path, [&] {
     std::vector<Waypoint> waypoints;
-    parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+    parse_points(path, text, map, monitor, [&](const TableRow& row) {
       check_waypoint_count(waypoints.size() + 1);
       waypoints.push_back({row.points[0], row.name});
     });

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/text/table.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
@@ -22,10 +23,16 @@ struct GivenPoint {
 
 /// "X,Y[,Z]" from a command line. Throws kUsage, naming `option`, unless they are finite numbers.
 GivenPoint parse_point(std::string_view text, std::string_view option);
-/// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z.
-Point parse_point(std::string_view text, std::string_view option, const Map& map);
+/// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z, and warns of a z
+/// that a 2D map does not have.
+Point parse_point(std::string_view text, std::string_view option, const Map& map,
+                  const Monitor& monitor = {});
 
-/// A table of x, y[, z] and optional names. Throws kInput or kLimit naming the file and the line.
+/// The points of a file's text: a table, or YAML or JSON if the file's ending says so.
+void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
+                  const Monitor& monitor, const RowVisitor& on_row);
+
+/// A file of x, y[, z] and optional names. Throws kInput or kLimit naming the file and the line.
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor = {});
 

@@ -84,15 +84,16 @@ QueryList parse_queries(std::string_view text, const Map& map, const Monitor& mo
 }
 
 QueryList read_queries(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, monitor);
   return about_file(path, [&] { return parse_queries(text, map, monitor); });
 }
 
 Query parse_query(std::string_view line, const Map& map) {
   try {
     std::vector<TableRow> rows;
-    parse_table(decode_text(std::string(line)), TableKind::kQueries, map, {},
-                [&](const TableRow& row) { rows.push_back(row); });
+    parse_table(
+        decode_text(std::string(line)), TableKind::kQueries, map, {},
+        [&](const TableRow& row) { rows.push_back(row); }, /*headings=*/false);
     if (rows.size() == 1 && rows[0].name.empty()) return {rows[0].points[0], rows[0].points[1]};
   } catch (const Error& error) {
     // Which line this is of its stream, only the caller knows.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 #include "io/text/fields.hpp"
@@ -24,8 +25,10 @@ class TableParser {
         records_(text, fewest_numbers()),
         marks_(records_.delimiter()) {}
 
-  void parse(const std::function<void(const TableRow&)>& on_row) {
-    for (std::optional<Record> record = read_preamble(); record; record = next_record()) {
+  void parse(const RowVisitor& on_row, bool headings) {
+    std::optional<Record> record = read_preamble();
+    headings_ = headings && header_.empty() && has_headings();
+    for (; record; record = next_record()) {
       monitor_.check();
       if (!record->comment && record->fields != header_) on_row(read_row(*record));
     }
@@ -38,6 +41,27 @@ class TableParser {
     return kind_ == TableKind::kPoints ? "x, y[, z]" : "sx, sy[, sz], gx, gy[, gz]";
   }
   bool spaced() const { return records_.delimiter() == ' '; }
+  bool flat() const { return map_.extent().nz == 1; }
+
+  /// Whether a bare third number, in any row, is no z of this map.
+  bool has_headings() const {
+    if (!flat() || !columns_.coordinates[2]) return false;
+    Records rest = records_;
+    for (std::optional<Record> row = first_row_; row; row = rest.next()) {
+      monitor_.check();
+      const NumberRun run = number_run(row->fields);
+      for (std::size_t third = 2; third < run.count && !row->comment; third += 3) {
+        const std::string& z = row->fields[run.first + third];
+        if (!leaves_layer(*parse_number(z), map_)) continue;
+        monitor_.note(
+            fmt::format("the map is 2D and line {}'s {} is no z of it, so each third number is "
+                        "taken as a heading and ignored; a header names the columns otherwise",
+                        row->line, excerpt(z)));
+        return true;
+      }
+    }
+    return false;
+  }
 
   /// "#3,1.5,2" may be meant as a name, and not as a row that is switched off.
   std::optional<Record> next_record() {
@@ -60,6 +84,10 @@ class TableParser {
       if (above.size() == limits::kPreambleLines) break;
       above.push_back(*std::move(record));
     }
+    for (const Record& record : std::views::reverse(above)) {
+      if (take_header(record)) reject_line(record.line, "no rows follow this header; add some");
+      if (!record.comment) break;
+    }
     const auto nearest = std::ranges::max_element(
         above, {}, [](const Record& record) { return number_run(record.fields).in_record; });
     if (nearest == above.end() || nearest->comment) {
@@ -79,10 +107,13 @@ class TableParser {
       columns_ = columns_in_order(run_.first, run_.count, kind_);
       if (!columns_.complete(kind_)) {
         reject_line(first_row.line,
-                    fmt::format("{} has {} numbers, which are not plainly {}; add a header line "
-                                "that names those columns",
+                    fmt::format("{} has {} numbers, which are not plainly {}; name those columns "
+                                "so in a header line",
                                 excerpt(first_row.text), run_.in_record, expected()));
       }
+    } else if (!columns_.name && first_row.fields[0].find_first_of("0123456789+-.") != 0 &&
+               std::ranges::count(columns_.coordinates, std::size_t{0}) == 0) {
+      columns_.name = 0;  // Words that lead the rows are names, whatever their title.
     }
     for (const Record& record : above.subspan(after_header)) {
       if (!record.comment) pass_over(record, first_row);
@@ -100,7 +131,7 @@ class TableParser {
       const bool prose = delimiter == ' ' && 2 * count <= titles->size();
       if (count < fewest_numbers() || prose) continue;
       if (delimiter == ' ' && !spaced() && count < titles->size()) continue;
-      const Columns columns = columns_named(*titles, kind_, record.line);
+      const Columns columns = columns_named(*titles, kind_, flat(), record.line);
       if (!columns.complete(kind_)) continue;
       columns_ = columns;
       header_ = *titles;
@@ -126,12 +157,14 @@ class TableParser {
           fmt::format("line {}, {}, is taken as a title", record.line, excerpt(record.text)));
       return;
     }
-    const Columns named = columns_named(record.fields, kind_, record.line);
+    const Columns named = columns_named(record.fields, kind_, flat(), record.line);
     for (std::size_t index = 0; index < named.coordinates.size(); ++index) {
-      if (named.coordinates[index] && named.coordinates[index] != columns_.coordinates[index]) {
-        reject_line(record.line, fmt::format("the header {} names only some of {}; name them all",
-                                             excerpt(record.text), expected()));
-      }
+      const std::optional<std::size_t> column = columns_.coordinates[index];
+      if (!column || named.coordinates[index] == column || is_placeholder(record.fields[*column]))
+        continue;
+      reject_line(record.line, fmt::format("the header {} does not name {}; rename its columns, or "
+                                           "remove it to take the numbers in that order",
+                                           excerpt(record.text), expected()));
     }
     monitor_.warn(
         fmt::format("the header {} on line {} does not name {}; the numbers are taken in "
@@ -156,6 +189,7 @@ class TableParser {
       const auto* column = &columns.coordinates[3 * index];
       GivenPoint given{coordinate(record, column[0]), coordinate(record, column[1])};
       if (!field(record, column[2]).empty()) given.z = coordinate(record, column[2]);
+      if (headings_) given.z.reset();
       const std::optional<Point> point = given.on(map_);
       if (!point) reject_line(record.line, "the map is 3D, so give z as well");
       row.points[index] = *point;
@@ -211,13 +245,19 @@ class TableParser {
   Record first_row_;                 ///< This and its numbers, only without a header.
   NumberRun run_;
   Columns columns_;
+  bool headings_ = false;
 };
 
 }  // namespace
 
+bool leaves_layer(double z, const Map& map) {
+  const Point middle = map.geometry.centre({});
+  return map.extent().nz == 1 && !map.locate({middle.x, middle.y, z});
+}
+
 void parse_table(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor,
-                 const std::function<void(const TableRow&)>& on_row) {
-  TableParser(text, kind, map, monitor).parse(on_row);
+                 const RowVisitor& on_row, bool headings) {
+  TableParser(text, kind, map, monitor).parse(on_row, headings);
 }
 
 }  // namespace prm

@@ -18,10 +18,16 @@ struct TableRow {
   std::array<Point, 2> points;  ///< The second is a query's goal.
 };
 
+using RowVisitor = std::function<void(const TableRow&)>;
+
+/// Whether `z` lies above or below a 2D map, so that a bare third number is a heading.
+bool leaves_layer(double z, const Map& map);
+
 /// Hands over each row of a table as people and spreadsheets save it (see docs/formats.md).
 /// Throws kInput, naming the line, for anything that is wrong or could be read in two ways, and
 /// for a table without rows. It may do so after the last row.
+/// Without `headings`, a bare third number is always z.
 void parse_table(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor,
-                 const std::function<void(const TableRow&)>& on_row);
+                 const RowVisitor& on_row, bool headings = true);
 
 }  // namespace prm

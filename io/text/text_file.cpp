@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
+#include <uchardet/uchardet.h>
 
 #include <algorithm>
 #include <array>
@@ -18,14 +19,9 @@
 namespace prm {
 namespace {
 
-using namespace std::string_view_literals;
-
 std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
   const iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw Error(Failure::kInput,
-                fmt::format("this system cannot convert {} text; save it as UTF-8", encoding));
-  }
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
   const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, iconv_close);
   std::string text;
   char* in = bytes.data();
@@ -40,12 +36,20 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
   return text;
 }
 
-const char* unicode_form(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == 0)) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) return "UTF-16BE";
-  return "UTF-8";
+/// uchardet's guess, mended where it is known to fail on the few words of a table.
+std::string guess_encoding(std::string_view bytes) {
+  if (bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0)) {
+    return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";  // It needs a byte order mark.
+  }
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_data_end(detector.get());
+  const std::string name = uchardet_get_charset(detector.get());
+  // It takes a lone José or Niño for one of these, which no spreadsheet writes.
+  constexpr std::string_view kRare[] = {"IBM852",     "MAC-CENTRALEUROPE", "ISO-8859-1",
+                                        "ISO-8859-3", "ISO-8859-4",        "ISO-8859-10",
+                                        "ISO-8859-13"};
+  return std::ranges::count(kRare, name) > 0 ? "WINDOWS-1252" : name;
 }
 
 std::string read_bytes(const std::filesystem::path& path) {
@@ -56,6 +60,9 @@ std::string read_bytes(const std::filesystem::path& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              std::fclose);
   if (!file) throw failed();
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    check_text_size(std::filesystem::file_size(path, ignored));
+  }
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file.get())) {
@@ -63,27 +70,43 @@ std::string read_bytes(const std::filesystem::path& path) {
     check_text_size(bytes.size());
   }
   if (std::ferror(file.get()) != 0) throw failed();
+  check_not_lfs_pointer(bytes);
   return bytes;
 }
 
 }  // namespace
 
-std::string decode_text(std::string bytes) {
+std::string decode_text(std::string bytes, const Monitor& monitor) {
   if (std::ranges::all_of(bytes, [](unsigned char c) { return c > 0 && c < 128; })) return bytes;
 
-  const char* form = unicode_form(bytes);
-  std::optional<std::string> text = to_utf8(bytes, form);
-  if (!text && form == "UTF-8"sv) text = to_utf8(bytes, "WINDOWS-1252");
-  if (!text || text->find('\0') != std::string::npos) {
-    throw Error(Failure::kInput, "it is not text; save it as plain text or CSV, in UTF-8");
+  const auto is_text = [](const auto& text) { return text && text->find('\0') == text->npos; };
+  std::optional<std::string> text = to_utf8(bytes, "UTF-8");
+  if (!is_text(text)) {
+    const std::string encoding = guess_encoding(bytes);
+    text = to_utf8(bytes, encoding.c_str());
+    if (encoding.empty() || !is_text(text)) {
+      throw Error(
+          Failure::kInput,
+          "it is not text in an encoding that can be told; save it as plain text or CSV, in UTF-8");
+    }
+    if (!encoding.starts_with("UTF")) {
+      monitor.warn(fmt::format(
+          "text that is not UTF-8 is read as {}; if names look wrong, save the file as UTF-8",
+          encoding));
+    }
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
   return *std::move(text);
 }
 
-std::string read_text(const std::filesystem::path& path) {
-  return about_file(path, [&] { return decode_text(read_bytes(path)); });
+std::string read_text(const std::filesystem::path& path, const Monitor& monitor) {
+  return about_file(path, [&] { return decode_text(read_bytes(path), monitor); });
+}
+
+void check_not_lfs_pointer(std::string_view head) {
+  if (!head.starts_with("version https://git-lfs")) return;
+  throw Error(Failure::kInput, "it is a Git LFS pointer; fetch the file with `git lfs pull`");
 }
 
 void check_text_size(std::uint64_t bytes) {

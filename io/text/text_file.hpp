@@ -6,14 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/base/monitor.hpp"
+
 namespace prm {
 
-/// Valid UTF-8 from UTF-8, UTF-16 or UTF-32 with a byte order mark (which is dropped), UTF-16
-/// without one, or else Windows-1252. Line ends are left alone. Throws kInput for anything else.
-std::string decode_text(std::string bytes);
+/// Valid UTF-8 without a byte order mark. A code page is uchardet's guess, which the monitor gets
+/// as a warning. Line ends are left alone. Throws kInput for what is not text.
+std::string decode_text(std::string bytes, const Monitor& monitor = {});
 
 /// The decoded text of a file or pipe. Throws kInput or kLimit naming the file.
-std::string read_text(const std::filesystem::path& path);
+std::string read_text(const std::filesystem::path& path, const Monitor& monitor = {});
+
+/// Throws kInput if a file's first bytes are the pointer that Git LFS leaves in its place.
+void check_not_lfs_pointer(std::string_view head);
 
 /// Throws kLimit past limits::kTextBytes.
 void check_text_size(std::uint64_t bytes);

@@ -1,1 +1,2 @@
-prm_add_executable_tests(cli build commands config faults maps nvcc_choice pinned plan refusals)
+prm_add_executable_tests(cli
+  build commands config faults formats maps nvcc_choice pinned plan points refusals)

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import h5py
+import numpy as np
 from support import PrmTest, scattered_map
 
 BUILD = "build map.h5 -o out.h5 --config prm.toml"
@@ -68,6 +70,31 @@ class Config(PrmTest):
         for encoding in ("utf-8-sig", "utf-16", "cp1252"):
             settings = self.settings("nodes = 12\r\n# Küche\r\n\r\n\tseed=9", encoding=encoding)
             self.assertEqual((settings["nodes"], settings["seed"]), (12, 9))
+
+    def test_text_is_read_in_every_form_that_toml_has(self):
+        for name, line in (
+            ('a"b', r'dataset = "a\"b"'),
+            ("a\\b", r'dataset = "a\\b"'),
+            ("a\\b", r"dataset = 'a\b'"),
+            ("Küche", r'"dataset" = "K\u00FCche"'),
+            ("a, #b", 'dataset = """\na, \\\n   #b"""'),
+            ("a", 'build = {dataset = "a", nodes = 0x10}'),
+        ):
+            with self.subTest(line):
+                with h5py.File(self.path("map.h5"), "w") as file:
+                    file[name] = np.zeros((3, 4))
+                    file["other"] = np.zeros((5, 5))
+                self.settings(line)
+                self.assertEqual(len(self.datasets("out.h5")["nodes"]), 12)
+
+    def test_values_may_be_written_as_on_the_command_line(self):
+        text = f"seed = {2**64 - 1}\nconnect = knn:3 # bare\nmemory-limit = 2G\nsteps = yes\n"
+        text += "[build]\nresolution = [.5, 1.]\n[plan]\n[build]\nnodes = 012\nstore = both\n"
+        settings = self.settings(text)
+        chosen = int(settings["seed"]), settings["connect"], settings["nodes"]
+        self.assertEqual(chosen, (2**64 - 1, "knn:3", 12))
+        self.assertEqual(settings["map_options"], "--resolution 0.5,1")
+        self.assertIn("steps", self.datasets("out.h5"))
 
     def test_mistakes_are_named_with_their_line(self):
         for line, advice in {

@@ -23,6 +23,13 @@ void require_finite(Point point) {
   });
 }
 
+[[maybe_unused]] void try_yaml(const std::string& bytes, const Map& map) {
+  tolerate_errors([&] {
+    parse_points("points.yaml", decode_text(bytes), map, {},
+                 [](const TableRow& row) { require_finite(row.points[0]); });
+  });
+}
+
 [[maybe_unused]] void try_queries(const std::string& bytes, const Map& map) {
   tolerate_errors(
       [&] { require_finite(parse_query(bytes.substr(0, bytes.find('\n')), map).goal); });

@@ -66,7 +66,8 @@ TEST_F(RobotMaps, ABinaryPgmMayStartWithASampleThatLooksLikeSpace) {
 TEST_F(RobotMaps, AWrongYamlIsExplained) {
   EXPECT_THAT(refusal(ros(kGreys, "mode: fuzzy")), HasSubstr("line 4: 'mode' must be trinary"));
   EXPECT_THAT(refusal(ros(kGreys, "free_thresh: 25")), HasSubstr("from 0 to 1"));
-  EXPECT_THAT(refusal(ros(kGreys, "free_thresh: 0.9")), HasSubstr("above occupied_thresh"));
+  EXPECT_THAT(refusal(ros(kGreys, "free_thresh: 0.9\noccupied_thresh: 0.65")),
+              HasSubstr("above occupied_thresh"));
   EXPECT_THAT(refusal(ros(kGreys, "resolution: 2")), HasSubstr("given twice"));
   EXPECT_THAT(refusal(ros(kGreys, "", "[1,5, 2,5, 0]")), HasSubstr("decimal points"));
   EXPECT_THAT(refusal(ros(kGreys, "", "[0, 0")), HasSubstr("not valid YAML"));

@@ -78,7 +78,6 @@ TEST_F(Tables, NamesAreKeptAsUtf8) {
 TEST_F(Tables, WhatIsWrongOrAmbiguousIsRefusedWithItsLine) {
   for (const auto& [text, message] : std::vector<std::pair<const char*, const char*>>{
            {"", "no rows"},
-           {"x,y\n", "line 1"},
            {"1,2,3,4\n", "line 1: '1,2,3,4' has 4 numbers"},
            {"1,abc\n3,4\n", "line 1"},
            {"1;2\n3,4\n5,6\n", "line 1"},
@@ -96,11 +95,13 @@ TEST_F(Tables, WhatIsWrongOrAmbiguousIsRefusedWithItsLine) {
            {"x (mm),y (mm)\n1,2\n", "line 1: the column 'x (mm)' is in mm"},
            {"lat,lon\n1,2\n", "line 1: latitude"},
            {"x,y,x\n1,2,3\n", "line 1: the columns"},
-           {"y,east\n1,2\n", "line 1: the header"},
+           {"y,speed\n1,2\n", "line 1: the header"},
+           {"left,forward\n1,2\n", "line 1: the header"},
+           {"x,y,theta\n", "line 1: no rows follow this header"},
            {"x,y\n#DIV/0!,2\n3,4\n", "line 2: column 1 holds '#DIV/0!'"},
            {"1,2\n#N/A,4\n", "line 2"},
            {"1,2\n\"3,4\n", "line 2: a quote"},
-           {"\x81\x8D", "not text"},
+           {"\xFF\xFE\x01", "not text"},
        }) {
     SCOPED_TRACE(text);
     const std::string input = text;
@@ -110,9 +111,9 @@ TEST_F(Tables, WhatIsWrongOrAmbiguousIsRefusedWithItsLine) {
 }
 
 TEST_F(Tables, SkippedLinesAndUnknownHeadersAreTold) {
-  EXPECT_EQ(points("My points\neast,north\n1,2\n"), (std::vector<Point>{{1, 2, 0}}));
+  EXPECT_EQ(points("My points\nA,B\n1,2\n"), (std::vector<Point>{{1, 2, 0}}));
   EXPECT_THAT(notes, HasSubstr("line 1, 'My points', is taken as a title"));
-  EXPECT_THAT(warnings, HasSubstr("'east,north' on line 2"));
+  EXPECT_THAT(warnings, HasSubstr("'A,B' on line 2"));
   EXPECT_EQ(points("a,1,2\n#2,3,4\nTotal,1,2").size(), 2);
   EXPECT_THAT(notes, HasSubstr("line 2 is a comment"));
   EXPECT_THAT(warnings, HasSubstr("line 3"));

@@ -111,11 +111,6 @@ void check_question(const Arguments& arguments) {
   parse_point(to->text, to->place());
 }
 
-Point point_of(std::string_view key, const Arguments& arguments, const Map& map) {
-  const OptionValue& value = *arguments.find(key);
-  return parse_point(value.text, value.place(), map);
-}
-
 void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
                     const Arguments& arguments, ThreadPool& threads, Console& console) {
   const Map map = load_map(map_file, arguments, threads, console).map;
@@ -153,9 +148,11 @@ Outcome run(const Arguments& arguments, Console& console) {
 
   Answers answers(roadmap, snap_m, arguments, console);
   if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
-    const Query query{point_of("from", arguments, roadmap->map),
-                      point_of("to", arguments, roadmap->map)};
-    if (!answers.answer_one(query)) return Outcome::kNoRoute;
+    const auto point = [&](std::string_view key) {
+      const OptionValue& value = *arguments.find(key);
+      return parse_point(value.text, value.place(), roadmap->map, console.monitor());
+    };
+    if (!answers.answer_one({point("from"), point("to")})) return Outcome::kNoRoute;
   } else if (*queries == "-") {
     answers.answer_standard_input();
   } else {

@@ -129,7 +129,7 @@ ArrayCells::ArrayCells(std::int64_t count, const ValueRule& rule) : rule_(rule) 
 void ArrayCells::add(Values values, std::int64_t count, std::int64_t position) {
   const Classes classes = classify(values, count, rule_);
   add_run(classes, 0, count, position);
-  add_range(classes.range);
+  add_survey(classes.survey);
 }
 
 void ArrayCells::add_run(const Classes& classes, std::int64_t first, std::int64_t count,
@@ -140,9 +140,9 @@ void ArrayCells::add_run(const Classes& classes, std::int64_t first, std::int64_
   if (!any_unknown_) any_unknown_ = true;
 }
 
-void ArrayCells::add_range(const PositiveRange& range) {
+void ArrayCells::add_survey(const ValueSurvey& survey) {
   const std::lock_guard lock(mutex_);
-  range_.include(range);
+  survey_.include(survey);
 }
 
 Map ArrayCells::arrange(Extent extent, const SourceLayout& layout, ThreadPool& pool,

@@ -20,7 +20,7 @@ class ArrayCells {
   ArrayCells(std::int64_t count, const ValueRule& rule);
 
   const ValueRule& rule() const { return rule_; }
-  PositiveRange range() const { return range_; }
+  ValueSurvey survey() const { return survey_; }
 
   /// The values become the cells from `position` on.
   void add(Values values, std::int64_t count, std::int64_t position);
@@ -28,7 +28,7 @@ class ArrayCells {
   /// The same in two steps, for a chunk whose runs lie apart in the array.
   void add_run(const Classes& classes, std::int64_t first, std::int64_t count,
                std::int64_t position);
-  void add_range(const PositiveRange& range);
+  void add_survey(const ValueSurvey& survey);
 
   /// The cells in world order. The map's geometry is left to the caller.
   Map arrange(Extent extent, const SourceLayout& layout, ThreadPool& pool,
@@ -45,7 +45,7 @@ class ArrayCells {
   Words unknown_;
   std::atomic<bool> any_unknown_ = false;
   std::mutex mutex_;
-  PositiveRange range_;
+  ValueSurvey survey_;
 };
 
 }  // namespace prm

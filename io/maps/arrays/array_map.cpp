@@ -10,39 +10,74 @@
 namespace prm {
 namespace {
 
-void warn_of_shades(const ArrayCells& cells, const Monitor& monitor) {
-  const auto [lowest, highest] = cells.range();
+void warn_of_values(const ArrayCells& cells, Extent extent, const Monitor& monitor) {
+  const auto [lowest, highest, negative, halves] = cells.survey();
+  const std::optional<double> threshold = cells.rule().threshold;
   if (cells.rule().free_value) {
     if (lowest >= 1) return;
-    monitor.warn(
+    return monitor.warn(
         fmt::format("values between 0 and 1, such as {:g}, count as blocked; --threshold T "
                     "would instead block the values above T",
                     lowest));
-  } else if (lowest < std::max(highest, 1.0)) {
+  }
+  if (negative < 0 && threshold.value_or(0) >= 0) {
+    monitor.warn(fmt::format(
+        "negative values such as {:g} count as unknown, and 0 as free; if they are log-odds, give "
+        "--threshold -0.01, which frees those below it and blocks the rest",
+        negative));
+  } else if (!threshold && lowest < std::max(highest, 1.0)) {
     monitor.warn(
         fmt::format("values from {:g} to {:g} all count as blocked; if the low ones are "
                     "free, give --threshold T to block only those above T",
                     lowest, highest));
   }
+  if (100 * halves >= extent.cells() && threshold.value_or(1) >= 0.5) {
+    monitor.warn(
+        fmt::format("{} cells are exactly 0.5, which often means unexplored, and are free at a "
+                    "threshold from 0.5; give --threshold 0.49, or save them as -1, as MATLAB's "
+                    "occupancyMatrix(map, 'ternary') does",
+                    halves));
+  }
+}
+
+/// Few places are taller than they are wide, or very long with a square cross-section.
+void warn_of_stack(const Variable& variable, Extent extent, const Monitor& monitor) {
+  std::array sides{extent.nx, extent.ny, extent.nz};
+  std::ranges::sort(sides);
+  const bool tall = extent.nz > sides[1] && extent.nz >= 32;
+  if (sides[0] == 1 || !(tall || (sides[0] == sides[1] && sides[2] >= 32 * sides[1]))) return;
+  monitor.warn(
+      fmt::format("{} is read as one 3D volume, but looks like a stack of {} maps; save each in a "
+                  "file of its own for `prm batch`, or give --axes if it is a volume",
+                  variable.label(), sides[2]));
 }
 
 }  // namespace
 
+std::vector<std::size_t> map_axes(const Variable& variable) {
+  std::vector<std::size_t> kept;
+  for (std::size_t index = 0, left = variable.shape.size(); index < variable.shape.size();
+       ++index) {
+    if (left > 3 && variable.shape[index] == 1) {
+      --left;
+    } else {
+      kept.push_back(index);
+    }
+  }
+  return kept;
+}
+
 Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes,
                            const MapOverrides& overrides) {
   variable.require_numeric();
-  std::vector<std::uint64_t> shape = variable.shape;
-  // Such as netCDF's time axis.
-  while (shape.size() > 3 && std::ranges::count(shape, 1) > 0) {
-    shape.erase(std::ranges::find(shape, 1));
-  }
-  if (shape.size() < 2 || shape.size() > 3) {
+  const std::vector<std::size_t> kept = map_axes(variable);
+  if (kept.size() < 2 || kept.size() > 3) {
     throw Error(Failure::kInput,
                 fmt::format("{} is not 2D or 3D; reshape it to the map's size", variable.label()));
   }
   std::vector<int> axes = parse_axes(overrides.axes.empty() ? usual_axes : overrides.axes);
-  if (shape.size() == 2) std::erase(axes, 2);
-  if (axes.size() != shape.size()) {
+  if (kept.size() == 2) std::erase(axes, 2);
+  if (axes.size() != kept.size()) {
     throw Error(Failure::kInput, fmt::format("{} is 3D, but --axes is '{}'; name z too",
                                              variable.label(), overrides.axes));
   }
@@ -50,7 +85,7 @@ Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes
   Arrangement result;
   std::array<std::uint64_t, 3> size{1, 1, 1};
   for (std::size_t index = 0; index < axes.size(); ++index) {
-    size[axes[index]] = shape[index];
+    size[axes[index]] = variable.shape[kept[index]];
     result.layout.axes[variable.column_major ? index : axes.size() - 1 - index] = axes[index];
   }
   result.extent = limits::checked_extent(size[0], size[1], size[2]);
@@ -61,13 +96,19 @@ LoadedMap read_array_map(const Variable& variable, const Arrangement& arrangemen
                          const Placement& placement, const ValueRule& usual_rule,
                          const MapRequest& request) {
   const MapOverrides& overrides = request.overrides;
-  const bool overridden = overrides.threshold || overrides.free_value;
+  ValueRule rule = usual_rule;
+  if (overrides.threshold || overrides.free_value) {
+    rule = {overrides.threshold, overrides.free_value, usual_rule.packing};
+  }
+  request.reserve(arrangement.extent);
   const std::unique_ptr<Array> array = variable.open();
-  ArrayCells cells(arrangement.extent.cells(),
-                   overridden ? ValueRule{overrides.threshold, overrides.free_value} : usual_rule);
+  ArrayCells cells(arrangement.extent.cells(), rule);
   array->read_cells(cells);
   const Geometry geometry = place(placement, request);
-  if (!overridden) warn_of_shades(cells, request.monitor);
+  if (!overrides.free_value) warn_of_values(cells, arrangement.extent, request.monitor);
+  if (placement.resolution.size() < 3 && overrides.axes.empty()) {
+    warn_of_stack(variable, arrangement.extent, request.monitor);
+  }
 
   LoadedMap loaded{
       .map = cells.arrange(arrangement.extent, arrangement.layout, request.pool, request.monitor),

@@ -12,6 +12,10 @@ struct Arrangement {
   SourceLayout layout;
 };
 
+/// The positions in the variable's shape that are the map's axes: of more than three, those of
+/// length 1 go first, such as netCDF's time.
+std::vector<std::size_t> map_axes(const Variable& variable);
+
 /// From the variable's shape and `--axes`, or else the format's own order, such as "zyx".
 /// Throws kInput unless it is a 2D or 3D array, and kLimit if it is too large.
 Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes,

@@ -18,25 +18,27 @@ void ByteStream::End::operator()(z_stream_s* stream) const {
   delete stream;
 }
 
-ByteStream::ByteStream(const InputFile& file, Region region, const Monitor& monitor)
+ByteStream::ByteStream(const InputFile& file, const Region& region, const Monitor& monitor)
     : file_(file), region_(region), monitor_(monitor) {
   file.require(region.offset, region.size);
+  if (region.open) unpack_ = region.open();
   if (!region.compressed) return;
+  unpack_ = [this](std::span<std::byte> bytes) { return inflate_into(bytes); };
   inflater_.reset(new z_stream{});
   if (inflateInit(inflater_.get()) != Z_OK) throw std::bad_alloc();
 }
 
 void ByteStream::expect(std::uint64_t count) const {
-  const std::uint64_t most = region_.size * (inflater_ ? kBestDeflateRatio : 1);
+  const std::uint64_t most = region_.size * (unpack_ ? kBestDeflateRatio : 1);
   if (position_ > most || count > most - position_) reject_damaged(kEndsEarly);
 }
 
 void ByteStream::read(std::span<std::byte> bytes) {
   expect(bytes.size());
   monitor_.check();
-  if (!inflater_) {
+  if (!unpack_) {
     file_.read(region_.offset + position_, bytes);
-  } else if (inflate_into(bytes) != bytes.size()) {
+  } else if (unpack_(bytes) != bytes.size()) {
     reject_damaged(kEndsEarly);
   }
   position_ += bytes.size();
@@ -45,7 +47,7 @@ void ByteStream::read(std::span<std::byte> bytes) {
 void ByteStream::skip_to(std::uint64_t position) {
   if (position < position_) reject_damaged("an element is longer than it declares");
   expect(position - position_);
-  while (inflater_ && position_ < position) {
+  while (unpack_ && position_ < position) {
     skipped_.resize(std::min(position - position_, kPieceBytes));
     read(skipped_);
   }
@@ -53,9 +55,9 @@ void ByteStream::skip_to(std::uint64_t position) {
 }
 
 void ByteStream::finish() {
-  if (!inflater_) return;
+  if (!unpack_) return;
   skipped_.resize(kPieceBytes);
-  while (inflate_into(skipped_) == skipped_.size()) monitor_.check();
+  while (unpack_(skipped_) == skipped_.size()) monitor_.check();
 }
 
 std::size_t ByteStream::inflate_into(std::span<std::byte> bytes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,17 +15,23 @@ struct z_stream_s;
 
 namespace prm {
 
+/// Fills the bytes with the next of a stream and returns how many: fewer only at its end.
+using Unpacker = std::function<std::size_t(std::span<std::byte>)>;
+
 /// A part of a file.
 struct Region {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
-  bool compressed = false;  ///< It is one zlib stream.
+  bool compressed = false;         ///< It is one zlib stream.
+  std::function<Unpacker()> open;  ///< Instead, a library unpacks it.
 };
 
 /// Reads a region from front to back in constant memory. Throws kInput where it ends too soon.
 class ByteStream {
  public:
-  ByteStream(const InputFile& file, Region region, const Monitor& monitor);
+  ByteStream(const InputFile& file, const Region& region, const Monitor& monitor);
+  ByteStream(const ByteStream&) = delete;
+  ByteStream& operator=(const ByteStream&) = delete;
 
   /// Counted in bytes after inflating.
   std::uint64_t position() const { return position_; }
@@ -48,6 +55,7 @@ class ByteStream {
   Region region_;
   const Monitor& monitor_;
   std::uint64_t position_ = 0;
+  Unpacker unpack_;  ///< Empty where the bytes lie in the file as they are.
   std::unique_ptr<z_stream_s, End> inflater_;
   std::vector<std::byte> input_;
   std::vector<std::byte> skipped_;

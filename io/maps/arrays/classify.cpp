@@ -39,10 +39,16 @@ Classes classify_as(Values values, std::int64_t count, const ValueRule& rule) {
   Classes classes;
   classes.blocked.resize(count / 64 + 2);
   classes.unknown.resize(count / 64 + 2);
+  const bool scales = rule.packing && rule.packing->scales();
   const auto judge = [&](std::int64_t index, std::uint64_t copies) {
-    const double value = values[index];
-    if (value > 0) classes.range.include({value, value});
-    const Occupancy occupancy = rule.of(value);
+    const std::optional<double> known =
+        rule.packing ? rule.packing->unpack(values[index]) : values[index];
+    // A scaled value has no more digits than that: 35 times 0.01 is the user's 0.35.
+    const double value = scales ? static_cast<float>(known.value_or(0)) : known.value_or(0);
+    if (value > 0)
+      classes.survey.include({value, value, 0, value == 0.5 ? std::popcount(copies) : 0});
+    if (value < 0 && value != -1) classes.survey.include({.negative = value});
+    const Occupancy occupancy = known ? rule.of(value) : Occupancy::kUnknown;
     if (occupancy == Occupancy::kBlocked) classes.blocked[index / 64] |= copies;
     if (occupancy == Occupancy::kUnknown) {
       classes.unknown[index / 64] |= copies;
@@ -74,6 +80,14 @@ Classes classify_as(Values values, std::int64_t count, const ValueRule& rule) {
 
 }  // namespace
 
+std::optional<double> Packing::unpack(double stored) const {
+  if (std::ranges::count(missing, stored) > 0) return std::nullopt;
+  if (stored < 0) stored += wrap;
+  if (stored < lowest_valid || stored > highest_valid) return std::nullopt;
+  const double value = stored * scale + offset;
+  return std::abs(value) < 1e-12 * std::abs(offset) ? 0 : value;
+}
+
 Occupancy ValueRule::of(double value) const {
   if (free_value) return value == *free_value ? Occupancy::kFree : Occupancy::kBlocked;
   const double highest_free = threshold.value_or(0);
@@ -91,7 +105,7 @@ std::string ValueRule::describe() const {
 }
 
 Classes classify(Values values, std::int64_t count, ValueRule rule) {
-  if (values.encoding.type == ElementType::kFloat32) {
+  if (values.encoding.type == ElementType::kFloat32 || (rule.packing && rule.packing->scales())) {
     // A stored 0.1f is the user's 0.1, though as a double it lies above.
     for (std::optional<double>* limit : {&rule.threshold, &rule.free_value}) {
       if (*limit && std::abs(**limit) <= std::numeric_limits<float>::max()) {

@@ -12,25 +12,45 @@ namespace prm {
 
 enum class Occupancy : std::int8_t { kUnknown = -1, kFree = 0, kBlocked = 1 };
 
+/// How stored numbers stand for values, by netCDF's conventions.
+struct Packing {
+  std::vector<double> missing;
+  double lowest_valid = -std::numeric_limits<double>::infinity();
+  double highest_valid = std::numeric_limits<double>::infinity();
+  double wrap = 0;  ///< Added to a negative number, which makes it unsigned.
+  double scale = 1;
+  double offset = 0;
+
+  bool scales() const { return scale != 1 || offset != 0; }
+  /// None for a number that stands for no value.
+  std::optional<double> unpack(double stored) const;
+};
+
 /// What an array's values mean. By default 0 is free, above 0 blocked, below 0 or NaN unknown.
 struct ValueRule {
   /// Takes the place of 0 as the highest free value. Below 0, it leaves only NaN unknown.
   std::optional<double> threshold;
   /// This alone is free, and all else blocked.
   std::optional<double> free_value;
+  /// Comes first, and a cell without a value is unknown.
+  std::optional<Packing> packing;
 
   Occupancy of(double value) const;
   std::string describe() const;
 };
 
-/// The lowest and highest value above 0.
-struct PositiveRange {
-  double lowest = std::numeric_limits<double>::infinity();
+/// The signs that an array holds something else than its rule takes it for.
+struct ValueSurvey {
+  double lowest = std::numeric_limits<double>::infinity();  ///< Of the values above 0.
   double highest = 0;
+  double negative = 0;      ///< The lowest value other than -1.
+  std::int64_t halves = 0;  ///< How many are exactly 0.5.
 
-  void include(const PositiveRange& other) {
+  void include(const ValueSurvey& other) {
     lowest = std::min(lowest, other.lowest);
     highest = std::max(highest, other.highest);
+    negative = std::min(negative, other.negative);
+    halves += other.halves;
   }
 };
 
@@ -39,7 +59,7 @@ struct Classes {
   std::vector<std::uint64_t> blocked;
   std::vector<std::uint64_t> unknown;
   bool any_unknown = false;
-  PositiveRange range;
+  ValueSurvey survey;
 };
 
 Classes classify(Values values, std::int64_t count, ValueRule rule);

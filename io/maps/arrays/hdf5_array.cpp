@@ -26,11 +26,11 @@ class Hdf5Array : public Array {
       });
       // What pads a chunk past the dataset's edge is a fill value, not one of the map's.
       const bool padded = block.count[1] != block.stored[1] || block.count[2] != block.stored[2];
-      if (!padded || !(block.values[stored - 1] > 0)) {
-        cells.add_range(classes.range);
+      if (!padded || block.values[stored - 1] == 0) {
+        cells.add_survey(classes.survey);
       } else {
         for_each_row(block, [&](std::int64_t first, Run row) {
-          cells.add_range(classify(block.values.from(first), row.count, cells.rule()).range);
+          cells.add_survey(classify(block.values.from(first), row.count, cells.rule()).survey);
         });
       }
     });

@@ -132,6 +132,7 @@ Hdf5Blocks::Hdf5Blocks(hdf5::Dataset dataset, const MapRequest& request)
                          [&](std::size_t axis) { return shape[axis]; });
   choose_encoding();
   choose_blocks();
+  if (block_bytes() > kParallelBytes) request.reserve(block_bytes() * (shuffled_ ? 2.0 : 1.0));
   for (int axis = 0; axis < 3; ++axis) blocks_[axis] = divide_up(shape_[axis], block_shape_[axis]);
 }
 

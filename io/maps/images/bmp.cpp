@@ -33,15 +33,16 @@ bool is_bmp(std::string_view head) {
 }
 
 void decode_bmp(const InputFile& file, ImageSink& sink) {
-  const std::string bytes = file.bytes(0, file.size());
+  std::string bytes = file.bytes(0, kHeaderBytes);
   // A negative height means that the top row comes first.
   const auto length = [&](std::size_t at) -> std::uint64_t {
     return std::abs(std::int64_t{load<std::int32_t>(&bytes[at])});
   };
-  const ImageShape shape{length(kWidthAt), length(kHeightAt), kChannels};
+  ImageShape shape{length(kWidthAt), length(kHeightAt), kChannels};
+  shape.decoder_bytes = file.size() + shape.width * shape.height * kChannels;
   sink.begin(shape);
   const auto compression = load<std::uint32_t>(&bytes[kCompressionAt]);
-  if ((compression != 0 && compression != kBitFields) || bytes.size() > INT_MAX) {
+  if ((compression != 0 && compression != kBitFields) || file.size() > INT_MAX) {
     throw Error(Failure::kInput, "this BMP is compressed or too large; save it as PNG");
   }
   // stb_image would make up the pixels that a short file lacks.
@@ -50,6 +51,7 @@ void decode_bmp(const InputFile& file, ImageSink& sink) {
   if (row_bytes == 0) reject_damaged("its pixels have no bits");
   file.require(load<std::uint32_t>(&bytes[kPixelsAt]), row_bytes * shape.height);
 
+  bytes = file.bytes(0, file.size());
   int width = 0;
   int height = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(

@@ -11,8 +11,9 @@ namespace prm {
 struct ImageShape {
   std::uint64_t width = 0;
   std::uint64_t height = 0;
-  int channels = 1;           ///< Grey, grey and alpha, RGB, or RGB and alpha.
-  std::uint32_t white = 255;  ///< The highest sample.
+  int channels = 1;                 ///< Grey, grey and alpha, RGB, or RGB and alpha.
+  std::uint32_t white = 255;        ///< The highest sample.
+  std::uint64_t decoder_bytes = 0;  ///< What the decoder holds, if more than a few rows.
 };
 
 /// Where a decoder's pixels go.
@@ -31,6 +32,8 @@ bool is_png(std::string_view head);
 void decode_png(const InputFile& file, ImageSink& sink);
 bool is_pnm(std::string_view head);
 void decode_pnm(const InputFile& file, ImageSink& sink);
+bool is_jpeg(std::string_view head);
+void decode_jpeg(const InputFile& file, ImageSink& sink);
 bool is_bmp(std::string_view head);
 void decode_bmp(const InputFile& file, ImageSink& sink);
 

@@ -58,6 +58,8 @@ class CellSink : public ImageSink {
   void begin(const ImageShape& shape) override {
     shape_ = shape;
     extent_ = limits::checked_extent(shape.width, shape.height, 1);
+    request_.reserve(extent_);
+    request_.reserve(shape.decoder_bytes);
     cells_.emplace(extent_.cells(), ValueRule{});
     row_.resize(extent_.nx);
     colours_ = shape.channels < 3 ? 1 : 3;
@@ -76,6 +78,11 @@ class CellSink : public ImageSink {
       const bool opaque = !has_alpha || pixel[colours_] == shape_.white;
       cell = opaque ? by_sum_[sum] : Occupancy::kUnknown;
       if (opaque) seen_[sum] = 1;
+      if (opaque && colours_ == 3) {
+        // GraphicsMagick's weights for Rec. 601, in 1024ths.
+        const std::uint32_t luma = (306 * pixel[0] + 601 * pixel[1] + 117 * pixel[2]) >> 10;
+        otherwise_by_luma_ += by_sum_[std::size_t{3} * luma] != cell;
+      }
       pixel += shape_.channels;
     }
     cells_->add({std::as_bytes(std::span(row_)).data(), {ElementType::kInt8}}, extent_.nx,
@@ -88,6 +95,12 @@ class CellSink : public ImageSink {
       request_.monitor.warn(
           "grey 205, which map savers write for unknown space, reads as free; if it is unknown, "
           "use free_thresh: 0.196");
+    }
+    if (otherwise_by_luma_ > 0 && !request_.overrides.threshold && !request_.overrides.free_value) {
+      request_.monitor.warn(
+          fmt::format("{} coloured pixels are classed differently by Nav2 from Jazzy on, which "
+                      "weighs colours by luma where prm takes their mean; save the image in grey",
+                      otherwise_by_luma_));
     }
     return cells_->arrange(extent_, {.reversed = {false, true, false}}, request_.pool,
                            request_.monitor);
@@ -105,22 +118,28 @@ class CellSink : public ImageSink {
   std::vector<Occupancy> row_;
   std::optional<ArrayCells> cells_;
   std::int64_t rows_ = 0;
+  std::int64_t otherwise_by_luma_ = 0;
 };
 
 }  // namespace
 
 bool is_image(std::string_view head) {
-  return is_png(head) || is_pnm(head) || is_bmp(head);
+  return is_png(head) || is_pnm(head) || is_bmp(head) || is_jpeg(head);
 }
 
 LoadedMap read_image_cells(const InputFile& image, const GreyRule& rule,
                            const MapRequest& request) {
   const std::string head = image.bytes(0, kHeadBytes);
   if (!is_image(head)) {
-    throw Error(Failure::kInput, "it is not a whole PNG, PGM or BMP image; save it as one of them");
+    check_not_lookalike(head);
+    throw Error(Failure::kInput,
+                "it is not a whole PNG, PGM, BMP or JPEG image; save it as one of them");
   }
   CellSink sink(rule, request);
-  (is_png(head) ? decode_png : is_pnm(head) ? decode_pnm : decode_bmp)(image, sink);
+  (is_png(head)   ? decode_png
+   : is_pnm(head) ? decode_pnm
+   : is_bmp(head) ? decode_bmp
+                  : decode_jpeg)(image, sink);
   return {.map = sink.finish(), .values = describe(rule, request.overrides)};
 }
 

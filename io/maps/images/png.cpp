@@ -58,9 +58,11 @@ void decode_png(const InputFile& file, ImageSink& sink) {
   const bool wide = png_get_bit_depth(png, info) == 16;
   const bool alpha =
       (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
-  const ImageShape shape{png_get_image_width(png, info), png_get_image_height(png, info),
-                         ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + alpha,
-                         wide ? 65535U : 255U};
+  ImageShape shape{png_get_image_width(png, info), png_get_image_height(png, info),
+                   ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + alpha, wide ? 65535U : 255U};
+  if (png_get_interlace_type(png, info) != PNG_INTERLACE_NONE) {
+    shape.decoder_bytes = shape.width * shape.height * shape.channels * (wide ? 2 : 1);
+  }
   sink.begin(shape);
   if (png_get_rowbytes(png, info) * shape.height > file.size() * kBestDeflateRatio) {
     reject_damaged("it is too short for its size in pixels");

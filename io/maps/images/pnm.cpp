@@ -8,6 +8,7 @@
 
 #include "io/maps/arrays/values.hpp"
 #include "io/maps/images/image.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {
@@ -37,15 +38,6 @@ std::uint64_t take_number(std::string_view& rest) {
   return number;
 }
 
-/// One space follows the header, for the first sample may look like one too.
-void skip_to_samples(std::string_view& rest, std::uint64_t sample_bytes) {
-  skip_comment(rest);
-  skip_to(rest, rest.starts_with("\r\n") && rest.size() == sample_bytes + 2 ? 2 : 1);
-  if (rest.size() < sample_bytes) {
-    reject_damaged(fmt::format("it has {} of its {} bytes of pixels", rest.size(), sample_bytes));
-  }
-}
-
 }  // namespace
 
 bool is_pnm(std::string_view head) {
@@ -55,7 +47,7 @@ bool is_pnm(std::string_view head) {
 }
 
 void decode_pnm(const InputFile& file, ImageSink& sink) {
-  const std::string bytes = file.bytes(0, file.size());
+  std::string bytes = file.bytes(0, limits::kLineBytes);
   const bool binary = bytes[1] >= '5';
   std::string_view rest = std::string_view(bytes).substr(2);
   ImageShape shape{take_number(rest), take_number(rest),
@@ -63,12 +55,23 @@ void decode_pnm(const InputFile& file, ImageSink& sink) {
   const std::uint64_t white = take_number(rest);
   if (white == 0 || white > 65535) reject_damaged(fmt::format("its highest value is {}", white));
   shape.white = static_cast<std::uint32_t>(white);
+  shape.decoder_bytes = binary ? 0 : file.size();
   sink.begin(shape);
 
   const std::size_t width = white > 255 ? 2 : 1;
   std::vector<std::uint16_t> samples(shape.width * shape.channels);
-  if (binary) skip_to_samples(rest, samples.size() * shape.height * width);
+  const std::uint64_t row_bytes = samples.size() * width;
+  skip_comment(rest);
+  // One space follows the header, for the first sample may look like one too.
+  std::uint64_t start = bytes.size() - rest.size() + 1;
+  if (rest.starts_with("\r\n") && file.size() == start + 1 + row_bytes * shape.height) ++start;
+  if (binary) {
+    file.require(start, row_bytes * shape.height);
+  } else {
+    rest = bytes = file.bytes(start - 1, file.size());
+  }
   for (std::uint64_t y = 0; y < shape.height; ++y) {
+    if (binary) rest = bytes = file.bytes(start + y * row_bytes, row_bytes);
     std::uint64_t highest = 0;
     for (std::size_t index = 0; index < samples.size(); ++index) {
       const std::uint64_t sample = !binary      ? take_number(rest)
@@ -77,7 +80,6 @@ void decode_pnm(const InputFile& file, ImageSink& sink) {
       highest = std::max(highest, sample);
       samples[index] = static_cast<std::uint16_t>(sample);
     }
-    if (binary) rest.remove_prefix(samples.size() * width);
     if (highest > white)
       reject_damaged(fmt::format("a pixel is {}, above its highest value {}", highest, white));
     sink.row(samples);

@@ -1,13 +1,14 @@
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "io/files/about_file.hpp"
 #include "io/maps/images/image_map.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/yaml.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 
@@ -22,7 +23,7 @@ class Description {
       throw Error(Failure::kLimit, fmt::format("it is past the limit of {} for a ROS map's YAML",
                                                format_bytes(limits::kLineBytes)));
     }
-    const YAML::Node root = parse(file.text());
+    const YAML::Node root = parse_yaml(file.text());
     if (!root.IsMap()) throw Error(Failure::kInput, "it must have lines such as 'image: map.pgm'");
     for (const auto& entry : root) {
       const std::string key = lower_case(entry.first.Scalar());
@@ -46,33 +47,43 @@ class Description {
     return beside;
   }
 
-  Placement placement(const MapOverrides& overrides) const {
+  Placement placement(const MapRequest& request) const {
     Placement result;
-    if (overrides.resolution.empty())
+    if (request.overrides.resolution.empty())
       result.resolution = {number(required("resolution").node, "resolution")};
-    if (!has("origin") && !overrides.origin.empty()) return result;
+    const bool replaced = !request.overrides.origin.empty();
+    if (replaced && !has("origin")) return result;
     const YAML::Node origin = required("origin").node;
     if (!origin.IsSequence() || origin.size() < 2 || origin.size() > 3) {
-      reject("origin", "[x, y, yaw], with decimal points");
+      if (!replaced) reject("origin", "[x, y, yaw], with decimal points (or give --origin)");
+      request.monitor.warn("the YAML's origin is not [x, y, yaw], so the yaw is taken as 0");
+      return result;
     }
-    result.origin = {number(origin[0], "origin"), number(origin[1], "origin")};
-    if (origin.size() == 3) result.yaw = number(origin[2], "origin");
+    if (!replaced) result.origin = {number(origin[0], "origin"), number(origin[1], "origin")};
+    if (origin.size() == 3) {
+      result.yaw =
+          lower_case(origin[2].Scalar()).ends_with("nan") ? NAN : number(origin[2], "origin");
+    }
     return result;
   }
 
-  GreyRule rule(const Monitor& monitor) const {
+  GreyRule rule(const MapRequest& request) const {
     GreyRule rule;
+    if (request.overrides.free_value) return rule;
     if (has("mode")) rule.mode = mode();
     if (has("negate")) rule.negate = flag("negate");
-    if (rule.mode == GreyRule::Mode::kRaw) return rule;
-    for (const auto& [key, value] : {std::pair{"free_thresh", &rule.free_thresh},
-                                     std::pair{"occupied_thresh", &rule.occupied_thresh}}) {
-      if (has(key)) {
-        *value = share(key);
-      } else {
-        monitor.warn(fmt::format("the YAML has no {}, so it is taken as {}", key, *value));
-      }
-    }
+    if (rule.mode == GreyRule::Mode::kRaw || request.overrides.threshold) return rule;
+    // A default gives way to the threshold that is stated.
+    const auto threshold = [&](const std::string& key, float usual) {
+      if (has(key)) return share(key);
+      request.monitor.warn(fmt::format("the YAML has no {}, so it is taken as {}", key, usual));
+      return usual;
+    };
+    rule.free_thresh = threshold(
+        "free_thresh",
+        std::min(rule.free_thresh, has("occupied_thresh") ? share("occupied_thresh") : 1));
+    rule.occupied_thresh =
+        threshold("occupied_thresh", std::max(rule.occupied_thresh, rule.free_thresh));
     if (rule.free_thresh > rule.occupied_thresh) {
       throw Error(Failure::kInput, "free_thresh is above occupied_thresh; swap or mend them");
     }
@@ -84,16 +95,6 @@ class Description {
     YAML::Node node;
     int line;
   };
-
-  static YAML::Node parse(std::string text) {
-    // yaml-cpp does not take a lone CR as a line's end.
-    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-    try {
-      return YAML::Load(text);
-    } catch (const YAML::Exception& error) {
-      reject_line(error.mark.line + 1, fmt::format("it is not valid YAML: {}", excerpt(error.msg)));
-    }
-  }
 
   bool has(const std::string& key) const { return keys_.contains(key); }
   const Entry& required(const std::string& key) const {
@@ -151,8 +152,8 @@ bool is_ros_yaml(std::string_view head) {
 LoadedMap read_ros_yaml(const MapRequest& request) {
   const Description description(request.file);
   const std::filesystem::path image = description.image(request.monitor);
-  const Geometry geometry = place(description.placement(request.overrides), request);
-  const GreyRule rule = description.rule(request.monitor);
+  const Geometry geometry = place(description.placement(request), request);
+  const GreyRule rule = description.rule(request);
 
   LoadedMap loaded =
       about_file(image, [&] { return read_image_cells(InputFile(image), rule, request); });

@@ -56,7 +56,7 @@ ElementType element_type(const Element& element) {
 /// Lists the matrix that one top-level element holds.
 class MatrixParser {
  public:
-  MatrixParser(const MapRequest& request, Region region, bool big_endian,
+  MatrixParser(const MapRequest& request, const Region& region, bool big_endian,
                std::vector<Variable>& variables)
       : request_(request),
         region_(region),
@@ -151,6 +151,7 @@ class MatrixParser {
         const Run all{0, static_cast<std::int64_t>(source.count)};
         return StreamedArray(source, request).read_runs({&all, 1});
       };
+      request.reserve(kBytesPerSparseValue * values.count);
       return make_sparse_array(shape[0], shape[1], read(rows), read(starts), read(values),
                                request.monitor);
     };

@@ -52,6 +52,7 @@ Variable sparse_variable(const hdf5::File& file, const std::string& path,
       }
       return list.read_all();
     };
+    request.reserve(kBytesPerSparseValue * parts[2].size());
     return make_sparse_array(rows, columns, read(parts[0]), read(parts[1]), read(parts[2]),
                              request.monitor);
   };

@@ -35,11 +35,27 @@ Variable choose_map(const std::vector<Variable>& all, const MapRequest& request)
                          request.monitor);
 }
 
+/// From the properties of a toolbox's occupancyMap, saved beside its array under their own names.
+Placement toolbox_placement(const Variable* cells_per_metre, const Variable* corner) {
+  const auto holds = [](const Variable* variable, std::uint64_t count) {
+    return variable != nullptr && variable->problem.empty() && variable->size() == count;
+  };
+  if (!holds(cells_per_metre, 1) || !holds(corner, 2)) return {};
+  return {{1 / cells_per_metre->read_all()[0]}, corner->read_all()};
+}
+
 DroneGrid drone_grid(const Variable& cells, const Variable* positions, const MapRequest& request) {
   const MapOverrides& overrides = request.overrides;
   if (positions != nullptr) {
-    if (!overrides.axes.empty()) request.monitor.warn("--axes has no effect: PosMap decides");
-    return grid_from_positions(*positions, cells);
+    try {
+      DroneGrid grid = grid_from_positions(*positions, cells);
+      if (!overrides.axes.empty()) request.monitor.warn("--axes has no effect: PosMap decides");
+      return grid;
+    } catch (const Error& error) {
+      const bool replaced =
+          !overrides.axes.empty() && !overrides.resolution.empty() && !overrides.origin.empty();
+      if (error.failure() != Failure::kInput || !replaced) throw;
+    }
   }
   const Arrangement arrangement = arrangement_of(cells, kAxes, overrides);
   if (overrides.axes.empty() || overrides.resolution.empty()) {
@@ -55,16 +71,17 @@ DroneGrid drone_grid(const Variable& cells, const Variable* positions, const Map
 
 LoadedMap read_matlab_map(const Workspace& workspace, const MapRequest& request) {
   const Variable cells = choose_map(workspace.variables, request);
+  const auto beside = [&](const char* name) {
+    return find_variable(workspace.variables, struct_of(cells) + name);
+  };
   if (!is_drone_map(cells)) {
-    LoadedMap loaded =
-        read_array_map(cells, arrangement_of(cells, kAxes, request.overrides), {}, {}, request);
+    LoadedMap loaded = read_array_map(
+        cells, arrangement_of(cells, kAxes, request.overrides),
+        toolbox_placement(beside("Resolution"), beside("GridLocationInWorld")), {}, request);
     loaded.format = workspace.format;
     return loaded;
   }
 
-  const auto beside = [&](const char* name) {
-    return find_variable(workspace.variables, struct_of(cells) + name);
-  };
   const DroneGrid grid = drone_grid(cells, beside("PosMap"), request);
   LoadedMap loaded =
       read_array_map(cells, grid.arrangement, grid.placement, {.free_value = 1}, request);

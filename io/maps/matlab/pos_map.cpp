@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "io/text/fields.hpp"
@@ -24,8 +23,6 @@ constexpr std::int64_t kRowsCheckedWhole = 1 << 18;
 constexpr std::int64_t kRowsPerLine = 1 << 20;
 constexpr std::int64_t kSpots = 24;
 constexpr std::int64_t kRowsPerSpot = 64;
-/// How far off its place a centre may lie, in cells: room for numbers rounded as text.
-constexpr double kSlack = 1e-3;
 
 /// Some rows of the positions.
 class Sample {
@@ -69,24 +66,12 @@ int moving_axis(const Position& a, const Position& b) {
   return std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(a[axis] - b[axis]); });
 }
 
-/// The number with the fewest digits within `error`: 0.3 for 0.30000000000000004.
-double simplest_near(double value, double error) {
-  if (std::abs(value) <= error) return 0;
-  for (int digits = 1; digits < 16; ++digits) {
-    const double rounded = parse_number(fmt::format("{:.{}g}", value, digits)).value_or(value);
-    if (std::abs(rounded - value) <= error) return rounded;
-  }
-  return value;
-}
-
 class GridFinder {
  public:
   explicit GridFinder(const Variable& positions)
       : positions_(positions),
         array_(positions.open()),
-        rows_(static_cast<std::int64_t>(positions.shape[0])),
-        precision_(positions.single_precision ? std::numeric_limits<float>::epsilon()
-                                              : std::numeric_limits<double>::epsilon()) {}
+        rows_(static_cast<std::int64_t>(positions.shape[0])) {}
 
   /// An axis ends where its coordinate is back at the start, and its length divides what is left.
   Lengths discover_lengths() const {
@@ -138,15 +123,11 @@ class GridFinder {
       if (size[axis] == 1) axes.push_back(axis);
       layout.reversed[axis] = step[axis] < 0;
       const double side = size[axis] > 1 ? std::abs(step[axis]) : thickness;
-      const double rounding =
-          4 * precision_ * std::max({std::abs(first[axis]), std::abs(last[axis]), side});
-      slack[axis] = std::min(kSlack * side + rounding, side / 4);
-      const double error = std::min(rounding, kSlack * side);
-      const double resolution =
-          simplest_near(side, error / std::max<std::int64_t>(size[axis] - 1, 1));
-      grid.placement.resolution.push_back(resolution);
-      grid.placement.origin.push_back(
-          simplest_near(std::min(first[axis], last[axis]) - resolution / 2, error));
+      const AxisFit along =
+          fit_axis(first[axis], last[axis], side, size[axis], positions_.single_precision);
+      slack[axis] = along.slack;
+      grid.placement.resolution.push_back(along.resolution);
+      grid.placement.origin.push_back(along.origin);
     }
     std::ranges::copy(axes, layout.axes.begin());
 
@@ -193,22 +174,22 @@ class GridFinder {
                  const Position& slack) const {
     for (int axis = 0; axis < 3; ++axis) {
       if (std::abs(found[axis] - expected[axis]) <= slack[axis]) continue;
-      reject_row(row, found, fmt::format(" instead of ({:.9g})", fmt::join(expected, ", ")));
+      reject_row(row, found, fmt::format(" instead of ({:.13g})", fmt::join(expected, ", ")));
     }
   }
 
   [[noreturn]] void reject_row(std::int64_t row, const Position& found,
                                std::string_view instead) const {
-    throw Error(Failure::kInput,
-                fmt::format("the spacing of {} is irregular: row {} is ({:.9g}){}; it must list an "
-                            "evenly spaced grid along x, y and z, as ndgrid or meshgrid makes it",
-                            excerpt(positions_.name), row + 1, fmt::join(found, ", "), instead));
+    throw Error(
+        Failure::kInput,
+        fmt::format("the spacing of {} is irregular: row {} is ({:.13g}){}; it must list an "
+                    "evenly spaced grid along x, y and z, as ndgrid or meshgrid makes it",
+                    excerpt(positions_.name), row + 1, fmt::join(found, ", "), instead));
   }
 
   const Variable& positions_;
   std::unique_ptr<Array> array_;
   std::int64_t rows_;
-  double precision_;
 };
 
 }  // namespace

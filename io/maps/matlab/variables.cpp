@@ -61,7 +61,10 @@ Variable object_variable(const std::string& name, std::string_view class_name) {
       lower.ends_with("3d")
           ? "save it as an OctoMap with exportOccupancyMap3D(map, 'map.ot'), or fill an array "
             "A(y, x, z) with checkOccupancy and save('map.mat', 'A')"
-          : "save its array with A = flipud(occupancyMatrix(map)); save('map.mat', 'A')");
+          : fmt::format("save it with A = flipud(occupancyMatrix(map{})); Resolution = "
+                        "map.Resolution; GridLocationInWorld = map.GridLocationInWorld; "
+                        "save('map.mat', 'A', 'Resolution', 'GridLocationInWorld')",
+                        lower.find("binary") == std::string::npos ? ", 'ternary'" : ""));
   return variable;
 }
 

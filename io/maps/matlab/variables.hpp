@@ -30,6 +30,9 @@ std::vector<Variable> mat73_variables(const hdf5::File& file, const MapRequest& 
 Variable unreadable_variable(const std::string& name, std::string_view what);
 Variable object_variable(const std::string& name, std::string_view class_name);
 
+/// Its row and itself as read, and both again as kept.
+inline constexpr double kBytesPerSparseValue = 32;
+
 /// A sparse matrix as MATLAB stores it. Throws kInput if the three lists disagree.
 std::unique_ptr<Array> make_sparse_array(std::uint64_t rows, std::uint64_t columns,
                                          std::span<const double> row_of_value,

@@ -1,0 +1,137 @@
+#include "io/text/yaml.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/text/fields.hpp"
+#include "io/text/points.hpp"
+#include "io/text/text_file.hpp"
+#include "kernels/base/limits.hpp"
+
+namespace prm {
+namespace {
+
+/// Whether a no-break space, as copied from a web page, stands where YAML needs a plain one.
+bool has_no_break_space(std::string_view line) {
+  const std::string code =
+      ':' + std::string(line.substr(std::min(line.size(), line.find_first_not_of(" -"))));
+  return std::ranges::any_of(
+      std::array{"\u00A0", "\u2007", "\u202F"}, [&](const std::string& space) {
+        return std::min({code.find(':' + space), code.find(space + ':'), code.find(space + '#')}) <
+               code.find('#');
+      });
+}
+
+/// An entry as a table's row, with the keys that lead to each value as its title.
+struct Row {
+  explicit Row(const YAML::Node& entry) : line(entry.Mark().line + 1) { add(entry, "", 0); }
+
+  void add(const YAML::Node& node, const std::string& title, int depth) {
+    // Aliases can make a few lines endless.
+    if (++nodes > 1000 || depth > limits::kNesting) return;
+    if (node.IsScalar()) {
+      titles.emplace_back(trim(title));
+      values.emplace_back(trim(node.Scalar()));
+    } else if (node.IsMap()) {
+      for (const auto& member : node)
+        add(member.second, title + ' ' + member.first.Scalar(), depth + 1);
+    } else if (node.size() == 2 || node.size() == 3 || node.size() == 7) {
+      // Seven numbers are a position and a quaternion.
+      for (std::size_t axis = 0;
+           axis < std::min<std::size_t>(node.size(), 3) && parse_number(node[axis].Scalar());
+           ++axis) {
+        if (axis == 2) bare_thirds.push_back(titles.size());
+        add(node[axis], title + ' ' + "xyz"[axis], depth + 1);
+      }
+    }
+  }
+
+  double number(std::size_t column) const {
+    const double value = parse_number(values[column]).value_or(NAN);
+    if (std::isfinite(value)) return value;
+    reject_line(line, fmt::format("{} is {}; it must be a finite number", excerpt(titles[column]),
+                                  excerpt(values[column])));
+  }
+
+  std::int64_t line;
+  std::vector<std::string> titles;
+  std::vector<std::string> values;
+  std::vector<std::size_t> bare_thirds;  ///< The columns that are the third number of a list.
+  int nodes = 0;
+};
+
+/// What a key such as "waypoints" holds, at any depth, or else the only list.
+YAML::Node list_in(const YAML::Node& node, int depth = 0) {
+  if (!node.IsMap() || depth > limits::kNesting) return node;
+  constexpr std::string_view kLists[] = {"waypoints", "points", "poses",
+                                         "goals",     "nodes",  "locations",
+                                         "stations",  "stops",  "ros__parameters"};
+  for (const auto& member : node) {
+    const YAML::Node& value = member.second;
+    const bool holds_entries =
+        value.size() > 0 &&
+        (value.IsSequence() ? !value[0].IsScalar() : value["ros__parameters"].IsDefined());
+    if (std::ranges::count(kLists, lower_case(member.first.Scalar())) > 0 ||
+        (node.size() == 1 && holds_entries)) {
+      return list_in(value, depth + 1);
+    }
+  }
+  return node;
+}
+
+}  // namespace
+
+YAML::Node parse_yaml(std::string_view text) {
+  std::string plain;  // yaml-cpp does not take a lone CR as a line's end.
+  for (Lines lines(text); const auto line = lines.next(); plain += '\n') {
+    if (trim(*line).empty()) continue;
+    if (has_no_break_space(*line)) {
+      reject_line(
+          lines.number(),
+          "it has a non-breaking space where YAML needs a plain one; type the line's spaces again");
+    }
+    plain += *line;
+  }
+  try {
+    return YAML::Load(plain);
+  } catch (const YAML::Exception& error) {
+    reject_line(error.mark.line + 1, fmt::format("it is not valid YAML: {}", excerpt(error.msg)));
+  }
+}
+
+void visit_yaml_points(const YAML::Node& root, const Map& map, const Monitor& monitor,
+                       const RowVisitor& on_row) {
+  constexpr std::string_view kExample =
+      "list them under 'waypoints:', as '- {name: dock, x: 1.5, y: 2}'";
+  const YAML::Node list = list_in(root);
+  if (list.size() == 0) throw Error(Failure::kInput, fmt::format("it has no points; {}", kExample));
+  std::vector<TableRow> points;
+  bool headings = false;
+  for (const auto& entry : list) {
+    monitor.check();
+    const Row row(list.IsMap() ? entry.second : entry);
+    const Columns columns =
+        columns_named(row.titles, TableKind::kPoints, map.extent().nz == 1, row.line);
+    if (!columns.complete(TableKind::kPoints))
+      reject_line(row.line, fmt::format("this is no point with x and y; {}", kExample));
+    GivenPoint given{row.number(*columns.coordinates[0]), row.number(*columns.coordinates[1])};
+    if (const std::optional<std::size_t> z = columns.coordinates[2]) {
+      given.z = row.number(*z);
+      headings |= std::ranges::count(row.bare_thirds, *z) > 0 && leaves_layer(*given.z, map);
+    }
+    if (!given.on(map)) reject_line(row.line, "the map is 3D, so give z as well");
+    const std::string key = list.IsMap() ? entry.first.Scalar() : "";
+    points.push_back({row.line, columns.name ? row.values[*columns.name] : key, {*given.on(map)}});
+  }
+  if (headings)
+    monitor.note("the map is 2D, so each third number is taken as a heading and ignored");
+  for (TableRow& point : points) {
+    if (headings) point.points[0].z = map.geometry.centre({}).z;
+    point.name = decode_text(point.name);  // An escape can make any byte.
+    on_row(point);
+  }
+}
+
+}  // namespace prm
