@@ -7,8 +7,13 @@ prm_add_layer(prm_kernels
   base/profile.cpp
   base/sizes.cpp
   base/thread_pool.cpp
+  collision/box_tree.cpp
   collision/collision_checker.cpp
+  collision/convex_edges.cpp
+  collision/free_space.cpp
+  collision/lattice.cpp
   collision/tile_walk.cpp
+  collision/true_margin.cpp
   cpu/backend.cpp
   cpu/executor.cpp
   model/bit_grid.cpp
@@ -44,3 +49,4 @@ else()
 endif()
 
 add_subdirectory(search)
+add_subdirectory(trajectory)

@@ -30,7 +30,7 @@ function(prm_add_executable_tests label)
   endforeach()
 endfunction()
 
-foreach(folder api batch cli kernels maps outputs pipeline search)
+foreach(folder api batch cli kernels maps outputs pipeline search trajectory)
   add_subdirectory(${folder})
 endforeach()
 

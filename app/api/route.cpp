@@ -1,8 +1,11 @@
+#include <cmath>
 #include <limits>
 
 #include "app/api/boundary.hpp"
 #include "app/api/map.hpp"
+#include "app/api/options.hpp"
 #include "app/api/roadmap.hpp"
+#include "kernels/trajectory/route_shaper.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -32,14 +35,26 @@ prm_outcome outcome_of(RouteStatus status) {
   return PRM_ROUTE_DISCONNECTED;
 }
 
+const double* values_or_null(const std::vector<double>& values) {
+  return values.empty() ? nullptr : values.data();
+}
+
 }  // namespace
 
 prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const double goal[3],
                     double snap, prm_route** route) {
+  return prm_plan_with_options(roadmap, start, goal, snap, nullptr, route);
+}
+
+prm_status prm_plan_with_options(const prm_roadmap* roadmap, const double start[3],
+                                 const double goal[3], double snap, const prm_options* options,
+                                 prm_route** route) {
   return created(route, [&] {
     const Query query{point_at(required(start, "start")), point_at(required(goal, "goal"))};
     required(roadmap, "roadmap")->roadmap.planner({roadmap->context->cancel_flag()});
-    return std::make_unique<prm_route>(prm_route{roadmap->roadmap.plan(query, snap)});
+    auto result = std::make_unique<prm_route>(prm_route{roadmap->roadmap.plan(query, snap)});
+    roadmap->roadmap.shape({&result->route, 1}, settings_of(options).route);
+    return result;
   });
 }
 
@@ -61,6 +76,38 @@ const double* prm_route_points(const prm_route* route) {
   return prm_route_point_count(route) > 0 ? &route->route.points.front().x : nullptr;
 }
 
+double prm_route_clearance(const prm_route* route) {
+  constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+  return route != nullptr ? route->route.clearance_m.value_or(kNone) : kNone;
+}
+
+const double* prm_route_headings(const prm_route* route) {
+  return route != nullptr ? values_or_null(route->route.headings_rad) : nullptr;
+}
+
+const double* prm_route_times(const prm_route* route) {
+  return route != nullptr ? values_or_null(route->route.times_s) : nullptr;
+}
+
 void prm_route_destroy(prm_route* route) {
   delete route;
+}
+
+prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions, int64_t count,
+                           int* is_safe, double* clearance) {
+  return guarded([&] {
+    *required(is_safe, "is_safe") = 0;
+    if (count < 1) throw Error(Failure::kUsage, "a path needs at least one position");
+    required(positions, "positions");
+    std::vector<Point> path(count);
+    for (std::int64_t i = 0; i < count; ++i) {
+      path[i] = point_at(positions + 3 * i);
+      if (!std::isfinite(path[i].x + path[i].y + path[i].z)) {
+        throw Error(Failure::kUsage, "the positions of a path must be finite numbers");
+      }
+    }
+    const PathCheck check = required(roadmap, "roadmap")->roadmap.shaper().space().check(path);
+    *is_safe = check.fault == PathCheck::Fault::kNone ? 1 : 0;
+    if (clearance != nullptr) *clearance = check.clearance_m;
+  });
 }

@@ -138,6 +138,16 @@ std::string as_json(const VerifyFacts& facts) {
                     {"seconds", facts.seconds}});
 }
 
+std::string as_json(const PathFacts& facts) {
+  constexpr const char* kStatuses[] = {"ok", "outside", "too_close"};
+  Json json{{"status", kStatuses[static_cast<int>(facts.check.fault)]},
+            {"file", facts.file.string()},
+            {"points", facts.points},
+            {"clearance", facts.check.clearance_m}};
+  if (facts.check.fault != PathCheck::Fault::kNone) json["point"] = facts.check.point;
+  return json_line(json);
+}
+
 std::string as_json(const MachineFacts& facts) {
   Json json{{"cuda_build", facts.cuda_build},
             {"cpu", {{"threads", facts.threads}, {"memory_bytes", facts.memory_bytes}}},
@@ -171,6 +181,9 @@ std::string as_json(const Route& route) {
             {"length", route.length_m},
             {"points", std::move(points)},
             {"grid_search", route.grid_search}};
+  if (route.clearance_m) json["clearance"] = *route.clearance_m;
+  if (!route.headings_rad.empty()) json["headings"] = route.headings_rad;
+  if (!route.times_s.empty()) json["times"] = route.times_s;
   if (route.start_snap_m > 0) json["start_snap"] = route.start_snap_m;
   if (route.goal_snap_m > 0) json["goal_snap"] = route.goal_snap_m;
   return json_line(json);

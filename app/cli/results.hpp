@@ -51,6 +51,12 @@ struct VerifyFacts {
   double seconds = 0;
 };
 
+struct PathFacts {
+  std::filesystem::path file;
+  std::int64_t points = 0;
+  PathCheck check;
+};
+
 struct MachineFacts {
   std::string cuda_build;
   DeviceList gpus;
@@ -69,6 +75,7 @@ std::string as_text(const BuildFacts& facts);
 std::string as_text(const ExportFacts& facts);
 std::string as_text(const PictureFacts& facts);
 std::string as_text(const VerifyFacts& facts);
+std::string as_text(const PathFacts& facts);
 std::string as_text(const MachineFacts& facts);
 std::string as_text(const Route& route);
 std::string as_text(const InvalidQuery& query);
@@ -79,6 +86,7 @@ std::string as_json(const BuildFacts& facts);
 std::string as_json(const ExportFacts& facts);
 std::string as_json(const PictureFacts& facts);
 std::string as_json(const VerifyFacts& facts);
+std::string as_json(const PathFacts& facts);
 std::string as_json(const MachineFacts& facts);
 std::string as_json(const Route& route);
 std::string as_json(const InvalidQuery& query);

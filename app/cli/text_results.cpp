@@ -178,6 +178,11 @@ std::string as_text(const VerifyFacts& facts) {
                      format_count(facts.values_compared, "value"), format_seconds(facts.seconds));
 }
 
+std::string as_text(const PathFacts& facts) {
+  return fmt::format("{} is safe: {}, clearance {}\n", printable(facts.file.string()),
+                     format_count(facts.points, "point"), metres(facts.check.clearance_m));
+}
+
 std::string as_text(const MachineFacts& facts) {
   Table table("ll");
   table.add({"built with", facts.cuda_build});
@@ -199,6 +204,8 @@ std::string as_text(const Route& route) {
     return fmt::format("{}: {}\n", name_of(route.status), explain(route));
   }
   std::string text = "ok: length " + metres(route.length_m);
+  if (route.clearance_m) text += ", clearance " + metres(*route.clearance_m);
+  if (!route.times_s.empty()) text += fmt::format(", time {:.2f} s", route.times_s.back());
   if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
   if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
   if (route.grid_search) text += ", found on the grid where the roadmap misses the way";

@@ -35,15 +35,14 @@ std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job, const
 std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
                                            const Machine& machine, const Monitor& monitor) {
   const RobotModel& robot = job.settings.robot;
-  BitGrid blocked = obstacles(map, robot);
   std::int64_t free_cells = count_free_cells(
-      blocked, job,
-      map.occupied == blocked
+      obstacles(map, robot), job,
+      robot.unknown_is_free || map.unknown.count() == 0
           ? "check how its values are read with prm info, and --threshold or --free-value"
           : "unknown cells count as blocked unless you give --unknown free");
   require_room_for_nodes(request_of(job, map), robot.has_margin() ? 1 : free_cells, machine.memory);
   auto world = std::make_shared<CollisionWorld>(
-      std::move(blocked), robot, map.geometry.resolution(), machine.backend, monitor);
+      map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);
   if (robot.has_margin()) {
     free_cells = count_free_cells(world->blocked(), job,
                                   "the robot's margin blocks them all, so lower --robot-radius");

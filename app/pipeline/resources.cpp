@@ -143,7 +143,8 @@ MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend) {
 void refuse(const OverBudget& excess, MemoryBudget memory) {
   constexpr const char* kWaysOut[] = {
       ", or ask for fewer --nodes or a smaller --connect knn:K or radius:R",
-      ", or give fewer waypoints and use prm plan --queries", ""};
+      ", or give fewer waypoints and use prm plan --queries", "",
+      ", use larger cells, or leave out --continuous"};
   const char* way_out = kWaysOut[static_cast<int>(excess.use)];
   if (excess.resource == OverBudget::Resource::kMemory) {
     throw MemoryShortage(

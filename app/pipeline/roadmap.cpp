@@ -8,8 +8,10 @@
 #include "io/roadmap/roadmap_writer.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/collision/lattice.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/search/planner.hpp"
+#include "kernels/trajectory/route_shaper.hpp"
 
 namespace prm {
 
@@ -17,6 +19,7 @@ struct Roadmap::Lazy {
   std::recursive_mutex mutex;
   std::shared_ptr<CollisionWorld> world;
   std::unique_ptr<Planner> planner;
+  std::optional<RouteShaper> shaper;
 };
 
 Roadmap::Roadmap(Context context, Parts parts)
@@ -72,9 +75,8 @@ void Roadmap::save(const std::filesystem::path& file, const Monitor& monitor) co
 CollisionWorld& Roadmap::world(const Monitor& monitor) const {
   const std::scoped_lock lock(lazy_->mutex);
   if (!lazy_->world) {
-    lazy_->world =
-        std::make_shared<CollisionWorld>(obstacles(data_->map, data_->robot), data_->robot,
-                                         data_->map.geometry.resolution(), context_.cpu(), monitor);
+    lazy_->world = std::make_shared<CollisionWorld>(data_->map, data_->robot, context_.cpu(),
+                                                    context_.threads(), monitor);
     lazy_->world->leave_backend();
   }
   return *lazy_->world;
@@ -98,6 +100,22 @@ const Planner& Roadmap::planner(const Monitor& monitor) const {
 
 Route Roadmap::plan(const Query& query, double snap_m, const Monitor& monitor) const {
   return planner(monitor).plan_all({&query, 1}, snap_m, {monitor.cancel}).front();
+}
+
+const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
+  const std::scoped_lock lock(lazy_->mutex);
+  if (!lazy_->shaper) {
+    lazy_->shaper.emplace(data_->robot.continuous ? world(monitor).centres()->space()
+                                                  : FreeSpace(data_->map, data_->robot, monitor),
+                          context_.threads());
+  }
+  return *lazy_->shaper;
+}
+
+void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
+                    const Monitor& monitor) const {
+  style.validate();
+  if (!style.is_plain()) shaper(monitor).shape(routes, style, monitor);
 }
 
 std::shared_ptr<CollisionBits> make_collision_bits(const Context& context, std::int32_t nodes) {

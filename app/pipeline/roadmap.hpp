@@ -12,6 +12,7 @@ namespace prm {
 class CollisionBits;
 class CollisionWorld;
 class Planner;
+class RouteShaper;
 
 /// A live roadmap: the map, the robot, the collision world, the nodes and edges, and a planner that
 /// is prepared on first use. `build_roadmap` and `load` make one.
@@ -45,8 +46,11 @@ class Roadmap {
   /// Each is made by the first call, whose monitor can cancel that.
   CollisionWorld& world(const Monitor& monitor = {}) const;
   const Planner& planner(const Monitor& monitor = {}) const;
+  const RouteShaper& shaper(const Monitor& monitor = {}) const;
 
   Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
+  /// Gives planned routes the clearance, curves and times that the style asks for.
+  void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
 
  private:
   struct Lazy;

@@ -21,14 +21,13 @@ double spare_bytes() {
 }  // namespace
 
 RoadmapVerifier::RoadmapVerifier(ThreadPool& threads, Monitor monitor)
-    : monitor_(std::move(monitor)), plain_(make_plain_backend(threads)) {}
+    : threads_(threads), monitor_(std::move(monitor)), plain_(make_plain_backend(threads)) {}
 
 RoadmapVerifier::~RoadmapVerifier() = default;
 
 void RoadmapVerifier::begin(const RoadmapData& roadmap) {
   comparison_ = std::make_unique<Comparison>(plain_->name());
-  world_ = std::make_unique<CollisionWorld>(obstacles(roadmap.map, roadmap.robot), roadmap.robot,
-                                            roadmap.map.geometry.resolution(), plain_, monitor_);
+  world_ = std::make_unique<CollisionWorld>(roadmap.map, roadmap.robot, plain_, threads_, monitor_);
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
     if (world_->blocked().test(roadmap.nodes[node])) {
       comparison_->fail(fmt::format("node {} lies in a blocked cell", node));

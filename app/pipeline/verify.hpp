@@ -33,6 +33,7 @@ class RoadmapVerifier : public RoadmapSink {
   void check_routes(const RoadmapData& roadmap);
   void require_free(const char* what, std::span<const Cell> cells, std::span<const NodePair> pairs);
 
+  ThreadPool& threads_;
   Monitor monitor_;
   std::shared_ptr<Backend> plain_;
   std::unique_ptr<CollisionWorld> world_;

@@ -35,6 +35,13 @@ std::string parse_sampler(const OptionValue& value) {
   return names[value.choice({names.begin(), names.end()})];
 }
 
+/// Of a step, a speed or an acceleration. Within these bounds their squares and ratios stay finite.
+double parse_positive(const OptionValue& value) {
+  const double number = value.number();
+  if (number < 1e-12 || number > 1e12) value.refuse("a number above 0, from 1e-12 to 1e12");
+  return number;
+}
+
 void apply_presets(Settings& settings, const OptionValue& names) {
   for (const OptionValue& name : names.split(',')) {
     for (const OptionValue& value : preset_values(name)) apply_option(settings, value);
@@ -92,6 +99,17 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.steps = v.flag(); }},
     {"closed-tour", "", "The tour returns to the first waypoint", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.closed_tour = v.flag(); }},
+
+    {"clearance", "METRES", "Room to spare beyond the radius, where it is cheap", kRouteGroup,
+     [](Settings& s, Value v) { s.route.clearance_m = v.length(); }},
+    {"smooth", "", "Give a curve without corners, with headings", kRouteGroup,
+     [](Settings& s, Value v) { s.route.smooth = v.flag(); }},
+    {"step", "METRES", "The most between the curve's points (default: one cell)", kRouteGroup,
+     [](Settings& s, Value v) { s.route.step_m = parse_positive(v); }},
+    {"speed", "M/S", "Time the curve for this top speed; needs --acceleration", kRouteGroup,
+     [](Settings& s, Value v) { s.route.speed_m_s = parse_positive(v); }},
+    {"acceleration", "M/S^2", "The most, turning included", kRouteGroup,
+     [](Settings& s, Value v) { s.route.acceleration_m_s2 = parse_positive(v); }},
 
     {"backend", "auto|cuda|cpu", "Where to compute (default auto: the GPU if usable)", kMachineGroup,
      [](Settings& s, Value v) {

@@ -9,10 +9,11 @@
 
 namespace prm {
 
-/// Everything that options say about a build.
+/// Everything that options say about a build or a route.
 struct Settings {
   MapOverrides map;
   BuildSettings build;
+  RouteStyle route;
   RuntimeSettings runtime;
 };
 
@@ -29,6 +30,7 @@ struct Option {
 inline constexpr std::string_view kMapGroup = "Reading the map";
 inline constexpr std::string_view kRobotGroup = "The robot";
 inline constexpr std::string_view kRoadmapGroup = "The roadmap";
+inline constexpr std::string_view kRouteGroup = "The route";
 inline constexpr std::string_view kMachineGroup = "The machine";
 
 /// The options that make up Settings.

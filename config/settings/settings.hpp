@@ -20,6 +20,7 @@ struct BuildSettings {
   std::optional<Store> store;
   bool steps = false;
   bool closed_tour = false;
+  double clearance_m = 0;  ///< Of the routes between the waypoints.
 
   Store stored() const;
   Contents contents() const;

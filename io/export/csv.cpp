@@ -93,14 +93,23 @@ ExportReport export_csv(const ExportSource& source, const ExportOptions& options
   return table == CsvTable::kRoutes ? write_routes(source, out) : write_tour(source, out);
 }
 
-void write_routes_csv(std::span<const Route> routes, const std::filesystem::path& output,
-                      const Monitor& monitor) {
+void write_routes_csv(std::span<const Route> routes, const RouteStyle& style,
+                      const std::filesystem::path& output, const Monitor& monitor) {
   OutputFile out(output);
-  out.append("query,status,length,x,y,z\n");
+  const auto style_cells = [&](const auto& heading, const auto& time) {
+    return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
+           (style.is_timed() ? fmt::format(",{}", time) : "");
+  };
+  out.append(fmt::format("query,status,length,x,y,z{}\n", style_cells("heading", "time")));
   for (std::size_t index = 0; const Route& route : routes) {
     monitor.check();
-    append_route(out, fmt::format("{},{}", ++index, name_of(route.status)), route.points,
-                 route.length_m);
+    const std::string leading = fmt::format("{},{}", ++index, name_of(route.status));
+    if (route.points.empty()) out.append(fmt::format("{},,,,{}\n", leading, style_cells("", "")));
+    for (std::size_t i = 0; i < route.points.size(); ++i) {
+      out.append(fmt::format("{},{},{}{}\n", leading, route.length_m, coordinates(route.points[i]),
+                             style_cells(style.is_smooth() ? route.headings_rad[i] : 0,
+                                         style.is_timed() ? route.times_s[i] : 0)));
+    }
   }
   out.commit(monitor);
 }

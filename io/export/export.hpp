@@ -40,7 +40,8 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
                             const Monitor& monitor = {});
 
 /// A CSV with a row per point of each route, and one without a point for a query that has no route.
-void write_routes_csv(std::span<const Route> routes, const std::filesystem::path& output,
-                      const Monitor& monitor = {});
+/// The style decides whether there are columns of headings and times.
+void write_routes_csv(std::span<const Route> routes, const RouteStyle& style,
+                      const std::filesystem::path& output, const Monitor& monitor = {});
 
 }  // namespace prm

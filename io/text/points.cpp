@@ -76,6 +76,18 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
   });
 }
 
+PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
+  const std::string text = read_text(path);
+  return about_file(path, [&] {
+    PathTable table;
+    parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+      table.points.push_back(row.points[0]);
+      table.lines.push_back(row.line);
+    });
+    return table;
+  });
+}
+
 void check_waypoint_count(std::uint64_t count) {
   if (count <= limits::kWaypoints) return;
   throw Error(Failure::kLimit,

@@ -36,6 +36,14 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor = {});
 
+struct PathTable {
+  std::vector<Point> points;
+  std::vector<std::int64_t> lines;  ///< Of the file, per point.
+};
+
+/// The same table, of any length, as the points of one route.
+PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
+
 /// Throws kLimit for more waypoints than limits::kWaypoints.
 void check_waypoint_count(std::uint64_t count);
 

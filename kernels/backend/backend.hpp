@@ -18,6 +18,7 @@ namespace prm {
 
 class CollisionChecker;
 class ThreadPool;
+struct TrueMargin;
 
 /// The matrices, block by block. A GPU works ahead while the caller handles a block.
 class RowSource {
@@ -36,6 +37,9 @@ class Scene {
 
   /// Adds the robot's margin to the blocked cells and returns them all. Call it before the rest.
   virtual BitGrid inflate(const RobotModel& robot, const Monitor& monitor = {}) = 0;
+  /// In place of that, for a scene whose free cells are the legal centres: from now on, segments
+  /// are tested for the robot at its true size.
+  virtual void use_true_margin(const TrueMargin& margin, const Monitor& monitor = {}) = 0;
   virtual std::vector<Cell> sample(const Sampling& sampling, const Monitor& monitor = {}) = 0;
   /// One source at a time per back end; it must not outlive the scene or the monitor's profile.
   virtual std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,

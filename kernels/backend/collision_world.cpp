@@ -1,18 +1,30 @@
 #include "kernels/backend/collision_world.hpp"
 
 #include "kernels/collision/collision_checker.hpp"
+#include "kernels/collision/lattice.hpp"
+#include "kernels/collision/true_margin.hpp"
 
 namespace prm {
 
-CollisionWorld::CollisionWorld(BitGrid obstacles, const RobotModel& robot, Point resolution,
-                               std::shared_ptr<Backend> backend, const Monitor& monitor)
-    : resolution_(resolution) {
-  if (robot.has_margin()) {
+CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
+                               std::shared_ptr<Backend> backend, ThreadPool& threads,
+                               const Monitor& monitor, double spare_bytes)
+    : has_true_margin_(robot.continuous && robot.has_margin()),
+      resolution_(map.geometry.resolution()),
+      threads_(threads),
+      spare_bytes_(spare_bytes) {
+  if (robot.continuous) {
+    const StageTimer timer(monitor.profile, "inflate", map.extent().cells(), "cells");
+    centres_ = std::make_shared<Lattice>(FreeSpace(map, robot, monitor), Lattice::Spacing::kCentres,
+                                         threads, monitor);
+    blocked_ = centres_->blocked();
+  } else if (robot.has_margin()) {
     backend_ = std::move(backend);
-    scene_ = backend_->load(obstacles, resolution, monitor);
-    obstacles = scene_->inflate(robot, monitor);
+    scene_ = backend_->load(obstacles(map, robot), resolution_, monitor);
+    blocked_ = std::make_shared<BitGrid>(scene_->inflate(robot, monitor));
+  } else {
+    blocked_ = std::make_shared<BitGrid>(obstacles(map, robot));
   }
-  blocked_ = std::make_shared<BitGrid>(std::move(obstacles));
 }
 
 Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
@@ -20,7 +32,12 @@ Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Moni
   if (!scene_ || backend_ != backend) {
     scene_.reset();
     backend_ = backend;
-    scene_ = backend->load(*blocked_, resolution_, monitor);
+    std::unique_ptr<Scene> scene = backend->load(*blocked_, resolution_, monitor);
+    if (has_true_margin_) {
+      scene->use_true_margin(TrueMargin(centres_->space(), spare_bytes_, threads_, monitor),
+                             monitor);
+    }
+    scene_ = std::move(scene);
   }
   return *scene_;
 }

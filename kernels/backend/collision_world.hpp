@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <mutex>
 
@@ -7,15 +8,23 @@
 
 namespace prm {
 
+class Lattice;
+
 /// The cells that the robot may not enter, and the segment test on them: on a back end, on the
 /// host or both, each made when first asked for and from the other where that is possible.
 class CollisionWorld {
  public:
-  /// Adds the robot's margin to the obstacles, on that back end.
-  CollisionWorld(BitGrid obstacles, const RobotModel& robot, Point resolution,
-                 std::shared_ptr<Backend> backend, const Monitor& monitor);
+  /// Adds the robot's margin to the obstacles, on that back end. For a continuous robot the host
+  /// does that, with these threads, and its lists of the obstacles' edges may take `spare_bytes`.
+  /// The threads must outlive the world.
+  CollisionWorld(const Map& map, const RobotModel& robot, std::shared_ptr<Backend> backend,
+                 ThreadPool& threads, const Monitor& monitor,
+                 double spare_bytes = std::numeric_limits<double>::infinity());
 
+  /// For a continuous robot, those whose centres are not legal.
   const BitGrid& blocked() const { return *blocked_; }
+  /// The cells' centres. Null unless the robot is continuous.
+  const Lattice* centres() const { return centres_.get(); }
   /// One thread at a time may use it, as for the back end itself.
   Scene& scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor);
   /// Safe on any thread.
@@ -27,7 +36,11 @@ class CollisionWorld {
   void fetch_checker();
 
   std::shared_ptr<const BitGrid> blocked_;
+  std::shared_ptr<const Lattice> centres_;
+  bool has_true_margin_;
   Point resolution_;
+  ThreadPool& threads_;
+  double spare_bytes_;
   std::mutex mutex_;
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Scene> scene_;

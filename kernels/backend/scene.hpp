@@ -7,6 +7,7 @@
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/leaping_walk.hpp"
+#include "kernels/collision/true_margin.hpp"
 #include "kernels/model/metric.hpp"
 #include "kernels/roadmap/edges.hpp"
 #include "kernels/sampling/samplers.hpp"
@@ -16,16 +17,24 @@ namespace prm {
 /// The segment test of both back ends. It builds its field when it is first needed.
 template <class Executor>
 struct Leaping {
-  LeapingWalk prepare(Executor& executor, BitGridView grid, Profile* profile) {
+  void use_true_margin(Executor& executor, const TrueMargin& margin) {
+    ball.emplace(executor, margin);
+  }
+
+  /// Returns `use(collides)`, for a test that is called as `collides(a, b)`.
+  template <class Use>
+  auto with_walk(Executor& executor, BitGridView grid, Profile* profile, Use use) {
+    if (ball) return use(ball->walk());
     if (!field) {
       const StageTimer timer(profile, "structure", grid.extent.cells(), "cells");
       field = std::make_shared<LeapField<Executor>>(build_leap_field(executor, grid));
       executor.wait();
     }
-    return {field->view()};
+    return use(LeapingWalk{field->view()});
   }
 
   std::shared_ptr<const LeapField<Executor>> field;
+  std::optional<BallField<Executor>> ball;
 };
 
 /// All of a Scene that the back ends have in common: everything but how rows are scheduled.
@@ -48,6 +57,13 @@ class SceneOn : public Scene {
     return result;
   }
 
+  void use_true_margin(const TrueMargin& margin, const Monitor& monitor) override {
+    const StageTimer timer(monitor.profile, "structure", extent_.cells(), "cells");
+    Executor executor = executor_for(monitor);
+    walk_.use_true_margin(executor, margin);
+    executor.wait();
+  }
+
   std::vector<Cell> sample(const Sampling& sampling, const Monitor& monitor) override {
     StageTimer timer(monitor.profile, "sample", 0, "nodes");
     Executor executor = executor_for(monitor);
@@ -58,7 +74,6 @@ class SceneOn : public Scene {
 
   Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,
                    const Monitor& monitor) override {
-    const auto collides = walk(monitor);
     std::optional<StageTimer> timer(std::in_place, monitor.profile, "neighbours", nodes.size(),
                                     "nodes");
     Executor executor = executor_for(monitor);
@@ -67,25 +82,31 @@ class SceneOn : public Scene {
         find_neighbours(executor, cells.data(), static_cast<std::int32_t>(nodes.size()), extent_,
                         resolution_, connect, budget);
     executor.wait();
-    timer.emplace(monitor.profile, "edges", static_cast<double>(tried.indices.size()) / 2, "pairs");
-    return keep_free_edges(executor, collides, cells.data(), tried);
+    timer.reset();
+    return with_walk(monitor, [&](const auto& collides) {
+      timer.emplace(monitor.profile, "edges", static_cast<double>(tried.indices.size()) / 2,
+                    "pairs");
+      return keep_free_edges(executor, collides, cells.data(), tried);
+    });
   }
 
   std::vector<std::uint8_t> listed_pairs(std::span<const Cell> nodes,
                                          std::span<const NodePair> pairs,
                                          const Monitor& monitor) override {
-    const auto collides = walk(monitor);
-    const StageTimer timer(monitor.profile, "edges", pairs.size(), "pairs");
-    Executor executor = executor_for(monitor);
-    return test_pair_list(executor, collides, executor.upload(nodes).data(), pairs);
+    return with_walk(monitor, [&](const auto& collides) {
+      const StageTimer timer(monitor.profile, "edges", pairs.size(), "pairs");
+      Executor executor = executor_for(monitor);
+      return test_pair_list(executor, collides, executor.upload(nodes).data(), pairs);
+    });
   }
 
  protected:
   Executor executor_for(const Monitor& monitor) const { return executor_.watching(monitor); }
   Metric metric() const { return Metric::of(resolution_); }
-  auto walk(const Monitor& monitor) {
+  template <class Use>
+  auto with_walk(const Monitor& monitor, Use use) {
     Executor executor = executor_for(monitor);
-    return walk_.prepare(executor, grid(), monitor.profile);
+    return walk_.with_walk(executor, grid(), monitor.profile, use);
   }
   /// Null until a walk has needed it.
   const auto& field() const { return walk_.field; }

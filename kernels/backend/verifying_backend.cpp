@@ -44,6 +44,11 @@ class VerifyingScene : public Scene {
     return blocked;
   }
 
+  void use_true_margin(const TrueMargin& margin, const Monitor& monitor) override {
+    checked_->use_true_margin(margin, monitor);
+    reference_->use_true_margin(margin, aside(monitor));
+  }
+
   std::vector<Cell> sample(const Sampling& sampling, const Monitor& monitor) override {
     std::vector<Cell> nodes = checked_->sample(sampling, monitor);
     check<Cell>("node", nodes, reference_->sample(sampling, aside(monitor)));

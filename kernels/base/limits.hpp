@@ -16,6 +16,8 @@ inline constexpr std::int64_t kNodes = 50'000'000;
 inline constexpr std::int64_t kAllPairsNodes = 262'144;
 inline constexpr std::int64_t kNeighbours = 4'096;
 inline constexpr std::int64_t kWaypoints = 1'024;
+/// Of one smooth route.
+inline constexpr std::int64_t kCurvePoints = 4'000'000;
 inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.

@@ -8,7 +8,7 @@ namespace prm {
 /// "a search needs "; whoever set the budget knows the way out, and finishes it.
 class OverBudget : public Error {
  public:
-  enum class Use { kGraph, kRoutes, kSearch };
+  enum class Use { kGraph, kRoutes, kSearch, kTrueMargin };
   enum class Resource { kMemory, kDisk };
 
   OverBudget(const std::string& subject, Use what, Resource of, double needed, double budget)

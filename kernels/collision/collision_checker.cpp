@@ -3,11 +3,15 @@
 #include <utility>
 
 #include "kernels/collision/inflate.hpp"
+#include "kernels/collision/lattice.hpp"
 
 namespace prm {
 
 BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threads,
                       const Monitor& monitor) {
+  if (robot.continuous && robot.has_margin()) {
+    return *Lattice({map, robot, monitor}, Lattice::Spacing::kCentres, threads, monitor).blocked();
+  }
   BitGrid grid = obstacles(map, robot);
   if (robot.has_margin()) {
     CpuExecutor executor(threads, monitor);

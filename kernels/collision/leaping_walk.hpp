@@ -70,10 +70,13 @@ class Walker {
     return field.boxes[static_cast<std::uint32_t>(first_box_) + field.offset(at_)];
   }
 
+  PRM_HD std::uint32_t brick(const LeapFieldView& field) const {
+    return first_brick_ + field.offset(unmirrored());
+  }
+
   /// The blocked cells of this brick that lie near the segment, seen from above.
   PRM_HD std::uint64_t suspects(const LeapFieldView& field) const {
-    const Cell way = unmirrored();
-    return field.blocked[first_brick_ + field.offset(way)] & field.lines[line_.line_through(way)];
+    return field.blocked[brick(field)] & field.lines[line_.line_through(unmirrored())];
   }
 
   /// The cells of this brick around the part of the segment that lies in its layer. It
@@ -232,20 +235,29 @@ class Walker {
 };
 
 /// Whether the segment between the centres of two cells of the map meets a blocked cell's closed
-/// box.
-PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) {
-  for (Walker walker(field.bricks, a, b);;) {
-    const EmptyBox box = walker.box(field);
-    if (box.holds_obstacle() && walker.touches_any(walker.suspects(field))) return true;
+/// box in `walk.field`, and the walk confirms that as a hit.
+template <class Walk>
+PRM_HD bool walk_collides(const Walk& walk, Cell a, Cell b) {
+  for (Walker walker(walk.field.bricks, a, b);;) {
+    const EmptyBox box = walker.box(walk.field);
+    if (box.holds_obstacle() && walker.touches_any(walker.suspects(walk.field)) &&
+        walk.confirms(walker, a, b)) {
+      return true;
+    }
     if (!walker.leap(box)) return false;
   }
 }
 
-/// The same, as a value that stages take.
+/// The segment test on whole cells, as a value that stages take.
 struct LeapingWalk {
   LeapFieldView field;
 
-  PRM_HD bool operator()(Cell a, Cell b) const { return segment_collides(field, a, b); }
+  PRM_HD static bool confirms(const Walker& /*walker*/, Cell /*a*/, Cell /*b*/) { return true; }
+  PRM_HD bool operator()(Cell a, Cell b) const { return walk_collides(*this, a, b); }
 };
+
+PRM_HD inline bool segment_collides(const LeapFieldView& field, Cell a, Cell b) {
+  return LeapingWalk{field}(a, b);
+}
 
 }  // namespace prm

@@ -1,13 +1,18 @@
 #include "kernels/collision/tile_walk.hpp"
 
+#include <type_traits>
 #include <utility>
+
+#include "kernels/collision/ball_walk.hpp"
 
 namespace prm {
 namespace {
 
 /// One walk alone waits for each load and mispredicts where it ends. Taking one step of every walk
 /// in turn, with the choices kept as bits, leaves the processor only independent work.
-TileRow walk_together(const LeapFieldView field, Cell from, const Cell* others, TileRow walking) {
+template <class Walk>
+TileRow walk_together(const Walk& walk, Cell from, const Cell* others, TileRow walking) {
+  const LeapFieldView field = walk.field;
   Walker walkers[kTile];
   EmptyBox boxes[kTile];
   std::uint64_t suspects[kTile];
@@ -33,15 +38,19 @@ TileRow walk_together(const LeapFieldView field, Cell from, const Cell* others, 
         suspected |= (TileRow{!hit} & TileRow{suspects[i] != 0}) << i;
       });
     }
+    if constexpr (!std::is_same_v<Walk, LeapingWalk>) {
+      for_each_bit(hits & walking, [&](int i) {
+        hits ^= TileRow{!walk.confirms(walkers[i], from, others[i])} << i;
+      });
+    }
     for_each_bit(std::exchange(walking, 0) & ~hits,
                  [&](int i) { walking |= TileRow{walkers[i].leap(boxes[i])} << i; });
   }
   return hits;
 }
 
-}  // namespace
-
-Tile test_tile(const LeapingWalk& walk, TileNodes nodes) {
+template <class Walk>
+Tile walk_tile(const Walk& walk, TileNodes nodes) {
   const LeapFieldView field = walk.field;
   Tile hits{};
   int probed = 0;
@@ -56,9 +65,19 @@ Tile test_tile(const LeapingWalk& walk, TileNodes nodes) {
       probed += kTile;
       settled += count_bits(row);
     }
-    hits[r] = row | walk_together(field, from, nodes.columns.data(), nodes.wanted(r) & ~row);
+    hits[r] = row | walk_together(walk, from, nodes.columns.data(), nodes.wanted(r) & ~row);
   }
   return hits;
+}
+
+}  // namespace
+
+Tile test_tile(const LeapingWalk& walk, TileNodes nodes) {
+  return walk_tile(walk, nodes);
+}
+
+Tile test_tile(const BallWalk& walk, TileNodes nodes) {
+  return walk_tile(walk, nodes);
 }
 
 }  // namespace prm

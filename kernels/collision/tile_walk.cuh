@@ -54,7 +54,9 @@ struct SharedTile {
   /// Walks differ tenfold in length, so a lane does not wait for its warp: it leaps until it is
   /// done or meets suspects, and once few are left leaping, the others test their suspects and take
   /// new pairs together.
-  __device__ void walk(const LeapFieldView& field) {
+  template <class Walk>
+  __device__ void walk(const Walk& rule) {
+    const LeapFieldView& field = rule.field;
     constexpr int kFewLanes = 12;
     Walker walker;
     int pair = 0;
@@ -62,7 +64,9 @@ struct SharedTile {
     std::uint64_t suspects = 0;
     for (bool more = true;;) {
       if (suspects != 0) {
-        const bool hit = walker.touches_any(suspects & walker.cells_in_reach());
+        const bool hit =
+            walker.touches_any(suspects & walker.cells_in_reach()) &&
+            rule.confirms(walker, rows[pair / kTile].cell(), columns[pair % kTile].cell());
         if (hit) atomicOr(&hits[pair / kTile], TileRow{1} << pair % kTile);
         leaping = !hit && walker.leap({1, 1});
         suspects = 0;

@@ -8,6 +8,8 @@
 
 namespace prm {
 
+struct BallWalk;
+
 using Tile = std::array<TileRow, kTile>;
 
 /// The nodes of a tile's rows and columns, at most kTile of each.
@@ -41,5 +43,6 @@ Tile test_tile(const Collides& collides, TileNodes nodes) {
 
 /// The same, faster: a row's walks advance together.
 Tile test_tile(const LeapingWalk& walk, TileNodes nodes);
+Tile test_tile(const BallWalk& walk, TileNodes nodes);
 
 }  // namespace prm

@@ -11,12 +11,20 @@ namespace prm {
 namespace {
 
 struct Plain {
-  static auto prepare(CpuExecutor& /*executor*/, BitGridView grid, Profile* /*profile*/) {
-    return [grid](Cell a, Cell b) {
-      return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
-    };
+  void use_true_margin(CpuExecutor& /*executor*/, const TrueMargin& margin) {
+    space = margin.space;
   }
+
+  template <class Use>
+  auto with_walk(CpuExecutor& /*executor*/, BitGridView grid, Profile* /*profile*/, Use use) const {
+    return use([this, grid](Cell a, Cell b) {
+      if (space) return !space->is_legal(space->centre(a), space->centre(b));
+      return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
+    });
+  }
+
   std::shared_ptr<const LeapField<CpuExecutor>> field;  ///< It needs none.
+  std::optional<FreeSpace> space;
 };
 
 template <class Walk>
@@ -26,9 +34,11 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
                                        const Monitor& monitor) override {
-    const auto collides = this->walk(monitor);
-    return std::make_unique<CpuRows<decltype(this->walk(monitor))>>(
-        this->executor_for(monitor), collides, nodes, this->metric(), layout, monitor.profile);
+    return this->with_walk(
+        monitor, [&]<class Collides>(const Collides& collides) -> std::unique_ptr<RowSource> {
+          return std::make_unique<CpuRows<Collides>>(this->executor_for(monitor), collides, nodes,
+                                                     this->metric(), layout, monitor.profile);
+        });
   }
   std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
     return this->field() ? std::make_shared<CollisionChecker>(std::move(blocked), this->field())

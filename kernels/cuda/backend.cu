@@ -16,8 +16,10 @@ class CudaScene : public SceneOn<CudaExecutor> {
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
                                        const Monitor& monitor) override {
-    return stream_rows(executor_for(monitor), ring_, walk(monitor).field, nodes, metric(), layout,
-                       monitor.profile);
+    return with_walk(monitor, [&](const AnyWalk& walk) {
+      return stream_rows(executor_for(monitor), ring_, walk, nodes, metric(), layout,
+                         monitor.profile);
+    });
   }
 
   std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {

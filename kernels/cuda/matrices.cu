@@ -25,9 +25,14 @@ __device__ void write_tile(const TileJob& job, int tile_row, int tile_column,
   }
 }
 
+/// Per multiprocessor. Measuring distances takes more registers.
+template <class Walk>
+constexpr int kResidentTiles = std::is_same_v<Walk, BallWalk> ? 6 : 8;
+
 /// One thread block makes one tile of D, N and the steps, and its mirror image.
-__global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
-    matrices_kernel(const TileJob job, const LeapFieldView field) {
+template <class Walk>
+__global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
+    matrices_kernel(const TileJob job, const Walk walk) {
   __shared__ SharedTile tile;
   const int tile_row = job.first_tile_row() + blockIdx.x;
   // Right to left: the longest segments start first, and the cheap tiles fill the launch's tail.
@@ -51,9 +56,9 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
   }
   __syncthreads();
   if (!recall) {
-    tile.probe(field, diagonal);
+    tile.probe(walk.field, diagonal);
     __syncthreads();
-    tile.walk(field);
+    tile.walk(walk);
     __syncthreads();
   }
 
@@ -70,17 +75,26 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, 8)
     job.saved_tile(tile_row, tile_column)[lane] = own_row;
 }
 
+template <class Walk>
+void launch(const TileJob& job, const Walk& walk, cudaStream_t stream) {
+  matrices_kernel<<<dim3(job.tile_rows(), job.tile_columns()), dim3(kTile, kWarpsPerTile), 0,
+                    stream>>>(job, walk);
+  PRM_CUDA(cudaGetLastError());
+}
+
 }  // namespace
 
-void launch_matrices(const TileJob& job, const LeapFieldView& field, cudaStream_t stream) {
-  matrices_kernel<<<dim3(job.tile_rows(), job.tile_columns()), dim3(kTile, kWarpsPerTile), 0,
-                    stream>>>(job, field);
-  PRM_CUDA(cudaGetLastError());
+void launch_matrices(const TileJob& job, const LeapingWalk& walk, cudaStream_t stream) {
+  launch(job, walk, stream);
+}
+
+void launch_matrices(const TileJob& job, const BallWalk& walk, cudaStream_t stream) {
+  launch(job, walk, stream);
 }
 
 cudaError_t probe_kernel_image() {
   cudaFuncAttributes attributes{};
-  return PRM_CUDA_STATUS(cudaFuncGetAttributes(&attributes, matrices_kernel));
+  return PRM_CUDA_STATUS(cudaFuncGetAttributes(&attributes, matrices_kernel<LeapingWalk>));
 }
 
 }  // namespace prm::cuda

@@ -8,11 +8,11 @@ namespace {
 
 class CudaRows : public RowSource {
  public:
-  CudaRows(const CudaExecutor& executor, Ring& ring, LeapFieldView field,
+  CudaRows(const CudaExecutor& executor, Ring& ring, const AnyWalk& walk,
            std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile* profile)
       : stream_(executor.stream()),
         ring_(ring),
-        field_(field),
+        walk_(walk),
         layout_(layout),
         profile_(profile),
         nodes_(executor.upload(nodes)),
@@ -69,7 +69,7 @@ class CudaRows : public RowSource {
     const Slot& slot = slots_[number % BlockLayout::kRingSlots];
     job_.block = block_in(ring_.mapped ? ring_.memory.get() : staging_.data(), number);
     PRM_CUDA(cudaEventRecord(slot.computing.get(), stream_));
-    launch_matrices(job_, field_, stream_);
+    std::visit([&](const auto& walk) { launch_matrices(job_, walk, stream_); }, walk_);
     PRM_CUDA(cudaEventRecord(slot.computed.get(), stream_));
     if (ring_.mapped) return;
 
@@ -84,7 +84,7 @@ class CudaRows : public RowSource {
 
   cudaStream_t stream_;
   Ring& ring_;
-  LeapFieldView field_;
+  AnyWalk walk_;
   BlockLayout layout_;
   Profile* profile_;
   DeviceBuffer<Cell> nodes_;
@@ -99,7 +99,7 @@ class CudaRows : public RowSource {
 }  // namespace
 
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
-                                       LeapFieldView field, std::span<const Cell> nodes,
+                                       const AnyWalk& walk, std::span<const Cell> nodes,
                                        Metric metric, const BlockLayout& layout, Profile* profile) {
   if (ring.bytes < layout.ring_bytes()) {
     const StageTimer timer(profile, "pin", layout.ring_bytes(), "bytes");
@@ -108,7 +108,7 @@ std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
     ring.memory = make_pinned(layout.ring_bytes());
     ring.bytes = layout.ring_bytes();
   }
-  return std::make_unique<CudaRows>(executor, ring, field, nodes, metric, layout, profile);
+  return std::make_unique<CudaRows>(executor, ring, walk, nodes, metric, layout, profile);
 }
 
 }  // namespace prm::cuda

@@ -2,13 +2,16 @@
 
 #include <memory>
 #include <span>
+#include <variant>
 
 #include "kernels/backend/backend.hpp"
-#include "kernels/collision/leap_field.hpp"
+#include "kernels/collision/ball_walk.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "kernels/model/metric.hpp"
 
 namespace prm::cuda {
+
+using AnyWalk = std::variant<LeapingWalk, BallWalk>;
 
 /// The way by which row blocks reach the host. It is kept between builds, as pinning is slow.
 struct Ring {
@@ -22,7 +25,7 @@ struct Ring {
 
 /// While the caller handles one block, the next is being copied and the one after computed.
 std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
-                                       LeapFieldView field, std::span<const Cell> nodes,
+                                       const AnyWalk& walk, std::span<const Cell> nodes,
                                        Metric metric, const BlockLayout& layout, Profile* profile);
 
 }  // namespace prm::cuda

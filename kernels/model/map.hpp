@@ -51,6 +51,8 @@ struct RobotModel {
   double robot_radius_m = 0;
   /// Makes the robot an ellipsoid of this half-height; without it the robot is a ball.
   std::optional<double> vertical_radius_m;
+  /// The robot keeps its true size, and routes turn anywhere. Otherwise whole cells are blocked.
+  bool continuous = false;
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
   friend bool operator==(const RobotModel&, const RobotModel&) = default;

@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "kernels/base/error.hpp"
+
 namespace prm {
+
+void RouteStyle::validate() const {
+  if (speed_m_s.has_value() == acceleration_m_s2.has_value()) return;
+  throw Error(Failure::kUsage, speed_m_s ? "--speed needs --acceleration too, in m/s^2"
+                                         : "--acceleration needs --speed too, in m/s");
+}
 
 std::vector<Point> WaypointRoutes::route(std::int32_t from, std::int32_t to) const {
   if (from == to) return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -44,6 +45,41 @@ struct Route {
   bool grid_search = false;          ///< The roadmap missed this way; it was found on the grid.
   double start_snap_m = 0;           ///< How far a blocked start was moved.
   double goal_snap_m = 0;
+  /// The radius, rounded up to whole cells, may be why there is no route.
+  bool blames_rounding = false;
+
+  /// These three come with a RouteStyle that asks for them.
+  std::optional<double> clearance_m;  ///< The least distance to a blocked box; infinite if none.
+  std::vector<double> headings_rad;   ///< Per point, from the world's x axis towards its y axis.
+  std::vector<double> times_s;        ///< Per point, from the start.
+};
+
+/// What is asked of a route besides being short.
+struct RouteStyle {
+  /// Room to spare beyond the robot's radius.
+  std::optional<double> clearance_m;
+  bool smooth = false;
+  /// The most between two points of a smooth route; by default a cell.
+  std::optional<double> step_m;
+  /// Both or neither.
+  std::optional<double> speed_m_s;
+  std::optional<double> acceleration_m_s2;
+
+  bool is_timed() const { return speed_m_s.has_value(); }
+  bool is_smooth() const { return smooth || step_m || is_timed(); }
+  bool is_plain() const { return !clearance_m && !is_smooth(); }
+  /// Throws kUsage, naming the option.
+  void validate() const;
+};
+
+/// The verdict on a route from anywhere.
+struct PathCheck {
+  enum class Fault { kNone, kOutside, kTooClose };
+
+  Fault fault = Fault::kNone;
+  /// Of the first fault, from 0: the point outside the map, or the start of the close segment.
+  std::size_t point = 0;
+  double clearance_m = 0;
 };
 
 /// The routes between all W waypoints of a roadmap, and the order to visit them in.

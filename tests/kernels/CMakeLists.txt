@@ -6,7 +6,8 @@ prm_add_test(kernels SOURCES
   inflation_test.cpp
   matrices_test.cpp
   neighbours_test.cpp
-  sampling_test.cpp)
+  sampling_test.cpp
+  true_margin_test.cpp)
 if(PRM_HAS_CUDA)
   target_sources(kernels_test PRIVATE soak_test.cu)
 endif()

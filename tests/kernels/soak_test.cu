@@ -31,7 +31,8 @@ Tally compare_with_plain_walk(const CudaExecutor& executor, const BitGrid& block
   std::uint8_t* hits = matrix.data();
   const auto field = build_leap_field(executor, grid);
   PRM_CUDA(cudaMemsetAsync(hits, 7, matrix.size(), executor.stream()));
-  launch_matrices({nodes, {}, {0, kNodes, kNodes, hits}}, field.view(), executor.stream());
+  launch_matrices({nodes, {}, {0, kNodes, kNodes, hits}}, LeapingWalk{field.view()},
+                  executor.stream());
 
   const auto count_buffer = executor.upload<unsigned>(std::vector<unsigned>(2));
   unsigned* counts = count_buffer.data();

@@ -31,6 +31,7 @@ class FaultyGpu : public Backend, Scene, RowSource {
   BitGrid inflate(const RobotModel& robot, const Monitor& /*monitor*/) override {
     return scene_->inflate(robot);
   }
+  void use_true_margin(const TrueMargin& /*margin*/, const Monitor& /*monitor*/) override {}
   std::vector<Cell> sample(const Sampling& sampling, const Monitor& /*monitor*/) override {
     return scene_->sample(sampling);
   }

@@ -65,6 +65,39 @@ BitGrid inflated(const BitGrid& obstacles, Point resolution, double radius_m,
   return result;
 }
 
+std::vector<Cell> cells_of(const BitGrid& grid) {
+  std::vector<Cell> cells;
+  for (std::int64_t i = 0; i < grid.extent().cells(); ++i) {
+    if (grid.test(grid.extent().cell(i))) cells.push_back(grid.extent().cell(i));
+  }
+  return cells;
+}
+
+double distance(const std::vector<Cell>& blocked, Point cell, Point a, Point b, double least) {
+  const double length =
+      std::hypot((b.x - a.x) * cell.x, (b.y - a.y) * cell.y, (b.z - a.z) * cell.z);
+  for (const Cell box : blocked) {
+    const auto at = [&](double t) {
+      const auto gap = [t](double from, double to, int low, double side) {
+        const double beyond =
+            side * std::max(std::abs(from + t * (to - from) - low - 0.5) - 0.5, 0.0);
+        return beyond * beyond;
+      };
+      return std::sqrt(gap(a.x, b.x, box.x, cell.x) + gap(a.y, b.y, box.y, cell.y) +
+                       gap(a.z, b.z, box.z, cell.z));
+    };
+    double low = 0;
+    double high = 1;
+    while (high - low > 1e-14 && at(low) - (high - low) * length < least) {
+      const double left = (2 * low + high) / 3;
+      const double right = (low + 2 * high) / 3;
+      at(left) > at(right) ? low = left : high = right;
+    }
+    least = std::min(least, at(low));
+  }
+  return least;
+}
+
 std::vector<int> regions(const BitGrid& blocked) {
   const Extent extent = blocked.extent();
   std::vector<int> labels(extent.cells(), -1);

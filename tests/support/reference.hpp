@@ -14,6 +14,12 @@ bool collides(const BitGrid& blocked, Cell a, Cell b);
 BitGrid inflated(const BitGrid& obstacles, Point resolution, double radius_m,
                  double vertical_radius_m);
 
+std::vector<Cell> cells_of(const BitGrid& grid);
+
+/// The least distance from a segment to the box of a blocked cell, by ternary search on each box.
+/// The ends are in cells, and `cell` has a cell's sides. It is `least` if none is nearer.
+double distance(const std::vector<Cell>& blocked, Point cell, Point a, Point b, double least);
+
 /// Flood fill through faces: a label per cell, by Extent::index, and -1 where it is blocked.
 std::vector<int> regions(const BitGrid& blocked);
 

@@ -124,13 +124,29 @@ typedef enum prm_outcome {
  * the nearest free cell within `snap`. A roadmap's first query prepares its search. */
 PRM_API prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const double goal[3],
                             double snap, prm_route** route);
+/* The same, with the options clearance, smooth, step, speed and acceleration. */
+PRM_API prm_status prm_plan_with_options(const prm_roadmap* roadmap, const double start[3],
+                                         const double goal[3], double snap,
+                                         const prm_options* options, prm_route** route);
 /* A route that was not found has no points and an infinite length. NULL counts as disconnected. */
 PRM_API prm_outcome prm_route_outcome(const prm_route* route);
 PRM_API double prm_route_length(const prm_route* route);
 PRM_API int64_t prm_route_point_count(const prm_route* route);
 /* The positions from start to goal, which live as long as the route. */
 PRM_API const double* prm_route_points(const prm_route* route);
+/* The least distance to an obstacle, if the route was planned with any of those options; else NaN.
+ */
+PRM_API double prm_route_clearance(const prm_route* route);
+/* One value per point, or NULL. A smooth route has headings, in radians from the x axis towards the
+ * y axis. With speed and acceleration it has times, in seconds from the start. */
+PRM_API const double* prm_route_headings(const prm_route* route);
+PRM_API const double* prm_route_times(const prm_route* route);
 PRM_API void prm_route_destroy(prm_route* route);
+
+/* Checks the line through `count` positions from anywhere. `is_safe` is 1 if it stays in the map
+ * and keeps the robot's radius, else 0. `clearance` may be NULL. */
+PRM_API prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions,
+                                   int64_t count, int* is_safe, double* clearance);
 
 #ifdef __cplusplus
 }

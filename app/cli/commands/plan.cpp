@@ -37,7 +37,7 @@ class Answers {
 
   /// Returns whether there is a route. Having none is this command's failure, and logged as one.
   bool answer_one(const Query& query) {
-    const Route route = roadmap_.plan(query, snap_m_, console_.monitor());
+    const Route route = plan(query);
     const bool found = route.status == RouteStatus::kOk;
     console_.print(found || arguments_.flag("json") ? record(route)
                                                     : fmt::format("{}\n", name_of(route.status)));
@@ -54,7 +54,9 @@ class Answers {
       const Monitor of_block =
           console_.monitor().part(first / total, (first + block.size()) / total);
       std::string text;
-      for (const Route& route : roadmap_.planner().plan_all(block, snap_m_, of_block)) {
+      std::vector<Route> routes = roadmap_.planner().plan_all(block, snap_m_, of_block);
+      roadmap_.shape(routes, arguments_.settings().route, console_.monitor());
+      for (const Route& route : routes) {
         solved += route.status == RouteStatus::kOk ? 1 : 0;
         text += record(route);
       }
@@ -70,12 +72,18 @@ class Answers {
     InputLines lines(console_.monitor());
     while (const std::optional<std::string> line = lines.next()) {
       if (const std::optional<Query> query = parse_or_refuse(*line)) {
-        console_.print(record(roadmap_.plan(*query, snap_m_, console_.monitor())));
+        console_.print(record(plan(*query)));
       }
     }
   }
 
  private:
+  Route plan(const Query& query) const {
+    Route route = roadmap_.plan(query, snap_m_, console_.monitor());
+    roadmap_.shape({&route, 1}, arguments_.settings().route, console_.monitor());
+    return route;
+  }
+
   std::string record(const Route& route) {
     if (keeps_) routes_.push_back(route);
     return as_asked(route, arguments_);
@@ -124,6 +132,7 @@ void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
 Outcome run(const Arguments& arguments, Console& console) {
   const Monitor& monitor = console.monitor();
   check_question(arguments);
+  arguments.settings().route.validate();
   const OptionValue* snap = arguments.find("snap");
   const double snap_m = snap != nullptr ? snap->length() : 0;
   const std::optional<fs::path> output = arguments.path("output");
@@ -159,7 +168,7 @@ Outcome run(const Arguments& arguments, Console& console) {
     answers.answer_all(read_queries(*queries, roadmap->map, monitor).queries);
   }
 
-  if (output) write_routes_csv(answers.routes(), *output, monitor);
+  if (output) write_routes_csv(answers.routes(), arguments.settings().route, *output, monitor);
   if (plot) render_roadmap(roadmap.data(), answers.routes(), *plot, {}, threads, monitor);
   return Outcome::kDone;
 }
@@ -178,10 +187,11 @@ Command plan_command() {
                {"map", "FILE", "Refuse the roadmap unless it was made from this map"},
                {"output", "FILE", "Also write the routes' points as CSV"},
                kPlotOption},
-              {kMapGroup, "threads"}),
+              {kRouteGroup, kMapGroup, "threads"}),
           R"(
   prm plan roadmap.h5 --from -1,2 --to 40,35 --plot route.png
   prm plan roadmap.h5 --queries trips.csv -o routes.csv
+  prm plan roadmap.h5 --from -1,2 --to 40,35 --clearance 0.3 --speed 1 --acceleration 0.5
   echo 1,2,40,35 | prm plan roadmap.h5 --queries - --json)",
           run};
 }

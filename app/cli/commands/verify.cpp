@@ -1,16 +1,48 @@
 #include "app/pipeline/verify.hpp"
 
+#include <fmt/core.h>
+
 #include "app/cli/results.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "io/text/points.hpp"
+#include "kernels/collision/free_space.hpp"
 
 namespace prm {
 namespace {
+
+std::string describe_fault(const PathFacts& facts, const PathTable& path,
+                           const RoadmapData& roadmap) {
+  const std::size_t at = facts.check.point;
+  const std::string place = fmt::format("{}, line {}", facts.file.string(), path.lines[at]);
+  if (facts.check.fault == PathCheck::Fault::kOutside) {
+    return place + ": the point lies outside the map; `prm info` shows its origin and size";
+  }
+  return fmt::format(
+      "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "
+      "radius {} m",
+      place, at + 1 < path.points.size() ? "the way to the next point comes" : "the point lies",
+      facts.check.clearance_m, roadmap.robot.robot_radius_m);
+}
+
+void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
+                 const Arguments& arguments, Console& console) {
+  const PathTable path = read_path(file, roadmap.map, console.monitor());
+  const FreeSpace space(roadmap.map, roadmap.robot, console.monitor());
+  const PathFacts facts{file, std::ssize(path.points), space.check(path.points, console.monitor())};
+  const bool safe = facts.check.fault == PathCheck::Fault::kNone;
+  if (safe || arguments.flag("json")) summarise(facts, arguments, console);
+  if (!safe) throw Error(Failure::kMismatch, describe_fault(facts, path, roadmap));
+}
 
 Outcome run(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const std::filesystem::path& file = arguments.operands()[0];
   const RoadmapReader reader(file);
   const RoadmapData roadmap = reader.read(console.monitor());
+  if (const auto path = arguments.path("path")) {
+    verify_path(*path, roadmap, arguments, console);
+    return Outcome::kDone;
+  }
 
   ThreadPool threads(arguments.settings().runtime.threads);
   RoadmapVerifier verifier(threads, console.monitor());
@@ -30,13 +62,16 @@ Outcome run(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command verify_command() {
-  return {"verify",
-          "Recheck a stored roadmap with the plain cell-by-cell walk",
-          {"ROADMAP", "A file that `prm build` wrote"},
-          with_settings({}, {"threads"}),
-          R"(
-  prm verify roadmap.h5)",
-          run};
+  return {
+      "verify",
+      "Recheck a stored roadmap with the plain walk, or check a route",
+      {"ROADMAP", "A file that `prm build` wrote"},
+      with_settings({{"path", "FILE", "Instead, check that this table of points keeps the radius"}},
+                    {"threads"}),
+      R"(
+  prm verify roadmap.h5
+  prm verify roadmap.h5 --path route.csv --json)",
+      run};
 }
 
 }  // namespace prm

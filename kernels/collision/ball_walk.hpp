@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernels/collision/convex_edges.hpp"
+#include "kernels/collision/leaping_walk.hpp"
+
+namespace prm {
+
+/// What a brick of a TrueMargin holds.
+struct alignas(16) MarginBrick {
+  /// Its cells that have no legal point.
+  std::uint64_t core;
+  /// The convex edges that the ball may meet in its other cells.
+  std::uint32_t first_edge;
+  std::uint32_t end_edge;
+};
+
+/// The segment test for the robot at its true size, between legal cell centres. It walks the core
+/// and the rim of a TrueMargin as one. Touching the core is a hit, decided in integers; only where
+/// a segment touches the rim alone are distances measured.
+struct BallWalk {
+  /// Its probes read the core alone.
+  LeapFieldView field;
+  Ball ball;
+  const MarginBrick* bricks = nullptr;
+  const ConvexEdge* edges = nullptr;
+
+  /// For a walker between those cells that touches a blocked cell of its brick.
+  PRM_HD bool confirms(const Walker& walker, Cell a, Cell b) const {
+    const MarginBrick brick = bricks[walker.brick(field)];
+    if (walker.touches_any(walker.suspects(field) & brick.core)) return true;
+    // Always from the same end, so that N is symmetric whatever the rounding.
+    const bool forwards = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+    const Cell first = forwards ? a : b;
+    const Cell d = forwards ? b - a : a - b;
+    const Vec from{first.x + 0.5, first.y + 0.5, first.z + 0.5};
+    const Vec way = ball.cell * Vec{1.0 * d.x, 1.0 * d.y, 1.0 * d.z};
+    for (std::uint32_t i = brick.first_edge; i < brick.end_edge; ++i) {
+      if (edges[i].is_met(ball, from, way)) return true;
+    }
+    return false;
+  }
+
+  PRM_HD bool operator()(Cell a, Cell b) const { return walk_collides(*this, a, b); }
+};
+
+}  // namespace prm

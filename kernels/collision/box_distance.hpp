@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "kernels/collision/vec.hpp"
+#include "kernels/model/cell.hpp"
+
+namespace prm {
+
+/// A closed box.
+struct Bounds {
+  Vec low;
+  Vec high;
+
+  PRM_HD Vec nearest_to(Vec p) const {
+    return {std::min(std::max(p.x, low.x), high.x), std::min(std::max(p.y, low.y), high.y),
+            std::min(std::max(p.z, low.z), high.z)};
+  }
+  PRM_HD double distance_squared(Vec p) const {
+    const Vec gap = p - nearest_to(p);
+    return dot(gap, gap);
+  }
+  /// The most that `dot(direction, p)` is for a point of the box.
+  PRM_HD double support(Vec direction) const {
+    const Vec a = direction * low;
+    const Vec b = direction * high;
+    return std::max(a.x, b.x) + std::max(a.y, b.y) + std::max(a.z, b.z);
+  }
+};
+
+/// The cells from `first` to `last` on each axis, both included.
+struct CellRange {
+  std::uint16_t first[3];
+  std::uint16_t last[3];
+
+  PRM_HD static CellRange of(Cell from, Cell to) {
+    const auto narrow = [](int value) { return static_cast<std::uint16_t>(value); };
+    return {{narrow(from.x), narrow(from.y), narrow(from.z)},
+            {narrow(to.x), narrow(to.y), narrow(to.z)}};
+  }
+  PRM_HD Bounds bounds(Vec cell) const {
+    return {cell * Vec{1.0 * first[0], 1.0 * first[1], 1.0 * first[2]},
+            cell * Vec{last[0] + 1.0, last[1] + 1.0, last[2] + 1.0}};
+  }
+};
+
+/// The least squared distance from the segment between `from` and `from + way` to the box. It is
+/// convex along the segment, and its slope is linear between the planes of the box's sides.
+PRM_HD inline double segment_distance_squared(Vec from, Vec way, const Bounds& box) {
+  const auto slope_at = [&](double t) {
+    const Vec p = from + t * way;
+    return dot(p - box.nearest_to(p), way);
+  };
+  double before = 0;
+  double after = 1;
+  double falling = slope_at(before);
+  if (falling >= 0) return box.distance_squared(from);
+  double rising = slope_at(after);
+  if (rising <= 0) return box.distance_squared(from + way);
+  const auto narrow = [&](double offset, double length) {
+    if (length == 0) return;
+    const double t = offset / length;
+    if (t <= before || t >= after) return;
+    const double slope = slope_at(t);
+    (slope < 0 ? before : after) = t;
+    (slope < 0 ? falling : rising) = slope;
+  };
+  for (int side = 0; side < 2; ++side) {
+    const Vec offset = (side == 0 ? box.low : box.high) - from;
+    narrow(offset.x, way.x);
+    narrow(offset.y, way.y);
+    narrow(offset.z, way.z);
+  }
+  return box.distance_squared(from +
+                              (before + (after - before) * falling / (falling - rising)) * way);
+}
+
+/// All that is closer than `radius` to a segment.
+class Capsule {
+ public:
+  PRM_HD Capsule(Vec a, Vec b, double radius)
+      : from_(a),
+        way_(b - a),
+        middle_(a + b),
+        size_(magnitudes(way_)),
+        radius_squared_(radius * radius) {}
+
+  /// A quick test by separating axes. False is certain.
+  PRM_HD bool may_meet(const Bounds& box) const {
+    // Every length is doubled, which spares the halving.
+    const Vec offset = box.low + box.high - middle_;
+    const Vec size = box.high - box.low;
+    const Vec apart = magnitudes(offset) - size - size_;
+    const Vec gap = apart + magnitudes(apart);
+    if (dot(gap, gap) >= 16 * radius_squared_) return false;
+    const auto beside = [&](int u, int v) {
+      const double reach = fabs(offset[u] * way_[v] - offset[v] * way_[u]) -
+                           (size[u] * size_[v] + size[v] * size_[u]);
+      return reach * fabs(reach) > 4 * radius_squared_ * (way_[u] * way_[u] + way_[v] * way_[v]);
+    };
+    return !beside(0, 1) && (way_.z == 0 || !(beside(0, 2) || beside(1, 2)));
+  }
+  PRM_HD double distance_squared(const Bounds& box) const {
+    return segment_distance_squared(from_, way_, box);
+  }
+  PRM_HD bool meets(const Bounds& box) const {
+    return may_meet(box) && distance_squared(box) < radius_squared_;
+  }
+
+ private:
+  Vec from_;
+  Vec way_;
+  Vec middle_;
+  Vec size_;
+  double radius_squared_;
+};
+
+}  // namespace prm

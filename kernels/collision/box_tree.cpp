@@ -1,0 +1,121 @@
+#include "kernels/collision/box_tree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "kernels/base/bits.hpp"
+
+namespace prm {
+
+/// Cuts a box in two until each part, drawn tight, is solid. It prefers planes in which many of
+/// the obstacles' faces lie, so that walls and floors stay whole (after Berger and Rigoutsos, "An
+/// Algorithm for Point Clustering and Grid Generation", 1991).
+class BoxTree::Builder {
+ public:
+  Builder(BitGridView grid, std::vector<Node>& nodes, const Monitor& monitor)
+      : grid_(grid), nodes_(nodes), monitor_(monitor) {
+    faces_[0].resize(grid.extent.nx + 1);
+    faces_[1].resize(grid.extent.ny + 1);
+    faces_[2].resize(grid.extent.nz + 1);
+  }
+
+  void add(CellRange box) {
+    monitor_.check();
+    const std::int64_t blocked = survey(box);
+    if (blocked == 0) return;
+    const std::size_t index = nodes_.size();
+    nodes_.push_back({box, 0});
+    if (blocked < volume(box)) {
+      const auto [axis, plane] = best_cut(box);
+      CellRange upper = box;
+      upper.first[axis] = plane;
+      box.last[axis] = plane - 1;
+      add(box);
+      add(upper);
+    }
+    nodes_[index].end = nodes_.size();
+  }
+
+ private:
+  /// What a plane without faces is worth, beside 1 for one that is all faces. It keeps the tree
+  /// balanced.
+  static constexpr double kPlainCut = 0.1;
+
+  static std::int64_t side(const CellRange& box, int axis) {
+    return box.last[axis] - box.first[axis] + 1;
+  }
+  static std::int64_t volume(const CellRange& box) {
+    return side(box, 0) * side(box, 1) * side(box, 2);
+  }
+
+  /// Shrinks the box to its blocked cells, counts the faces in each plane through it, and returns
+  /// the number of those cells.
+  std::int64_t survey(CellRange& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      std::fill_n(faces_[axis].begin() + box.first[axis], side(box, axis) + 1, 0);
+    }
+    const std::int64_t row_words = grid_.words_per_row();
+    const std::int64_t layer_words = row_words * grid_.extent.ny;
+    Cell low{box.last[0], box.last[1], box.last[2]};
+    Cell high{};
+    std::int64_t blocked = 0;
+    for (int z = box.first[2]; z <= box.last[2]; ++z) {
+      for (int y = box.first[1]; y <= box.last[1]; ++y) {
+        const std::uint64_t* word = grid_.words + grid_.word_index({box.first[0], y, z});
+        std::uint64_t carry = 0;
+        for (int x = box.first[0] & ~63; x <= box.last[0]; x += 64, ++word) {
+          const std::uint64_t inside = ~std::uint64_t{0} << std::max(box.first[0] - x, 0) &
+                                       ~std::uint64_t{0} >> std::max(x + 63 - box.last[0], 0);
+          const std::uint64_t bits = *word & inside;
+          const auto count_faces = [&](std::int64_t& faces, std::uint64_t before) {
+            if ((before & inside) != bits) faces += count_bits((before & inside) ^ bits);
+          };
+          if (y > box.first[1]) count_faces(faces_[1][y], word[-row_words]);
+          if (z > box.first[2]) count_faces(faces_[2][z], word[-layer_words]);
+          for (std::uint64_t ends = bits ^ (bits << 1 | carry); ends != 0; ends &= ends - 1) {
+            ++faces_[0][x + lowest_bit(ends)];
+          }
+          carry = bits >> 63;
+          if (bits == 0) continue;
+          blocked += count_bits(bits);
+          low = {std::min(low.x, x + lowest_bit(bits)), std::min(low.y, y), std::min(low.z, z)};
+          high = {std::max(high.x, x + 63 - std::countl_zero(bits)), std::max(high.y, y), z};
+        }
+      }
+    }
+    box = CellRange::of(low, high);
+    return blocked;
+  }
+
+  /// The axis, and the first cell of the upper part.
+  std::pair<int, int> best_cut(const CellRange& box) const {
+    std::pair<int, int> best;
+    double best_worth = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double per_face = static_cast<double>(side(box, axis)) / volume(box);
+      for (int plane = box.first[axis] + 1; plane <= box.last[axis]; ++plane) {
+        const int thinner = std::min(plane - box.first[axis], box.last[axis] + 1 - plane);
+        const double worth = (faces_[axis][plane] * per_face + kPlainCut) * thinner;
+        if (worth > best_worth) {
+          best_worth = worth;
+          best = {axis, plane};
+        }
+      }
+    }
+    return best;
+  }
+
+  BitGridView grid_;
+  std::vector<Node>& nodes_;
+  const Monitor& monitor_;
+  std::array<std::vector<std::int64_t>, 3> faces_;
+};
+
+BoxTree::BoxTree(BitGrid blocked, const Monitor& monitor) : blocked_(std::move(blocked)) {
+  const Extent extent = blocked_.extent();
+  Builder(blocked_.view(), nodes_, monitor)
+      .add(CellRange::of({}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}));
+}
+
+}  // namespace prm

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "kernels/base/monitor.hpp"
+#include "kernels/collision/box_distance.hpp"
+#include "kernels/model/bit_grid.hpp"
+
+namespace prm {
+
+/// The blocked cells of a grid as solid boxes that do not overlap, under a hierarchy of tight
+/// bounding boxes. Its size follows the obstacles' detail, not the map's volume.
+class BoxTree {
+ public:
+  explicit BoxTree(BitGrid blocked, const Monitor& monitor = {});
+
+  const BitGrid& blocked() const { return blocked_; }
+
+  /// Calls `found(box)` for each solid box for which `near(box)` holds, until it returns true.
+  /// `near` must hold for any box around such a box.
+  template <class Near, class Found>
+  bool any(Near near, Found found) const {
+    for (std::size_t i = 0; i < nodes_.size();) {
+      const Node& node = nodes_[i];
+      if (!near(node.box)) {
+        i = node.end;
+      } else if (node.end == ++i && found(node.box)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Calls `visit(bounds)` for every solid box, in cells.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+      if (nodes_[i].end == i + 1) visit(nodes_[i].box.bounds({1, 1, 1}));
+    }
+  }
+
+  /// Branch and bound. Calls `visit(box)` for the solid boxes whose `bound(box)` is below `limit`,
+  /// the promising ones first; `visit` may lower the limit. A box around another must not have a
+  /// higher bound.
+  template <class Bound, class Visit>
+  void search(const double& limit, Bound bound, Visit visit) const {
+    if (!nodes_.empty() && bound(nodes_[0].box) < limit) descend(0, limit, bound, visit);
+  }
+
+ private:
+  /// In depth-first order: the first child follows its parent, and the second the first's `end`.
+  struct Node {
+    CellRange box;
+    std::uint32_t end;
+  };
+  class Builder;
+
+  template <class Bound, class Visit>
+  void descend(std::uint32_t parent, const double& limit, Bound& bound, Visit& visit) const {
+    while (nodes_[parent].end != parent + 1) {
+      std::uint32_t first = parent + 1;
+      std::uint32_t second = nodes_[first].end;
+      double low = bound(nodes_[first].box);
+      double high = bound(nodes_[second].box);
+      if (high < low) {
+        std::swap(first, second);
+        std::swap(low, high);
+      }
+      if (!(low < limit)) return;
+      if (high < limit) {
+        descend(first, limit, bound, visit);
+        if (!(high < limit)) return;
+        first = second;
+      }
+      parent = first;
+    }
+    visit(nodes_[parent].box);
+  }
+
+  BitGrid blocked_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace prm

@@ -1,0 +1,134 @@
+#include "kernels/collision/free_space.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace prm {
+namespace {
+
+/// In cells.
+constexpr double kInsideBorder = 1e-4;
+
+Vec as_vec(Point p) {
+  return {p.x, p.y, p.z};
+}
+
+Bounds interior_of(Extent extent, Vec cell_m) {
+  const Vec inset = kInsideBorder * cell_m;
+  return {inset, cell_m * Vec{1.0 * extent.nx, 1.0 * extent.ny, 1.0 * extent.nz} - inset};
+}
+
+}  // namespace
+
+FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor)
+    : obstacles_(std::make_shared<BoxTree>(prm::obstacles(map, robot), monitor)),
+      geometry_(map.geometry),
+      cell_m_(as_vec(map.geometry.resolution())),
+      interior_(interior_of(map.extent(), cell_m_)),
+      radius_m_(robot.robot_radius_m),
+      vertical_radius_m_(is_flat() ? radius_m_ : robot.vertical_radius_m.value_or(radius_m_)),
+      ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
+
+FreeSpace FreeSpace::widened(double extra_m) const {
+  FreeSpace wide = *this;
+  wide.radius_m_ += extra_m;
+  wide.vertical_radius_m_ += extra_m;
+  wide.ball_ = Ball::of(wide.radius_m_, wide.vertical_radius_m_, cell_m_);
+  return wide;
+}
+
+double FreeSpace::finest_m() const {
+  return std::min({cell_m_.x, cell_m_.y, is_flat() ? cell_m_.x : cell_m_.z});
+}
+
+Vec FreeSpace::from_world(Point point) const {
+  return as_vec(geometry_.to_cells(point)) * cell_m_;
+}
+
+Point FreeSpace::to_world(Vec place) const {
+  const Vec cells = place / cell_m_;
+  return geometry_.to_world({cells.x, cells.y, cells.z});
+}
+
+Polyline FreeSpace::from_world(std::span<const Point> points) const {
+  Polyline line;
+  line.reserve(points.size());
+  for (const Point point : points) line.push_back(from_world(point));
+  return line;
+}
+
+std::vector<Point> FreeSpace::to_world(const Polyline& line, Point start, Point goal) const {
+  std::vector<Point> points;
+  points.reserve(line.size());
+  for (const Vec place : line) points.push_back(to_world(place));
+  points.front() = start;
+  points.back() = goal;
+  return points;
+}
+
+bool FreeSpace::is_legal(Vec a, Vec b, double spare_m) const {
+  const Capsule swept(ball_.stretch * a, ball_.stretch * b, ball_.radius + spare_m);
+  const Vec cell = ball_.cell;
+  return !obstacles_->any([&](const CellRange& box) { return swept.may_meet(box.bounds(cell)); },
+                          [&](const CellRange& box) { return swept.meets(box.bounds(cell)); });
+}
+
+bool FreeSpace::is_legal(std::span<const Vec> line) const {
+  if (line.size() == 1) return is_legal(line[0]);
+  return std::ranges::adjacent_find(line, [&](Vec a, Vec b) { return !is_legal(a, b); }) ==
+         line.end();
+}
+
+double FreeSpace::clearance_m(std::span<const Vec> line) const {
+  return least_distance(line, {1, 1, 1}, std::numeric_limits<double>::infinity());
+}
+
+double FreeSpace::share_of_radius(std::span<const Vec> line) const {
+  return least_distance(line, ball_.stretch, ball_.radius) / ball_.radius;
+}
+
+PathCheck FreeSpace::check(std::span<const Point> path, const Monitor& monitor) const {
+  const Polyline line = from_world(path);
+  PathCheck result{.clearance_m = clearance_m(line)};
+  for (; result.point < path.size(); ++result.point) {
+    monitor.check();
+    const std::size_t next = std::min(result.point + 1, path.size() - 1);
+    for (const std::size_t end : {result.point, next}) {
+      if (!geometry_.locate(path[end], extent()))
+        return {PathCheck::Fault::kOutside, end, result.clearance_m};
+    }
+    const double rounding_m = 4 * std::numeric_limits<double>::epsilon() * norm(as_vec(path[next]));
+    if (!is_legal(line[result.point], line[next], -std::min(rounding_m, ball_.radius / 2))) {
+      result.fault = PathCheck::Fault::kTooClose;
+      break;
+    }
+  }
+  return result;
+}
+
+double FreeSpace::least_distance(std::span<const Vec> line, Vec stretch, double limit) const {
+  const Vec cell = stretch * cell_m_;
+  double least = limit * limit;
+  // A few points first, so that few boxes are near enough to matter to the segments.
+  for (std::size_t i = 0; i < line.size(); i += 16) {
+    const auto squared = [&, at = stretch * line[i]](const CellRange& box) {
+      return box.bounds(cell).distance_squared(at);
+    };
+    obstacles_->search(least, squared, [&](const CellRange& box) { least = squared(box); });
+  }
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const auto capsule = [&] {
+      return Capsule(stretch * line[i - 1], stretch * line[i], sqrt(least));
+    };
+    Capsule swept = capsule();
+    obstacles_->any([&](const CellRange& box) { return swept.may_meet(box.bounds(cell)); },
+                    [&](const CellRange& box) {
+                      least = std::min(least, swept.distance_squared(box.bounds(cell)));
+                      swept = capsule();
+                      return false;
+                    });
+  }
+  return sqrt(least);
+}
+
+}  // namespace prm

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/collision/ball.hpp"
+#include "kernels/collision/box_tree.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/model/route.hpp"
+
+namespace prm {
+
+/// In metres along the map's axes.
+using Polyline = std::vector<Vec>;
+
+/// Where the robot, at its true size, may be: anywhere in the map where it touches no blocked box
+/// and keeps its radius from all. Copies share the obstacles, and any thread may read them.
+class FreeSpace {
+ public:
+  FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor = {});
+
+  /// The same for a robot that is so much larger in every direction.
+  FreeSpace widened(double extra_m) const;
+
+  const BoxTree& obstacles() const { return *obstacles_; }
+  const Ball& ball() const { return ball_; }
+  double radius_m() const { return radius_m_; }
+  Extent extent() const { return obstacles_->blocked().extent(); }
+  bool is_flat() const { return extent().nz == 1; }
+  Vec cell_m() const { return cell_m_; }
+  /// A cell's shortest side, of those along which the robot moves.
+  double finest_m() const;
+  /// Where turns may lie: so far inside the map that no rounding puts them outside.
+  const Bounds& interior() const { return interior_; }
+
+  Vec centre(Cell c) const { return cell_m_ * Vec{c.x + 0.5, c.y + 0.5, c.z + 0.5}; }
+  Vec from_world(Point point) const;
+  Point to_world(Vec place) const;
+  Polyline from_world(std::span<const Point> points) const;
+  /// The ends are given, so that they come back to the bit.
+  std::vector<Point> to_world(const Polyline& line, Point start, Point goal) const;
+
+  /// These mind the obstacles alone, not the map's border.
+  bool is_legal(Vec place) const { return is_legal(place, place); }
+  /// With `spare_m`, so is every place that near to the segment.
+  bool is_legal(Vec a, Vec b, double spare_m = 0) const;
+  bool is_legal(std::span<const Vec> line) const;
+
+  /// The least distance from the line to a blocked box; infinity if the map has none.
+  double clearance_m(std::span<const Vec> line) const;
+  /// The same as a share of the robot's own reach in that direction, or 1 if it is more.
+  double share_of_radius(std::span<const Vec> line) const;
+
+  /// Judges a line of the world, allowing for the rounding of its coordinates.
+  PathCheck check(std::span<const Point> path, const Monitor& monitor = {}) const;
+
+ private:
+  double least_distance(std::span<const Vec> line, Vec stretch, double limit) const;
+
+  std::shared_ptr<const BoxTree> obstacles_;
+  Geometry geometry_;
+  Vec cell_m_;
+  Bounds interior_;
+  double radius_m_;
+  double vertical_radius_m_;
+  Ball ball_;
+};
+
+}  // namespace prm

@@ -1,0 +1,90 @@
+#include "kernels/collision/lattice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/base/limits.hpp"
+
+namespace prm {
+namespace {
+
+constexpr Footprint kHalfCell{0.5, 0, 0};
+/// In entries. A place in the tip of a wedge has none of its own neighbours.
+constexpr int kSightIn2d = 8;
+constexpr int kSightIn3d = 3;
+
+Extent half_cells(Extent cells) {
+  if (std::max(cells.nx, cells.ny) >= limits::kCellsPerAxis / 2) {
+    throw Error(Failure::kLimit,
+                fmt::format("with --continuous and a radius, a 2D map may have {} cells a side, "
+                            "and this one has {} x {}; crop it or use larger cells",
+                            limits::kCellsPerAxis / 2 - 1, cells.nx, cells.ny));
+  }
+  return {2 * cells.nx + 1, 2 * cells.ny + 1, 1};
+}
+
+}  // namespace
+
+Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
+                 const Monitor& monitor)
+    : space_(space), footprint_(spacing == Spacing::kCentres ? kCellCentre : kHalfCell) {
+  BitGrid grid(spacing == Spacing::kCentres ? space.extent() : half_cells(space.extent()));
+  Stamp(space.ball(), footprint_)
+      .set_near([&](auto visit) { space.obstacles().for_each(visit); }, grid, threads, monitor);
+  if (spacing == Spacing::kHalfCells) {
+    // The outermost places lie a little inside the map's border.
+    const auto [nx, ny, nz] = grid.extent();
+    for (int y = 0; y < ny; ++y) {
+      for (int x = 0; x < nx; x += y == 0 || y == ny - 1 ? 1 : nx - 1) {
+        if (!grid.test({x, y}) && !space.is_legal(place({x, y}))) grid.set({x, y});
+      }
+    }
+  }
+  blocked_ = std::make_shared<BitGrid>(std::move(grid));
+}
+
+Point Lattice::spacing_m() const {
+  const Vec spacing = footprint_.pitch * space_.cell_m();
+  return {spacing.x, spacing.y, spacing.z};
+}
+
+Vec Lattice::place(Cell entry) const {
+  const auto in_cells = [&](int index) { return index * footprint_.pitch + footprint_.low; };
+  return space_.interior().nearest_to(space_.cell_m() *
+                                      Vec{in_cells(entry.x), in_cells(entry.y), entry.z + 0.5});
+}
+
+Cell Lattice::nearest(Vec place) const {
+  const Vec cells = place / space_.cell_m();
+  const auto index = [&](double at, int count) {
+    const double from_first = at - footprint_.low + footprint_.pitch / 2;
+    return std::clamp(static_cast<int>(from_first / footprint_.pitch), 0, count - 1);
+  };
+  const Extent extent = blocked_->extent();
+  return {index(cells.x, extent.nx), index(cells.y, extent.ny), index(cells.z, extent.nz)};
+}
+
+std::vector<Cell> Lattice::in_sight(Vec from, std::size_t most) const {
+  const Extent extent = blocked_->extent();
+  const Cell home = nearest(from);
+  if (most == 1 && !blocked_->test(home) && space_.is_legal(from, place(home))) return {home};
+
+  const int reach = space_.is_flat() ? kSightIn2d : kSightIn3d;
+  const Extent around{2 * reach + 1, 2 * reach + 1, space_.is_flat() ? 1 : 2 * reach + 1};
+  std::vector<std::pair<double, std::int64_t>> near;
+  for (std::int64_t i = 0; i < around.cells(); ++i) {
+    const Cell entry = home + around.cell(i) - Cell{reach, reach, around.nz / 2};
+    if (!extent.contains(entry) || blocked_->test(entry)) continue;
+    near.emplace_back(entry == home ? 0 : norm(place(entry) - from), extent.index(entry));
+  }
+  std::ranges::sort(near);
+  std::vector<Cell> seen;
+  for (const auto& [away_m, index] : near) {
+    if (seen.size() == most) break;
+    if (space_.is_legal(from, place(extent.cell(index)))) seen.push_back(extent.cell(index));
+  }
+  return seen;
+}
+
+}  // namespace prm

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/collision/free_space.hpp"
+#include "kernels/collision/stamp.hpp"
+
+namespace prm {
+
+/// Evenly spaced places, as a grid whose blocked entries are those that are not legal. No blocked
+/// box lies strictly between two neighbours, so the step between legal neighbours is legal, and a
+/// grid search never claims a way that is not there.
+class Lattice {
+ public:
+  enum class Spacing {
+    kCentres,
+    /// On a 2D map: also the cells' corners and the middles of their sides. The middle of every
+    /// straight passage is among them.
+    kHalfCells,
+  };
+
+  /// Throws kLimit if the grid would be too large.
+  Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
+          const Monitor& monitor = {});
+
+  const FreeSpace& space() const { return space_; }
+  const std::shared_ptr<const BitGrid>& blocked() const { return blocked_; }
+  Point spacing_m() const;
+  Vec place(Cell entry) const;
+
+  /// The legal entries near a legal place to which the straight way is legal, the nearest first;
+  /// no more than `most`.
+  std::vector<Cell> in_sight(Vec from, std::size_t most) const;
+
+ private:
+  Cell nearest(Vec place) const;
+
+  FreeSpace space_;
+  Footprint footprint_;
+  std::shared_ptr<const BitGrid> blocked_;
+};
+
+}  // namespace prm

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/base/monitor.hpp"
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/collision/ball.hpp"
+#include "kernels/collision/box_distance.hpp"
+#include "kernels/model/bit_grid.hpp"
+
+namespace prm {
+
+/// What the entries of a grid stand for: along each axis, entry i is the stretch from
+/// `i * pitch + low` to `i * pitch + high`, in cells of the map.
+struct Footprint {
+  double pitch;
+  double low;
+  double high;
+};
+
+inline constexpr Footprint kCellCentre{1, 0.5, 0.5};
+inline constexpr Footprint kAnyOfCell{1, 0, 1};
+/// With its ends swapped, a stretch is as far from a box as its farthest point.
+inline constexpr Footprint kAllOfCell{1, 1, 0};
+
+/// Finds the entries of a grid that lie within the ball's radius of a box. Boxes are in cells.
+class Stamp {
+ public:
+  Stamp(const Ball& ball, Footprint footprint) : ball_(ball), footprint_(footprint) {}
+
+  /// What is left of the squared radius at that entry of an axis, of `squared` before.
+  double left_at(int axis, int entry, const Bounds& box, double squared) const {
+    const double at = entry * footprint_.pitch;
+    const double gap = ball_.cell[axis] * std::max({box.low[axis] - (at + footprint_.high),
+                                                    at + footprint_.low - box.high[axis], 0.0});
+    return squared - gap * gap;
+  }
+
+  /// The entries from `begin` up to `end` of an axis that leave some of a squared radius.
+  std::pair<int, int> within(int axis, const Bounds& box, double squared, int begin,
+                             int end) const {
+    if (squared <= 0) return {};
+    const double reach = std::sqrt(squared) / ball_.cell[axis];
+    const auto entry = [&](double at) {
+      return std::clamp(at / footprint_.pitch, begin - 1.0, end + 0.0);
+    };
+    const double last = entry(box.high[axis] + reach - footprint_.low);
+    const int above = static_cast<int>(last) + int{static_cast<int>(last) < last};
+    return {static_cast<int>(entry(box.low[axis] - reach - footprint_.high) + 1), above};
+  }
+
+  /// Sets them for every box that `for_each_box(visit)` visits. Each thread takes a band of rows.
+  template <class ForEachBox>
+  void set_near(ForEachBox for_each_box, BitGrid& grid, ThreadPool& threads,
+                const Monitor& monitor) const {
+    const std::int64_t rows = grid.extent().ny;
+    const std::int64_t bands = threads.size();
+    threads.for_each(bands, [&](std::int64_t band, int /*worker*/) {
+      for_each_box([&](const Bounds& box) {
+        monitor.check();
+        set_near(box, band * rows / bands, (band + 1) * rows / bands, grid);
+      });
+    });
+  }
+
+ private:
+  void set_near(const Bounds& box, int first_row, int end_row, BitGrid& grid) const {
+    const Extent extent = grid.extent();
+    const double squared = ball_.radius * ball_.radius;
+    for (auto [y, end_y] = within(1, box, squared, first_row, end_row); y < end_y; ++y) {
+      const double in_row = left_at(1, y, box, squared);
+      for (auto [z, end_z] = within(2, box, in_row, 0, extent.nz); z < end_z; ++z) {
+        const auto [x, end_x] = within(0, box, left_at(2, z, box, in_row), 0, extent.nx);
+        if (x < end_x) set_run(&grid.words()[grid.view().word_index({0, y, z})], x, end_x - 1);
+      }
+    }
+  }
+
+  static void set_run(std::uint64_t* row, int first, int last) {
+    constexpr std::uint64_t kAll = ~std::uint64_t{0};
+    std::uint64_t bits = kAll << (first & 63);
+    for (int word = first >> 6; word < last >> 6; ++word) row[word] |= std::exchange(bits, kAll);
+    row[last >> 6] |= bits & kAll >> (63 - (last & 63));
+  }
+
+  Ball ball_;
+  Footprint footprint_;
+};
+
+}  // namespace prm

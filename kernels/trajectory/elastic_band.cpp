@@ -1,0 +1,335 @@
+#include "kernels/trajectory/elastic_band.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "kernels/trajectory/band_matrix.hpp"
+#include "kernels/trajectory/polyline.hpp"
+
+// After Quinlan and Khatib, "Elastic Bands: Connecting Path Planning and Control", 1993. Each round
+// strings beads on the line, stands a plane in for each obstacle near a bead, and moves all beads
+// sideways at once to where tension, bending and the planes' springs balance. Spacing, springs and
+// steps all scale with a bead's room, so a narrow door and an open hall are treated alike.
+
+namespace prm {
+namespace {
+
+// These four are in cells.
+constexpr double kLeastClearance = 0.5;
+constexpr double kLeastSpacing = 0.35;
+/// The same beside an end that has less room than that.
+constexpr double kLeastSpacingAtEnds = 0.02;
+/// Over about this length a bend is spread, or over the room wanted if that is more.
+constexpr double kLeastBend = 4;
+
+/// Makes up for what the springs yield, and for the chords between the beads.
+constexpr double kOverreach = 1.04;
+constexpr double kBeadsPerRoom = 3;
+constexpr double kSpringStiffness = 400;
+/// The border is no obstacle to keep the middle from, so it does not yield.
+constexpr double kBorderStiffness = 1000 * kSpringStiffness;
+/// How steeply the band leaves an end that has less room than is wanted.
+constexpr double kDeparture = 0.5;
+/// As a share of a bead's room: once no bead moves farther, the band is at rest.
+constexpr double kAtRest = 0.04;
+constexpr int kMostRounds = 24;
+/// After so many solutions of one round no spring lets go any more, so that the round ends.
+constexpr int kFreeSolutions = 6;
+constexpr int kMostWalls = 4;
+
+/// A plane that pushes a bead away while `excess + dot(normal, move)` is negative.
+struct Spring {
+  int bead;
+  Vec normal;
+  double excess;
+  double stiffness;
+  bool pressed;
+};
+
+struct Bead {
+  Vec at;
+  double along;     ///< Where it came from: the index of a segment of the first line, and a share.
+  double room = 0;  ///< To the nearest obstacle, within what matters.
+  double wanted = 0;
+  double spacing = 0;  ///< To the next bead.
+  std::array<Vec, 2> sideways{};
+};
+
+Vec place_on(const Polyline& line, double along) {
+  const std::size_t i = std::min(static_cast<std::size_t>(along), line.size() - 2);
+  return between(line[i], line[i + 1], along - i);
+}
+
+/// `kWays` is the number of directions that are sideways: 1 on a 2D map, else 2.
+template <int kWays>
+class Band {
+ public:
+  Band(const Polyline& line, const FreeSpace& space, double clearance_m)
+      : space_(space),
+        cell_(space.finest_m()),
+        ball_(space.widened(std::max(clearance_m, kLeastClearance * cell_)).ball()),
+        wanted_(kOverreach * ball_.radius),
+        horizon_(std::max(2 * wanted_, kLeastBend * cell_)),
+        start_room_(nearest_wall(line.front(), horizon_, {}).distance),
+        goal_room_(nearest_wall(line.back(), horizon_, {}).distance) {
+    for (const Vec p : line) beads_.push_back({p, static_cast<double>(beads_.size())});
+  }
+
+  std::vector<Bead> settle() && {
+    for (int round = 0; round < kMostRounds; ++round) {
+      restring();
+      if (beads_.size() < 3 || move(balance()) < kAtRest) break;
+    }
+    return std::move(beads_);
+  }
+
+ private:
+  using System = BandMatrix<3 * kWays - 1>;
+
+  /// In stretched space.
+  struct Wall {
+    Vec towards;
+    double distance;
+  };
+
+  /// The nearest obstacle within `reach` that lies in another direction than those known.
+  Wall nearest_wall(Vec place, double reach, std::span<const Wall> known) const {
+    const Vec at = ball_.stretch * place;
+    const auto bound = [&](const Bounds& box) {
+      for (const Wall& wall : known) {
+        if (-box.support(-1 * wall.towards) - dot(at, wall.towards) > wall.distance / 2) {
+          return std::numeric_limits<double>::infinity();
+        }
+      }
+      return box.distance_squared(at);
+    };
+    double least = reach * reach;
+    Vec towards;
+    space_.obstacles().search(
+        least, [&](const CellRange& box) { return bound(box.bounds(ball_.cell)); },
+        [&](const CellRange& box) {
+          const Vec nearest = box.bounds(ball_.cell).nearest_to(at);
+          const double squared = bound({nearest, nearest});
+          if (squared < least) least = squared, towards = nearest - at;
+        });
+    return {unit(towards), sqrt(least)};
+  }
+
+  double reach_of(const Bead& bead) const { return std::min(3 * bead.room, horizon_); }
+
+  /// Appends a bead, and the springs that may come to hold it.
+  void add_bead(Bead bead, double most_wanted) {
+    std::array<Wall, kMostWalls> walls{nearest_wall(bead.at, horizon_, {})};
+    const double least =
+        std::clamp(most_wanted, kLeastSpacingAtEnds * cell_, kLeastSpacing * cell_);
+    bead.room = std::max(walls[0].distance, least);
+    bead.spacing = std::max(bead.room / kBeadsPerRoom, least);
+    // Far walls must not outweigh near ones, so a bead wants at most twice the room it has.
+    bead.wanted = std::min({wanted_, 2 * bead.room, most_wanted});
+    const int index = static_cast<int>(beads_.size());
+    const double per_area = 1 / (std::min(bead.room, wanted_) * std::min(bead.room, wanted_));
+    for (std::size_t count = 1; walls[count - 1].towards != Vec{}; ++count) {
+      const Wall& wall = walls[count - 1];
+      const double excess = wall.distance - bead.wanted;
+      springs_.push_back({index, -1 * ball_.stretch * wall.towards, excess,
+                          kSpringStiffness * per_area, excess < 0});
+      if (count == kWays + 2) break;
+      walls[count] = nearest_wall(bead.at, reach_of(bead), std::span(walls).first(count));
+    }
+    for (int axis = 0; axis <= kWays; ++axis) {
+      const auto add_border = [&](double sign, double border) {
+        const double inside = sign * (bead.at[axis] - border);
+        Vec normal;
+        normal[axis] = sign;
+        if (inside >= reach_of(bead)) return;
+        springs_.push_back({index, normal, inside, kBorderStiffness * per_area, false});
+      };
+      add_border(1, space_.interior().low[axis]);
+      add_border(-1, space_.interior().high[axis]);
+    }
+    beads_.push_back(bead);
+  }
+
+  /// Spreads new beads along the old ones, the closer the less room there is.
+  void restring() {
+    const std::vector<Bead> old = std::exchange(beads_, {});
+    springs_.clear();
+    std::vector<double> lengths{0};
+    for (std::size_t i = 1; i < old.size(); ++i) {
+      lengths.push_back(lengths.back() + norm(old[i].at - old[i - 1].at));
+    }
+    add_bead(old.front(), start_room_);
+    std::size_t i = 1;
+    for (double done = 0;;) {
+      const double spacing = beads_.back().spacing;
+      const double left = lengths.back() - done;
+      if (left <= 1.25 * spacing) break;
+      done += std::min(spacing, left / 2);
+      while (lengths[i] < done) ++i;
+      const double share = (done - lengths[i - 1]) / (lengths[i] - lengths[i - 1]);
+      add_bead({between(old[i - 1].at, old[i].at, share),
+                old[i - 1].along + share * (old[i].along - old[i - 1].along)},
+               std::min(start_room_ + kDeparture * done,
+                        goal_room_ + kDeparture * (lengths.back() - done)));
+    }
+    add_bead(old.back(), goal_room_);
+
+    // The ends get no directions, which holds them still.
+    beads_.front().sideways = beads_.back().sideways = {};
+    for (std::size_t k = 1; k + 1 < beads_.size(); ++k) {
+      const Vec way = unit(beads_[k].at - beads_[k - 1].at) + unit(beads_[k + 1].at - beads_[k].at);
+      const Vec level = way.x == 0 && way.y == 0 ? Vec{1, 0, 0} : unit(Vec{-way.y, way.x, 0});
+      beads_[k].sideways = {level, unit(cross(way, level))};
+    }
+  }
+
+  /// Adds `weight` times the square of a weighted sum of the places of beads from `first` on.
+  template <std::size_t kCount>
+  void add_square(System& system, int first, std::array<double, kCount> shares,
+                  double weight) const {
+    Vec sum;
+    std::array<Vec, kCount * kWays> slopes;
+    for (std::size_t i = 0; i < kCount; ++i) {
+      sum = sum + shares[i] * (beads_[first + i].at - beads_[first].at);
+      for (int way = 0; way < kWays; ++way) {
+        slopes[i * kWays + way] = shares[i] * beads_[first + i].sideways[way];
+      }
+    }
+    for (int row = 0; row < std::ssize(slopes); ++row) {
+      system.right(first * kWays + row) -= weight * dot(slopes[row], sum);
+      for (int column = 0; column <= row; ++column) {
+        system.at(first * kWays + row, first * kWays + column) +=
+            weight * dot(slopes[row], slopes[column]);
+      }
+    }
+  }
+
+  System tension_and_bending() const {
+    const int count = static_cast<int>(beads_.size());
+    System system(count * kWays);
+    // A trace of friction keeps the system definite, at the ends too.
+    for (int row = 0; row < count * kWays; ++row) system.at(row, row) = 1e-9 / cell_;
+    double before = 0;
+    for (int i = 0; i + 1 < count; ++i) {
+      const double after = std::max(norm(beads_[i + 1].at - beads_[i].at), 0.01 * cell_);
+      add_square<2>(system, i, {-1, 1}, 1 / after);
+      if (i > 0) {
+        const double bend = std::max(std::min(wanted_, 2 * beads_[i].room), kLeastBend * cell_);
+        add_square<3>(system, i - 1, {1 / before, -1 / before - 1 / after, 1 / after},
+                      2 * bend * bend / (before + after));
+      }
+      before = after;
+    }
+    return system;
+  }
+
+  void add_spring(System& system, const Spring& spring) const {
+    const Bead& bead = beads_[spring.bead];
+    std::array<double, kWays> slopes{};
+    double squared = 0;
+    for (int way = 0; way < kWays; ++way) {
+      slopes[way] = dot(spring.normal, bead.sideways[way]);
+      squared += slopes[way] * slopes[way];
+    }
+    // A wall that slants pushes as hard as one alongside, so that two balance in the middle.
+    const double weight = spring.stiffness * bead.room / kBeadsPerRoom /
+                          std::max(sqrt(squared), 0.3 * norm(spring.normal));
+    for (int row = 0; row < kWays; ++row) {
+      system.right(spring.bead * kWays + row) -= weight * slopes[row] * spring.excess;
+      for (int column = 0; column <= row; ++column) {
+        system.at(spring.bead * kWays + row, spring.bead * kWays + column) +=
+            weight * slopes[row] * slopes[column];
+      }
+    }
+  }
+
+  /// Each bead's move. Solves again until the springs that it counts are those that are pressed.
+  std::vector<Vec> balance() {
+    const System band = tension_and_bending();
+    std::vector<Vec> moves(beads_.size());
+    for (int solutions = 1, changed = 1; changed > 0; ++solutions) {
+      System system = band;
+      for (const Spring& spring : springs_) {
+        if (spring.pressed) add_spring(system, spring);
+      }
+      const std::vector<double> steps = std::move(system).solve();
+      for (std::size_t i = 0; i < beads_.size(); ++i) {
+        moves[i] = {};
+        for (int way = 0; way < kWays; ++way) {
+          moves[i] = moves[i] + steps[i * kWays + way] * beads_[i].sideways[way];
+        }
+      }
+      changed = 0;
+      for (Spring& spring : springs_) {
+        const bool pressed = spring.excess + dot(spring.normal, moves[spring.bead]) < 0 ||
+                             (spring.pressed && solutions > kFreeSolutions);
+        changed += int{std::exchange(spring.pressed, pressed) != pressed};
+      }
+    }
+    return moves;
+  }
+
+  /// Moves each bead as far as its walls are known. Returns the largest move, as a share of room.
+  double move(const std::vector<Vec>& moves) {
+    double largest = 0;
+    for (std::size_t i = 1; i + 1 < beads_.size(); ++i) {
+      Bead& bead = beads_[i];
+      const double length = norm(moves[i]);
+      const double allowed = reach_of(bead) / 2;
+      bead.at =
+          space_.interior().nearest_to(bead.at + allowed / std::max(length, allowed) * moves[i]);
+      largest = std::max(largest, length / std::max(bead.room, 2 * cell_));
+    }
+    return largest;
+  }
+
+  const FreeSpace& space_;
+  double cell_;
+  Ball ball_;
+  double wanted_;
+  double horizon_;  ///< Obstacles beyond it do not matter.
+  double start_room_;
+  double goal_room_;
+  std::vector<Bead> beads_;
+  std::vector<Spring> springs_;
+};
+
+/// The beads as a line, but for where that is not legal, as in a gap that the robot just fits:
+/// there the first line stays.
+Polyline legal_line(const std::vector<Bead>& beads, const Polyline& first, const FreeSpace& space) {
+  std::vector<bool> restored(beads.size());
+  const auto place = [&](std::size_t i) {
+    return restored[i] ? place_on(first, beads[i].along) : beads[i].at;
+  };
+  for (std::size_t i = 1; i < beads.size();) {
+    if ((restored[i - 1] && restored[i]) || space.is_legal(place(i - 1), place(i))) {
+      ++i;
+    } else {
+      restored[i - 1] = restored[i] = true;
+      i = std::max<std::size_t>(i - 1, 1);
+    }
+  }
+  Polyline line{first.front()};
+  for (std::size_t i = 1; i < beads.size(); ++i) {
+    if (restored[i - 1] && restored[i]) {
+      for (auto k = static_cast<std::size_t>(beads[i - 1].along) + 1; k < beads[i].along; ++k) {
+        line.push_back(first[k]);
+      }
+    }
+    line.push_back(place(i));
+  }
+  line.back() = first.back();
+  return line;
+}
+
+}  // namespace
+
+Polyline relaxed(const Polyline& line, const FreeSpace& space, double clearance_m) {
+  if (line.size() < 2) return line;
+  return legal_line(space.is_flat() ? Band<1>(line, space, clearance_m).settle()
+                                    : Band<2>(line, space, clearance_m).settle(),
+                    line, space);
+}
+
+}  // namespace prm

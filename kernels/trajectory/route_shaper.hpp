@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "kernels/base/thread_pool.hpp"
+#include "kernels/collision/free_space.hpp"
+#include "kernels/model/route.hpp"
+
+namespace prm {
+
+class LatticePlanner;
+
+/// Gives planned routes their clearance, curves and times. A result depends on nothing but the
+/// route and the style, to the bit. Safe on any thread; the threads must outlive it.
+class RouteShaper {
+ public:
+  RouteShaper(FreeSpace space, ThreadPool& threads) : space_(std::move(space)), threads_(threads) {}
+
+  const FreeSpace& space() const { return space_; }
+
+  /// Keeps each route's ends and status, and the robot's radius all along it. Throws kLimit if a
+  /// curve would have too many points.
+  void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
+
+ private:
+  void shape_one(Route& route, const RouteStyle& style, const Monitor& monitor) const;
+  /// For a robot that is so much larger. Most routes need none, so it is made on first use.
+  std::shared_ptr<const LatticePlanner> wide_planner(double extra_m, const Monitor& monitor) const;
+
+  FreeSpace space_;
+  ThreadPool& threads_;
+  mutable std::mutex mutex_;
+  mutable std::deque<std::pair<double, std::shared_ptr<const LatticePlanner>>> wide_planners_;
+};
+
+}  // namespace prm

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/model/geometry.hpp"
+
+namespace prm {
+
+/// Seconds from the start at each point of a curve, from rest to rest, as fast as the limits allow.
+/// The acceleration is the whole of it, turning included. Differences of the points over these
+/// times keep both limits too.
+std::vector<double> times_along(std::span<const Point> curve, double speed_m_s,
+                                double acceleration_m_s2);
+
+/// The direction of travel at each point, in radians from the world's x axis towards its y axis,
+/// from -pi to pi. Straight up or down, the heading stays as it was.
+std::vector<double> headings_along(std::span<const Point> curve);
+
+}  // namespace prm

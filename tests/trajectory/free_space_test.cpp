@@ -1,0 +1,87 @@
+#include "kernels/collision/lattice.hpp"
+#include "tests/trajectory/site.hpp"
+
+namespace prm {
+namespace {
+
+TEST(FreeSpace, SegmentsAreLegalExactlyWhereTheReferenceSaysSo) {
+  int legal = 0;
+  int tried = 0;
+  for (Site& site : varied_sites()) {
+    for (int i = 0; i < 200; ++i, ++tried) {
+      const Vec a = site.any_place();
+      const Polyline line{a, between(a, site.any_place(), i % 4 / 4.0)};
+      ASSERT_EQ(site.space.is_legal(line), site.keeps_the_radius(line)) << tried;
+      legal += int{site.space.is_legal(line)};
+      if (!site.robot.vertical_radius_m) {
+        ASSERT_NEAR(site.space.clearance_m(line), site.distance(line), 1e-9) << tried;
+      }
+    }
+  }
+  EXPECT_GT(legal, tried / 5);
+  EXPECT_LT(legal, tried * 4 / 5);
+}
+
+TEST(FreeSpace, TouchingIsNotLegalAndExactlyTheRadiusIs) {
+  const BitGrid blocked = scenes::with_blocked({9, 9, 1}, {{3, 3, 0}, {4, 4, 0}});
+  const Site point(blocked, {0.1, 0.1, 0.1}, 0);
+  EXPECT_FALSE(point.space.is_legal({0.35, 0.45, 0.05}, {0.45, 0.35, 0.05}));
+  EXPECT_FALSE(point.space.is_legal({0.3, 0.35, 0.05}));
+  EXPECT_TRUE(point.space.is_legal({0.29999, 0.35, 0.05}));
+  const Site ball(blocked, {0.1, 0.1, 0.1}, 0.3);
+  EXPECT_TRUE(ball.space.is_legal({0, 0.8, 0.05}, {0.89, 0.8, 0.05}));
+  EXPECT_FALSE(ball.space.is_legal({0, 0.799999, 0.05}, {0.89, 0.8, 0.05}));
+}
+
+TEST(FreeSpace, APathIsCheckedInTheWorldAndItsFirstFaultNamed) {
+  const Geometry turned({0.1, 0.1, 0.1}, {500'000, 5'400'000, 0}, 0.7);
+  const FreeSpace space(scenes::map_of(wall({40, 20, 1}, 20, {{7, 13}}), turned), {false, 0.3});
+  const auto check = [&](std::vector<Point> in_cells) {
+    for (Point& point : in_cells) point = turned.to_world({point.x, point.y, 0.5});
+    return space.check(in_cells);
+  };
+  for (int x = 1; x < 20; ++x) {
+    const PathCheck just_fits = check({{1.0 * x, 10}, {39, 10}});
+    EXPECT_EQ(just_fits.fault, PathCheck::Fault::kNone);
+    EXPECT_NEAR(just_fits.clearance_m, 0.3, 1e-8);
+  }
+  const PathCheck close = check({{1, 1}, {1, 11}, {39, 11}});
+  EXPECT_EQ(close.fault, PathCheck::Fault::kTooClose);
+  EXPECT_EQ(close.point, 1);
+  EXPECT_NEAR(close.clearance_m, 0.2, 1e-8);
+  const PathCheck outside = check({{1, 1}, {2, 2}, {2, 21}});
+  EXPECT_EQ(outside.fault, PathCheck::Fault::kOutside);
+  EXPECT_EQ(outside.point, 2);
+  EXPECT_EQ(check({{20.5, 2}}).fault, PathCheck::Fault::kTooClose);
+}
+
+TEST(Lattice, BlocksExactlyThePlacesThatAreNotLegal) {
+  ThreadPool threads(3);
+  for (const Site& site : varied_sites()) {
+    const Lattice lattice(
+        site.space,
+        site.space.is_flat() ? Lattice::Spacing::kHalfCells : Lattice::Spacing::kCentres, threads);
+    for (const Cell entry : scenes::random_cells(lattice.blocked()->extent(), 600, 1)) {
+      const Polyline place(2, lattice.place(entry));
+      ASSERT_NE(lattice.blocked()->test(entry), site.keeps_the_radius(place)) << entry;
+    }
+  }
+}
+
+TEST(Lattice, CopesWithAnyRadiusAndRefusesAMapThatIsTooWide) {
+  ThreadPool threads(1);
+  const BitGrid one = scenes::with_blocked({70, 5, 3}, {{3, 3, 1}});
+  const auto blocked = [&](double radius) {
+    return Lattice(Site(one, {1, 1, 1}, radius).space, Lattice::Spacing::kCentres, threads)
+        .blocked()
+        ->count();
+  };
+  EXPECT_EQ(blocked(1e-300), 1);
+  EXPECT_EQ(blocked(1e300), one.extent().cells());
+  EXPECT_THROW(Lattice(Site(BitGrid({32'768, 1, 1}), {1, 1, 1}, 1).space,
+                       Lattice::Spacing::kHalfCells, threads),
+               Error);
+}
+
+}  // namespace
+}  // namespace prm

@@ -1,0 +1,87 @@
+#include "kernels/trajectory/lattice_planner.hpp"
+
+#include <numbers>
+
+#include "kernels/trajectory/polyline.hpp"
+#include "kernels/trajectory/taut.hpp"
+#include "tests/trajectory/site.hpp"
+
+namespace prm {
+namespace {
+
+ThreadPool threads(1);
+
+LatticePlanner planner_for(const Site& site) {
+  const bool fine = site.space.is_flat() && site.robot.has_margin();
+  return {{site.space, fine ? Lattice::Spacing::kHalfCells : Lattice::Spacing::kCentres, threads},
+          threads};
+}
+
+TEST(LatticePlanner, RoutesKeepTheRadiusAndTheirEndsAndStayInTheMap) {
+  for (Site& site : varied_sites()) {
+    const LatticePlanner planner = planner_for(site);
+    int bent = 0;
+    for (int i = 0; i < 60; ++i) {
+      const Vec start = site.legal_place();
+      const Vec goal = site.legal_place();
+      const Polyline line = planner.route(start, goal);
+      if (line.empty()) continue;
+      bent += int{line.size() > 2};
+      ASSERT_TRUE(line.front() == start && line.back() == goal);
+      ASSERT_TRUE(site.keeps_the_radius(line)) << site.robot.robot_radius_m << ' ' << i;
+      for (const Vec turn : line) ASSERT_TRUE(site.map.locate(site.space.to_world(turn)));
+    }
+    EXPECT_GT(bent, 10);
+  }
+}
+
+TEST(LatticePlanner, ARobotOf42CentimetresPassesADoorOf45OrEven42) {
+  for (const int cells : {8, 9, 10}) {
+    const Site site(wall({60, 60, 1}, 30, {{20, 20 + cells}}), {0.05, 0.05, 0.05}, 0.21);
+    const Polyline line = planner_for(site).route({0.5, 2.5, 0.025}, {2.5, 2.7, 0.025});
+    EXPECT_EQ(line.empty(), cells == 8);
+    EXPECT_TRUE(site.keeps_the_radius(line));
+  }
+  const Site tight(wall({60, 60, 1}, 30, {{20, 26}}), {0.07, 0.07, 0.07}, 0.21);
+  const Polyline line = planner_for(tight).route({0.5, 3.5, 0.035}, {3.5, 3.7, 0.035});
+  EXPECT_FALSE(line.empty());
+  EXPECT_TRUE(tight.keeps_the_radius(line));
+}
+
+TEST(LatticePlanner, GoesRoundAWallByTangentsAndArcs) {
+  for (const double radius : {0.0, 0.3, 1.0}) {
+    // Both ends lie one radius from the wall, 4 m below its top.
+    const Site site(wall({60, 80, 1}, 30, {{50, 80}}), {0.1, 0.1, 0.1}, radius);
+    const double gap = std::max(radius, 1e-6);
+    const Polyline line = planner_for(site).route({3 - gap, 1, 0.05}, {3.1 + gap, 1, 0.05});
+    const double shortest = 2 * 4 + std::numbers::pi * radius + 0.1;
+    EXPECT_GT(length_of(line), shortest);
+    EXPECT_LT(length_of(line), shortest + 0.2 * radius + 1e-3);
+    EXPECT_TRUE(site.keeps_the_radius(line));
+  }
+}
+
+/// A line is the shortest of its kind if an obstacle holds each turn from the inside.
+TEST(Taut, AnyWanderingLineEndsUpHeldAtEveryTurn) {
+  for (const Point cell : {Point{1, 1, 1}, Point{0.5, 0.1, 1}}) {
+    Site site(scenes::noise({70, 20, 1}, 0.08, 5), cell, 0);
+    const Corners corners(site.map.occupied.view());
+    for (int i = 0; i < 200; ++i) {
+      Polyline line{site.legal_place()};
+      while (line.size() < 12) {
+        if (const Vec next = site.any_place(); site.space.is_legal(line.back(), next))
+          line.push_back(next);
+      }
+      const Polyline taut = pulled_taut(line, site.space, corners).value();
+      ASSERT_TRUE(site.keeps_the_radius(taut)) << i;
+      ASSERT_LT(length_of(taut), length_of(line));
+      for (std::size_t k = 1; k + 1 < taut.size(); ++k) {
+        const Vec inwards = unit(unit(taut[k - 1] - taut[k]) + unit(taut[k + 1] - taut[k]));
+        ASSERT_LT(site.distance(taut[k], taut[k] + 0.01 * inwards), 2e-4) << i << ' ' << k;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace prm
