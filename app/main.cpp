@@ -7,7 +7,7 @@
 #include "app/batch/serve.hpp"
 #include "app/cli/command_line.hpp"
 #include "app/cli/signals.hpp"
-#include "kernels/base/current_error.hpp"
+#include "app/pipeline/current_error.hpp"
 
 namespace prm {
 namespace {
@@ -54,9 +54,9 @@ void occupy_standard_streams() {
 }
 
 Outcome run(int argc, const char* const* argv, Console& console) {
-  const std::array commands{build_command(),   plan_command(),   batch_command(),
-                            convert_command(), export_command(), render_command(),
-                            info_command(),    verify_command(), devices_command()};
+  const std::array commands{build_command(),   plan_command(),   matrix_command(), batch_command(),
+                            convert_command(), export_command(), render_command(), info_command(),
+                            verify_command(),  devices_command()};
   const auto request = parse_command_line(commands, argc, argv);
   if (const auto* text = std::get_if<std::string>(&request)) {
     console.print(*text);

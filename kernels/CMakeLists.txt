@@ -37,7 +37,11 @@ if(PRM_HAS_CUDA)
     cuda/diagnosis.cu
     cuda/executor.cu
     cuda/matrices.cu
-    cuda/rows.cu)
+    cuda/min_plus.cu
+    cuda/passages.cu
+    cuda/router.cu
+    cuda/rows.cu
+    cuda/weigher.cu)
   target_link_libraries(prm_kernels PUBLIC $<LINK_ONLY:CUDA::cudart_static>)
   find_path(PRM_NVTX_INCLUDE nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
   if(PRM_NVTX_INCLUDE)

@@ -4,7 +4,8 @@ add_library(libprm SHARED
   map.cpp
   options.cpp
   roadmap.cpp
-  route.cpp)
+  route.cpp
+  routes.cpp)
 add_library(prm::prm ALIAS libprm)
 prm_configure(libprm)
 target_include_directories(libprm INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

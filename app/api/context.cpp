@@ -23,6 +23,13 @@ void SharedContext::on_message(prm_message_handler handler, void* user_data) {
   monitor_.on_warning = forward(1);
 }
 
+void SharedContext::on_progress(prm_progress_handler handler, void* user_data) {
+  const std::scoped_lock lock(mutex_);
+  monitor_.on_progress = [=](std::string_view stage, double share_done) {
+    if (handler != nullptr) handler(user_data, std::string(stage).c_str(), share_done);
+  };
+}
+
 }  // namespace prm::api
 
 using namespace prm::api;
@@ -39,6 +46,11 @@ prm_status prm_context_on_message(prm_context* context, prm_message_handler hand
   return guarded([&] { required(context, "context")->shared->on_message(handler, user_data); });
 }
 
+prm_status prm_context_on_progress(prm_context* context, prm_progress_handler handler,
+                                   void* user_data) {
+  return guarded([&] { required(context, "context")->shared->on_progress(handler, user_data); });
+}
+
 void prm_context_cancel(prm_context* context) {
   if (context != nullptr) context->shared->cancel();
 }
@@ -47,5 +59,6 @@ void prm_context_destroy(prm_context* context) {
   if (context == nullptr) return;
   // Its roadmaps may still work on it, when the handler's data is long gone.
   prm_context_on_message(context, nullptr, nullptr);
+  prm_context_on_progress(context, nullptr, nullptr);
   delete context;
 }

@@ -39,6 +39,7 @@ class SharedContext {
   void cancel();
 
   void on_message(prm_message_handler handler, void* user_data);
+  void on_progress(prm_progress_handler handler, void* user_data);
 
  private:
   static inline std::mutex files_;

@@ -1,3 +1,5 @@
+#include "app/api/route.hpp"
+
 #include <cmath>
 #include <limits>
 
@@ -9,10 +11,6 @@
 
 using namespace prm;
 using namespace prm::api;
-
-struct prm_route {
-  Route route;
-};
 
 namespace {
 

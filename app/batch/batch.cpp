@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/batch/write_behind.hpp"
+#include "app/pipeline/current_error.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
-#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {

@@ -14,7 +14,8 @@ namespace {
 std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
   std::string text = fmt::format("{} {} {}\n", map_checksum(map), fmt::join(map.layout.axes, " "),
                                  fmt::join(map.layout.reversed, " "));
-  for (const auto& [position, name] : map.waypoints) {
+  for (auto [position, name] : map.waypoints) {
+    if (settings.contains("snap")) position = {};  // The settings say where they were given.
     text += fmt::format("{} {} {} {} {}\n", position.x, position.y, position.z, name.size(), name);
   }
   for (const auto& [key, setting] : settings) {

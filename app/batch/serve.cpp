@@ -7,9 +7,9 @@
 
 #include "app/batch/messages.hpp"
 #include "app/batch/process_memory.hpp"
+#include "app/pipeline/current_error.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
-#include "kernels/base/current_error.hpp"
 
 namespace prm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/base/current_error.hpp"
+#include "app/pipeline/current_error.hpp"
 
 namespace prm {
 namespace {

@@ -10,6 +10,7 @@ add_executable(prm
   commands/devices.cpp
   commands/export.cpp
   commands/info.cpp
+  commands/matrix.cpp
   commands/plan.cpp
   commands/render.cpp
   commands/verify.cpp

@@ -43,7 +43,8 @@ fs::path Arguments::required_path(std::string_view key, std::string_view example
 
 std::vector<fs::path> Arguments::inputs() const {
   std::vector<fs::path> files = operands_;
-  for (const char* key : {"config", "waypoints", "nodes-from", "queries", "map"}) {
+  for (const char* key :
+       {"config", "waypoints", "nodes-from", "queries", "points", "targets", "map"}) {
     if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));
   }
   return files;

@@ -189,8 +189,16 @@ std::string as_json(const Route& route) {
   return json_line(json);
 }
 
-std::string as_json(const InvalidQuery& query) {
-  return json_line(no_route("invalid", query.problem));
+std::string as_json(const RefusedQuery& query) {
+  return json_line(no_route(name_of(query.status), query.problem));
+}
+
+std::string as_json(const MatrixFacts& facts) {
+  return json_line({{"file", facts.file.string()},
+                    {"points", facts.points},
+                    {"targets", facts.targets},
+                    {"without_route", facts.without_route},
+                    {"seconds", facts.seconds}});
 }
 
 }  // namespace prm

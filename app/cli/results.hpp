@@ -64,8 +64,17 @@ struct MachineFacts {
   std::uint64_t memory_bytes = 0;
 };
 
-/// A line of standard input that is no query.
-struct InvalidQuery {
+struct MatrixFacts {
+  std::filesystem::path file;
+  std::int64_t points = 0;
+  std::int64_t targets = 0;
+  std::int64_t without_route = 0;
+  double seconds = 0;
+};
+
+/// A line of standard input that gets no answer from the planner.
+struct RefusedQuery {
+  RouteStatus status;
   std::string problem;
 };
 
@@ -78,7 +87,8 @@ std::string as_text(const VerifyFacts& facts);
 std::string as_text(const PathFacts& facts);
 std::string as_text(const MachineFacts& facts);
 std::string as_text(const Route& route);
-std::string as_text(const InvalidQuery& query);
+std::string as_text(const RefusedQuery& query);
+std::string as_text(const MatrixFacts& facts);
 
 std::string as_json(const MapFacts& facts);
 std::string as_json(const RoadmapFacts& facts);
@@ -89,7 +99,8 @@ std::string as_json(const VerifyFacts& facts);
 std::string as_json(const PathFacts& facts);
 std::string as_json(const MachineFacts& facts);
 std::string as_json(const Route& route);
-std::string as_json(const InvalidQuery& query);
+std::string as_json(const RefusedQuery& query);
+std::string as_json(const MatrixFacts& facts);
 
 /// Why there is no route, and the way out.
 std::string explain(const Route& route);

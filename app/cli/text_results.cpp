@@ -208,14 +208,21 @@ std::string as_text(const Route& route) {
   if (!route.times_s.empty()) text += fmt::format(", time {:.2f} s", route.times_s.back());
   if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
   if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
-  if (route.grid_search) text += ", found on the grid where the roadmap misses the way";
+  if (route.grid_search) text += ", found on the grid where the planner's graph misses the way";
   text += ", by";
   for (const Point point : route.points) text += fmt::format(" ({})", coordinates(point));
   return text + '\n';
 }
 
-std::string as_text(const InvalidQuery& query) {
-  return fmt::format("invalid: {}\n", printable(query.problem));
+std::string as_text(const RefusedQuery& query) {
+  return fmt::format("{}: {}\n", name_of(query.status), printable(query.problem));
+}
+
+std::string as_text(const MatrixFacts& facts) {
+  return fmt::format("Wrote {}: {} x {} route lengths, {} of them infinite, in {}\n",
+                     printable(facts.file.string()), format_count(facts.points),
+                     format_count(facts.targets), format_count(facts.without_route),
+                     format_seconds(facts.seconds));
 }
 
 std::string explain(const Route& route) {

@@ -5,10 +5,10 @@
 #include "app/pipeline/delivery.hpp"
 #include "app/pipeline/edges.hpp"
 #include "app/pipeline/nodes.hpp"
+#include "io/files/checksum.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
-#include "kernels/search/waypoint_routes.hpp"
 
 namespace prm {
 namespace {
@@ -51,16 +51,6 @@ std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
   return world;
 }
 
-WaypointRoutes route_waypoints(const Roadmap& roadmap, std::vector<std::int32_t> nodes,
-                               bool closed_tour, GraphBudget budget, const Monitor& monitor) {
-  if (nodes.empty()) return {};
-  budget.spend(static_cast<double>(roadmap->graph.indices.size()) * kBytesPerGraphEntry);
-  const auto count = static_cast<double>(nodes.size());
-  const StageTimer timer(monitor.profile, "routes", count * (count - 1) / 2, "routes");
-  return plan_waypoint_routes(roadmap.planner(monitor), std::move(nodes), closed_tour, monitor,
-                              budget);
-}
-
 /// The method. `data` comes with the map and the settings, and gains each stage's result.
 Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data,
                    const Machine& machine, Delivery& delivery, const Monitor& monitor) {
@@ -68,13 +58,13 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   const std::shared_ptr<CollisionWorld> world = make_world(job, data->map, machine, monitor);
   Scene& scene = world->scene(machine.backend, monitor);
 
+  snap_waypoints(data->map, world->blocked(), job.settings.snap_m, monitor);
   Nodes nodes = choose_nodes(job, data->map, world->blocked(), scene, monitor);
   data->nodes = std::move(nodes.cells);
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
 
-  const bool keeps_rows =
-      data->contents.matrices && (!delivery.has_sink() || !data->map.waypoints.empty());
+  const bool keeps_rows = data->contents.matrices && !delivery.has_sink();
   const auto collisions = keeps_rows ? make_collision_bits(machine.context, count) : nullptr;
   const auto on_rows = [&](const RowBlock& block) {
     if (collisions) collisions->store(block, threads);
@@ -89,8 +79,10 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   if (machine.backend == machine.context.cpu() || job.verify) world->leave_backend();
 
   Roadmap roadmap(machine.context, {data, collisions, world});
-  data->routes = route_waypoints(roadmap, std::move(nodes.of_waypoints), job.settings.closed_tour,
-                                 allotment.routes, monitor);
+  GraphBudget room = allotment.routes;
+  room.spend(static_cast<double>(data->graph.indices.size()) * kBytesPerGraphEntry);
+  data->routes =
+      roadmap.route_waypoints(nodes.of_waypoints, job.settings.closed_tour, room, monitor);
   return roadmap;
 }
 
@@ -108,7 +100,8 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
     monitor.warn("--connect has no effect: D and N cover all pairs; --store both adds the graph");
   }
   const auto data = std::make_shared<RoadmapData>(
-      RoadmapData{std::move(job.map), job.settings.robot, job.record(), job.settings.contents()});
+      RoadmapData{{}, job.settings.robot, job.record(), job.settings.contents()});
+  data->map = std::move(job.map);
   BuildResult result{Roadmap(context, {data})};
   monitor.profile = &result.profile;
   Delivery delivery(sink, *data, result.profile);
@@ -151,6 +144,11 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
 SettingsRecord BuildJob::record() const {
   SettingsRecord stored = settings.record();
   if (!map_options.empty()) stored["map_options"] = map_options;
+  if (settings.snap_m > 0) {
+    Checksum given;
+    for (const Waypoint& waypoint : map.waypoints) given.add(std::span(&waypoint.position, 1));
+    stored["unsnapped_waypoints"] = static_cast<std::int64_t>(given.value());
+  }
   if (nodes) {
     stored["sampler"] = "given";
     stored["nodes"] = std::ssize(nodes->points);

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "kernels/search/snap.hpp"
 
 namespace prm {
 namespace {
@@ -72,6 +75,19 @@ std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene
 }
 
 }  // namespace
+
+void snap_waypoints(Map& map, const BitGrid& blocked, double snap_m, const Monitor& monitor) {
+  for (std::size_t i = 0; i < map.waypoints.size() && snap_m > 0; ++i) {
+    Point& at = map.waypoints[i].position;
+    if (const std::optional<Cell> cell = map.locate(at); !cell || !blocked.test(*cell)) continue;
+    const std::optional<Cell> free = snap_to_free_cell(map, blocked, at, snap_m, monitor);
+    if (!free) continue;
+    const Point from = std::exchange(at, map.geometry.centre(*free));
+    monitor.note(
+        fmt::format("waypoint {} at ({:.12g}, {:.12g}, {:.12g}) is blocked, and moves by {:.3g} m",
+                    i + 1, from.x, from.y, from.z, distance(from, at)));
+  }
+}
 
 Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
                    const Monitor& monitor) {

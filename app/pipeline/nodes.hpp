@@ -17,4 +17,7 @@ struct Nodes {
 Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
                    const Monitor& monitor);
 
+/// Moves each blocked waypoint to the centre of the nearest free cell within `snap_m`.
+void snap_waypoints(Map& map, const BitGrid& blocked, double snap_m, const Monitor& monitor);
+
 }  // namespace prm

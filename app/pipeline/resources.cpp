@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/backend/backend.hpp"
 #include "kernels/base/host_resources.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/inflate.hpp"
-#include "kernels/search/search_graph.hpp"
 
 namespace prm {
 namespace {
@@ -24,6 +25,18 @@ constexpr double kGridCopies = 5;
 constexpr double kBytesPerNode = 128;
 /// Of `/nodes`, `/cells` and `/graph/indptr`.
 constexpr double kDiskBytesPerNode = 44;
+
+/// The least value of `--memory-limit` that allows so many bytes.
+std::string size_option(double bytes) {
+  return fmt::format("{:.0f}M", std::ceil(bytes / 0x1p20));
+}
+
+/// What follows "needs" in a refusal, with the way out.
+std::string memory_shortage(double needed, double at_hand, bool set_by_option) {
+  return fmt::format("{} of memory, and {} {}", format_bytes(needed), format_bytes(at_hand),
+                     set_by_option ? "is allowed; give --memory-limit " + size_option(needed)
+                                   : "is free; free some");
+}
 
 bool tests_all_pairs(const BuildSettings& settings) {
   return settings.contents().matrices || settings.connect.kind == Connect::Kind::kAll;
@@ -55,8 +68,7 @@ double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
   if (job.settings.connect.kind == Connect::Kind::kNearest) {
     per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
   }
-  const double routes = job.map.waypoints.empty() ? 0 : search_graph_bytes(nodes);
-  return kGridCopies * grid_bytes(job) + runs(job) * per_run + routes;
+  return kGridCopies * grid_bytes(job) + runs(job) * per_run;
 }
 
 /// The entries of a graph that are known beforehand: a node tries K pairs, and others add a third.
@@ -145,6 +157,13 @@ void refuse(const OverBudget& excess, MemoryBudget memory) {
       ", or ask for fewer --nodes or a smaller --connect knn:K or radius:R",
       ", or give fewer waypoints and use prm plan --queries", "",
       ", use larger cells, or leave out --continuous"};
+  if (excess.use == OverBudget::Use::kSearch) {
+    // How much more is known only once it has ended.
+    throw MemoryShortage(fmt::format(
+        "{}more than the {} of memory that is {}", excess.what(), format_bytes(excess.budget_bytes),
+        memory.set_by_option ? "allowed; try --memory-limit " + size_option(4 * excess.budget_bytes)
+                             : "free; free some, or use larger cells"));
+  }
   const char* way_out = kWaysOut[static_cast<int>(excess.use)];
   if (excess.resource == OverBudget::Resource::kMemory) {
     throw MemoryShortage(
@@ -154,6 +173,23 @@ void refuse(const OverBudget& excess, MemoryBudget memory) {
   throw Error(Failure::kLimit, fmt::format("{}{} on the disk, and {} is left; make room{}",
                                            excess.what(), format_bytes(excess.needed_bytes),
                                            format_bytes(excess.budget_bytes), way_out));
+}
+
+double live_bytes(Extent extent, std::int64_t nodes, std::int64_t graph_entries) {
+  const std::int64_t grid = BitGridView{nullptr, extent}.word_count() * 8;
+  return static_cast<double>(4 * grid + leap_field_bytes(extent) + 32 * nodes +
+                             kBytesPerGraphEntry * graph_entries);
+}
+
+void require_room_to_plan(const RoadmapSummary& roadmap, MemoryBudget memory) {
+  const std::int64_t margin = roadmap.robot.has_margin() ? inflation_bytes(roadmap.extent) : 0;
+  const double needed =
+      live_bytes(roadmap.extent, roadmap.node_count,
+                 roadmap.contents.graph ? 2 * roadmap.edge_count : 0) +
+      static_cast<double>(std::max<std::int64_t>(margin - leap_field_bytes(roadmap.extent), 0));
+  if (needed <= memory.bytes) return;
+  throw MemoryShortage("the roadmap needs " +
+                       memory_shortage(needed, memory.bytes, memory.set_by_option));
 }
 
 void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,

@@ -10,6 +10,7 @@
 namespace prm {
 
 class Backend;
+struct RoadmapSummary;
 
 /// What of a BuildJob decides its needs.
 struct ResourceRequest {
@@ -40,6 +41,11 @@ MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend);
 
 /// Throws kLimit with the whole story: what was needed, and the options that would fit.
 [[noreturn]] void refuse(const OverBudget& excess, MemoryBudget memory);
+
+/// What a roadmap and its collision world hold, without N and the planner.
+double live_bytes(Extent extent, std::int64_t nodes, std::int64_t graph_entries);
+/// Throws kLimit if a stored roadmap cannot even be loaded and given its collision world.
+void require_room_to_plan(const RoadmapSummary& roadmap, MemoryBudget memory);
 
 /// Throws kLimit if a map with so many free cells is certain to give more nodes than fit.
 void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,

@@ -7,19 +7,43 @@
 #include "app/pipeline/resources.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "kernels/backend/collision_world.hpp"
+#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
-#include "kernels/search/planner.hpp"
+#include "kernels/search/path_finder.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 
 namespace prm {
+namespace {
+
+constexpr double kCudaStartSeconds = 0.4;
+
+/// `--nodes auto` asks for a node on every corner, and so for the shortest routes.
+Effort effort_of(const SettingsRecord& settings) {
+  const auto nodes = settings.find("nodes");
+  const bool all = nodes != settings.end() && std::holds_alternative<std::string>(nodes->second);
+  return all ? Effort::kShortest : Effort::kUsual;
+}
+
+/// Returns what `search` does, but tells the way out of a lack of memory.
+template <class Search>
+auto within_memory(const Context& context, const Search& search) {
+  try {
+    return search();
+  } catch (const OverBudget& excess) {
+    refuse(excess, memory_budget(context.settings(), *context.cpu()));
+  }
+}
+
+}  // namespace
 
 struct Roadmap::Lazy {
   std::recursive_mutex mutex;
   std::shared_ptr<CollisionWorld> world;
   std::unique_ptr<Planner> planner;
   std::optional<RouteShaper> shaper;
+  std::atomic<bool> warned = false;
 };
 
 Roadmap::Roadmap(Context context, Parts parts)
@@ -32,6 +56,7 @@ Roadmap::Roadmap(Context context, Parts parts)
 
 Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
                       const Monitor& monitor) {
+  require_room_to_plan(file.summary(), memory_budget(context.settings(), *context.cpu()));
   auto data = std::make_shared<RoadmapData>(file.read(monitor));
   std::shared_ptr<CollisionBits> collisions;
   if (data->contents.matrices && keep == KeepMatrices::kYes) {
@@ -85,21 +110,96 @@ CollisionWorld& Roadmap::world(const Monitor& monitor) const {
 const Planner& Roadmap::planner(const Monitor& monitor) const {
   const std::scoped_lock lock(lazy_->mutex);
   if (lazy_->planner) return *lazy_->planner;
-  ThreadPool& threads = context_.threads();
-  SearchGraphBuilder edges(data_->nodes, data_->map.geometry.resolution(), threads, monitor);
-  if (data_->contents.graph) {
-    edges.add(data_->graph);
-  } else {
-    stream({.collisions = true}, [&](const RowBlock& block) { edges.add(block); }, monitor);
-  }
-  lazy_->planner =
-      std::make_unique<Planner>(data_->map, data_->robot, data_->nodes, edges.finish(), threads,
-                                Monitor{}, world(monitor).checker(threads, monitor));
+  const auto checker = world(monitor).checker(context_.threads(), monitor);
+  const auto nodes = std::ssize(data_->nodes);
+  const SearchOptions options{
+      effort_of(data_->settings), memory_budget(context_.settings(), *context_.cpu()).bytes,
+      live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
+          static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0)};
+  lazy_->planner = within_memory(context_, [&] {
+    return std::make_unique<Planner>(data_->map, data_->robot, checker, options, context_.threads(),
+                                     monitor);
+  });
   return *lazy_->planner;
 }
 
+void Roadmap::prepare(const Monitor& monitor) const {
+  within_memory(context_,
+                [&] { planner(monitor).finder().index().prepare(context_.threads(), monitor); });
+}
+
+void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) const {
+  const Planner& ready = planner(monitor);
+  const bool insists = context_.settings().backend == BackendChoice::kCuda;
+  const auto on = [&](const std::shared_ptr<Backend>& backend) {
+    const bool is_gpu = backend != context_.cpu();
+    if (insists && !ready.finder().fits_on(backend, monitor) && !lazy_->warned.exchange(true)) {
+      monitor.warn(
+          fmt::format("the table of this map's {} corners does not fit on the GPU, so the "
+                      "CPU plans the routes",
+                      ready.finder().graph().size()));
+    }
+    search(ready, is_gpu ? backend : nullptr);
+  };
+  const double start_s = context_.has_started() ? 0 : kCudaStartSeconds;
+  within_memory(context_, [&] {
+    insists || ready.finder().seconds_saved_by_gpu(work) > start_s ? context_.run(on, monitor)
+                                                                   : on(context_.cpu());
+  });
+}
+
 Route Roadmap::plan(const Query& query, double snap_m, const Monitor& monitor) const {
-  return planner(monitor).plan_all({&query, 1}, snap_m, {monitor.cancel}).front();
+  return within_memory(context_, [&] { return planner(monitor).plan(query, snap_m, monitor); });
+}
+
+Routes Roadmap::plan_all(std::span<const Query> queries, double snap_m, const Monitor& monitor,
+                         std::int64_t more) const {
+  Routes routes;
+  run({static_cast<double>(std::ssize(queries) + more)}, monitor,
+      [&](const Planner& ready, const Planner::Gpu& gpu) {
+        routes = ready.plan_all(queries, snap_m, monitor, gpu);
+      });
+  return routes;
+}
+
+void Roadmap::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+                      const LengthConsumer& consumer, const Monitor& monitor) const {
+  if (std::max(std::ssize(points), std::ssize(targets)) > limits::kMatrixPoints) {
+    throw Error(Failure::kLimit,
+                fmt::format("{} by {} points are past the limit of {} each; split them",
+                            points.size(), targets.size(), limits::kMatrixPoints));
+  }
+  // The CPU goes on from the row where a GPU failed.
+  std::int64_t done = 0;
+  const auto count = [&](std::int64_t /*first*/, std::span<float> rows) {
+    consumer(std::exchange(done, done + std::ssize(rows) / std::ssize(targets)), rows);
+  };
+  run({0, static_cast<double>(points.size()), static_cast<double>(targets.size())}, monitor,
+      [&](const Planner& ready, const Planner::Gpu& gpu) {
+        ready.measure(points.subspan(done), targets, snap_m, count, monitor, gpu);
+      });
+}
+
+Tour Roadmap::tour(std::span<const Point> points, bool closed, double snap_m,
+                   const Monitor& monitor) const {
+  Tour result;
+  const auto stops = static_cast<double>(points.size());
+  run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
+    result = plan_tour(ready, points, closed, snap_m, monitor, gpu);
+  });
+  return result;
+}
+
+WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,
+                                        const GraphBudget& budget, const Monitor& monitor) const {
+  WaypointRoutes result;
+  if (nodes.empty()) return result;
+  const double pairs = static_cast<double>(nodes.size() * (nodes.size() - 1)) / 2;
+  const StageTimer timer(monitor.profile, "routes", pairs, "routes");
+  run({pairs}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
+    result = plan_waypoint_routes(ready, nodes, closed_tour, monitor, budget, gpu);
+  });
+  return result;
 }
 
 const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {

@@ -6,12 +6,12 @@
 #include "app/pipeline/context.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/model/roadmap_data.hpp"
+#include "kernels/search/waypoint_routes.hpp"
 
 namespace prm {
 
 class CollisionBits;
 class CollisionWorld;
-class Planner;
 class RouteShaper;
 
 /// A live roadmap: the map, the robot, the collision world, the nodes and edges, and a planner that
@@ -48,12 +48,29 @@ class Roadmap {
   const Planner& planner(const Monitor& monitor = {}) const;
   const RouteShaper& shaper(const Monitor& monitor = {}) const;
 
+  /// These are the Planner's, with kLimit for a search that does not fit the memory. All but `plan`
+  /// use the context's GPU where that ends sooner, and so take turns with its other calls.
   Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
+  /// `more` queries are still to come, which may make the GPU worth its start.
+  Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
+                  std::int64_t more = 0) const;
+  void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+               const LengthConsumer& consumer, const Monitor& monitor = {}) const;
+  Tour tour(std::span<const Point> points, bool closed, double snap_m = 0,
+            const Monitor& monitor = {}) const;
+  WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,
+                                 const GraphBudget& budget, const Monitor& monitor) const;
+  /// Builds now the index that makes single queries fast.
+  void prepare(const Monitor& monitor = {}) const;
   /// Gives planned routes the clearance, curves and times that the style asks for.
   void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
 
  private:
   struct Lazy;
+  using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
+
+  /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
+  void run(Workload work, const Monitor& monitor, const Search& search) const;
 
   Context context_;
   std::shared_ptr<const RoadmapData> data_;

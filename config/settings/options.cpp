@@ -99,6 +99,8 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.steps = v.flag(); }},
     {"closed-tour", "", "The tour returns to the first waypoint", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.closed_tour = v.flag(); }},
+    {"snap", "METRES", "Move a blocked waypoint or end this far at most, to a free cell", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.snap_m = v.length(); }},
 
     {"clearance", "METRES", "Room to spare beyond the radius, where it is cheap", kRouteGroup,
      [](Settings& s, Value v) { s.route.clearance_m = v.length(); }},

@@ -73,20 +73,22 @@ void BuildSettings::validate() const {
 SettingsRecord BuildSettings::record() const {
   using Value = SettingsRecord::mapped_type;
   const Contents kept = contents();
-  return {{"prm_version", PRM_VERSION},
-          {"sampler", sampling.sampler},
-          {"nodes", sampling.auto_nodes ? Value("auto") : sampling.nodes},
-          {"seed", std::in_range<std::int64_t>(sampling.seed)
-                       ? Value(static_cast<std::int64_t>(sampling.seed))
-                       : std::to_string(sampling.seed)},
-          {"min_spacing", sampling.min_spacing_m},
-          {"unknown", robot.unknown_is_free ? "free" : "blocked"},
-          {"robot_radius", robot.robot_radius_m},
-          {"vertical_radius", robot.vertical_radius_m.value_or(robot.robot_radius_m)},
-          {"connect", text_of(connect)},
-          {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
-          {"steps", std::int64_t{steps}},
-          {"closed_tour", std::int64_t{closed_tour}}};
+  SettingsRecord record{{"prm_version", PRM_VERSION},
+                        {"sampler", sampling.sampler},
+                        {"nodes", sampling.auto_nodes ? Value("auto") : sampling.nodes},
+                        {"seed", std::in_range<std::int64_t>(sampling.seed)
+                                     ? Value(static_cast<std::int64_t>(sampling.seed))
+                                     : std::to_string(sampling.seed)},
+                        {"min_spacing", sampling.min_spacing_m},
+                        {"unknown", robot.unknown_is_free ? "free" : "blocked"},
+                        {"robot_radius", robot.robot_radius_m},
+                        {"vertical_radius", robot.vertical_radius_m.value_or(robot.robot_radius_m)},
+                        {"connect", text_of(connect)},
+                        {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
+                        {"steps", std::int64_t{steps}},
+                        {"closed_tour", std::int64_t{closed_tour}}};
+  if (snap_m > 0) record["snap"] = snap_m;
+  return record;
 }
 
 }  // namespace prm

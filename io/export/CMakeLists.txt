@@ -3,6 +3,7 @@ target_sources(prm_io PRIVATE
   export.cpp
   geojson.cpp
   graphml.cpp
+  length_matrix.cpp
   mat.cpp
   mat_writer.cpp
   names.cpp

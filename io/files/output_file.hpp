@@ -22,6 +22,7 @@ class OutputFile {
   /// Also removes what a killed process left behind for this target.
   explicit OutputFile(const std::filesystem::path& target);
 
+  const std::filesystem::path& name() const { return name_; }
   /// For a library that writes by name. It must have closed the file before `commit`.
   const std::filesystem::path& temporary() const { return temporary_.path(); }
   /// Tells of bytes that such a library wrote, so that they start on their way to the disk.

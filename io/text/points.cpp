@@ -77,14 +77,31 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
 }
 
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
-  const std::string text = read_text(path);
+  const std::string text = read_text(path, monitor);
   return about_file(path, [&] {
     PathTable table;
-    parse_table(text, TableKind::kPoints, map, monitor, [&](const TableRow& row) {
+    parse_points(path, text, map, monitor, [&](const TableRow& row) {
       table.points.push_back(row.points[0]);
       table.lines.push_back(row.line);
     });
     return table;
+  });
+}
+
+std::vector<Point> read_points(const std::filesystem::path& path, const Map& map,
+                               const Monitor& monitor) {
+  const std::string text = read_text(path, monitor);
+  return about_file(path, [&] {
+    std::vector<Point> points;
+    parse_points(path, text, map, monitor, [&](const TableRow& row) {
+      if (std::ssize(points) == limits::kMatrixPoints) {
+        throw Error(Failure::kLimit,
+                    fmt::format("it has more points than the limit of {}; split it",
+                                limits::kMatrixPoints));
+      }
+      points.push_back(row.points[0]);
+    });
+    return points;
   });
 }
 

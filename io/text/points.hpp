@@ -44,6 +44,10 @@ struct PathTable {
 /// The same table, of any length, as the points of one route.
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
 
+/// The same without names, for the rows or columns of a matrix.
+std::vector<Point> read_points(const std::filesystem::path& path, const Map& map,
+                               const Monitor& monitor = {});
+
 /// Throws kLimit for more waypoints than limits::kWaypoints.
 void check_waypoint_count(std::uint64_t count);
 

@@ -17,7 +17,9 @@
 namespace prm {
 
 class CollisionChecker;
+class DeviceRouter;
 class ThreadPool;
+struct RouterJob;
 struct TrueMargin;
 
 /// The matrices, block by block. A GPU works ahead while the caller handles a block.
@@ -55,7 +57,7 @@ class Scene {
   /// The scene's segment test for host code, without building it again; null if it has built none.
   /// `blocked` is the scene's grid.
   virtual std::shared_ptr<const CollisionChecker> checker(
-      std::shared_ptr<const BitGrid> /*blocked*/) {
+      const std::shared_ptr<const BitGrid>& /*blocked*/) {
     return nullptr;
   }
 };
@@ -81,6 +83,11 @@ class Backend {
   /// The scene must not outlive the back end.
   virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                                       const Monitor& monitor = {}) = 0;
+  /// Nor must the router. Null on a CPU, and where its table does not fit the job's room.
+  virtual std::shared_ptr<DeviceRouter> load_router(const RouterJob& /*job*/,
+                                                    const Monitor& /*monitor*/) {
+    return nullptr;
+  }
 };
 
 std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads);

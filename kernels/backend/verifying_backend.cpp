@@ -79,8 +79,9 @@ class VerifyingScene : public Scene {
     return hits;
   }
 
-  std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
-    return checked_->checker(std::move(blocked));
+  std::shared_ptr<const CollisionChecker> checker(
+      const std::shared_ptr<const BitGrid>& blocked) override {
+    return checked_->checker(blocked);
   }
 
  private:

@@ -6,11 +6,8 @@
 
 namespace prm {
 
-/// A byte count for people, in the binary units that `--memory-limit` takes: "1.5 GiB".
+/// A byte count for people, in binary units: "1.5 GiB".
 std::string format_bytes(double bytes);
-
-/// The least value of `--memory-limit` that allows so many bytes: "1537M".
-std::string size_option(double bytes);
 
 /// The number of values in an array of a shape that a file declares, or the largest integer.
 template <class Shape>
@@ -23,8 +20,5 @@ std::uint64_t saturated_product(const Shape& shape) {
   }
   return product;
 }
-
-/// What follows "needs" in a refusal, with the way out.
-std::string memory_shortage(double needed, double at_hand, bool set_by_option);
 
 }  // namespace prm

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "kernels/base/current_error.hpp"
 #include "kernels/base/host_resources.hpp"
 
 namespace prm {
@@ -15,7 +14,7 @@ ThreadPool::ThreadPool(int threads) {
     }
   } catch (...) {
     stop();
-    throw current_error();
+    throw;
   }
 }
 

@@ -72,6 +72,13 @@ Tile walk_tile(const Walk& walk, TileNodes nodes) {
 
 }  // namespace
 
+TileRow test_row(const LeapingWalk& walk, Cell from, const Cell* others, TileRow wanted) {
+  TileRow hits = 0;
+  for_each_bit(wanted,
+               [&](int c) { hits |= TileRow{probes_hit<2, 2>(walk.field, from, others[c])} << c; });
+  return hits | walk_together(walk, from, others, wanted & ~hits);
+}
+
 Tile test_tile(const LeapingWalk& walk, TileNodes nodes) {
   return walk_tile(walk, nodes);
 }

@@ -44,5 +44,7 @@ Tile test_tile(const Collides& collides, TileNodes nodes) {
 /// The same, faster: a row's walks advance together.
 Tile test_tile(const LeapingWalk& walk, TileNodes nodes);
 Tile test_tile(const BallWalk& walk, TileNodes nodes);
+/// One row alone: of the `wanted` among the others, those whose segment from `from` collides.
+TileRow test_row(const LeapingWalk& walk, Cell from, const Cell* others, TileRow wanted);
 
 }  // namespace prm

@@ -40,9 +40,9 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
                                                      this->metric(), layout, monitor.profile);
         });
   }
-  std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
-    return this->field() ? std::make_shared<CollisionChecker>(std::move(blocked), this->field())
-                         : nullptr;
+  std::shared_ptr<const CollisionChecker> checker(
+      const std::shared_ptr<const BitGrid>& blocked) override {
+    return this->field() ? std::make_shared<CollisionChecker>(blocked, this->field()) : nullptr;
   }
 };
 

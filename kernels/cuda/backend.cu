@@ -2,6 +2,7 @@
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/cuda/diagnosis.cuh"
+#include "kernels/cuda/router.cuh"
 #include "kernels/cuda/rows.cuh"
 
 namespace prm {
@@ -22,7 +23,8 @@ class CudaScene : public SceneOn<CudaExecutor> {
     });
   }
 
-  std::shared_ptr<const CollisionChecker> checker(std::shared_ptr<const BitGrid> blocked) override {
+  std::shared_ptr<const CollisionChecker> checker(
+      const std::shared_ptr<const BitGrid>& blocked) override {
     if (!field()) return nullptr;
     const auto fetch = [&]<class T>(const DeviceBuffer<T>& buffer) {
       HostBuffer<T> copy(buffer.size());
@@ -32,7 +34,7 @@ class CudaScene : public SceneOn<CudaExecutor> {
     LeapField<CpuExecutor> copy{blocked->view(), field()->bricks, fetch(field()->blocked),
                                 fetch(field()->boxes), fetch(field()->lines)};
     return std::make_shared<CollisionChecker>(
-        std::move(blocked), std::make_shared<LeapField<CpuExecutor>>(std::move(copy)));
+        blocked, std::make_shared<LeapField<CpuExecutor>>(std::move(copy)));
   }
 
  private:
@@ -62,6 +64,11 @@ class CudaBackend : public Backend {
     PRM_CUDA(cudaSetDevice(device_.index));
     return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, blocked,
                                        resolution, monitor);
+  }
+
+  std::shared_ptr<DeviceRouter> load_router(const RouterJob& job, const Monitor& monitor) override {
+    PRM_CUDA(cudaSetDevice(device_.index));
+    return make_router(job, CudaExecutor(stream_.get(), pool_.get()), monitor);
   }
 
  private:

@@ -22,14 +22,16 @@ enum class RouteStatus {
   kGoalBlocked,
   kStartOutside,
   kGoalOutside,
-  kInvalid,  ///< Never from the planner: it stands for a line that was no query.
+  // Never from the planner: these stand for lines of a stream that it could not answer.
+  kInvalid,
+  kOutOfMemory,
 };
 
 /// The name that scripts see.
 constexpr std::string_view name_of(RouteStatus status) {
   constexpr std::string_view kNames[] = {"ok",           "disconnected",  "start_blocked",
                                          "goal_blocked", "start_outside", "goal_outside",
-                                         "invalid"};
+                                         "invalid",      "out_of_memory"};
   return kNames[static_cast<int>(status)];
 }
 
@@ -42,7 +44,7 @@ struct Route {
   std::vector<Point> points;
   double length_m = 0;
   Blocker blocker = Blocker::kNone;  ///< With kStartBlocked and kGoalBlocked.
-  bool grid_search = false;          ///< The roadmap missed this way; it was found on the grid.
+  bool grid_search = false;          ///< The graph missed this way; it was found on the grid.
   double start_snap_m = 0;           ///< How far a blocked start was moved.
   double goal_snap_m = 0;
   /// The radius, rounded up to whole cells, may be why there is no route.

@@ -1,13 +1,21 @@
 target_sources(prm_kernels PRIVATE
+  cpu_weigher.cpp
   free_boxes.cpp
+  graph_search.cpp
   grid_search.cpp
+  many_sources.cpp
+  nearby_vertices.cpp
   path_finder.cpp
+  path_lengths.cpp
   planner.cpp
-  roadmap_search.cpp
-  search_graph.cpp
-  shorten.cpp
+  query_end.cpp
+  route_index.cpp
+  route_table.cpp
+  routes.cpp
   snap.cpp
   tour.cpp
   tour_costs.cpp
   tour_search.cpp
+  vertices.cpp
+  visibility_graph.cpp
   waypoint_routes.cpp)

@@ -9,7 +9,14 @@ namespace prm {
 
 static_assert(limits::kCellsPerAxis <= 1 << 16, "a run holds x in 16 bits");
 
-FreeBoxes::FreeBoxes(BitGridView blocked, const Monitor& monitor) : extent_(blocked.extent) {
+FreeBoxes::FreeBoxes(BitGridView blocked, const Monitor& monitor, std::pmr::memory_resource* memory)
+    : extent_(blocked.extent),
+      first_run_(1, 0, memory),
+      runs_(memory),
+      boxes_(memory),
+      first_neighbour_(memory),
+      neighbours_(memory),
+      regions_(memory) {
   first_run_.reserve(extent_.rows() + 1);
   for (std::int32_t z = 0; z < extent_.nz; ++z) {
     for (std::int32_t y = 0; y < extent_.ny; ++y) {
@@ -130,7 +137,7 @@ void FreeBoxes::link(const Monitor& monitor) {
 void FreeBoxes::label_regions(const Monitor& monitor) {
   constexpr std::int32_t kUnlabelled = -1;
   regions_.resize(boxes_.size(), kUnlabelled);
-  std::vector<std::int32_t> pending;
+  std::pmr::vector<std::int32_t> pending(regions_.get_allocator());
   for (std::int32_t seed = 0; seed < size(); ++seed) {
     if (regions_[seed] != kUnlabelled) continue;
     regions_[seed] = seed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,8 @@ namespace prm {
 /// map's volume, and boxes meet only across y and z.
 class FreeBoxes {
  public:
-  explicit FreeBoxes(BitGridView blocked, const Monitor& monitor = {});
+  explicit FreeBoxes(BitGridView blocked, const Monitor& monitor = {},
+                     std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
   std::int32_t size() const { return static_cast<std::int32_t>(boxes_.size()); }
   const CellBox& operator[](std::int32_t box) const { return boxes_[box]; }
@@ -49,12 +51,12 @@ class FreeBoxes {
   void label_regions(const Monitor& monitor);
 
   Extent extent_;
-  std::vector<std::int64_t> first_run_{0};  ///< Per row.
-  std::vector<Run> runs_;
-  std::vector<CellBox> boxes_;
-  std::vector<std::int64_t> first_neighbour_;
-  std::vector<std::int32_t> neighbours_;
-  std::vector<std::int32_t> regions_;
+  std::pmr::vector<std::int64_t> first_run_;  ///< Per row.
+  std::pmr::vector<Run> runs_;
+  std::pmr::vector<CellBox> boxes_;
+  std::pmr::vector<std::int64_t> first_neighbour_;
+  std::pmr::vector<std::int32_t> neighbours_;
+  std::pmr::vector<std::int32_t> regions_;
 };
 
 }  // namespace prm

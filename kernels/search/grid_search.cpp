@@ -1,5 +1,6 @@
 #include "kernels/search/grid_search.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace prm {
@@ -45,16 +46,17 @@ Path trace(std::span<const Label> labels, std::int32_t last, Cell goal) {
 
 }  // namespace
 
-GridSearch::GridSearch(const CollisionChecker& checker, Point resolution, const Monitor& monitor)
-    : checker_(&checker), metric_{resolution}, boxes_(checker.blocked().view(), monitor) {}
+GridSearch::GridSearch(const CollisionChecker& checker, Point resolution,
+                       std::pmr::memory_resource& memory, const Monitor& monitor)
+    : checker_(&checker),
+      memory_(&memory),
+      metric_{resolution},
+      boxes_(checker.blocked().view(), monitor, &memory) {}
 
-Path GridSearch::find(Cell start, Cell goal, double bound_m, Scratch& scratch,
-                      const Monitor& monitor) const {
-  auto& labels = scratch.labels;
-  scratch.entered.resize(boxes_.size());
-  for (const Label& label : labels) scratch.entered[label.box] = false;
-  labels.clear();
-  scratch.open.clear();
+Path GridSearch::find(Cell start, Cell goal, double bound_m, const Monitor& monitor) const {
+  std::pmr::vector<bool> entered(boxes_.size(), false, memory_);
+  std::pmr::vector<Label> labels(memory_);
+  OpenList open(*memory_);
 
   const auto add = [&](Cell cell, std::int32_t box, std::int32_t turn, std::int32_t previous) {
     const double length_m =
@@ -64,7 +66,8 @@ Path GridSearch::find(Cell start, Cell goal, double bound_m, Scratch& scratch,
   };
   const auto queue = [&](std::int32_t label) {
     const double estimate_m = labels[label].length_m + metric_(labels[label].cell, goal);
-    if (estimate_m < bound_m) scratch.open.push(static_cast<float>(estimate_m), label);
+    if (estimate_m < bound_m)
+      open.push(std::bit_cast<std::uint32_t>(static_cast<float>(estimate_m)), label);
   };
   const auto cross = [&](std::int32_t from, std::int32_t box, std::int32_t turn) {
     const CellBox door = doorway(boxes_[labels[from].box], boxes_[box]);
@@ -87,19 +90,19 @@ Path GridSearch::find(Cell start, Cell goal, double bound_m, Scratch& scratch,
 
   const std::int32_t goal_box = boxes_.box_of(goal);
   queue(add(start, boxes_.box_of(start), kNone, kNone));
-  while (!scratch.open.empty()) {
+  while (!open.empty()) {
     monitor.check();
-    const std::int32_t at = scratch.open.pop();
+    const std::int32_t at = open.pop();
     const Label label = labels[at];
-    if (scratch.entered[label.box]) continue;
+    if (entered[label.box]) continue;
     if (label.previous != kNone && !sees(label.turn, label.cell)) {
       turn_later(label);
       continue;
     }
     if (label.box == goal_box) return trace(labels, at, goal);
-    scratch.entered[label.box] = true;
+    entered[label.box] = true;
     for (const std::int32_t box : boxes_.neighbours(label.box)) {
-      if (!scratch.entered[box]) cross(at, box, label.turn == kNone ? at : label.turn);
+      if (!entered[box]) cross(at, box, label.turn == kNone ? at : label.turn);
     }
   }
   return {};

@@ -24,24 +24,19 @@ class GridSearch {
     double length_m;
   };
 
-  /// One search's memory, worth keeping for the next: a bit per box, and what was visited.
-  struct Scratch {
-    std::vector<bool> entered;
-    std::vector<Label> labels;
-    OpenList open;
-  };
-
-  /// The checker must outlive the search.
-  GridSearch(const CollisionChecker& checker, Point resolution, const Monitor& monitor);
+  /// The checker and the memory must outlive the search.
+  GridSearch(const CollisionChecker& checker, Point resolution, std::pmr::memory_resource& memory,
+             const Monitor& monitor);
 
   /// The cells must be free.
   bool connected(Cell a, Cell b) const { return boxes_.connected(a, b); }
   /// Gives up on ways longer than `bound_m`. With an infinite bound it finds one wherever one
   /// exists.
-  Path find(Cell start, Cell goal, double bound_m, Scratch& scratch, const Monitor& monitor) const;
+  Path find(Cell start, Cell goal, double bound_m, const Monitor& monitor) const;
 
  private:
   const CollisionChecker* checker_;
+  std::pmr::memory_resource* memory_;
   PathMetric metric_;
   FreeBoxes boxes_;
 };

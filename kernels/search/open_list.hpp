@@ -1,23 +1,24 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <functional>
+#include <memory_resource>
 #include <vector>
 
 namespace prm {
 
-/// The queue of A*: gives out the item with the least estimate, and of equals the lowest item.
+/// The queue of a search: gives out the item with the least estimate, and of equals the lowest.
 class OpenList {
  public:
+  explicit OpenList(std::pmr::memory_resource& memory) : heap_(&memory) {}
+
   bool empty() const { return heap_.empty(); }
   void clear() { heap_.clear(); }
+  std::uint32_t least() const { return heap_.front() >> 32; }
 
-  /// Neither may be negative, so that both order as one integer.
-  void push(float estimate, std::int32_t item) {
-    heap_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(estimate)} << 32 |
-                    static_cast<std::uint32_t>(item));
+  void push(std::uint32_t estimate, std::int32_t item) {
+    heap_.push_back(std::uint64_t{estimate} << 32 | static_cast<std::uint32_t>(item));
     std::ranges::push_heap(heap_, std::greater{});
   }
   std::int32_t pop() {
@@ -28,7 +29,7 @@ class OpenList {
   }
 
  private:
-  std::vector<std::uint64_t> heap_;
+  std::pmr::vector<std::uint64_t> heap_;
 };
 
 }  // namespace prm

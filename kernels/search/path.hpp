@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <vector>
 
 #include "kernels/model/geometry.hpp"
@@ -12,7 +11,7 @@ namespace prm {
 /// The cells at whose centres a route starts, turns and ends. Empty where there is no route.
 using Path = std::vector<Cell>;
 
-/// Metres between cell centres. Finer than Metric, since shortening compares near-equal sums.
+/// Metres between cell centres. Finer than Metric, since sums of them are compared.
 struct PathMetric {
   Point cell_m;
 
@@ -22,7 +21,8 @@ struct PathMetric {
     const double z = (b.z - a.z) * cell_m.z;
     return std::sqrt(x * x + y * y + z * z);
   }
-  double operator()(std::span<const Cell> path) const {
+  template <class Cells>
+  double operator()(const Cells& path) const {
     double length = 0;
     for (std::size_t i = 1; i < path.size(); ++i) length += (*this)(path[i - 1], path[i]);
     return length;

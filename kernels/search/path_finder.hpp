@@ -1,50 +1,99 @@
 #pragma once
 
-#include <atomic>
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <vector>
 
 #include "kernels/search/grid_search.hpp"
-#include "kernels/search/roadmap_search.hpp"
+#include "kernels/search/route_index.hpp"
+#include "kernels/search/search_options.hpp"
 
 namespace prm {
 
-/// Short paths between free cells: on the roadmap, and on the grid where the roadmap finds none or
-/// a suspiciously long one. Safe on any thread.
+/// Finds ways between the free cells of a grid, and misses none. It follows a visibility graph of
+/// its own, and turns to the grid where that fails or may have missed a passage.
+///
+/// A way depends only on the grid, the effort and its ends. Any number of threads may search at
+/// once; a search that does not fit the memory even alone throws OverBudget.
 class PathFinder {
  public:
   struct Result {
-    Path path;                 ///< Empty exactly when the cells are not connected.
-    bool grid_search = false;  ///< The roadmap had no path, or only a detour.
+    Path path;             ///< Empty if there is no way.
+    bool on_grid = false;  ///< The graph had none, or only a detour.
   };
 
-  /// The checker must outlive the finder.
-  PathFinder(const CollisionChecker& checker, Point resolution, std::span<const Cell> nodes,
-             SearchGraph graph);
+  /// In `measure`, stands for an end that nothing reaches.
+  static constexpr Cell kNowhere{-1, 0, 0};
+
+  /// The threads must outlive the finder.
+  PathFinder(std::shared_ptr<const CollisionChecker> checker, Point resolution,
+             const SearchOptions& options, ThreadPool& threads, const Monitor& monitor);
+
+  const VisibilityGraph& graph() const { return *graph_; }
+  RouteIndex& index() const { return *index_; }
 
   Result find(Cell start, Cell goal, const Monitor& monitor) const;
+  /// On all threads, and on the GPU if one is given and the table fits on it.
+  Paths find_all(std::span<const CellPair> pairs, const std::shared_ptr<Backend>& gpu,
+                 const Monitor& monitor) const;
+  /// Gives `consumer` the lengths of ways from each source to each target, some rows at a time.
+  /// They are not shortened, and infinite only where there is no way.
+  void measure(std::span<const Cell> sources, std::span<const Cell> targets,
+               const std::shared_ptr<Backend>& gpu, const LengthConsumer& consumer,
+               const Monitor& monitor) const;
+
+  bool fits_on(const std::shared_ptr<Backend>& gpu, const Monitor& monitor) const {
+    return router_on(gpu, monitor) != nullptr;
+  }
+  /// Roughly, and with its preparation counted but not CUDA's start.
+  double seconds_saved_by_gpu(Workload work) const;
 
  private:
-  struct Scratch {
-    RoadmapSearch::Scratch roadmap;
-    GridSearch::Scratch grid;
+  /// Stands in for a cell that sees no vertex of the graph's main part, but has a way to one.
+  struct Anchor {
+    Cell cell;
+    double way_m = 0;
   };
 
-  Result search(Cell start, Cell goal, Scratch& scratch, const Monitor& monitor) const;
-  /// Made when first needed, which on a good roadmap may be never.
+  void choose_vertices(const Monitor& monitor);
+  Result search(Cell start, Cell goal, const Monitor& monitor) const;
+  Path search_graph(Cell start, Cell goal, const Monitor& monitor) const;
+  Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
+  template <class Cells>
+  bool is_trusted(const Cells& path) const;
+  /// The better of the graph's way, which may be empty, and the grid's.
+  Result check_on_grid(CellPair ends, Path path, const Monitor& monitor) const;
+  /// Where the cells of a matrix join the graph.
+  std::vector<Anchor> anchors_of(std::span<const Cell> cells, const Monitor& monitor) const;
+  /// Made when first needed, which may be never.
   const GridSearch& grid(const Monitor& monitor) const;
+  template <class Search>
+  auto alone_if_need_be(const Search& search) const;
+  std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu,
+                                          const Monitor& monitor) const;
 
-  const CollisionChecker* checker_;
+  std::shared_ptr<const CollisionChecker> checker_;
   PathMetric metric_;
-  RoadmapSearch roadmap_;
+  Effort effort_;
+  ThreadPool& threads_;
+  mutable SearchMemory memory_;
+  std::optional<VisibilityGraph> graph_;
+  mutable std::optional<RouteIndex> index_;
+  int shortening_rounds_ = 0;
+  bool has_all_corners_ = false;
+  bool greedy_ = false;
+  double degree_ = 0;
 
   mutable std::mutex grid_mutex_;
   mutable std::optional<GridSearch> grid_;
   mutable std::atomic<bool> has_grid_ = false;
 
-  mutable std::mutex scratch_mutex_;
-  mutable std::vector<Scratch> spare_scratch_;
+  mutable std::shared_mutex searching_;
+  mutable std::mutex spare_mutex_;
+  mutable std::vector<std::unique_ptr<GraphSearch>> spare_searches_;
 };
 
 }  // namespace prm

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <optional>
-#include <utility>
+#include <limits>
 
 #include "kernels/search/path_finder.hpp"
 #include "kernels/search/snap.hpp"
@@ -15,14 +14,12 @@ namespace {
 /// In cells: a point this near to a centre is that centre, but for rounding.
 constexpr double kOnCentre = 1e-6;
 
-void require_usable(const Query& query, double snap_m) {
-  for (const Point p : {query.start, query.goal}) {
-    if (!std::isfinite(p.x) || !std::isfinite(p.y) || !std::isfinite(p.z)) {
-      throw Error(Failure::kUsage,
-                  fmt::format("cannot plan with the point ({}, {}, {}); coordinates must be finite "
-                              "numbers",
-                              p.x, p.y, p.z));
-    }
+void require_usable(Point p, double snap_m) {
+  if (!std::isfinite(p.x) || !std::isfinite(p.y) || !std::isfinite(p.z)) {
+    throw Error(Failure::kUsage,
+                fmt::format("cannot plan with the point ({}, {}, {}); coordinates must be finite "
+                            "numbers",
+                            p.x, p.y, p.z));
   }
   if (!(snap_m >= 0)) {
     throw Error(Failure::kUsage,
@@ -30,123 +27,113 @@ void require_usable(const Query& query, double snap_m) {
   }
 }
 
-/// Where a route begins or ends: at the point asked for, or at the centre that it was snapped to.
-struct End {
-  Point point;
-  Cell cell;
-  double snap_m = 0;
-};
-
-std::vector<Point> points_of(const Path& path, const End& start, const End& goal,
-                             const Geometry& geometry) {
-  if (start.point == goal.point) return {start.point};
-  if (start.cell == goal.cell) return {start.point, goal.point};
-  const Point cell_m = geometry.resolution();
-  const auto off_centre = [&](const End& end) {
-    return distance(end.point, geometry.centre(end.cell)) >
-           kOnCentre * std::min({cell_m.x, cell_m.y, cell_m.z});
-  };
-  std::vector<Point> points{start.point};
-  const std::size_t end = path.size() - (off_centre(goal) ? 0 : 1);
-  for (std::size_t i = off_centre(start) ? 0 : 1; i < end; ++i) {
-    points.push_back(geometry.centre(path[i]));
+/// The rows or the columns of a matrix of lengths.
+struct MatrixSide {
+  MatrixSide(const Planner& planner, std::span<const Point> given, double snap_m,
+             const Monitor& monitor) {
+    for (const Point point : given) {
+      const std::optional<RouteEnd> end = planner.place(point, snap_m, monitor);
+      points.push_back(end ? end->point : point);
+      cells.push_back(end ? end->cell : PathFinder::kNowhere);
+      const bool detours = end && end->off_centre;
+      to_centre_m.push_back(detours ? distance(end->point, planner.map().geometry.centre(end->cell))
+                                    : 0);
+    }
   }
-  points.push_back(goal.point);
-  return points;
-}
+
+  std::vector<Point> points;
+  std::vector<Cell> cells;
+  std::vector<double> to_centre_m;
+};
 
 }  // namespace
 
-struct Planner::Core {
-  const Map& map;
-  bool unknown_is_free;
-  ThreadPool& threads;
-  Monitor monitor;
-  std::shared_ptr<const CollisionChecker> checker;
-  std::unique_ptr<PathFinder> finder;
+Planner::Planner(const Map& map, const RobotModel& robot,
+                 std::shared_ptr<const CollisionChecker> checker, const SearchOptions& options,
+                 ThreadPool& threads, const Monitor& monitor)
+    : map_(map),
+      unknown_is_free_(robot.unknown_is_free),
+      threads_(threads),
+      blocked_(checker->blocked()),
+      finder_(std::make_unique<PathFinder>(std::move(checker), map.geometry.resolution(), options,
+                                           threads, monitor)) {}
 
-  Blocker blocker(Cell cell) const {
-    if (!checker->blocked().test(cell)) return Blocker::kNone;
-    if (map.occupied.test(cell)) return Blocker::kObstacle;
-    return !unknown_is_free && map.unknown.test(cell) ? Blocker::kUnknown : Blocker::kMargin;
-  }
-
-  std::optional<End> free_end(Point point, Cell cell, double snap_m, const Monitor& caller) const {
-    if (!checker->blocked().test(cell)) return End{point, cell};
-    const auto free = snap_to_free_cell(map, checker->blocked(), point, snap_m, caller);
-    if (!free) return std::nullopt;
-    const Point centre = map.geometry.centre(*free);
-    return End{centre, *free, distance(point, centre)};
-  }
-
-  Route plan(const Query& query, double snap_m, const Monitor& caller) const {
-    monitor.check();
-    require_usable(query, snap_m);
-    const auto start_cell = map.locate(query.start);
-    if (!start_cell) return {.status = RouteStatus::kStartOutside};
-    const auto start = free_end(query.start, *start_cell, snap_m, caller);
-    if (!start) return {.status = RouteStatus::kStartBlocked, .blocker = blocker(*start_cell)};
-    const auto goal_cell = map.locate(query.goal);
-    if (!goal_cell) return {.status = RouteStatus::kGoalOutside};
-    const auto goal = free_end(query.goal, *goal_cell, snap_m, caller);
-    if (!goal) return {.status = RouteStatus::kGoalBlocked, .blocker = blocker(*goal_cell)};
-
-    Route route{.start_snap_m = start->snap_m, .goal_snap_m = goal->snap_m};
-    const auto [path, grid_search] = finder->find(start->cell, goal->cell, caller);
-    if (path.empty()) {
-      route.status = RouteStatus::kDisconnected;
-      return route;
-    }
-    route.grid_search = grid_search;
-    route.points = points_of(path, *start, *goal, map.geometry);
-    for (std::size_t i = 1; i < route.points.size(); ++i) {
-      route.length_m += distance(route.points[i - 1], route.points[i]);
-    }
-    return route;
-  }
-};
-
-Planner::Planner(const Map& map, const RobotModel& robot, std::span<const Cell> nodes,
-                 SearchGraph graph, ThreadPool& threads, const Monitor& monitor,
-                 std::shared_ptr<const CollisionChecker> checker) {
-  if (!checker) {
-    checker = std::make_shared<CollisionChecker>(blocked_cells(map, robot, threads, monitor),
-                                                 threads, monitor);
-  }
-  auto finder =
-      std::make_unique<PathFinder>(*checker, map.geometry.resolution(), nodes, std::move(graph));
-  core_ = std::make_unique<Core>(Core{map, robot.unknown_is_free, threads, Monitor{monitor.cancel},
-                                      std::move(checker), std::move(finder)});
-}
-
-Planner::Planner(Planner&&) noexcept = default;
-Planner& Planner::operator=(Planner&&) noexcept = default;
 Planner::~Planner() = default;
 
-Route Planner::plan(const Query& query, double snap_m) const {
-  return core_->plan(query, snap_m, core_->monitor);
-}
-
-std::vector<Route> Planner::plan_all(std::span<const Query> queries, double snap_m,
-                                     const Monitor& monitor) const {
-  const Monitor& caller = monitor.cancel != nullptr ? monitor : core_->monitor;
-  std::vector<Route> routes(queries.size());
-  core_->threads.for_each(std::ssize(queries), [&](std::int64_t index, int worker) {
-    caller.check();
-    // Worker 0 is the thread that started the loop.
-    if (worker == 0) monitor.progress("routes", static_cast<double>(index) / queries.size());
-    routes[index] = core_->plan(queries[index], snap_m, caller);
-  });
-  monitor.progress("routes", 1);
-  return routes;
-}
-
-const Map& Planner::map() const {
-  return core_->map;
-}
-
 Blocker Planner::blocker(Cell cell) const {
-  return core_->blocker(cell);
+  if (!blocked_.test(cell)) return Blocker::kNone;
+  if (map_.occupied.test(cell)) return Blocker::kObstacle;
+  return !unknown_is_free_ && map_.unknown.test(cell) ? Blocker::kUnknown : Blocker::kMargin;
+}
+
+std::optional<RouteEnd> Planner::place(Point point, double snap_m, const Monitor& monitor) const {
+  require_usable(point, snap_m);
+  const std::optional<Cell> cell = map_.locate(point);
+  if (!cell) return std::nullopt;
+  if (!blocked_.test(*cell)) {
+    const Point side = map_.geometry.resolution();
+    const double off_m = distance(point, map_.geometry.centre(*cell));
+    return RouteEnd{point, 0, *cell, off_m > kOnCentre * std::min({side.x, side.y, side.z})};
+  }
+  const std::optional<Cell> free = snap_to_free_cell(map_, blocked_, point, snap_m, monitor);
+  if (!free) return std::nullopt;
+  const Point centre = map_.geometry.centre(*free);
+  return RouteEnd{centre, distance(point, centre), *free};
+}
+
+PlacedQuery Planner::place(const Query& query, double snap_m, const Monitor& monitor) const {
+  const std::optional<RouteEnd> start = place(query.start, snap_m, monitor);
+  const std::optional<RouteEnd> goal = place(query.goal, snap_m, monitor);
+  if (start && goal) return {*start, *goal};
+  const std::optional<Cell> cell = map_.locate(start ? query.goal : query.start);
+  using enum RouteStatus;
+  if (!cell) return {.status = start ? kGoalOutside : kStartOutside};
+  return {.status = start ? kGoalBlocked : kStartBlocked, .blocker = blocker(*cell)};
+}
+
+Route Planner::plan(const Query& query, double snap_m, const Monitor& monitor) const {
+  monitor.check();
+  const PlacedQuery placed = place(query, snap_m, monitor);
+  const auto [path, on_grid] = finder_->find(placed.start.cell, placed.goal.cell, monitor);
+  return placed.route(path, on_grid, map_.geometry);
+}
+
+Routes Planner::plan_all(std::span<const Query> queries, double snap_m, const Monitor& monitor,
+                         const Gpu& gpu) const {
+  const CpuExecutor executor(threads_, monitor);
+  HostBuffer<PlacedQuery> placed(std::ssize(queries));
+  const HostBuffer<CellPair> pairs(placed.size());
+  // A query with an unusable end stays in cell 0, where there is nothing to search.
+  executor.for_each(placed.size(), [&](std::int64_t i) {
+    const PlacedQuery& query = placed.data()[i] = place(queries[i], snap_m, monitor);
+    pairs.data()[i] = {query.start.cell, query.goal.cell};
+  });
+  Paths paths = finder_->find_all({pairs.data(), queries.size()}, gpu, monitor);
+  monitor.progress("routes", 1);
+  return {map_.geometry, std::move(placed), std::move(paths), executor};
+}
+
+void Planner::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+                      const LengthConsumer& consumer, const Monitor& monitor,
+                      const Gpu& gpu) const {
+  const MatrixSide from(*this, points, snap_m, monitor);
+  const MatrixSide to(*this, targets, snap_m, monitor);
+  if (points.empty() || targets.empty()) return;
+  const auto add_ends = [&](std::int64_t first, std::span<float> rows) {
+    threads_.for_each(
+        std::ssize(rows) / std::ssize(targets), [&](std::int64_t row, int /*worker*/) {
+          const std::int64_t i = first + row;
+          float* lengths = &rows[row * targets.size()];
+          for (std::size_t j = 0; j < targets.size(); ++j) {
+            lengths[j] = static_cast<float>(
+                lengths[j] == 0 ? distance(from.points[i], to.points[j])
+                                : lengths[j] + (from.to_centre_m[i] + to.to_centre_m[j]));
+          }
+        });
+    consumer(first, rows);
+  };
+  finder_->measure(from.cells, to.cells, gpu, add_ends, monitor);
+  monitor.progress("lengths", 1);
 }
 
 }  // namespace prm

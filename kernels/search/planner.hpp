@@ -2,45 +2,62 @@
 
 #include <memory>
 #include <span>
-#include <vector>
 
-#include "kernels/collision/collision_checker.hpp"
-#include "kernels/model/route.hpp"
-#include "kernels/search/search_graph.hpp"
+#include "kernels/model/map.hpp"
+#include "kernels/search/routes.hpp"
+#include "kernels/search/search_options.hpp"
 
 namespace prm {
 
-/// Answers queries on a roadmap. A route never collides, and `kDisconnected` is said only where no
-/// route exists. An answer depends on nothing but the roadmap and the query, to the bit.
+class Backend;
+class CollisionChecker;
+class PathFinder;
+
+/// Answers queries between points of a map. A route never collides, and `kDisconnected` is said
+/// only where no route exists. An answer depends on nothing but the map, the robot, the effort and
+/// the query, to the bit.
 ///
-/// Any number of threads may plan at once. The map, the threads and the monitor's cancel flag must
-/// outlive the planner; planning throws kCancelled once that flag is set.
+/// Any number of threads may plan at once, but only one with a GPU. A blocked end moves to the
+/// nearest free cell within `snap_m`, and the route then ends there. Every call throws kUsage for a
+/// coordinate that is not finite or a `snap_m` that is negative or NaN, and OverBudget.
 class Planner {
  public:
-  /// `checker` is that of `blocked_cells(map, robot)`, for a caller who has it already.
-  Planner(const Map& map, const RobotModel& robot, std::span<const Cell> nodes, SearchGraph graph,
-          ThreadPool& threads, const Monitor& monitor = {},
-          std::shared_ptr<const CollisionChecker> checker = nullptr);
-  Planner(Planner&&) noexcept;
-  Planner& operator=(Planner&&) noexcept;
+  using Gpu = std::shared_ptr<Backend>;
+
+  /// `checker` is that of the cells which this robot may not enter. The map and the threads must
+  /// outlive the planner.
+  Planner(const Map& map, const RobotModel& robot, std::shared_ptr<const CollisionChecker> checker,
+          const SearchOptions& options, ThreadPool& threads, const Monitor& monitor = {});
   ~Planner();
 
-  /// A blocked end moves to the nearest free cell within `snap_m`, and the route then ends there.
-  /// Throws kUsage for a coordinate that is not finite, or a `snap_m` that is negative or NaN.
-  Route plan(const Query& query, double snap_m = 0) const;
+  /// On the calling thread, and without waiting for an index.
+  Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
+  /// On all threads, and on the GPU if one is given that has room.
+  Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
+                  const Gpu& gpu = nullptr) const;
+  /// The length of a route from each point to each target, infinite where `plan` finds none. The
+  /// same pair has the same length in both directions.
+  void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+               const LengthConsumer& consumer, const Monitor& monitor = {},
+               const Gpu& gpu = nullptr) const;
 
-  /// The same on all threads, in the queries' order. This monitor gets the progress, as the stage
-  /// "routes", and can cancel the call.
-  std::vector<Route> plan_all(std::span<const Query> queries, double snap_m = 0,
-                              const Monitor& monitor = {}) const;
-
-  const Map& map() const;
+  /// None for a point that is outside, or blocked with no free cell in reach.
+  std::optional<RouteEnd> place(Point point, double snap_m, const Monitor& monitor = {}) const;
   /// What keeps the robot out of a cell of the map, if anything.
   Blocker blocker(Cell cell) const;
 
+  const Map& map() const { return map_; }
+  ThreadPool& threads() const { return threads_; }
+  const PathFinder& finder() const { return *finder_; }
+
  private:
-  struct Core;
-  std::unique_ptr<Core> core_;
+  PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
+
+  const Map& map_;
+  bool unknown_is_free_;
+  ThreadPool& threads_;
+  const BitGrid& blocked_;
+  std::unique_ptr<const PathFinder> finder_;
 };
 
 }  // namespace prm

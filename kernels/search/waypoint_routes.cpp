@@ -7,32 +7,59 @@
 #include <string>
 #include <utility>
 
-#include "kernels/base/over_budget.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/search/path_finder.hpp"
 #include "kernels/search/tour.hpp"
 
 namespace prm {
 namespace {
 
 /// Pairs are planned in blocks, so that only the stored points grow with their number.
-constexpr std::size_t kPairsPerBlock = 4096;
+constexpr std::size_t kPairsPerBlock = 1 << 15;
 
-/// `share` of the pairs have given these points. A list that grows holds its values twice at times.
-void require_room(const std::vector<Point>& points, double share, const GraphBudget& budget) {
-  const auto bytes = static_cast<double>(std::span(points).size_bytes());
+/// `share` of the pairs have given so many points. A list that grows holds its values twice at
+/// times.
+void require_room(double points, double share, double used_bytes, const GraphBudget& budget) {
+  const double bytes = points * sizeof(Point);
   const auto refusal = [&](OverBudget::Resource resource, double needed, double at_hand) {
     return OverBudget("the routes between the waypoints need about ", OverBudget::Use::kRoutes,
                       resource, needed, at_hand);
   };
-  if (budget.used_bytes + 2 * bytes > budget.memory_bytes) {
-    throw refusal(OverBudget::Resource::kMemory, budget.used_bytes + 2 * bytes / share,
+  if (used_bytes + 2 * bytes > budget.memory_bytes) {
+    throw refusal(OverBudget::Resource::kMemory, used_bytes + 2 * bytes / share,
                   budget.memory_bytes);
   }
   if (bytes > budget.disk_bytes)
     throw refusal(OverBudget::Resource::kDisk, bytes / share, budget.disk_bytes);
 }
 
+void append_points(const Planner& planner, const Routes& routes, double share,
+                   const GraphBudget& budget, WaypointRoutes& result) {
+  const CpuExecutor executor(planner.threads());
+  const std::int64_t before = result.offsets.back();
+  result.offsets.resize(result.offsets.size() + routes.size());
+  const std::span offsets = std::span(result.offsets).last(routes.size() + 1);
+  executor.for_each(routes.size(), [&](std::int64_t k) {
+    offsets[k] = 0;
+    routes.for_each_point(k, [&](Point) { ++offsets[k]; });
+  });
+  executor.counts_to_offsets(offsets.data(), routes.size());
+  for (std::int64_t& offset : offsets) offset += before;
+
+  const auto points = static_cast<double>(offsets.back());
+  require_room(points, share, planner.finder().graph().memory().used_bytes(), budget);
+  if (points > static_cast<double>(result.points.capacity())) {
+    result.points.reserve(static_cast<std::size_t>(points / share * (share < 1 ? 1.25 : 1)));
+  }
+  result.points.resize(offsets.back());
+  executor.for_each(routes.size(), [&](std::int64_t k) {
+    Point* next = result.points.data() + offsets[k];
+    routes.for_each_point(k, [&](Point point) { *next++ = point; });
+  });
+}
+
 void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor,
-                const GraphBudget& budget) {
+                const GraphBudget& budget, const Planner::Gpu& gpu) {
   const std::vector<Waypoint>& waypoints = planner.map().waypoints;
   const std::size_t count = waypoints.size();
   std::vector<NodePair> pairs;
@@ -42,39 +69,34 @@ void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& m
     for (std::int32_t j = i + 1; j < std::ssize(waypoints); ++j) pairs.push_back({i, j});
   }
 
+  std::vector<Query> queries;
   for (std::size_t first = 0; first < pairs.size(); first += kPairsPerBlock) {
     const auto block =
         std::span(pairs).subspan(first, std::min(kPairsPerBlock, pairs.size() - first));
     const auto share = [&](double of_block) {
       return (first + of_block * block.size()) / pairs.size();
     };
-    std::vector<Query> queries;
+    queries.clear();
     for (const auto [i, j] : block)
       queries.push_back({waypoints[i].position, waypoints[j].position});
-    const std::vector<Route> routes =
-        planner.plan_all(queries, 0, monitor.part(share(0), share(1)));
+    const Routes routes = planner.plan_all(queries, 0, monitor.part(share(0), share(1)), gpu);
     for (std::size_t k = 0; k < block.size(); ++k) {
       const auto [i, j] = block[k];
-      if (routes[k].status == RouteStatus::kOk) {
-        result.lengths_m[i * count + j] = result.lengths_m[j * count + i] = routes[k].length_m;
-        result.points.insert(result.points.end(), routes[k].points.begin(), routes[k].points.end());
-      }
-      result.offsets.push_back(std::ssize(result.points));
+      result.lengths_m[i * count + j] = result.lengths_m[j * count + i] = routes.lengths_m()[k];
     }
-    require_room(result.points, share(1), budget);
+    append_points(planner, routes, share(1), budget, result);
   }
 }
 
 /// Numbered from 1, as in summaries and pictures.
-std::string describe(const Map& map, std::size_t waypoint) {
-  const auto& [at, name] = map.waypoints[waypoint];
-  return fmt::format("waypoint {}{} at ({:.12g}, {:.12g}, {:.12g})", waypoint + 1,
+std::string describe(const Waypoint& waypoint, std::size_t index) {
+  const auto& [at, name] = waypoint;
+  return fmt::format("waypoint {}{} at ({:.12g}, {:.12g}, {:.12g})", index + 1,
                      name.empty() ? "" : " \"" + name + '"', at.x, at.y, at.z);
 }
 
-std::string why_unreachable(const Planner& planner, std::size_t waypoint, std::size_t first) {
-  const Map& map = planner.map();
-  const auto cell = map.locate(map.waypoints[waypoint].position);
+std::string why_unreachable(const Planner& planner, Point point, std::size_t first) {
+  const auto cell = planner.map().locate(point);
   if (!cell) return "lies outside the map";
   switch (planner.blocker(*cell)) {
     case Blocker::kObstacle:
@@ -89,39 +111,81 @@ std::string why_unreachable(const Planner& planner, std::size_t waypoint, std::s
   return fmt::format("has no route from waypoint {}", first + 1);
 }
 
-void find_tour(const Planner& planner, WaypointRoutes& result, const Monitor& monitor) {
-  const std::size_t count = result.nodes.size();
+/// The stops that the first usable one reaches, in the order to visit them in. `lengths` is square.
+template <class Length>
+std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Waypoint> all,
+                                      const std::vector<Length>& lengths, bool closed,
+                                      const Monitor& monitor) {
+  const std::size_t count = all.size();
   std::size_t first = 0;
-  while (first < count && result.nodes[first] < 0) ++first;
+  while (first < count && lengths[first * count + first] != 0) ++first;
 
   std::vector<std::int32_t> stops;
   for (std::size_t i = 0; i < count; ++i) {
-    if (i >= first && std::isfinite(result.lengths_m[first * count + i])) {
+    if (i >= first && std::isfinite(lengths[first * count + i])) {
       stops.push_back(static_cast<std::int32_t>(i));
     } else {
-      monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(planner.map(), i),
-                               why_unreachable(planner, i, first)));
+      monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(all[i], i),
+                               why_unreachable(planner, all[i].position, first)));
     }
   }
   LegLengths legs{static_cast<int>(stops.size())};
+  legs.lengths_m.reserve(stops.size() * stops.size());
   for (const std::int32_t from : stops) {
-    for (const std::int32_t to : stops)
-      legs.lengths_m.push_back(result.lengths_m[from * count + to]);
+    for (const std::int32_t to : stops) legs.lengths_m.push_back(lengths[from * count + to]);
   }
-  const std::vector<std::int32_t> order = shortest_tour(legs, result.closed_tour, monitor);
-  result.tour_length_m = tour_length(legs, order, result.closed_tour);
-  for (const std::int32_t stop : order) result.tour.push_back(stops[stop]);
+  std::vector<std::int32_t> order = shortest_tour(legs, closed, monitor);
+  for (std::int32_t& stop : order) stop = stops[stop];
+  return order;
 }
 
 }  // namespace
 
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
                                     bool closed_tour, const Monitor& monitor,
-                                    const GraphBudget& budget) {
+                                    const GraphBudget& budget, const Planner::Gpu& gpu) {
   WaypointRoutes result{.nodes = std::move(nodes), .closed_tour = closed_tour};
-  plan_pairs(planner, result, monitor, budget);
-  find_tour(planner, result, monitor);
+  plan_pairs(planner, result, monitor, budget, gpu);
+  result.tour =
+      order_stops(planner, planner.map().waypoints, result.lengths_m, closed_tour, monitor);
+  for (const auto& [from, to] : result.tour_legs()) {
+    result.tour_length_m += result.lengths_m[from * result.nodes.size() + to];
+  }
   return result;
+}
+
+Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
+               const Monitor& monitor, const Planner::Gpu& gpu) {
+  if (std::ssize(points) > limits::kTourStops) {
+    throw Error(Failure::kLimit, fmt::format("a tour of {} stops is past the limit of {}; split it",
+                                             points.size(), limits::kTourStops));
+  }
+  const auto entries = static_cast<double>(points.size() * points.size());
+  const auto lease =
+      planner.finder().graph().memory().lease(entries * (2 * sizeof(float) + sizeof(double)));
+  std::vector<float> lengths;
+  lengths.reserve(points.size() * points.size());
+  const auto keep = [&](std::int64_t /*first*/, std::span<float> rows) {
+    lengths.insert(lengths.end(), rows.begin(), rows.end());
+  };
+  planner.measure(points, points, snap_m, keep, monitor, gpu);
+  std::vector<Waypoint> stops;
+  for (const Point point : points) stops.push_back({point});
+  Tour tour{order_stops(planner, stops, lengths, closed, monitor)};
+  if (tour.order.empty()) return {.route = {RouteStatus::kDisconnected}};
+
+  std::vector<Query> legs{{points[tour.order[0]], points[tour.order[0]]}};
+  for (std::size_t i = 1; i < tour.order.size() + (closed ? 1 : 0); ++i) {
+    legs.push_back({legs.back().goal, points[tour.order[i % tour.order.size()]]});
+  }
+  const Routes routes = planner.plan_all(legs, snap_m, monitor, gpu);
+  tour.route = routes[0];
+  for (std::int64_t k = 1; k < routes.size(); ++k) {
+    const Route leg = routes[k];
+    tour.route.points.insert(tour.route.points.end(), leg.points.begin() + 1, leg.points.end());
+    tour.route.length_m += leg.length_m;
+  }
+  return tour;
 }
 
 }  // namespace prm

@@ -15,6 +15,19 @@ namespace prm {
 /// left out of it, with a warning that says why. Throws kLimit if the routes outgrow the budget.
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
                                     bool closed_tour, const Monitor& monitor = {},
-                                    const GraphBudget& budget = {});
+                                    const GraphBudget& budget = {},
+                                    const Planner::Gpu& gpu = nullptr);
+
+/// A short way by many points.
+struct Tour {
+  /// From the first usable point; those that it cannot reach are left out. A closed tour does not
+  /// repeat the first.
+  std::vector<std::int32_t> order;
+  Route route;  ///< Along all of it. kDisconnected if no point is usable.
+};
+
+/// Warns of each point that it leaves out. Throws kLimit for more than limits::kTourStops.
+Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
+               const Monitor& monitor = {}, const Planner::Gpu& gpu = nullptr);
 
 }  // namespace prm

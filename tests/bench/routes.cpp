@@ -13,7 +13,8 @@
 #include "io/maps/read_map.hpp"
 #include "io/text/queries.hpp"
 #include "kernels/collision/plain_walk.hpp"
-#include "kernels/search/planner.hpp"
+#include "kernels/search/path_finder.hpp"
+#include "tests/bench/routes_bulk.hpp"
 #include "tests/bench/routes_ompl.hpp"
 
 namespace prm::bench {
@@ -38,33 +39,13 @@ std::vector<fs::path> scenarios_of(const fs::path& map) {
   return found;
 }
 
-class Discard : public RoadmapSink {
-  void begin(const RoadmapData& /*roadmap*/) override {}
-  void rows(const RowBlock& /*block*/) override {}
-  void finish(const RoadmapData& /*roadmap*/) override {}
-};
-
-/// A planner on the roadmap that `prm build` makes with these options.
-struct Contender {
-  Contender(Context& context, const Map& map, std::initializer_list<OptionValue> options)
-      : roadmap(build(context, map, options)),
-        planner(map, {}, roadmap.nodes, prune(roadmap, context.threads()), context.threads()) {}
-
-  static RoadmapData build(Context& context, const Map& map, std::span<const OptionValue> options) {
-    BuildJob job{.map = map, .settings = make_settings(options).build};
-    job.settings.store = Store::kGraph;  // The same edges as the matrices hold.
-    Discard sink;
-    return build_roadmap(context, std::move(job), sink).roadmap.data();
-  }
-  static SearchGraph prune(const RoadmapData& built, ThreadPool& threads) {
-    SearchGraphBuilder builder(built.nodes, built.map.geometry.resolution(), threads);
-    builder.add(built.graph);
-    return builder.finish();
-  }
-
-  RoadmapData roadmap;
-  Planner planner;
-};
+Roadmap build(const Context& context, const Map& map, const std::vector<OptionValue>& options) {
+  BuildJob job{.map = map, .settings = make_settings(options).build};
+  job.map.waypoints.clear();
+  job.settings.sampling.nodes = 1;  // The planner has vertices of its own.
+  job.settings.connect = {Connect::Kind::kNearest, 1};
+  return build_roadmap(context, std::move(job)).roadmap;
+}
 
 /// Joins the query's ends, and is free by the cell-by-cell walk.
 bool solves(const Route& route, const Query& query, const Map& map) {
@@ -78,14 +59,14 @@ bool solves(const Route& route, const Query& query, const Map& map) {
 }
 
 /// The columns of one contender in the table of lengths. Counts the queries that it fails.
-std::string length_columns(const Contender& contender, const QueryList& list, int& failures) {
-  const std::vector<Route> routes = contender.planner.plan_all(list.queries);
+std::string length_columns(const Roadmap& roadmap, const QueryList& list, int& failures) {
+  const Routes routes = roadmap.plan_all(list.queries);
   int solved = 0;
   int on_grid = 0;
   double sum = 0;
   double worst = 0;
-  for (std::size_t i = 0; i < routes.size(); ++i) {
-    if (!solves(routes[i], list.queries[i], contender.planner.map())) {
+  for (std::int64_t i = 0; i < routes.size(); ++i) {
+    if (!solves(routes[i], list.queries[i], roadmap->map)) {
       ++failures;
       continue;
     }
@@ -96,21 +77,32 @@ std::string length_columns(const Contender& contender, const QueryList& list, in
     sum += ratio;
     worst = std::max(worst, ratio);
   }
-  return fmt::format("{} | {} | {:.4f} | {:.5f} | {:.0f}%", contender.roadmap.nodes.size(), solved,
-                     sum / solved, worst, 100.0 * on_grid / solved);
+  return fmt::format("{} | {} | {:.4f} | {:.5f} | {:.0f}%",
+                     roadmap.planner().finder().graph().size(), solved, sum / solved, worst,
+                     100.0 * on_grid / solved);
 }
 
-std::string time_columns(const Planner& planner, std::span<const Query> queries) {
+/// On a fresh roadmap: the first query, preparing the index, and queries after that.
+std::string time_columns(const Map& map, std::span<const Query> queries) {
+  const Roadmap roadmap = build(Context({BackendChoice::kCpu, 1}), map, {});
+  const double start = thread_seconds();
+  roadmap.plan(queries[queries.size() / 2]);
+  const double first_s = thread_seconds() - start;
+  roadmap.prepare();
+  const double prepare_s = thread_seconds() - start;
+  const double bytes = roadmap.planner().finder().graph().memory().used_bytes();
   QueryTiming timing;
-  for (const Query& query : queries) {
-    const double began = thread_seconds();
-    const Route route = planner.plan(query);
-    timing.seconds += thread_seconds() - began;
-    if (route.status != RouteStatus::kOk) continue;
+  std::vector<Route> routes(queries.size());
+  const double began = thread_seconds();
+  for (std::size_t i = 0; i < queries.size(); ++i) routes[i] = roadmap.plan(queries[i]);
+  timing.seconds = thread_seconds() - began;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (routes[i].status != RouteStatus::kOk) continue;
     ++timing.solved;
-    timing.colliding += int{!solves(route, query, planner.map())};
+    timing.colliding += int{!solves(routes[i], queries[i], map)};
   }
-  return timing.columns(queries.size());
+  return fmt::format("{:.0f} | {:.2f} | {:.0f} | {}", 1e3 * first_s, prepare_s, bytes / 1e6,
+                     timing.columns(queries.size()));
 }
 
 std::string ompl_columns([[maybe_unused]] const Map& map,
@@ -133,17 +125,17 @@ std::vector<Query> evenly_spaced(std::span<const Query> queries) {
 }
 
 int run(std::span<char*> maps) {
-  Context context(RuntimeSettings{});
+  const Context context({BackendChoice::kCpu});
   int failures = 0;
   std::string times;
   fmt::print(
-      "| Scenario | Queries | Default: nodes | solved | mean | worst | grid needed "
-      "| `shortest`: nodes | solved | mean | worst | grid needed |\n"
+      "| Scenario | Queries | Default: vertices | solved | mean | worst | grid needed "
+      "| `shortest`: vertices | solved | mean | worst | grid needed |\n"
       "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const fs::path file : maps) {
     const Map map = read_map(file, {}, context.threads()).map;
-    const Contender usual(context, map, {});
-    const Contender shortest(context, map, {{"preset", "shortest"}});
+    const Roadmap usual = build(context, map, {});
+    const Roadmap shortest = build(context, map, {{"preset", "shortest"}});
     for (const fs::path& scenario : scenarios_of(file)) {
       QueryList list = read_queries(scenario, map);
       if (map.extent().nz > 1) list.queries.resize(std::min(list.queries.size(), kQueriesIn3d));
@@ -152,13 +144,14 @@ int run(std::span<char*> maps) {
                  length_columns(usual, list, failures), length_columns(shortest, list, failures));
       std::fflush(stdout);
       const std::vector<Query> sample = evenly_spaced(list.queries);
-      times += fmt::format("| {} | {} | {} |\n", name, time_columns(usual.planner, sample),
+      times += fmt::format("| {} | {} | {} |\n", name, time_columns(map, sample),
                            ompl_columns(map, sample));
     }
   }
   fmt::print(
-      "\n| Scenario | prm: ms | solved | colliding | OMPL: ms | solved | colliding |\n"
-      "|---|--:|--:|--:|--:|--:|--:|\n{}",
+      "\n| Scenario | prm: first query, ms | index, s | MB | us | solved | colliding | OMPL: us | "
+      "solved | colliding |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n{}",
       times);
   return failures == 0 ? 0 : 1;
 }
@@ -169,9 +162,13 @@ int run(std::span<char*> maps) {
 int main(int argc, char** argv) try {
   if (argc < 2 || argv[1][0] == '-') {
     fmt::print(stderr,
-               "usage: routes_bench MAP...   (MovingAI maps with their scenarios beside them)\n");
+               "usage: routes_bench MAP...        MovingAI maps with their scenarios beside them\n"
+               "       routes_bench bulk MAP...   random queries, waypoints and a matrix, on the "
+               "GPU and the CPU\n");
     return 2;
   }
+  if (std::string_view(argv[1]) == "bulk")
+    return prm::bench::run_bulk(std::span(argv + 2, argc - 2));
   return prm::bench::run(std::span(argv + 1, argc - 1));
 } catch (const std::exception& error) {
   fmt::print(stderr, "routes_bench: {}\n", error.what());

@@ -22,7 +22,7 @@ struct QueryTiming {
   int colliding = 0;  ///< Of the solved.
 
   std::string columns(double queries) const {
-    return fmt::format("{:.2f} | {:.1f}% | {:.1f}%", 1e3 * seconds / queries,
+    return fmt::format("{:.1f} | {:.1f}% | {:.1f}%", 1e6 * seconds / queries,
                        100 * solved / queries, 100.0 * colliding / std::max(solved, 1));
   }
 };

@@ -1,2 +1,2 @@
 prm_add_executable_tests(cli
-  build commands config faults formats maps nvcc_choice pinned plan points refusals robots)
+  build commands config faults formats maps matrix memory nvcc_choice pinned plan points refusals robots)

@@ -20,46 +20,36 @@ Map wall_with_doors(std::initializer_list<int> doors) {
   return scenes::map_of(wall);
 }
 
-TEST(Completeness, AOneCellDoorIsFoundWithTwentyNodesForEverySeed) {
+TEST(Completeness, AOneCellDoorIsFoundOnTheGraph) {
   const Map map = wall_with_doors({50});
   const Query query{{10, 10, 0}, {90, 10, 0}};
-  int grid_searches = 0;
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    const Route route = World(map, 20, seed).planner.plan(query);
-    expect_valid(route, query, map, map.occupied);
-    EXPECT_LT(route.length_m, 1.01 * 2 * std::sqrt(2 * 40 * 40)) << seed;
-    grid_searches += int{route.grid_search};
+  const Route route = World(map).planner.plan(query);
+  expect_valid(route, query, map, map.occupied);
+  EXPECT_LT(route.length_m, 1.01 * 2 * std::sqrt(2 * 40 * 40));
+  EXPECT_FALSE(route.grid_search);
+}
+
+TEST(Completeness, TheGridFindsWhatAThinnedGraphMisses) {
+  // Far more corners than the graph takes.
+  const World world(scenes::map_of(scenes::noise({60, 60, 40}, 0.6, 1)));
+  int on_grid = 0;
+  for (const Query& query : world.random_queries(100)) {
+    const Route route = world.planner.plan(query);
+    if (route.status != RouteStatus::kOk) continue;
+    expect_valid(route, query, world.map, world.map.occupied);
+    on_grid += int{route.grid_search};
   }
-  EXPECT_GT(grid_searches, 0);
+  EXPECT_GT(on_grid, 0);
 }
 
-TEST(Completeness, SaysWhetherTheGridWasNeeded) {
-  const Map map = wall_with_doors({50});
-  ThreadPool threads(1);
-  const std::vector<Cell> nodes{{49, 50, 0}, {51, 50, 0}};
-  const SearchGraph joined{{0, 1, 2}, {{1, 2}, {0, 2}}};
-  const SearchGraph apart{{0, 0, 0}, {}};
-  const Query query{{10, 10, 0}, {90, 10, 0}};
-  EXPECT_FALSE(Planner(map, {}, nodes, joined, threads).plan(query).grid_search);
-  EXPECT_TRUE(Planner(map, {}, nodes, apart, threads).plan(query).grid_search);
-}
-
-TEST(Completeness, ADetourOfTheRoadmapIsCutOnTheGrid) {
-  const Map map = wall_with_doors({15, 95});
-  ThreadPool threads(1);
-  const std::vector<Cell> far_door{{49, 95, 0}, {51, 95, 0}};
-  const Planner planner(map, {}, far_door, {{0, 1, 2}, {{1, 2}, {0, 2}}}, threads);
-  const Route route = planner.plan({{10, 10, 0}, {90, 10, 0}});
+TEST(Completeness, AWayTooLongForTheGraphsWeightsIsFound) {
+  BitGrid walls({800, 801, 1});
+  for (int y = 1; y < 801; y += 2) {
+    for (int x = 0; x < 799; ++x) walls.set({y % 4 == 1 ? x : x + 1, y, 0});
+  }
+  const Route route = World(scenes::map_of(walls)).plan({0, 0, 0}, {0, 800, 0});
+  EXPECT_EQ(route.length_m, 400 * 799 + 800);
   EXPECT_TRUE(route.grid_search);
-  EXPECT_LT(route.length_m, 81);
-}
-
-TEST(Completeness, AnEdgeThatTheRoadmapWronglyCallsFreeIsNotTaken) {
-  const Map map = wall_with_doors({});
-  ThreadPool threads(1);
-  const std::vector<Cell> nodes{{49, 10, 0}, {51, 10, 0}};
-  const Planner planner(map, {}, nodes, {{0, 1, 2}, {{1, 2}, {0, 2}}}, threads);
-  EXPECT_EQ(name_of(planner.plan({{10, 10, 0}, {90, 10, 0}}).status), "disconnected");
 }
 
 struct Scene {
@@ -87,7 +77,7 @@ TEST_P(FloodFill, SaysExactlyWhenARouteExists) {
   const auto& [name, extent, noise, geometry, robot] = GetParam();
   std::map<RouteStatus, int> seen;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const World world(scenes::map_of(obstacles_for(seed), geometry), seed % 4 * 12, seed, robot);
+    const World world(scenes::map_of(obstacles_for(seed), geometry), robot);
     const double radius_m = robot.robot_radius_m;
     const BitGrid blocked =
         robot.has_margin()
@@ -159,13 +149,13 @@ TEST(Completeness, TheLongestRowIsOneRun) {
 
 TEST(Shortening, KeepsTheRobotsRadius) {
   constexpr double kRadius = 2.3;
-  const World world(scenes::map_of(scenes::boxes({60, 60, 1}, 9, 8, 5)), 30, 0,
+  const World world(scenes::map_of(scenes::boxes({60, 60, 1}, 9, 8, 5)),
                     {.robot_radius_m = kRadius});
   std::vector<Cell> obstacles = scenes::all_cells(world.map.extent());
   std::erase_if(obstacles, [&](Cell cell) { return !world.map.occupied.test(cell); });
   double least_gap = 1e9;
-  for (std::size_t i = 1; i < world.nodes.size(); ++i) {
-    const std::vector<Point> points = world.plan(world.nodes[i - 1], world.nodes[i]).points;
+  for (const Query& query : world.random_queries(50)) {
+    const std::vector<Point> points = world.planner.plan(query).points;
     for (std::size_t k = 1; k < points.size(); ++k) {
       for (int step = 0; step <= 100; ++step) {
         const double x = std::lerp(points[k - 1].x, points[k].x, step / 100.0);
@@ -188,7 +178,12 @@ TEST(Shortening, SlidesAndSplitsATurnUntilItWrapsTheObstacle) {
   ThreadPool threads(1);
   const CollisionChecker checker(wall, threads);
   const PathMetric metric{{1, 1, 1}};
-  const Path path = shorten({{0, 10, 0}, {50, 59, 59}, {100, 10, 0}}, checker, metric, {});
+  const Shortener shortener{checker.field(), wall.extent(),
+                            WeightMetric::of(wall.extent(), {1, 1, 1}), 16};
+  std::vector<Turn> turns{{{0, 10, 0}}, {{50, 59, 59}}, {{100, 10, 0}}};
+  turns.resize(Shortener::room_for(3));
+  Path path(shortener.shorten(turns.data(), 3, [] {}));
+  for (std::size_t i = 0; i < path.size(); ++i) path[i] = turns[i].cell;
   for (std::size_t i = 1; i < path.size(); ++i) {
     EXPECT_FALSE(reference::collides(wall, path[i - 1], path[i]));
   }

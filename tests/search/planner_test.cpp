@@ -17,30 +17,19 @@ std::string_view status_of(const Route& route) {
   return name_of(route.status);
 }
 
-std::vector<Query> random_queries(const Map& map, int count) {
-  const std::vector<Cell> cells = scenes::random_cells(map.extent(), 2 * count, 7);
-  std::vector<Query> queries;
-  queries.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    queries.push_back({map.geometry.centre(cells[i]), map.geometry.centre(cells[count + i])});
-  }
-  return queries;
-}
-
 TEST(Ends, SealedRoomsAreDisconnected) {
-  const World world(drawn_map({"...#...", "...#...", "...#..."}), 10);
+  const World world(drawn_map({"...#...", "...#...", "...#..."}));
   const Route route = world.plan({0, 1, 0}, {6, 1, 0});
   EXPECT_EQ(status_of(route), "disconnected");
   EXPECT_TRUE(route.points.empty());
 }
 
 TEST(Ends, FreeWallFreeIsDisconnected) {
-  EXPECT_EQ(status_of(World(drawn_map({".#."}), 2).plan({0, 0, 0}, {2, 0, 0})), "disconnected");
+  EXPECT_EQ(status_of(World(drawn_map({".#."})).plan({0, 0, 0}, {2, 0, 0})), "disconnected");
 }
 
 TEST(Ends, NothingSlipsBetweenDiagonalCells) {
-  EXPECT_EQ(status_of(World(drawn_map({".#", "#."}), 2).plan({0, 0, 0}, {1, 1, 0})),
-            "disconnected");
+  EXPECT_EQ(status_of(World(drawn_map({".#", "#."})).plan({0, 0, 0}, {1, 1, 0})), "disconnected");
 }
 
 TEST(Ends, StartEqualToGoalHasLengthZero) {
@@ -94,7 +83,7 @@ TEST(Ends, WhatIsNoNumberIsAUsageError) {
 
 TEST(Ends, ABlockedOneNamesItsBlocker) {
   const Map map = drawn_map({"#......?"});
-  const World world(map, 0, 0, {.robot_radius_m = 0.5});
+  const World world(map, {.robot_radius_m = 0.5});
   for (const auto& [x, blocker] :
        {std::pair(0, Blocker::kObstacle), {1, Blocker::kMargin}, {7, Blocker::kUnknown}}) {
     EXPECT_EQ(status_of(world.plan({x, 0, 0}, {3, 0, 0})), "start_blocked");
@@ -102,7 +91,7 @@ TEST(Ends, ABlockedOneNamesItsBlocker) {
     EXPECT_EQ(status_of(world.plan({3, 0, 0}, {x, 0, 0})), "goal_blocked");
     EXPECT_EQ(world.plan({3, 0, 0}, {x, 0, 0}).blocker, blocker);
   }
-  const World bold(drawn_map({"#?.?"}), 0, 0, {.unknown_is_free = true, .robot_radius_m = 0.5});
+  const World bold(drawn_map({"#?.?"}), {.unknown_is_free = true, .robot_radius_m = 0.5});
   EXPECT_EQ(bold.plan({1, 0, 0}, {2, 0, 0}).blocker, Blocker::kMargin);
   EXPECT_EQ(status_of(bold.plan({3, 0, 0}, {2, 0, 0})), "ok");
 }
@@ -126,7 +115,7 @@ TEST(Snap, NeverHopsOverAWall) {
                                ".............",  //
                                "########.....",  //
                                "########....."}),
-                    0, 0, {.robot_radius_m = 0.5});
+                    {.robot_radius_m = 0.5});
   EXPECT_EQ(status_of(world.plan({1, 3, 0}, {12, 0, 0}, 5)), "start_blocked");
   const Route route = world.plan({1, 3, 0}, {12, 0, 0}, 1e300);
   EXPECT_EQ(route.points.at(0), (Point{9, 3, 0}));
@@ -134,13 +123,13 @@ TEST(Snap, NeverHopsOverAWall) {
 }
 
 TEST(Snap, LeavesAThickWallOnlyByItsNearSide) {
-  const World world(drawn_map({".####...."}), 0, 0, {.robot_radius_m = 0.5});
+  const World world(drawn_map({".####...."}), {.robot_radius_m = 0.5});
   EXPECT_EQ(status_of(world.plan({1, 0, 0}, {8, 0, 0}, 9)), "start_blocked");
   EXPECT_EQ(world.plan({4, 0, 0}, {8, 0, 0}, 9).points.at(0), (Point{6, 0, 0}));
 }
 
 TEST(Snap, GivesUpInASealedPocket) {
-  const World world(drawn_map({".#....."}), 0, 0, {.robot_radius_m = 0.5});
+  const World world(drawn_map({".#....."}), {.robot_radius_m = 0.5});
   EXPECT_EQ(status_of(world.plan({0, 0, 0}, {6, 0, 0}, std::numeric_limits<double>::infinity())),
             "start_blocked");
 }
@@ -149,7 +138,7 @@ TEST(Snap, FindsTheNearestFreeCell) {
   Map map = scenes::map_of(BitGrid({140, 9, 4}), Geometry({0.2, 0.5, 0.3}, {3, -1, 2}, 0.7));
   map.unknown = scenes::noise(map.extent(), 0.99, 1);
   const World world(map);
-  for (const Query& query : random_queries(map, 30)) {
+  for (const Query& query : world.random_queries(30)) {
     const Point point{query.start.x + 0.03, query.start.y - 0.02, query.start.z + 0.1};
     if (!map.unknown.test(*map.locate(point))) continue;
     double nearest_m = 1e9;
@@ -163,29 +152,30 @@ TEST(Snap, FindsTheNearestFreeCell) {
 
 TEST(ManyQueries, KeepTheirOrderAndBitsOnAnyThreads) {
   const Map map = scenes::map_of(scenes::boxes({90, 70, 3}, 120, 9, 3));
-  const std::vector<Query> queries = random_queries(map, 150);
-  const World alone(map, 40);
-  const World together(map, 40, 0, {}, 4);
+  const World alone(map);
+  const World together(map, {}, 4);
+  const std::vector<Query> queries = alone.random_queries(150);
   const std::thread::id caller = std::this_thread::get_id();
   double share_done = 0;
   const Monitor monitor{.on_progress = [&](std::string_view /*stage*/, double share) {
     EXPECT_EQ(std::this_thread::get_id(), caller);
     share_done = share;
   }};
-  const std::vector<Route> routes = together.planner.plan_all(queries, 1, monitor);
+  const Routes routes = together.planner.plan_all(queries, 1, monitor);
   EXPECT_EQ(share_done, 1);
   ASSERT_EQ(routes.size(), queries.size());
   // Backwards, since an answer must not depend on what was asked before.
-  for (std::size_t i = queries.size(); i-- > 0;) {
+  for (std::int64_t i = routes.size(); i-- > 0;) {
     const Route expected = alone.planner.plan(queries[i], 1);
     EXPECT_EQ(routes[i].status, expected.status);
     EXPECT_EQ(routes[i].points, expected.points);
+    EXPECT_EQ(routes.lengths_m()[i], expected.points.empty() ? INFINITY : expected.length_m);
   }
 }
 
 TEST(ManyQueries, CanBeCancelledAndAskedAgain) {
-  const World world(scenes::map_of(scenes::noise({40, 40, 1}, 0.2, 1)), 20);
-  const std::vector<Query> queries = random_queries(world.map, 20);
+  const World world(scenes::map_of(scenes::noise({40, 40, 1}, 0.2, 1)));
+  const std::vector<Query> queries = world.random_queries(20);
   std::atomic<bool> cancel = false;
   const Monitor monitor{&cancel, [&](std::string_view, double share) { cancel = share > 0.3; }};
   message_of(Failure::kCancelled, [&] { world.planner.plan_all(queries, 0, monitor); });

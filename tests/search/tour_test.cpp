@@ -142,7 +142,7 @@ TEST(WaypointRoutes, JoinAllPairsAndReportTheUnreachable) {
                    {{5, 0, 0}},          {{9, 0, 0}}, {{0.25, 0, 0}}, {{7, 2, 0}}};
   std::vector<std::string> warnings;
   const Monitor monitor{.on_warning = [&](std::string_view text) { warnings.emplace_back(text); }};
-  const World world(map, 5);
+  const World world(map);
   const WaypointRoutes routes =
       plan_waypoint_routes(world.planner, {-1, 0, 1, 2, 3, -1, 0, -1}, false, monitor);
 

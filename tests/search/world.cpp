@@ -9,27 +9,6 @@
 #include "tests/support/scenes.hpp"
 
 namespace prm {
-namespace {
-
-std::vector<Cell> random_nodes(const BitGrid& blocked, int count, std::uint64_t seed) {
-  BitGrid taken = blocked;
-  std::vector<Cell> nodes;
-  for (const Cell cell : scenes::random_cells(blocked.extent(), 4 * count, seed)) {
-    if (taken.test(cell) || std::ssize(nodes) == count) continue;
-    taken.set(cell);
-    nodes.push_back(cell);
-  }
-  return nodes;
-}
-
-SearchGraph pruned(const CollisionChecker& checker, std::span<const Cell> nodes, Point resolution,
-                   ThreadPool& threads) {
-  SearchGraphBuilder builder(nodes, resolution, threads);
-  builder.add(all_free_edges(checker, nodes, resolution));
-  return builder.finish();
-}
-
-}  // namespace
 
 Map drawn_map(std::initializer_list<std::string_view> rows) {
   const Extent extent{static_cast<int>(rows.begin()->size()), static_cast<int>(rows.size()), 1};
@@ -41,28 +20,30 @@ Map drawn_map(std::initializer_list<std::string_view> rows) {
   return map;
 }
 
-Graph all_free_edges(const CollisionChecker& checker, std::span<const Cell> nodes,
-                     Point resolution) {
-  Graph graph;
-  for (const Cell from : nodes) {
-    for (std::int32_t to = 0; to < std::ssize(nodes); ++to) {
-      if (nodes[to] == from || checker.collides(from, nodes[to])) continue;
-      graph.indices.push_back(to);
-      graph.lengths_m.push_back(Metric::of(resolution)(from, nodes[to]));
-    }
-    graph.indptr.push_back(std::ssize(graph.indices));
-  }
-  return graph;
-}
-
-World::World(Map drawn, int node_count, std::uint64_t seed, const RobotModel& robot,
-             int thread_count)
+World::World(Map drawn, const RobotModel& robot, int thread_count, const SearchOptions& options)
     : map(std::move(drawn)),
       threads(thread_count),
       checker(std::make_shared<CollisionChecker>(blocked_cells(map, robot, threads), threads)),
-      nodes(random_nodes(checker->blocked(), node_count, seed)),
-      planner(map, robot, nodes, pruned(*checker, nodes, map.geometry.resolution(), threads),
-              threads, {}, checker) {}
+      planner(map, robot, checker, options, threads) {}
+
+std::vector<Query> World::random_queries(int count, std::uint64_t seed) const {
+  const std::vector<Cell> cells = scenes::random_cells(map.extent(), 2 * count, seed);
+  std::vector<Query> queries(count);
+  for (int i = 0; i < count; ++i)
+    queries[i] = {map.geometry.centre(cells[i]), map.geometry.centre(cells[count + i])};
+  return queries;
+}
+
+std::vector<float> World::lengths(std::span<const Point> points, std::span<const Point> targets,
+                                  const Planner::Gpu& gpu) const {
+  std::vector<float> all;
+  const auto keep = [&](std::int64_t first_row, std::span<float> rows) {
+    EXPECT_EQ(first_row * targets.size(), all.size());
+    all.insert(all.end(), rows.begin(), rows.end());
+  };
+  planner.measure(points, targets, 0, keep, {}, gpu);
+  return all;
+}
 
 void expect_valid(const Route& route, const Query& query, const Map& map, const BitGrid& blocked) {
   ASSERT_EQ(name_of(route.status), "ok");

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/search/path_finder.hpp"
 #include "kernels/search/planner.hpp"
 
 namespace prm {
@@ -11,15 +12,15 @@ namespace prm {
 /// A 2D map from its rows, the first being y = 0: '#' is occupied, '?' unknown, all else free.
 Map drawn_map(std::initializer_list<std::string_view> rows);
 
-/// Every free pair of the nodes.
-Graph all_free_edges(const CollisionChecker& checker, std::span<const Cell> nodes,
-                     Point resolution);
-
-/// A map with a roadmap of up to `node_count` random nodes, and a planner on it.
+/// A map with a planner on it.
 struct World {
-  explicit World(Map drawn, int node_count = 0, std::uint64_t seed = 0,
-                 const RobotModel& robot = {}, int thread_count = 1);
+  explicit World(Map drawn, const RobotModel& robot = {}, int thread_count = 1,
+                 const SearchOptions& options = {});
 
+  /// Between random cells, of which some are blocked.
+  std::vector<Query> random_queries(int count, std::uint64_t seed = 7) const;
+  std::vector<float> lengths(std::span<const Point> points, std::span<const Point> targets,
+                             const Planner::Gpu& gpu = nullptr) const;
   Route plan(Cell start, Cell goal, double snap_m = 0) const {
     return planner.plan({map.geometry.centre(start), map.geometry.centre(goal)}, snap_m);
   }
@@ -27,7 +28,6 @@ struct World {
   Map map;
   ThreadPool threads;
   std::shared_ptr<const CollisionChecker> checker;
-  std::vector<Cell> nodes;
   Planner planner;
 };
 

@@ -52,12 +52,17 @@ PRM_API void prm_options_destroy(prm_options* options);
 
 typedef struct prm_context prm_context;
 typedef void (*prm_message_handler)(void* user_data, int is_warning, const char* message);
+typedef void (*prm_progress_handler)(void* user_data, const char* stage, double share_done);
 
 PRM_API prm_status prm_context_create(const prm_options* options, prm_context** context);
 /* Notes and warnings go to the handler, on the thread whose call caused them; without one they are
  * dropped. The handler may call prm_context_cancel but nothing else of this library. */
 PRM_API prm_status prm_context_on_message(prm_context* context, prm_message_handler handler,
                                           void* user_data);
+/* Long calls tell the handler their stage and how much of it is done, from 0 to 1, on the same
+ * terms. */
+PRM_API prm_status prm_context_on_progress(prm_context* context, prm_progress_handler handler,
+                                           void* user_data);
 /* Makes the long calls now at work on the context, and a prm_plan that is preparing its search,
  * fail with PRM_ERROR_CANCELLED. Later calls are not affected. Safe in a signal handler. */
 PRM_API void prm_context_cancel(prm_context* context);
@@ -121,7 +126,7 @@ typedef enum prm_outcome {
 } prm_outcome;
 
 /* That no route exists is an answer, not an error: see prm_route_outcome. A blocked end moves to
- * the nearest free cell within `snap`. A roadmap's first query prepares its search. */
+ * the nearest free cell within `snap`. A query never waits for the GPU or for an index. */
 PRM_API prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const double goal[3],
                             double snap, prm_route** route);
 /* The same, with the options clearance, smooth, step, speed and acceleration. */
@@ -147,6 +152,38 @@ PRM_API void prm_route_destroy(prm_route* route);
  * and keeps the robot's radius, else 0. `clearance` may be NULL. */
 PRM_API prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions,
                                    int64_t count, int* is_safe, double* clearance);
+
+/* Builds now the index that makes prm_plan fast. Otherwise a thread of the library does, once there
+ * have been enough queries to pay for it. */
+PRM_API prm_status prm_roadmap_prepare(const prm_roadmap* roadmap);
+
+/* ---- Many routes at once, on all threads, or on the GPU where that ends sooner. These are long
+ * calls on the roadmap's context, and read the option `snap`. */
+
+typedef struct prm_routes prm_routes;
+
+/* Route k is what prm_plan gives for position k of `starts` and of `goals`. */
+PRM_API prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts,
+                                 const double* goals, int64_t count, const prm_options* options,
+                                 prm_routes** routes);
+/* 0 for NULL. */
+PRM_API int64_t prm_routes_count(const prm_routes* routes);
+/* One for each query, infinite where there is no route. They live as long as the routes. */
+PRM_API const double* prm_routes_lengths(const prm_routes* routes);
+PRM_API prm_status prm_routes_get(const prm_routes* routes, int64_t index, prm_route** route);
+PRM_API void prm_routes_destroy(prm_routes* routes);
+
+/* Fills `lengths`, point_count x target_count, with the length of a route from each point to each
+ * target: infinite exactly where prm_plan finds none. With NULL for `targets` they are the points.
+ */
+PRM_API prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t point_count,
+                              const double* targets, int64_t target_count,
+                              const prm_options* options, float* lengths);
+
+/* A short route by all the points that the first usable one reaches; it also reads `closed-tour`.
+ * Fills `order` with their indices as they are visited, and the rest of its `count` with -1. */
+PRM_API prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t count,
+                            const prm_options* options, int64_t* order, prm_route** route);
 
 #ifdef __cplusplus
 }

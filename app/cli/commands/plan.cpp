@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/cli/input_lines.hpp"
 #include "app/cli/job.hpp"
@@ -13,7 +14,6 @@
 #include "io/roadmap/source_guard.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
-#include "kernels/search/planner.hpp"
 
 namespace prm {
 namespace {
@@ -21,7 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Answers are printed after each block, so that a long list takes little memory.
-constexpr std::size_t kQueriesPerBlock = 4096;
+constexpr std::size_t kQueriesPerBlock = 1 << 15;
+constexpr std::int64_t kAnswersPerPrint = 1024;
 
 /// Plans and prints, and keeps the routes if a file is to hold them.
 class Answers {
@@ -53,14 +54,11 @@ class Answers {
       const auto total = static_cast<double>(queries.size());
       const Monitor of_block =
           console_.monitor().part(first / total, (first + block.size()) / total);
-      std::string text;
-      std::vector<Route> routes = roadmap_.planner().plan_all(block, snap_m_, of_block);
-      roadmap_.shape(routes, arguments_.settings().route, console_.monitor());
-      for (const Route& route : routes) {
-        solved += route.status == RouteStatus::kOk ? 1 : 0;
-        text += record(route);
-      }
-      console_.print(text);
+      const Routes routes =
+          roadmap_.plan_all(block, snap_m_, of_block, queries.size() - first - block.size());
+      solved +=
+          std::ranges::count_if(routes.lengths_m(), [](double m) { return std::isfinite(m); });
+      print(routes);
     }
     console_.monitor().note(fmt::format("found routes for {} of {} queries in {}",
                                         format_count(solved), format_count(std::ssize(queries)),
@@ -68,12 +66,11 @@ class Answers {
   }
 
   void answer_standard_input() {
+    roadmap_.planner(console_.monitor());
     console_.detail("ready for queries on standard input");
     InputLines lines(console_.monitor());
     while (const std::optional<std::string> line = lines.next()) {
-      if (const std::optional<Query> query = parse_or_refuse(*line)) {
-        console_.print(record(plan(*query)));
-      }
+      console_.print(answer(*line));
     }
   }
 
@@ -89,14 +86,36 @@ class Answers {
     return as_asked(route, arguments_);
   }
 
-  std::optional<Query> parse_or_refuse(std::string_view line) {
-    try {
-      return parse_query(line, roadmap_->map);
-    } catch (const Error& error) {
-      if (keeps_) routes_.push_back({RouteStatus::kInvalid});
-      console_.print(as_asked(InvalidQuery{error.what()}, arguments_));
-      return std::nullopt;
+  /// Wording an answer takes longer than finding it, so all threads do that too.
+  void print(const Routes& routes) {
+    for (std::int64_t first = 0; first < routes.size(); first += kAnswersPerPrint) {
+      std::vector<std::string> lines(std::min(kAnswersPerPrint, routes.size() - first));
+      roadmap_.context().threads().for_each(std::ssize(lines), [&](std::int64_t i, int /*worker*/) {
+        lines[i] = as_asked(routes[first + i], arguments_);
+      });
+      console_.monitor().check();
+      console_.print(fmt::format("{}", fmt::join(lines, "")));
     }
+    for (std::int64_t i = 0; keeps_ && i < routes.size(); ++i) routes_.push_back(routes[i]);
+  }
+
+  std::string answer(std::string_view line) {
+    Query query;
+    try {
+      query = parse_query(line, roadmap_->map);
+    } catch (const Error& error) {
+      return refuse(RouteStatus::kInvalid, error);
+    }
+    try {
+      return record(roadmap_.plan(query, snap_m_, console_.monitor()));
+    } catch (const MemoryShortage& error) {
+      return refuse(RouteStatus::kOutOfMemory, error);
+    }
+  }
+
+  std::string refuse(RouteStatus status, const Error& error) {
+    if (keeps_) routes_.push_back({status});
+    return as_asked(RefusedQuery{status, error.what()}, arguments_);
   }
 
   const Roadmap& roadmap_;
@@ -133,8 +152,6 @@ Outcome run(const Arguments& arguments, Console& console) {
   const Monitor& monitor = console.monitor();
   check_question(arguments);
   arguments.settings().route.validate();
-  const OptionValue* snap = arguments.find("snap");
-  const double snap_m = snap != nullptr ? snap->length() : 0;
   const std::optional<fs::path> output = arguments.path("output");
   if (output) {
     check_output(*output, arguments);
@@ -150,12 +167,12 @@ Outcome run(const Arguments& arguments, Console& console) {
   } else {
     warn_of_map_flags(arguments, console);
   }
-  const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
+  const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kNo, monitor);
   if (output) refuse_to_replace_source(roadmap.data(), *output, monitor);
   if (plot) refuse_to_replace_source(roadmap.data(), *plot, monitor);
-  roadmap.planner(monitor);
+  if (context.settings().backend == BackendChoice::kCuda) context.backend(monitor);
 
-  Answers answers(roadmap, snap_m, arguments, console);
+  Answers answers(roadmap, arguments.settings().build.snap_m, arguments, console);
   if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
     const auto point = [&](std::string_view key) {
       const OptionValue& value = *arguments.find(key);
@@ -183,11 +200,10 @@ Command plan_command() {
               {{"from", "X,Y[,Z]", "The start, in metres"},
                {"to", "X,Y[,Z]", "The goal"},
                {"queries", "FILE", "CSV of starts and goals, a MovingAI scenario, or - for stdin"},
-               {"snap", "METRES", "Move a blocked end this far at most, to a free cell"},
                {"map", "FILE", "Refuse the roadmap unless it was made from this map"},
                {"output", "FILE", "Also write the routes' points as CSV"},
                kPlotOption},
-              {kRouteGroup, kMapGroup, "threads"}),
+              {kRouteGroup, kMapGroup, "snap", "backend", "threads", "memory-limit"}),
           R"(
   prm plan roadmap.h5 --from -1,2 --to 40,35 --plot route.png
   prm plan roadmap.h5 --queries trips.csv -o routes.csv

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "kernels/model/route.hpp"
+
+struct prm_route {
+  prm::Route route;
+};

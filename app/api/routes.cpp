@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/api/boundary.hpp"
+#include "app/api/map.hpp"
+#include "app/api/options.hpp"
+#include "app/api/roadmap.hpp"
+#include "app/api/route.hpp"
+
+using namespace prm;
+using namespace prm::api;
+
+struct prm_routes {
+  Routes routes;
+};
+
+namespace {
+
+std::span<const Point> points_at(const double* positions, std::int64_t count, const char* name) {
+  if (count < 0)
+    throw Error(Failure::kUsage,
+                fmt::format("the count of {} is {}; it must be 0 or more", name, count));
+  if (count == 0) return {};
+  return {reinterpret_cast<const Point*>(required(positions, name)),
+          static_cast<std::size_t>(count)};
+}
+
+/// Returns `work(roadmap, monitor)` as a long call on the roadmap's context.
+template <class Work>
+auto long_call(const prm_roadmap* roadmap, const Work& work) {
+  return required(roadmap, "roadmap")
+      ->context->run_exclusive([&](Context& /*context*/, const Monitor& monitor) {
+        return work(roadmap->roadmap, monitor);
+      });
+}
+
+}  // namespace
+
+prm_status prm_roadmap_prepare(const prm_roadmap* roadmap) {
+  return guarded([&] {
+    long_call(roadmap, [](const Roadmap& live, const Monitor& monitor) { live.prepare(monitor); });
+  });
+}
+
+prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts, const double* goals,
+                         int64_t count, const prm_options* options, prm_routes** routes) {
+  return created(routes, [&] {
+    const auto from = points_at(starts, count, "starts");
+    const auto to = points_at(goals, count, "goals");
+    return long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      const HostBuffer<Query> queries(count);
+      CpuExecutor(live.context().threads()).for_each(count, [&](std::int64_t i) {
+        queries.data()[i] = {from[i], to[i]};
+      });
+      return std::make_unique<prm_routes>(prm_routes{live.plan_all(
+          {queries.data(), from.size()}, settings_of(options).build.snap_m, monitor)});
+    });
+  });
+}
+
+int64_t prm_routes_count(const prm_routes* routes) {
+  return routes != nullptr ? routes->routes.size() : 0;
+}
+
+const double* prm_routes_lengths(const prm_routes* routes) {
+  return routes != nullptr ? routes->routes.lengths_m().data() : nullptr;
+}
+
+prm_status prm_routes_get(const prm_routes* routes, int64_t index, prm_route** route) {
+  return created(route, [&] {
+    const Routes& all = required(routes, "routes")->routes;
+    if (index < 0 || index >= all.size()) {
+      throw Error(Failure::kUsage, fmt::format("there is no route {} among {}", index, all.size()));
+    }
+    return std::make_unique<prm_route>(prm_route{all[index]});
+  });
+}
+
+void prm_routes_destroy(prm_routes* routes) {
+  delete routes;
+}
+
+prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t point_count,
+                      const double* targets, int64_t target_count, const prm_options* options,
+                      float* lengths) {
+  return guarded([&] {
+    const auto from = points_at(points, point_count, "points");
+    const auto to = targets != nullptr ? points_at(targets, target_count, "targets") : from;
+    long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      const auto copy = [&](std::int64_t first, std::span<float> rows) {
+        float* place = required(lengths, "lengths") + first * to.size();
+        CpuExecutor(live.context().threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
+          place[i] = rows[i];
+        });
+      };
+      live.measure(from, to, settings_of(options).build.snap_m, copy, monitor);
+    });
+  });
+}
+
+prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t count,
+                    const prm_options* options, int64_t* order, prm_route** route) {
+  return created(route, [&] {
+    const BuildSettings settings = settings_of(options).build;
+    required(order, "order");
+    Tour tour = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      return live.tour(points_at(points, count, "points"), settings.closed_tour, settings.snap_m,
+                       monitor);
+    });
+    std::fill(std::ranges::copy(tour.order, order).out, order + count, -1);
+    return std::make_unique<prm_route>(prm_route{std::move(tour.route)});
+  });
+}

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/cli/output_checks.hpp"
+#include "app/cli/results.hpp"
+#include "io/export/length_matrix.hpp"
+#include "io/roadmap/source_guard.hpp"
+#include "io/text/points.hpp"
+
+namespace prm {
+namespace {
+
+namespace fs = std::filesystem;
+
+Outcome run(const Arguments& arguments, Console& console) {
+  const Stopwatch watch;
+  const Monitor& monitor = console.monitor();
+  const fs::path points_file = arguments.required_path("points", "--points stops.csv");
+  const fs::path output = arguments.required_path("output", "-o lengths.npy");
+  check_output(output, arguments);
+  check_matrix_ending(output);
+
+  const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
+  const Roadmap roadmap = Roadmap::load(context, RoadmapReader(arguments.operands()[0]),
+                                        Roadmap::KeepMatrices::kNo, monitor);
+  refuse_to_replace_source(roadmap.data(), output, monitor);
+  const std::vector<Point> points = read_points(points_file, roadmap->map, monitor);
+  const std::optional<fs::path> targets_file = arguments.path("targets");
+  const std::vector<Point> targets =
+      targets_file ? read_points(*targets_file, roadmap->map, monitor) : points;
+
+  MatrixFacts facts{output, std::ssize(points), std::ssize(targets)};
+  const auto lengths = [&](bool transposed, const MatrixRows& write) {
+    const auto count_and_write = [&](std::int64_t /*first*/, std::span<float> rows) {
+      facts.without_route += std::ranges::count_if(rows, [](float m) { return std::isinf(m); });
+      write(rows);
+    };
+    roadmap.measure(transposed ? targets : points, transposed ? points : targets,
+                    arguments.settings().build.snap_m, count_and_write, monitor);
+  };
+  write_length_matrix(output,
+                      {points.size(), targets.size(), lengths, context.settings().memory_limit},
+                      context.threads(), monitor);
+  facts.seconds = watch.seconds();
+  summarise(facts, arguments, console);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+Command matrix_command() {
+  return {"matrix",
+          "Write the route lengths between many points",
+          {"ROADMAP", "A file that `prm build` wrote"},
+          with_settings({{"points", "FILE", "CSV of x, y[, z]: a row of the matrix each"},
+                         {"targets", "FILE", "The same for its columns (default: the points)"},
+                         {"output", "FILE", "The lengths in metres: .npy, .csv, .mat or .h5"}},
+                        {"snap", "backend", "threads", "memory-limit"}),
+          R"(
+  prm matrix roadmap.h5 --points stops.csv -o lengths.npy
+  prm matrix roadmap.h5 --points robots.csv --targets picks.csv --snap 0.5 -o lengths.csv)",
+          run};
+}
+
+}  // namespace prm

@@ -1,0 +1,80 @@
+#include <numeric>
+
+#include "kernels/collision/tile_walk.hpp"
+#include "kernels/model/morton.hpp"
+#include "kernels/search/device_router.hpp"
+#include "kernels/search/many_sources.hpp"
+
+namespace prm {
+namespace {
+
+class CpuWeigher : public Weigher {
+ public:
+  CpuWeigher(const VisibilityGraph& graph, std::span<const Cell> targets, ThreadPool& threads,
+             const Monitor& monitor)
+      : graph_(graph),
+        targets_(targets),
+        threads_(threads),
+        exits_(targets.size(), &graph.memory()) {
+    const auto look = [&](std::int64_t target) {
+      std::vector<Edge> edges;
+      graph.find_edges({targets[target]}, edges);
+      exits_[target].assign(edges.begin(), edges.end());
+    };
+    CpuExecutor(threads, monitor).for_each(std::ssize(targets), look, 256);
+  }
+
+  void weigh(std::span<const Cell> sources, Weight* rows, const Monitor& monitor) override {
+    std::vector<std::int64_t> order(sources.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::int64_t row) { return morton_key(sources[row]); });
+    const auto batches = divide_up<std::int64_t>(std::ssize(order), kLanes);
+    const auto at_once = static_cast<std::int64_t>(std::clamp(
+        graph_.memory().spare_bytes() / ManySources::bytes_for(graph_.size() + 1), 1.0, 1024.0));
+    threads_.for_each(std::min(at_once, batches), [&](std::int64_t batch, int /*worker*/) {
+      for (; batch < batches; batch += at_once) {
+        const auto rest = std::span(order).subspan(batch * kLanes);
+        weigh_batch(sources, rest.first(std::min<std::size_t>(kLanes, rest.size())), rows, monitor);
+      }
+    });
+  }
+
+ private:
+  void weigh_batch(std::span<const Cell> sources, std::span<const std::int64_t> batch, Weight* rows,
+                   const Monitor& monitor) const {
+    ManySources search(graph_);
+    std::vector<Edge> entries;
+    Cell cells[kLanes];
+    for (int lane = 0; lane < std::ssize(batch); ++lane) {
+      graph_.find_edges({cells[lane] = sources[batch[lane]]}, entries);
+      for (const Edge entry : entries) search.seed(lane, entry);
+    }
+    const std::pmr::vector<Lanes> weights = std::move(search).spread(monitor);
+    const auto lanes = static_cast<TileRow>((1ULL << batch.size()) - 1);
+    for (std::size_t t = 0; t < targets_.size(); ++t) {
+      monitor.check();
+      const TileRow hits = test_row({graph_.checker().field()}, targets_[t], cells, lanes);
+      const Lanes by_graph = lightest_by(weights, hits != 0 ? exits_[t] : std::span<const Edge>());
+      for_each_bit(lanes, [&](int lane) {
+        rows[batch[lane] * targets_.size() + t] = (hits >> lane & 1) != 0
+                                                      ? by_graph.from[lane]
+                                                      : graph_.metric()(cells[lane], targets_[t]);
+      });
+    }
+  }
+
+  const VisibilityGraph& graph_;
+  std::span<const Cell> targets_;
+  ThreadPool& threads_;
+  std::pmr::vector<std::pmr::vector<Edge>> exits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Weigher> make_cpu_weigher(const VisibilityGraph& graph,
+                                          std::span<const Cell> targets, ThreadPool& threads,
+                                          const Monitor& monitor) {
+  return std::make_unique<CpuWeigher>(graph, targets, threads, monitor);
+}
+
+}  // namespace prm

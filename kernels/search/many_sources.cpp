@@ -1,0 +1,87 @@
+#include "kernels/search/many_sources.hpp"
+
+#include "kernels/base/wide.hpp"
+
+namespace prm {
+namespace {
+
+/// Lowers the weights at an edge's far end, and returns the least that changed, or kFar.
+inline Weight lower(const Lanes& __restrict here, Weight edge, Lanes& __restrict there) {
+  Weight least = kFar;
+#pragma GCC unroll 1
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const Weight was = there.from[lane];
+    const Weight lighter = std::min(was, here.from[lane] + edge);
+    const Weight if_changed = lighter | (((lighter - was) >> 31) - 1);
+    there.from[lane] = lighter;
+    least = std::min(least, if_changed);
+  }
+  return least;
+}
+
+/// Lists the changes, and returns the list's end. No branch depends on the weights, as a processor
+/// could not predict it.
+PRM_WIDE Edge* relax(const Lanes& from, std::span<const Edge> edges, Lanes* weights,
+                     Edge* changes) {
+  const Lanes here = from;
+  for (const Edge edge : edges) {
+    const Weight least = lower(here, edge.weight, weights[edge.to]);
+    *changes = {edge.to, least};
+    changes += least != kFar ? 1 : 0;
+  }
+  return changes;
+}
+
+}  // namespace
+
+ManySources::ManySources(const VisibilityGraph& graph)
+    : graph_(graph),
+      weights_(graph.size(), Lanes::far(), &graph.memory()),
+      due_(graph.size(), kFar, &graph.memory()),
+      buckets_(kBuckets, &graph.memory()) {}
+
+void ManySources::queue(Edge change) {
+  const std::uint32_t due = std::clamp(change.weight >> kBucketShift, now_, now_ + kBuckets - 1);
+  if (due >= due_[change.to]) return;
+  due_[change.to] = due;
+  buckets_[due % kBuckets].push_back(change.to);
+  ++waiting_;
+}
+
+void ManySources::seed(int lane, Edge edge) {
+  weights_[edge.to].from[lane] = edge.weight;
+  queue(edge);
+}
+
+std::pmr::vector<Lanes> ManySources::spread(const Monitor& monitor) && {
+  std::vector<Edge> scratch;
+  std::vector<Edge> changes;
+  for (; waiting_ > 0; ++now_) {
+    monitor.check();
+    auto& bucket = buckets_[now_ % kBuckets];
+    for (std::size_t i = 0; i < bucket.size(); ++i, --waiting_) {
+      const std::int32_t vertex = bucket[i];
+      if (due_[vertex] != now_) continue;
+      due_[vertex] = kFar;
+      const std::span<const Edge> edges = graph_.edges(vertex, scratch);
+      if (changes.size() < edges.size()) changes.resize(edges.size());
+      const Edge* end = relax(weights_[vertex], edges, weights_.data(), changes.data());
+      for (const Edge change : std::span<const Edge>(changes.data(), end)) queue(change);
+    }
+    bucket.clear();
+  }
+  return std::move(weights_);
+}
+
+PRM_WIDE Lanes lightest_by(std::span<const Lanes> weights, std::span<const Edge> edges) {
+  Lanes best = Lanes::far();
+  for (const Edge edge : edges) {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < kLanes; ++lane) {
+      best.from[lane] = std::min(best.from[lane], weights[edge.to].from[lane] + edge.weight);
+    }
+  }
+  return best;
+}
+
+}  // namespace prm

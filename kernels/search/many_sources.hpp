@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kernels/search/visibility_graph.hpp"
+
+namespace prm {
+
+inline constexpr int kLanes = 32;
+
+/// One vertex's weights from each of several sources.
+struct alignas(64) Lanes {
+  std::array<Weight, kLanes> from;
+
+  static Lanes far() {
+    Lanes lanes;
+    lanes.from.fill(kFar);
+    return lanes;
+  }
+};
+
+/// The lightest ways from up to kLanes sources to all vertices, found together so that an edge
+/// costs a few vector instructions. Sources that lie close together are several times faster
+/// (Yanagisawa, "A multi-source label-correcting algorithm for the all-pairs shortest paths
+/// problem", 2010).
+class ManySources {
+ public:
+  explicit ManySources(const VisibilityGraph& graph);
+  static double bytes_for(double vertices) { return vertices * (sizeof(Lanes) + 24); }
+
+  /// Makes a way of that weight lead from the lane's source to a vertex.
+  void seed(int lane, Edge edge);
+  /// The result, by vertex.
+  std::pmr::vector<Lanes> spread(const Monitor& monitor) &&;
+
+ private:
+  /// Vertices wait in buckets by the least of their weights that changed. Only speed depends on the
+  /// order, so that is fine enough, and a ring twice as long as any edge holds them all.
+  static constexpr int kBucketShift = 15;
+  static constexpr std::uint32_t kBuckets = 2 * WeightMetric::kDiagonal >> kBucketShift;
+
+  void queue(Edge change);
+
+  const VisibilityGraph& graph_;
+  std::pmr::vector<Lanes> weights_;
+  std::pmr::vector<std::uint32_t> due_;  ///< The bucket that it waits in, or kFar.
+  std::pmr::vector<std::pmr::vector<std::int32_t>> buckets_;
+  std::uint32_t now_ = 0;
+  std::int64_t waiting_ = 0;
+};
+
+/// The lightest of the ways that end with one of these edges.
+Lanes lightest_by(std::span<const Lanes> weights, std::span<const Edge> edges);
+
+}  // namespace prm

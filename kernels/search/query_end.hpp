@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+
+#include "kernels/search/nearby_vertices.hpp"
+#include "kernels/search/paths.hpp"
+
+namespace prm {
+
+/// A group's vertices, laid out for vector code.
+struct VertexColumns {
+  std::array<std::uint16_t, VertexGroup::kSize> x, y, z;
+  std::array<std::int16_t, VertexGroup::kSize> side_x, side_y, side_z;
+
+  static std::vector<VertexColumns> of(std::span<const Vertex> vertices);
+};
+
+/// One end of a query to the table: the vertices that it may see, each with a lower bound on the
+/// ways by it, and those that it is known to see.
+class QueryEnd {
+ public:
+  /// A vertex, and by how much it lies further from a pivot than from this end.
+  struct Excess {
+    std::int32_t vertex = 0;
+    std::int32_t weight = 0;
+  };
+
+  /// Starts with the bounds that straight lines give.
+  void reset(std::span<const VertexColumns> vertices, std::span<const VertexGroup> groups,
+             CellPair ends, WeightMetric metric);
+
+  // A pivot is any vertex, given as its row of the table.
+  /// The most. No way from this end to a vertex is lighter than that from the pivot, less this.
+  Excess excess(const Weight* pivot) const;
+  /// Raises the bounds by that rule, with the other end's excess.
+  void tighten(const Weight* pivot, std::int32_t excess);
+
+  std::int32_t nearest() const;
+  Weight least_bound() const;
+
+  /// Tests the vertices that the ellipse has gained, and returns how many edges there were before.
+  std::size_t look(const VisibilityGraph& graph, const Ellipse& ellipse);
+  std::span<const Edge> edges() const { return edges_; }
+
+  /// Per member of a group; kFar for one that the end cannot use.
+  struct alignas(64) Weights {
+    std::array<Weight, VertexGroup::kSize> edge;
+    std::array<Weight, VertexGroup::kSize> bound;
+  };
+
+ private:
+  Cell cell_;
+  std::span<const VertexGroup> groups_;
+  std::vector<Weights> weights_;
+  std::vector<Weight> least_bounds_;
+  std::vector<std::int32_t> gained_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace prm

@@ -1,0 +1,111 @@
+#include "kernels/search/route_index.hpp"
+
+namespace prm {
+
+RouteIndex::~RouteIndex() {
+  interrupt_ = true;
+  for (std::thread& thread : background_) {
+    if (thread.joinable()) thread.join();
+  }
+}
+
+/// A table costs about as much as one search for every other vertex.
+RouteIndex::Level RouteIndex::level_for(double queries) {
+  if (level_ == kTable) return kTable;
+  const double all = queries_ += queries;
+  return all > 128 + graph_.size() / 2.0 ? kTable : all > 128 ? kLandmarks : kNothing;
+}
+
+void RouteIndex::expect(double queries, ThreadPool& threads, const Monitor& monitor) {
+  if (const Level level = level_for(queries); level > level_) {
+    const auto lock = take_over(monitor);
+    build(level, threads, monitor);
+  }
+}
+
+void RouteIndex::expect_one() {
+  const Level level = level_for(1);
+  if (level <= level_) return;
+  const auto work = [this, level] {
+    try {
+      ThreadPool alone(1);
+      const std::scoped_lock lock(mutex_);
+      build(level, alone, {&interrupt_});
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): queries go on without it.
+    }
+  };
+  std::call_once(started_[level - 1], [&] { background_[level - 1] = std::thread(work); });
+}
+
+/// The caller has more threads than the background.
+std::unique_lock<std::timed_mutex> RouteIndex::take_over(const Monitor& monitor) {
+  interrupt_ = true;
+  std::unique_lock lock(mutex_, std::defer_lock);
+  while (!lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(20))) {
+    monitor.check();
+  }
+  interrupt_ = false;
+  return lock;
+}
+
+void RouteIndex::prepare(ThreadPool& threads, const Monitor& monitor) {
+  const auto lock = take_over(monitor);
+  build(kTable, threads, monitor);
+}
+
+bool RouteIndex::has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor) {
+  const CpuExecutor executor(threads, monitor);
+  const auto fits = [&] { return bytes <= graph_.memory().spare_bytes(); };
+  if (!fits() || !graph_.keep_all_edges(executor)) return false;
+  try {
+    if (!nearby_) nearby_.emplace(graph_, executor);
+  } catch (const OverBudget&) {
+    return false;
+  }
+  return fits();
+}
+
+void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor) {
+  if (level <= level_) return;
+  const StageTimer timer(monitor.profile, "index", graph_.size(), "vertices");
+  const double search_bytes = ManySources::bytes_for(graph_.size());
+  if (level == kTable && graph_.size() <= RouteTable::kMostVertices &&
+      has_room_for_table(RouteTable::bytes_for(graph_.size()) + threads.size() * search_bytes,
+                         threads, monitor)) {
+    table_.emplace(graph_, nearby_->view(), threads, monitor);
+  }
+  if (level_ == kNothing) {
+    const bool fit = !table_ && with_landmarks_ &&
+                     graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
+                     search_bytes <= graph_.memory().spare_bytes();
+    landmarks_.emplace(fit ? find_landmarks(graph_, monitor) : Landmarks());
+  }
+  level_ = level;
+}
+
+std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backend>& gpu,
+                                                    int shortening_rounds, ThreadPool& threads,
+                                                    const Monitor& monitor) {
+  const auto lock = take_over(monitor);
+  if (gpu == gpu_ && router_) return router_;
+  has_router_ = false;
+  router_.reset();
+  shared_with_gpu_.reset();
+  gpu_ = gpu;
+  if (graph_.size() > RouterJob::kMostVertices || !has_room_for_table(0, threads, monitor))
+    return nullptr;
+
+  const StageTimer timer(monitor.profile, "index", graph_.size(), "vertices");
+  SearchMemory& memory = graph_.memory();
+  const std::optional<std::uint64_t> own_bytes = gpu->device_memory();
+  const double room_bytes =
+      own_bytes
+          ? std::min(0.9 * static_cast<double>(*own_bytes), memory.limit_bytes())
+          : std::clamp(memory.spare_bytes(), 0.0, RouteTable::bytes_for(graph_.size()) + 0x1p28);
+  router_ = gpu->load_router({graph_, *nearby_, shortening_rounds, room_bytes}, monitor);
+  if (router_ && !own_bytes) shared_with_gpu_ = memory.lease(room_bytes);
+  has_router_ = router_ != nullptr;
+  return router_;
+}
+
+}  // namespace prm

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "kernels/backend/backend.hpp"
+#include "kernels/search/device_router.hpp"
+#include "kernels/search/graph_search.hpp"
+#include "kernels/search/route_table.hpp"
+
+namespace prm {
+
+/// What makes queries on a graph faster and changes no answer: its edges and landmarks,
+/// then its table, and its table on a GPU, each if it fits. Safe on any number of threads.
+class RouteIndex {
+ public:
+  RouteIndex(const VisibilityGraph& graph, bool with_landmarks)
+      : graph_(graph), with_landmarks_(with_landmarks) {}
+  ~RouteIndex();
+
+  /// Null and empty until they are prepared.
+  const RouteTable* table() const { return level_ == kTable && table_ ? &*table_ : nullptr; }
+  std::span<const Lanes> landmarks() const {
+    return level_ >= kLandmarks ? *landmarks_ : std::span<const Lanes>();
+  }
+
+  void prepare(ThreadPool& threads, const Monitor& monitor);
+  /// Counts queries that are about to be asked, and prepares once that pays.
+  void expect(double queries, ThreadPool& threads, const Monitor& monitor);
+  /// The same for one, which waits for nothing: a thread of its own prepares.
+  void expect_one();
+
+  /// Null if the table does not fit. A back end's router is made once.
+  std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu,
+                                          int shortening_rounds, ThreadPool& threads,
+                                          const Monitor& monitor);
+  bool has_router() const { return has_router_; }
+
+ private:
+  enum Level { kNothing, kLandmarks, kTable };
+
+  /// What pays after so many more queries.
+  Level level_for(double queries);
+  std::unique_lock<std::timed_mutex> take_over(const Monitor& monitor);
+  /// Finds what a table needs, and says whether that and so many more bytes fit.
+  bool has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor);
+  void build(Level level, ThreadPool& threads, const Monitor& monitor);
+
+  const VisibilityGraph& graph_;
+  bool with_landmarks_;
+  std::timed_mutex mutex_;
+  std::optional<NearbyVertices> nearby_;
+  std::optional<RouteTable> table_;
+  std::optional<Landmarks> landmarks_;
+  std::atomic<Level> level_ = kNothing;
+  std::atomic<double> queries_ = 0;
+
+  std::shared_ptr<Backend> gpu_;
+  SearchMemory::Lease shared_with_gpu_;
+  std::shared_ptr<DeviceRouter> router_;
+  std::atomic<bool> has_router_ = false;
+
+  std::atomic<bool> interrupt_ = false;
+  std::array<std::once_flag, 2> started_;
+  std::array<std::thread, 2> background_;
+};
+
+}  // namespace prm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+
+#include "kernels/base/over_budget.hpp"
+
+namespace prm {
+
+/// The memory of one planner, shared by its threads. An allocation past the limit throws
+/// OverBudget.
+class SearchMemory : public std::pmr::memory_resource {
+ public:
+  /// Counts memory that lies elsewhere, for as long as it lives.
+  using Lease = std::shared_ptr<void>;
+
+  /// `limit_bytes` is for the whole job, of which others hold `used_bytes`.
+  explicit SearchMemory(double limit_bytes = 0x1p62, double used_bytes = 0)
+      : limit_(limit_bytes), spare_limit_((limit_bytes + used_bytes) / 2), used_(used_bytes) {}
+
+  Lease lease(double bytes) {
+    take(bytes);
+    return {nullptr, [this, bytes](void*) { used_ -= bytes; }};
+  }
+  double used_bytes() const { return used_; }
+  double limit_bytes() const { return limit_; }
+  /// What may still go on things that only buy speed. The other half is kept for searches.
+  double spare_bytes() const { return spare_limit_ - used_; }
+
+ private:
+  void take(double bytes) {
+    if (const double needed = used_ += bytes; needed > limit_) {
+      used_ -= bytes;
+      throw OverBudget("the search for a route needs ", OverBudget::Use::kSearch,
+                       OverBudget::Resource::kMemory, needed, limit_);
+    }
+  }
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+    take(static_cast<double>(bytes));
+    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  }
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+    std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
+    used_ -= static_cast<double>(bytes);
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  double limit_;
+  double spare_limit_;
+  std::atomic<double> used_;
+};
+
+}  // namespace prm

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/model/metric.hpp"
+
+// What every search of the visibility graph shares. Weights are integers and ties have one rule, so
+// A*, the table and the GPU all return the same route:
+//
+// 1. the least total weight, then the lowest first vertex, then the lowest last vertex;
+// 2. back from the last vertex, always the lowest neighbour that lies on a lightest way.
+
+namespace prm {
+
+using Weight = std::uint32_t;
+/// Stands for no way, and for any that heavy: 256 times across the map. Two of them still add up.
+inline constexpr Weight kFar = 0x7FFF'FFFF;
+
+/// A segment's length as a Weight.
+struct WeightMetric {
+  static constexpr Weight kDiagonal = 1 << 23;
+  /// More than rounding can lose. So a detour is always heavier than the segment that it avoids,
+  /// even along the same line.
+  static constexpr Weight kPerSegment = 8;
+
+  Metric units;
+  double unit_m = 1;
+
+  static WeightMetric of(Extent extent, Point cell_m) {
+    const Point size{extent.nx * cell_m.x, extent.ny * cell_m.y,
+                     extent.nz > 1 ? extent.nz * cell_m.z : 0};
+    const double unit_m = distance({}, size) / kDiagonal;
+    return {Metric::of({cell_m.x / unit_m, cell_m.y / unit_m, cell_m.z / unit_m}), unit_m};
+  }
+
+  PRM_HD Weight operator()(Cell a, Cell b) const {
+    return static_cast<std::int32_t>(units(a, b)) + kPerSegment;
+  }
+};
+
+/// A route that bends round an obstacle's edge neither heads for it nor comes straight out of it.
+/// `side` is the step from the turn to the obstacle, along two axes.
+PRM_HD inline bool is_tangent(Cell side, Cell way) {
+  const auto x = static_cast<float>(way.x) * static_cast<float>(side.x);
+  const auto y = static_cast<float>(way.y) * static_cast<float>(side.y);
+  const auto z = static_cast<float>(way.z) * static_cast<float>(side.z);
+  return x * y + (x + y) * z <= 0;
+}
+
+/// A cell where routes may turn.
+struct alignas(16) Vertex {
+  Cell cell;
+  /// The diagonal step to the obstacle that it stands at, or all 0 to allow any segment.
+  std::int8_t side_x = 0;
+  std::int8_t side_y = 0;
+  std::int8_t side_z = 0;
+
+  PRM_HD bool is_tangent(Cell other) const {
+    return prm::is_tangent({side_x, side_y, side_z}, other - cell);
+  }
+};
+
+struct Edge {
+  std::int32_t to = 0;
+  Weight weight = 0;
+};
+
+/// Vertices with consecutive numbers, which lie close together.
+struct VertexGroup {
+  static constexpr int kSize = 32;
+
+  std::int32_t first = 0;
+  std::uint32_t members = 0;  ///< A bit for each.
+};
+
+/// A way through a graph of at most 65,536 vertices, as one integer that orders by rule 1. It is
+/// the sum of its three parts.
+struct Passage {
+  static constexpr std::uint64_t kNone = std::uint64_t{kFar} << 32;
+
+  std::uint64_t key = kNone;
+
+  PRM_HD static std::uint64_t entry(Edge e) {
+    return between(e.weight) | std::uint64_t(e.to) << 16;
+  }
+  PRM_HD static std::uint64_t between(Weight weight) { return std::uint64_t{weight} << 32; }
+  PRM_HD static std::uint64_t exit(Edge e) { return between(e.weight) | e.to; }
+
+  PRM_HD bool exists() const { return key < kNone; }
+  PRM_HD Weight weight() const { return key >> 32; }
+  PRM_HD std::int32_t first() const { return key >> 16 & 0xFFFF; }
+  PRM_HD std::int32_t last() const { return key & 0xFFFF; }
+};
+
+/// A vertex can only help if a lower bound on the ways by it is no heavier than the best passage so
+/// far. So a query looks inside an ellipse about its ends, which grows until it holds that passage.
+class Ellipse {
+ public:
+  /// No way is lighter than `least`.
+  PRM_HD explicit Ellipse(Weight least)
+      : least_(least), outer_(std::min(least + least / 512, kFar - 1)) {}
+
+  PRM_HD Weight outer() const { return outer_; }
+  /// Whether the latest growth took in a vertex with this bound.
+  PRM_HD bool gained(Weight bound) const { return bound - inner_ - 1 < outer_ - inner_; }
+  /// False once the passage is sure to be the best.
+  PRM_HD bool grow(Passage best) {
+    const Weight most = std::min(best.weight(), kFar - 1);
+    if (most <= outer_) return false;
+    inner_ = outer_;
+    outer_ += std::min(most - outer_, 2 * (outer_ - least_) + 1);
+    return true;
+  }
+
+ private:
+  Weight least_;
+  Weight inner_ = 0;
+  Weight outer_;
+};
+
+/// Rule 2: calls `visit(vertex)` from the passage's last vertex back to its first. `from_first`
+/// holds the weights of the lightest ways from that, and `edges(vertex)` points to a vertex's edges
+/// in ascending order.
+template <class Edges, class Visit>
+PRM_HD void trace_back(Passage passage, const Weight* from_first, const Vertex* vertices,
+                       WeightMetric metric, Edges edges, Visit visit) {
+  const Cell first = vertices[passage.first()].cell;
+  for (std::int32_t at = passage.last(); at != passage.first();) {
+    visit(at);
+    const Weight weight = from_first[at];
+    if (weight == metric(first, vertices[at].cell)) break;
+    const Edge* edge = edges(at);
+    while (from_first[edge->to] + edge->weight != weight) ++edge;
+    at = edge->to;
+  }
+  visit(passage.first());
+}
+
+}  // namespace prm

@@ -1,0 +1,72 @@
+"""The real peak of memory, against `--memory-limit`."""
+
+import json
+import subprocess
+
+import numpy as np
+from support import EMULATOR, EXECUTABLE, PrmTest
+
+MIB = 1 << 20
+# A child starts with its parent's peak, so a small process stands between.
+MEASURE = (
+    "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status, file=sys.stderr)"
+)
+
+
+class PeakMemory(PrmTest):
+    def setUp(self):
+        super().setUp()
+        libraries = subprocess.run(["ldd", EXECUTABLE], capture_output=True, check=False).stdout
+        if EMULATOR or b"san.so" in libraries:
+            self.skipTest("an emulator's or a sanitizer's memory would count too")
+        self.write_map("tiny.h5", [[0, 0]])
+        self.program_bytes = 0
+        self.program_bytes, _ = self.peak("build tiny.h5 -o tiny-roadmap.h5")
+
+    def peak(self, command):
+        """Bytes beyond those of the program itself, and the exit status."""
+        process = self.start(command + " --threads 4", before=("/usr/bin/python3", "-c", MEASURE))
+        kilobytes, status = self.end(process).stderr.split()[-2:]
+        return int(kilobytes) * 1024 - self.program_bytes, int(status)
+
+    def assert_limit_binds(self, command, limit, status=0):
+        free, _ = self.peak(command)
+        self.assertGreater(free, limit * MIB, "the job is too small to test the limit")
+        limited, ending = self.peak(f"{command} --memory-limit {limit}M")
+        self.assertEqual(ending, status)
+        self.assertLess(limited, limit * MIB)
+
+    def speckle(self):
+        """A wall with a far door, between two waypoints."""
+        cells = np.random.default_rng(0).random((8, 600, 600)) < 0.1
+        cells[:, :-1, 300] = True
+        cells[0, 0, [290, 310]] = False
+        self.write_map("map.h5", cells, waypoints=[[290, 0, 0], [310, 0, 0]])
+
+    def test_matrices_stream_within_it(self):
+        self.write_map("map.h5", np.zeros((100, 100)))
+        self.assert_limit_binds("build map.h5 -o roadmap.h5 --nodes 6000", 8)
+
+    def test_the_table_of_routes_gives_way_to_it(self):
+        rng = np.random.default_rng(0)
+        self.write_map("map.h5", rng.random((120, 120)) < 0.15)
+        self.prm("build map.h5 -o roadmap.h5 --nodes 10")
+        np.savetxt(self.path("trips.csv"), rng.integers(0, 120, (3000, 4)), "%d", ",")
+        self.assert_limit_binds("plan roadmap.h5 --queries trips.csv", 16)
+        np.savetxt(self.path("points.csv"), rng.integers(0, 120, (2500, 2)), "%d", ",")
+        self.assert_limit_binds("matrix roadmap.h5 --points points.csv -o lengths.npy", 16)
+
+    def test_a_search_that_cannot_fit_is_refused_within_it(self):
+        self.speckle()
+        self.assert_limit_binds("build map.h5 -o roadmap.h5 --nodes 10", 24, status=5)
+
+    def test_on_standard_input_that_costs_one_answer(self):
+        self.speckle()
+        self.write("node.csv", "290,0,0\n")
+        self.prm("build map.h5 -o roadmap.h5 --nodes-from node.csv")
+        lines = "290,0,0,310,0,0\n290,0,0,290,0,0\n"
+        answers = self.prm("plan roadmap.h5 --queries - --json --memory-limit 24M", stdin=lines)
+        refused, answered = map(json.loads, answers.stdout.splitlines())
+        self.assertEqual((refused["status"], answered["status"]), ("out_of_memory", "ok"))
+        self.assertIn("--memory-limit", refused["message"])

@@ -1,0 +1,81 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "kernels/search/waypoint_routes.hpp"
+#include "tests/search/world.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace prm {
+namespace {
+
+/// Off their cells' centres; one lies outside, and two share a cell.
+std::vector<Point> scattered_points(const World& world, int count) {
+  std::vector<Point> points{{-5, 0, 0}};
+  for (const auto& [start, goal] : world.random_queries(count))
+    points.push_back({start.x + 0.2, start.y - 0.1, start.z});
+  points.push_back({points.back().x - 0.3, points.back().y, points.back().z});
+  return points;
+}
+
+/// Holds a matrix against `plan`, and returns the mean of their ratios.
+double mean_over_plan(const World& world, std::span<const Point> points) {
+  const std::vector<float> lengths = world.lengths(points, points);
+  const std::size_t count = points.size();
+  double sum = 0;
+  int routes = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      const float length = lengths[i * count + j];
+      const Route route = world.planner.plan({points[i], points[j]});
+      EXPECT_EQ(length, lengths[j * count + i]);
+      EXPECT_EQ(std::isfinite(length), route.status == RouteStatus::kOk);
+      if (route.status != RouteStatus::kOk) continue;
+      EXPECT_GE(length, distance(points[i], points[j]) * (1 - 1e-6));
+      EXPECT_EQ(length == 0, points[i] == points[j]);
+      sum += length == 0 ? 1 : length / route.length_m;
+      ++routes;
+    }
+  }
+  EXPECT_GT(routes, 50);
+  return sum / routes;
+}
+
+TEST(Lengths, In2dAreThoseOfThePlannedRoutes) {
+  const World world(scenes::map_of(scenes::noise({60, 50, 1}, 0.36, 1)), {}, 2);
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 70)), 1, 1e-4);
+}
+
+TEST(Lengths, In3dAreCloseToThem) {
+  const World world(scenes::map_of(scenes::boxes({70, 60, 12}, 50, 14, 1)));
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 40)), 1, 0.015);
+}
+
+TEST(Lengths, ReachPointsThatSeeNoVertex) {
+  const World world(scenes::map_of(scenes::noise({40, 40, 30}, 0.55, 1)));
+  EXPECT_GE(mean_over_plan(world, scattered_points(world, 36)), 0.99);
+}
+
+TEST(Lengths, DoNotDependOnTheBlocksOfRows) {
+  const Map map = scenes::map_of(scenes::boxes({50, 50, 1}, 20, 8, 1));
+  const World roomy(map);
+  const std::vector<Point> points = scattered_points(roomy, 300);
+  EXPECT_EQ(World(map, {}, 3, {.memory_bytes = 500'000}).lengths(points, points),
+            roomy.lengths(points, points));
+}
+
+TEST(TourOfPoints, LeavesOutWhatItCannotReachAndJoinsTheRest) {
+  const World world(drawn_map({"#....#.", ".....#."}));
+  const std::vector<Point> points{{0, 0, 0}, {1, 1, 0}, {4, 1, 0}, {6, 0, 0}, {2, 1, 0}};
+  int warnings = 0;
+  const Tour open =
+      plan_tour(world.planner, points, false, 0, {.on_warning = [&](auto) { ++warnings; }});
+  EXPECT_EQ(warnings, 2);
+  EXPECT_EQ(open.order, (std::vector{1, 4, 2}));
+  EXPECT_EQ(open.route.points, (std::vector{points[1], points[4], points[2]}));
+  EXPECT_EQ(plan_tour(world.planner, points, true, 0).route.length_m, 6);
+  EXPECT_TRUE(plan_tour(world.planner, std::span(points).first(1), true, 0).order.empty());
+}
+
+}  // namespace
+}  // namespace prm
