@@ -53,8 +53,10 @@ prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts, const
       CpuExecutor(live.context().threads()).for_each(count, [&](std::int64_t i) {
         queries.data()[i] = {from[i], to[i]};
       });
-      return std::make_unique<prm_routes>(prm_routes{live.plan_all(
-          {queries.data(), from.size()}, settings_of(options).build.snap_m, monitor)});
+      const Settings settings = settings_of(options);
+      Routes plain = live.plan_all({queries.data(), from.size()}, settings.build.snap_m, monitor);
+      return std::make_unique<prm_routes>(
+          prm_routes{live.shaped(std::move(plain), settings.route, monitor)});
     });
   });
 }
@@ -106,7 +108,7 @@ prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t co
     required(order, "order");
     Tour tour = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
       return live.tour(points_at(points, count, "points"), settings.closed_tour, settings.snap_m,
-                       monitor);
+                       monitor, settings_of(options).route);
     });
     std::fill(std::ranges::copy(tour.order, order).out, order + count, -1);
     return std::make_unique<prm_route>(prm_route{std::move(tour.route)});

@@ -26,7 +26,8 @@ std::vector<Option> with_build_options(std::vector<Option> own) {
                           "CSV of x, y[, z], or a .mat with `node`, in place of sampling"},
                          {"profile", "", "Show each stage's time, size and throughput"},
                          {"verify", "", "Also run the other back end, and compare every value"}});
-  return with_settings(std::move(own), {kMapGroup, kRobotGroup, kRoadmapGroup, kMachineGroup});
+  return with_settings(std::move(own),
+                       {kMapGroup, kRobotGroup, kRoadmapGroup, "clearance", kMachineGroup});
 }
 
 void warn_of_map_flags(const Arguments& arguments, Console& console) {

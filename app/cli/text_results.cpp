@@ -110,6 +110,21 @@ std::string blocked_end(std::string_view end, Blocker blocker) {
   return fmt::format("the {} lies {}, or move it to a free cell with --snap METRES", end, why);
 }
 
+std::string cause_of(const Route& route) {
+  switch (route.status) {
+    case RouteStatus::kStartBlocked:
+      return blocked_end("start", route.blocker);
+    case RouteStatus::kGoalBlocked:
+      return blocked_end("goal", route.blocker);
+    case RouteStatus::kStartOutside:
+      return "the start lies outside the map; `prm info` shows its origin and size";
+    case RouteStatus::kGoalOutside:
+      return "the goal lies outside the map; `prm info` shows its origin and size";
+    default:
+      return "no route exists: the start and the goal lie in separate regions of free space";
+  }
+}
+
 }  // namespace
 
 std::string as_text(const MapFacts& facts) {
@@ -226,18 +241,7 @@ std::string as_text(const MatrixFacts& facts) {
 }
 
 std::string explain(const Route& route) {
-  switch (route.status) {
-    case RouteStatus::kStartBlocked:
-      return blocked_end("start", route.blocker);
-    case RouteStatus::kGoalBlocked:
-      return blocked_end("goal", route.blocker);
-    case RouteStatus::kStartOutside:
-      return "the start lies outside the map; `prm info` shows its origin and size";
-    case RouteStatus::kGoalOutside:
-      return "the goal lies outside the map; `prm info` shows its origin and size";
-    default:
-      return "no route exists: the start and the goal lie in separate regions of free space";
-  }
+  return cause_of(route) + (route.blames_rounding ? fmt::format("; {}", kRoundingAdvice) : "");
 }
 
 }  // namespace prm

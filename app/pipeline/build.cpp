@@ -44,8 +44,11 @@ std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
   auto world = std::make_shared<CollisionWorld>(
       map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);
   if (robot.has_margin()) {
-    free_cells = count_free_cells(world->blocked(), job,
-                                  "the robot's margin blocks them all, so lower --robot-radius");
+    free_cells = count_free_cells(
+        world->blocked(), job,
+        robot.continuous
+            ? "the robot's margin blocks them all, so lower --robot-radius"
+            : "the robot's margin blocks them all, so lower --robot-radius or use --continuous");
     require_room_for_nodes(request_of(job, map), free_cells, machine.memory);
   }
   return world;
@@ -58,8 +61,8 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   const std::shared_ptr<CollisionWorld> world = make_world(job, data->map, machine, monitor);
   Scene& scene = world->scene(machine.backend, monitor);
 
-  snap_waypoints(data->map, world->blocked(), job.settings.snap_m, monitor);
-  Nodes nodes = choose_nodes(job, data->map, world->blocked(), scene, monitor);
+  snap_waypoints(data->map, *world, job.settings.snap_m, monitor);
+  Nodes nodes = choose_nodes(job, data->map, *world, scene, monitor);
   data->nodes = std::move(nodes.cells);
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);

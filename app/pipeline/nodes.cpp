@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/backend/collision_world.hpp"
+#include "kernels/collision/lattice.hpp"
 #include "kernels/search/snap.hpp"
 
 namespace prm {
@@ -31,7 +33,9 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
       throw refuse("is blocked, in unknown space; move it, or use --unknown free");
     }
     if (blocked.test(*cell)) {
-      throw refuse("is blocked by the robot's margin; move it, or lower --robot-radius");
+      throw refuse(
+          fmt::format("is blocked by the robot's margin; move it, {}or lower --robot-radius",
+                      robot.continuous ? "" : "use --continuous, "));
     }
     if (taken.test(*cell)) {
       const std::size_t twin = std::ranges::find(cells, *cell) - cells.begin();
@@ -43,15 +47,31 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
   return cells;
 }
 
-std::vector<std::int32_t> append_waypoints(const Map& map, const BitGrid& blocked,
+bool is_blocked(Point point, Cell cell, const CollisionWorld& world) {
+  const Lattice* centres = world.centres();
+  if (centres == nullptr) return world.blocked().test(cell);
+  return !centres->space().is_legal(centres->space().from_world(point));
+}
+
+/// For a legal point whose own cell's centre is not: one in sight, or else the nearest node.
+Cell stand_in(Point point, const Map& map, const Lattice& centres, const std::vector<Cell>& nodes) {
+  if (const std::optional<Cell> seen = centres.anchor(centres.space().from_world(point)))
+    return *seen;
+  return std::ranges::min(nodes, {},
+                          [&](Cell node) { return distance(point, map.geometry.centre(node)); });
+}
+
+std::vector<std::int32_t> append_waypoints(const Map& map, const CollisionWorld& world,
                                            std::vector<Cell>& nodes) {
   std::vector<std::int32_t> result;
   for (const Waypoint& waypoint : map.waypoints) {
-    const std::optional<Cell> cell = map.locate(waypoint.position);
-    if (!cell || blocked.test(*cell)) {
+    std::optional<Cell> cell = map.locate(waypoint.position);
+    if (!cell || is_blocked(waypoint.position, *cell, world)) {
       result.push_back(-1);
       continue;
     }
+    if (world.blocked().test(*cell))
+      cell = stand_in(waypoint.position, map, *world.centres(), nodes);
     result.push_back(static_cast<std::int32_t>(std::ranges::find(nodes, *cell) - nodes.begin()));
     if (result.back() == std::ssize(nodes)) nodes.push_back(*cell);
   }
@@ -76,11 +96,12 @@ std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene
 
 }  // namespace
 
-void snap_waypoints(Map& map, const BitGrid& blocked, double snap_m, const Monitor& monitor) {
+void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const Monitor& monitor) {
   for (std::size_t i = 0; i < map.waypoints.size() && snap_m > 0; ++i) {
     Point& at = map.waypoints[i].position;
-    if (const std::optional<Cell> cell = map.locate(at); !cell || !blocked.test(*cell)) continue;
-    const std::optional<Cell> free = snap_to_free_cell(map, blocked, at, snap_m, monitor);
+    if (const std::optional<Cell> cell = map.locate(at); !cell || !is_blocked(at, *cell, world))
+      continue;
+    const std::optional<Cell> free = snap_to_free_cell(map, world.blocked(), at, snap_m, monitor);
     if (!free) continue;
     const Point from = std::exchange(at, map.geometry.centre(*free));
     monitor.note(
@@ -89,11 +110,12 @@ void snap_waypoints(Map& map, const BitGrid& blocked, double snap_m, const Monit
   }
 }
 
-Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
+Nodes choose_nodes(const BuildJob& job, const Map& map, const CollisionWorld& world, Scene& scene,
                    const Monitor& monitor) {
+  const BitGrid& blocked = world.blocked();
   Nodes nodes{job.nodes ? locate_given_nodes(*job.nodes, map, job.settings.robot, blocked)
                         : sample(job.settings.sampling, blocked, scene, monitor)};
-  nodes.of_waypoints = append_waypoints(map, blocked, nodes.cells);
+  nodes.of_waypoints = append_waypoints(map, world, nodes.cells);
   return nodes;
 }
 

@@ -5,6 +5,8 @@
 
 namespace prm {
 
+class CollisionWorld;
+
 struct Nodes {
   std::vector<Cell> cells;
   /// Each waypoint's node, or -1 where it is blocked or outside.
@@ -12,12 +14,12 @@ struct Nodes {
 };
 
 /// The job's own nodes in their order, or else sampled ones, followed by each waypoint's cell that
-/// is no node yet. Throws kInput, naming the row, for a given node that is outside, blocked or
-/// repeated.
-Nodes choose_nodes(const BuildJob& job, const Map& map, const BitGrid& blocked, Scene& scene,
+/// is no node yet; if only the waypoint is legal and not that cell's centre, a cell nearby. Throws
+/// kInput, naming the row, for a given node that is outside, blocked or repeated.
+Nodes choose_nodes(const BuildJob& job, const Map& map, const CollisionWorld& world, Scene& scene,
                    const Monitor& monitor);
 
 /// Moves each blocked waypoint to the centre of the nearest free cell within `snap_m`.
-void snap_waypoints(Map& map, const BitGrid& blocked, double snap_m, const Monitor& monitor);
+void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const Monitor& monitor);
 
 }  // namespace prm

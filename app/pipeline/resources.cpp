@@ -10,6 +10,7 @@
 #include "kernels/base/host_resources.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/collision/ball_walk.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/inflate.hpp"
 
@@ -57,14 +58,21 @@ BlockLayout block_layout(const ResourceRequest& job, std::int64_t nodes, double 
                               spare_bytes / runs(job));
 }
 
+/// Of adding the margin and of the segment test. A TrueMargin's lists of edges are counted later.
+double world_bytes(const ResourceRequest& job) {
+  const Extent extent = job.map.extent();
+  const RobotModel& robot = job.settings.robot;
+  const auto field = static_cast<double>(leap_field_bytes(extent));
+  if (!robot.has_margin()) return field;
+  if (!robot.continuous) return std::max(field, static_cast<double>(inflation_bytes(extent)));
+  const auto bricks = static_cast<double>(LeapFieldView::bricks_for(extent).cells());
+  return field + 2 * sizeof(MarginBrick) * bricks + kGridCopies * grid_bytes(job);
+}
+
 /// Everything but the row blocks and a graph's entries. It counts host and device memory together,
 /// which bounds each, and is the truth on a CPU or an integrated GPU.
 double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
-  const Extent extent = job.map.extent();
-  double per_run =
-      static_cast<double>(nodes) * kBytesPerNode +
-      static_cast<double>(std::max(leap_field_bytes(extent),
-                                   job.settings.robot.has_margin() ? inflation_bytes(extent) : 0));
+  double per_run = static_cast<double>(nodes) * kBytesPerNode + world_bytes(job);
   if (job.settings.connect.kind == Connect::Kind::kNearest) {
     per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
   }

@@ -12,6 +12,7 @@
 #include "kernels/collision/lattice.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/search/path_finder.hpp"
+#include "kernels/trajectory/continuous_planner.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 
 namespace prm {
@@ -24,6 +25,13 @@ Effort effort_of(const SettingsRecord& settings) {
   const auto nodes = settings.find("nodes");
   const bool all = nodes != settings.end() && std::holds_alternative<std::string>(nodes->second);
   return all ? Effort::kShortest : Effort::kUsual;
+}
+
+RouteStyle with_built_clearance(RouteStyle style, const SettingsRecord& settings) {
+  const auto built = settings.find("clearance");
+  if (!style.clearance_m && built != settings.end())
+    style.clearance_m = std::get<double>(built->second);
+  return style;
 }
 
 /// Returns what `search` does, but tells the way out of a lack of memory.
@@ -107,17 +115,24 @@ CollisionWorld& Roadmap::world(const Monitor& monitor) const {
   return *lazy_->world;
 }
 
+SearchOptions Roadmap::search_options() const {
+  const auto nodes = std::ssize(data_->nodes);
+  return {effort_of(data_->settings), memory_budget(context_.settings(), *context_.cpu()).bytes,
+          live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
+              static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0)};
+}
+
 const Planner& Roadmap::planner(const Monitor& monitor) const {
   const std::scoped_lock lock(lazy_->mutex);
   if (lazy_->planner) return *lazy_->planner;
-  const auto checker = world(monitor).checker(context_.threads(), monitor);
-  const auto nodes = std::ssize(data_->nodes);
-  const SearchOptions options{
-      effort_of(data_->settings), memory_budget(context_.settings(), *context_.cpu()).bytes,
-      live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
-          static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0)};
-  lazy_->planner = within_memory(context_, [&] {
-    return std::make_unique<Planner>(data_->map, data_->robot, checker, options, context_.threads(),
+  ThreadPool& threads = context_.threads();
+  lazy_->planner = within_memory(context_, [&]() -> std::unique_ptr<Planner> {
+    if (const Lattice* centres = world(monitor).centres()) {
+      return std::make_unique<ContinuousPlanner>(data_->map, data_->robot, *centres,
+                                                 search_options(), threads, monitor);
+    }
+    const auto checker = world(monitor).checker(threads, monitor);
+    return std::make_unique<Planner>(data_->map, data_->robot, checker, search_options(), threads,
                                      monitor);
   });
   return *lazy_->planner;
@@ -181,11 +196,12 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 }
 
 Tour Roadmap::tour(std::span<const Point> points, bool closed, double snap_m,
-                   const Monitor& monitor) const {
+                   const Monitor& monitor, const RouteStyle& style) const {
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
-    result = plan_tour(ready, points, closed, snap_m, monitor, gpu);
+    result = plan_tour(ready, points, closed, snap_m, monitor, gpu,
+                       [&](Routes legs) { return shaped(std::move(legs), style, monitor); });
   });
   return result;
 }
@@ -197,7 +213,9 @@ WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, 
   const double pairs = static_cast<double>(nodes.size() * (nodes.size() - 1)) / 2;
   const StageTimer timer(monitor.profile, "routes", pairs, "routes");
   run({pairs}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
-    result = plan_waypoint_routes(ready, nodes, closed_tour, monitor, budget, gpu);
+    result =
+        plan_waypoint_routes(ready, nodes, closed_tour, monitor, budget, gpu,
+                             [&](Routes routes) { return shaped(std::move(routes), {}, monitor); });
   });
   return result;
 }
@@ -207,7 +225,7 @@ const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
   if (!lazy_->shaper) {
     lazy_->shaper.emplace(data_->robot.continuous ? world(monitor).centres()->space()
                                                   : FreeSpace(data_->map, data_->robot, monitor),
-                          context_.threads());
+                          context_.threads(), search_options());
   }
   return *lazy_->shaper;
 }
@@ -215,7 +233,18 @@ const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
 void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
                     const Monitor& monitor) const {
   style.validate();
-  if (!style.is_plain()) shaper(monitor).shape(routes, style, monitor);
+  const RouteStyle whole = with_built_clearance(style, data_->settings);
+  if (whole.is_plain()) return;
+  within_memory(context_, [&] { shaper(monitor).shape(routes, whole, monitor); });
+}
+
+Routes Roadmap::shaped(Routes routes, const RouteStyle& style, const Monitor& monitor) const {
+  style.validate();
+  if (with_built_clearance(style, data_->settings).is_plain()) return routes;
+  std::vector<Route> whole(routes.size());
+  for (std::int64_t i = 0; i < routes.size(); ++i) whole[i] = routes[i];
+  shape(whole, style, monitor);
+  return Routes(std::move(whole));
 }
 
 std::shared_ptr<CollisionBits> make_collision_bits(const Context& context, std::int32_t nodes) {

@@ -57,18 +57,21 @@ class Roadmap {
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                const LengthConsumer& consumer, const Monitor& monitor = {}) const;
   Tour tour(std::span<const Point> points, bool closed, double snap_m = 0,
-            const Monitor& monitor = {}) const;
+            const Monitor& monitor = {}, const RouteStyle& style = {}) const;
   WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,
                                  const GraphBudget& budget, const Monitor& monitor) const;
   /// Builds now the index that makes single queries fast.
   void prepare(const Monitor& monitor = {}) const;
-  /// Gives planned routes the clearance, curves and times that the style asks for.
+  /// Gives planned routes the clearance, curves and times that the style asks for. Where it names
+  /// no clearance, that of the build holds.
   void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
+  Routes shaped(Routes routes, const RouteStyle& style, const Monitor& monitor = {}) const;
 
  private:
   struct Lazy;
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
+  SearchOptions search_options() const;
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;
 

@@ -10,12 +10,60 @@
 #include "kernels/base/host_resources.hpp"
 #include "kernels/model/metric.hpp"
 #include "kernels/search/free_boxes.hpp"
+#include "kernels/trajectory/lattice_planner.hpp"
 
 namespace prm {
 namespace {
 
 double spare_bytes() {
   return static_cast<double>(available_memory()) / 2;
+}
+
+/// Whether a route should exist. What it takes to tell is made when first needed.
+class Connections {
+ public:
+  Connections(const Map& map, const CollisionWorld& world, ThreadPool& threads,
+              const Monitor& monitor)
+      : map_(map), world_(world), threads_(threads), monitor_(monitor) {}
+
+  bool join(Point start, Point goal) {
+    const std::optional<Cell> a = map_.locate(start);
+    const std::optional<Cell> b = map_.locate(goal);
+    if (!a || !b) return false;
+    if (world_.centres() != nullptr) return join(world_.centres()->space(), start, goal);
+    if (world_.blocked().test(*a) || world_.blocked().test(*b)) return false;
+    if (!regions_) regions_.emplace(world_.blocked().view(), monitor_);
+    return regions_->connected(*a, *b);
+  }
+
+ private:
+  bool join(const FreeSpace& space, Point start, Point goal) {
+    const Vec a = space.from_world(start);
+    const Vec b = space.from_world(goal);
+    if (!space.is_legal(a) || !space.is_legal(b)) return false;
+    if (!planner_) {
+      planner_.emplace(Lattice(space, Lattice::finest_for(space), threads_, monitor_), threads_,
+                       monitor_);
+    }
+    return !planner_->route(a, b, monitor_).empty();
+  }
+
+  const Map& map_;
+  const CollisionWorld& world_;
+  ThreadPool& threads_;
+  const Monitor& monitor_;
+  std::optional<FreeBoxes> regions_;
+  std::optional<LatticePlanner> planner_;
+};
+
+/// A robot of whole cells may start or stop on an obstacle's side, so that segment is passed over.
+bool keeps_clear(std::span<const Point> route, const FreeSpace& space, const RobotModel& robot) {
+  const auto touches = [&](Point end) {
+    return !robot.continuous && !space.is_legal(space.from_world(end));
+  };
+  if (touches(route.front())) route = route.subspan(1);
+  if (touches(route.back())) route = route.first(route.size() - 1);
+  return route.empty() || space.check(route).fault == PathCheck::Fault::kNone;
 }
 
 }  // namespace
@@ -104,15 +152,12 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(routes.nodes.size());
   std::vector<Cell> cells;
   std::vector<NodePair> legs;
-  const BitGrid& blocked = world_->blocked();
-  std::optional<FreeBoxes> regions;
-  const auto connected = [&](Point start, Point goal) {
-    const std::optional<Cell> a = roadmap.map.locate(start);
-    const std::optional<Cell> b = roadmap.map.locate(goal);
-    if (!a || !b || blocked.test(*a) || blocked.test(*b)) return false;
-    if (!regions) regions.emplace(blocked.view(), monitor_);
-    return regions->connected(*a, *b);
-  };
+  Connections connections(roadmap.map, *world_, threads_, monitor_);
+  // Routes that turn anywhere are measured; the others are walked.
+  std::optional<FreeSpace> space;
+  if (count > 1 && (roadmap.robot.continuous || roadmap.settings.contains("clearance"))) {
+    space.emplace(roadmap.map, roadmap.robot, monitor_);
+  }
   for (std::int32_t from = 0; from < count; ++from) {
     for (std::int32_t to = from + 1; to < count; ++to) {
       const std::vector<Point> points = routes.route(from, to);
@@ -122,7 +167,7 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
       };
       const Point start = roadmap.map.waypoints[from].position;
       const Point goal = roadmap.map.waypoints[to].position;
-      if (points.empty() && connected(start, goal)) fail("is missing");
+      if (points.empty() && connections.join(start, goal)) fail("is missing");
       if (!points.empty() && (points.front() != start || points.back() != goal))
         fail("has a wrong end");
       double length = 0;
@@ -132,8 +177,12 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
         const auto number = static_cast<std::int32_t>(cells.size());
         cells.push_back(*cell);
         if (i == 0) continue;
-        legs.push_back({number - 1, number});
+        if (!space) legs.push_back({number - 1, number});
         length += distance(points[i - 1], points[i]);
+      }
+      if (space && points.size() > 1) {
+        segments_ += std::ssize(points) - 1;
+        if (!keeps_clear(points, *space, roadmap.robot)) fail("comes too close to an obstacle");
       }
       const double stored = routes.lengths_m[std::int64_t{from} * count + to];
       if (points.empty() ? !std::isinf(stored) : !(std::abs(stored - length) <= 1e-6 * length)) {

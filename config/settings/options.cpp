@@ -69,6 +69,8 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.robot.robot_radius_m = v.length(); }},
     {"vertical-radius", "METRES", "The same above and below, for a flat robot", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.vertical_radius_m = v.length(); }},
+    {"continuous", "", "Use the true radius, not whole cells; routes turn anywhere", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.continuous = v.flag(); }},
     {"unknown", "blocked|free", "What unknown cells count as (default blocked)", kRobotGroup,
      [](Settings& s, Value v) {
        s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
@@ -103,7 +105,7 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.snap_m = v.length(); }},
 
     {"clearance", "METRES", "Room to spare beyond the radius, where it is cheap", kRouteGroup,
-     [](Settings& s, Value v) { s.route.clearance_m = v.length(); }},
+     [](Settings& s, Value v) { s.route.clearance_m = s.build.clearance_m = v.length(); }},
     {"smooth", "", "Give a curve without corners, with headings", kRouteGroup,
      [](Settings& s, Value v) { s.route.smooth = v.flag(); }},
     {"step", "METRES", "The most between the curve's points (default: one cell)", kRouteGroup,

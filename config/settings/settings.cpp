@@ -87,6 +87,8 @@ SettingsRecord BuildSettings::record() const {
                         {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
                         {"steps", std::int64_t{steps}},
                         {"closed_tour", std::int64_t{closed_tour}}};
+  if (robot.continuous) record["continuous"] = std::int64_t{1};
+  if (clearance_m > 0) record["clearance"] = clearance_m;
   if (snap_m > 0) record["snap"] = snap_m;
   return record;
 }

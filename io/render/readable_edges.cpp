@@ -1,8 +1,10 @@
 #include "io/render/readable_edges.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/collision/true_margin.hpp"
 #include "kernels/model/metric.hpp"
 
 namespace prm {
@@ -29,9 +31,14 @@ std::vector<NodePair> readable_edges(const RoadmapData& roadmap,
   const Point from_above{side.x, side.y, std::min(side.x, side.y) * kHeightCounts};
   // Testing these few pairs again gives what N holds, sooner than reading N would. A stored graph
   // may join only nodes that are near in space, not all that look near from above.
-  const Graph near = make_cpu_backend(threads)
-                         ->load(blocked, roadmap.contents.graph ? side : from_above, monitor)
-                         ->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {}, monitor);
+  const auto backend = make_cpu_backend(threads);
+  const auto scene = backend->load(blocked, roadmap.contents.graph ? side : from_above, monitor);
+  if (roadmap.robot.continuous && roadmap.robot.has_margin()) {
+    const FreeSpace space(roadmap.map, roadmap.robot, monitor);
+    scene->use_true_margin({space, std::numeric_limits<double>::infinity(), threads, monitor},
+                           monitor);
+  }
+  const Graph near = scene->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {}, monitor);
   const auto is_edge = [&](std::int32_t a, std::int32_t b) {
     return joins(near, a, b) &&
            (!roadmap.contents.graph || joins(roadmap.graph, shown[a], shown[b]));

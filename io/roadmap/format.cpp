@@ -13,6 +13,14 @@ namespace prm::roadmap_format {
 namespace {
 
 constexpr const char* kVerticalRadius = "passability_vertical_radius";
+constexpr const char* kContinuous = "passability_continuous";
+
+/// Version 1 knows only whole cells, and stored routes that turn at their centres.
+std::int64_t version_of(const Header& header) {
+  const bool has_free_routes =
+      header.settings.contains("clearance") && header.datasets.contains("/routes/points");
+  return header.robot.continuous || has_free_routes ? 2 : 1;
+}
 
 /// Removes the attribute, so that only the settings are left in the end.
 template <class T>
@@ -61,7 +69,7 @@ Attributes to_attributes(const Header& header) {
     datasets += fmt::format("{} {}\n", path, to_hex(checksum));
   }
   Attributes attributes{{"format", std::string(kName)},
-                        {"format_version", kVersion},
+                        {"format_version", version_of(header)},
                         {"datasets", datasets},
                         {"map_checksum", to_hex(header.map_checksum)},
                         {"node_count", header.node_count},
@@ -74,6 +82,7 @@ Attributes to_attributes(const Header& header) {
   if (const auto radius = header.robot.vertical_radius_m) {
     attributes[kVerticalRadius] = *radius;
   }
+  if (header.robot.continuous) attributes[kContinuous] = std::int64_t{1};
   for (const auto& setting : header.settings) {
     if (!attributes.insert(setting).second) {
       throw Error(Failure::kRuntime,
@@ -100,6 +109,10 @@ Header from_attributes(Attributes attributes) {
   if (attributes.contains(kVerticalRadius)) {
     robot.vertical_radius_m = take<double>(attributes, kVerticalRadius);
   }
+  robot.continuous =
+      attributes.contains(kContinuous) && take<std::int64_t>(attributes, kContinuous) != 0;
+  if (attributes.contains("clearance"))
+    attributes["clearance"] = take<double>(attributes, "clearance");
   header.settings = std::move(attributes);
   return header;
 }

@@ -15,7 +15,8 @@ namespace prm::roadmap_format {
 static_assert(std::endian::native == std::endian::little, "checksums cover little-endian bytes");
 
 inline constexpr std::string_view kName = "prm-roadmap";
-inline constexpr std::int64_t kVersion = 1;
+/// The newest. A file states the oldest version whose readers understand it.
+inline constexpr std::int64_t kVersion = 2;
 /// The attribute, of the root and of every dataset, that holds its checksum.
 inline constexpr const char* kChecksum = "checksum";
 

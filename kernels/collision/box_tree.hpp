@@ -17,6 +17,9 @@ class BoxTree {
   explicit BoxTree(BitGrid blocked, const Monitor& monitor = {});
 
   const BitGrid& blocked() const { return blocked_; }
+  std::size_t bytes() const {
+    return blocked_.words().size_bytes() + nodes_.capacity() * sizeof(Node);
+  }
 
   /// Calls `found(box)` for each solid box for which `near(box)` holds, until it returns true.
   /// `near` must hold for any box around such a box.

@@ -26,6 +26,7 @@ class FreeSpace {
   const BoxTree& obstacles() const { return *obstacles_; }
   const Ball& ball() const { return ball_; }
   double radius_m() const { return radius_m_; }
+  bool is_point() const { return radius_m_ == 0 && vertical_radius_m_ == 0; }
   Extent extent() const { return obstacles_->blocked().extent(); }
   bool is_flat() const { return extent().nz == 1; }
   Vec cell_m() const { return cell_m_; }

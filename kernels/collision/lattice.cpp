@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "kernels/base/limits.hpp"
 
@@ -11,8 +12,8 @@ namespace {
 
 constexpr Footprint kHalfCell{0.5, 0, 0};
 /// In entries. A place in the tip of a wedge has none of its own neighbours.
-constexpr int kSightIn2d = 8;
-constexpr int kSightIn3d = 3;
+constexpr int kSightIn2d = 6;
+constexpr int kSightIn3d = 2;
 
 Extent half_cells(Extent cells) {
   if (std::max(cells.nx, cells.ny) >= limits::kCellsPerAxis / 2) {
@@ -65,10 +66,14 @@ Cell Lattice::nearest(Vec place) const {
   return {index(cells.x, extent.nx), index(cells.y, extent.ny), index(cells.z, extent.nz)};
 }
 
-std::vector<Cell> Lattice::in_sight(Vec from, std::size_t most) const {
+std::optional<Cell> Lattice::anchor(Vec from) const {
   const Extent extent = blocked_->extent();
   const Cell home = nearest(from);
-  if (most == 1 && !blocked_->test(home) && space_.is_legal(from, place(home))) return {home};
+  const Vec spacing = footprint_.pitch * space_.ball().cell;
+  const double room = norm(Vec{spacing.x, spacing.y, space_.is_flat() ? 0 : spacing.z}) / 2;
+  const auto has_room = [&](Vec at) { return space_.is_legal(at, at, room); };
+  // A point can always go straight to the centre of its cell.
+  if (!blocked_->test(home) && (space_.is_point() || has_room(from))) return home;
 
   const int reach = space_.is_flat() ? kSightIn2d : kSightIn3d;
   const Extent around{2 * reach + 1, 2 * reach + 1, space_.is_flat() ? 1 : 2 * reach + 1};
@@ -76,15 +81,18 @@ std::vector<Cell> Lattice::in_sight(Vec from, std::size_t most) const {
   for (std::int64_t i = 0; i < around.cells(); ++i) {
     const Cell entry = home + around.cell(i) - Cell{reach, reach, around.nz / 2};
     if (!extent.contains(entry) || blocked_->test(entry)) continue;
-    near.emplace_back(entry == home ? 0 : norm(place(entry) - from), extent.index(entry));
+    near.emplace_back(norm(place(entry) - from), extent.index(entry));
   }
   std::ranges::sort(near);
-  std::vector<Cell> seen;
+  std::optional<Cell> nearest_seen;
   for (const auto& [away_m, index] : near) {
-    if (seen.size() == most) break;
-    if (space_.is_legal(from, place(extent.cell(index)))) seen.push_back(extent.cell(index));
+    const Cell entry = extent.cell(index);
+    const bool roomy = has_room(place(entry));
+    if ((nearest_seen && !roomy) || !space_.is_legal(from, place(entry))) continue;
+    if (roomy) return entry;
+    nearest_seen = entry;
   }
-  return seen;
+  return nearest_seen;
 }
 
 }  // namespace prm

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/collision/free_space.hpp"
@@ -21,6 +21,11 @@ class Lattice {
     kHalfCells,
   };
 
+  /// Half cells where a radius makes them worth their cost.
+  static Spacing finest_for(const FreeSpace& space) {
+    return space.is_flat() && space.radius_m() > 0 ? Spacing::kHalfCells : Spacing::kCentres;
+  }
+
   /// Throws kLimit if the grid would be too large.
   Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
           const Monitor& monitor = {});
@@ -30,9 +35,9 @@ class Lattice {
   Point spacing_m() const;
   Vec place(Cell entry) const;
 
-  /// The legal entries near a legal place to which the straight way is legal, the nearest first;
-  /// no more than `most`.
-  std::vector<Cell> in_sight(Vec from, std::size_t most) const;
+  /// The legal entry by which a legal place joins the lattice: one nearby, to which the straight
+  /// way is legal. From a tight spot it prefers one with room, since a nearer one may be cut off.
+  std::optional<Cell> anchor(Vec from) const;
 
  private:
   Cell nearest(Vec place) const;

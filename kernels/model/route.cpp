@@ -6,6 +6,18 @@
 
 namespace prm {
 
+void Route::append(const Route& leg) {
+  if (points.size() == 1 && !headings_rad.empty()) headings_rad[0] = leg.headings_rad[0];
+  const double start_s = times_s.empty() ? 0 : times_s.back();
+  for (std::size_t i = 1; i < leg.points.size(); ++i) {
+    points.push_back(leg.points[i]);
+    if (!headings_rad.empty()) headings_rad.push_back(leg.headings_rad[i]);
+    if (!times_s.empty()) times_s.push_back(start_s + leg.times_s[i]);
+  }
+  length_m += leg.length_m;
+  if (clearance_m) clearance_m = std::min(clearance_m, leg.clearance_m);
+}
+
 void RouteStyle::validate() const {
   if (speed_m_s.has_value() == acceleration_m_s2.has_value()) return;
   throw Error(Failure::kUsage, speed_m_s ? "--speed needs --acceleration too, in m/s^2"

@@ -38,6 +38,9 @@ constexpr std::string_view name_of(RouteStatus status) {
 /// What keeps the robot out of a cell.
 enum class Blocker { kNone, kObstacle, kUnknown, kMargin };
 
+inline constexpr std::string_view kRoundingAdvice =
+    "the radius is rounded up to whole cells unless you build with --continuous";
+
 /// The answer to a query. Only a route whose status is kOk has points and a length.
 struct Route {
   RouteStatus status = RouteStatus::kOk;
@@ -54,6 +57,9 @@ struct Route {
   std::optional<double> clearance_m;  ///< The least distance to a blocked box; infinite if none.
   std::vector<double> headings_rad;   ///< Per point, from the world's x axis towards its y axis.
   std::vector<double> times_s;        ///< Per point, from the start.
+
+  /// Goes on by a route of the same style that starts where this one ends.
+  void append(const Route& leg);
 };
 
 /// What is asked of a route besides being short.

@@ -52,43 +52,54 @@ Planner::Planner(const Map& map, const RobotModel& robot,
                  std::shared_ptr<const CollisionChecker> checker, const SearchOptions& options,
                  ThreadPool& threads, const Monitor& monitor)
     : map_(map),
-      unknown_is_free_(robot.unknown_is_free),
+      robot_(robot),
       threads_(threads),
       blocked_(checker->blocked()),
       finder_(std::make_unique<PathFinder>(std::move(checker), map.geometry.resolution(), options,
                                            threads, monitor)) {}
 
+Planner::Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked,
+                 std::unique_ptr<const PathFinder> finder, ThreadPool& threads)
+    : map_(map), robot_(robot), threads_(threads), blocked_(blocked), finder_(std::move(finder)) {}
+
 Planner::~Planner() = default;
 
-Blocker Planner::blocker(Cell cell) const {
-  if (!blocked_.test(cell)) return Blocker::kNone;
-  if (map_.occupied.test(cell)) return Blocker::kObstacle;
-  return !unknown_is_free_ && map_.unknown.test(cell) ? Blocker::kUnknown : Blocker::kMargin;
+Blocker Planner::blocker(Point point) const {
+  const Cell cell = *map_.locate(point);
+  if (end_at(point, cell)) return Blocker::kNone;
+  if (!robot_.unknown_is_free && map_.unknown.test(cell)) return Blocker::kUnknown;
+  return robot_.has_margin() && !map_.occupied.test(cell) ? Blocker::kMargin : Blocker::kObstacle;
+}
+
+std::optional<RouteEnd> Planner::end_at(Point point, Cell cell) const {
+  if (blocked_.test(cell)) return std::nullopt;
+  const Point side = map_.geometry.resolution();
+  const double off_m = distance(point, map_.geometry.centre(cell));
+  return RouteEnd{point, 0, cell, off_m > kOnCentre * std::min({side.x, side.y, side.z})};
 }
 
 std::optional<RouteEnd> Planner::place(Point point, double snap_m, const Monitor& monitor) const {
   require_usable(point, snap_m);
   const std::optional<Cell> cell = map_.locate(point);
   if (!cell) return std::nullopt;
-  if (!blocked_.test(*cell)) {
-    const Point side = map_.geometry.resolution();
-    const double off_m = distance(point, map_.geometry.centre(*cell));
-    return RouteEnd{point, 0, *cell, off_m > kOnCentre * std::min({side.x, side.y, side.z})};
-  }
+  if (std::optional<RouteEnd> end = end_at(point, *cell)) return end;
   const std::optional<Cell> free = snap_to_free_cell(map_, blocked_, point, snap_m, monitor);
   if (!free) return std::nullopt;
-  const Point centre = map_.geometry.centre(*free);
-  return RouteEnd{centre, distance(point, centre), *free};
+  std::optional<RouteEnd> end = end_at(map_.geometry.centre(*free), *free);
+  if (end) end->snap_m = distance(point, end->point);
+  return end;
 }
 
 PlacedQuery Planner::place(const Query& query, double snap_m, const Monitor& monitor) const {
   const std::optional<RouteEnd> start = place(query.start, snap_m, monitor);
   const std::optional<RouteEnd> goal = place(query.goal, snap_m, monitor);
-  if (start && goal) return {*start, *goal};
-  const std::optional<Cell> cell = map_.locate(start ? query.goal : query.start);
+  if (start && goal) return {.start = *start, .goal = *goal, .rounds_radius = rounds_radius()};
+  const Point unusable = start ? query.goal : query.start;
   using enum RouteStatus;
-  if (!cell) return {.status = start ? kGoalOutside : kStartOutside};
-  return {.status = start ? kGoalBlocked : kStartBlocked, .blocker = blocker(*cell)};
+  if (!map_.locate(unusable)) return {.status = start ? kGoalOutside : kStartOutside};
+  return {.status = start ? kGoalBlocked : kStartBlocked,
+          .blocker = blocker(unusable),
+          .rounds_radius = rounds_radius()};
 }
 
 Route Planner::plan(const Query& query, double snap_m, const Monitor& monitor) const {

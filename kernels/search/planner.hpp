@@ -28,33 +28,44 @@ class Planner {
   /// outlive the planner.
   Planner(const Map& map, const RobotModel& robot, std::shared_ptr<const CollisionChecker> checker,
           const SearchOptions& options, ThreadPool& threads, const Monitor& monitor = {});
-  ~Planner();
+  virtual ~Planner();
 
   /// On the calling thread, and without waiting for an index.
-  Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
+  virtual Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
   /// On all threads, and on the GPU if one is given that has room.
-  Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
-                  const Gpu& gpu = nullptr) const;
+  virtual Routes plan_all(std::span<const Query> queries, double snap_m = 0,
+                          const Monitor& monitor = {}, const Gpu& gpu = nullptr) const;
   /// The length of a route from each point to each target, infinite where `plan` finds none. The
   /// same pair has the same length in both directions.
-  void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
-               const LengthConsumer& consumer, const Monitor& monitor = {},
-               const Gpu& gpu = nullptr) const;
+  virtual void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+                       const LengthConsumer& consumer, const Monitor& monitor = {},
+                       const Gpu& gpu = nullptr) const;
 
   /// None for a point that is outside, or blocked with no free cell in reach.
   std::optional<RouteEnd> place(Point point, double snap_m, const Monitor& monitor = {}) const;
-  /// What keeps the robot out of a cell of the map, if anything.
-  Blocker blocker(Cell cell) const;
+  /// What keeps the robot from a point in the map, if anything.
+  Blocker blocker(Point point) const;
+  /// Whether the robot's radius is rounded up to whole cells.
+  bool rounds_radius() const { return robot_.has_margin() && !robot_.continuous; }
 
   const Map& map() const { return map_; }
   ThreadPool& threads() const { return threads_; }
   const PathFinder& finder() const { return *finder_; }
 
- private:
+ protected:
+  /// With a finder on another grid. Ends snap to the free cells of `blocked`, which must outlive
+  /// it.
+  Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked,
+          std::unique_ptr<const PathFinder> finder, ThreadPool& threads);
+
   PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
 
+ private:
+  /// None if the point, which lies in that cell, is blocked.
+  virtual std::optional<RouteEnd> end_at(Point point, Cell cell) const;
+
   const Map& map_;
-  bool unknown_is_free_;
+  RobotModel robot_;
   ThreadPool& threads_;
   const BitGrid& blocked_;
   std::unique_ptr<const PathFinder> finder_;

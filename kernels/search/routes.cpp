@@ -21,13 +21,23 @@ Routes::Routes(const Geometry& geometry, HostBuffer<PlacedQuery> queries, Paths 
   });
 }
 
+Routes::Routes(std::vector<Route> whole)
+    : whole_(std::move(whole)), lengths_m_(std::ssize(whole_)) {
+  std::ranges::transform(whole_, lengths_m_.data(), [](const Route& route) {
+    return route.status == RouteStatus::kOk ? route.length_m
+                                            : std::numeric_limits<double>::infinity();
+  });
+}
+
 RouteStatus Routes::status(std::int64_t index) const {
+  if (!whole_.empty()) return whole_[index].status;
   const RouteStatus of_ends = queries_.data()[index].status;
   const bool apart = of_ends == RouteStatus::kOk && paths_.views.data()[index].size == 0;
   return apart ? RouteStatus::kDisconnected : of_ends;
 }
 
 Route Routes::operator[](std::int64_t index) const {
+  if (!whole_.empty()) return whole_[index];
   const Paths::View path = paths_.views.data()[index];
   return queries_.data()[index].route(path.cells(), path.on_grid, geometry_);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -22,6 +24,7 @@ struct PlacedQuery {
   RouteEnd goal;
   RouteStatus status = RouteStatus::kOk;
   Blocker blocker = Blocker::kNone;
+  bool rounds_radius = false;
 
   /// Calls `visit(point)` along the route whose path has these cells.
   template <class Cells, class Visit>
@@ -35,10 +38,15 @@ struct PlacedQuery {
 
   template <class Cells>
   Route route(const Cells& path, bool on_grid, const Geometry& geometry) const {
-    if (status != RouteStatus::kOk) return {.status = status, .blocker = blocker};
+    if (status != RouteStatus::kOk) {
+      return {.status = status,
+              .blocker = blocker,
+              .blames_rounding = rounds_radius && blocker == Blocker::kMargin};
+    }
     Route route{.start_snap_m = start.snap_m, .goal_snap_m = goal.snap_m};
     if (path.empty()) {
       route.status = RouteStatus::kDisconnected;
+      route.blames_rounding = rounds_radius;
       return route;
     }
     route.grid_search = on_grid;
@@ -58,6 +66,8 @@ class Routes {
   Routes() = default;
   Routes(const Geometry& geometry, HostBuffer<PlacedQuery> queries, Paths paths,
          const CpuExecutor& executor);
+  /// Routes whose points lie anywhere are kept whole.
+  explicit Routes(std::vector<Route> whole);
 
   std::int64_t size() const { return lengths_m_.size(); }
   /// Infinite where there is no route.
@@ -71,6 +81,7 @@ class Routes {
   template <class Visit>
   void for_each_point(std::int64_t index, Visit visit) const {
     if (status(index) != RouteStatus::kOk) return;
+    if (!whole_.empty()) return void(std::ranges::for_each(whole_[index].points, visit));
     queries_.data()[index].for_each_point(paths_.views.data()[index].cells(), geometry_, visit);
   }
 
@@ -78,7 +89,11 @@ class Routes {
   Geometry geometry_;
   HostBuffer<PlacedQuery> queries_;
   Paths paths_;
+  std::vector<Route> whole_;
   HostBuffer<double> lengths_m_;
 };
+
+/// Gives planned routes their last shape, if there is one.
+using RouteFinish = std::function<Routes(Routes routes)>;
 
 }  // namespace prm

@@ -82,6 +82,8 @@ std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Po
                                       double reach_m, const Monitor& monitor) {
   const Cell home = *map.locate(point);
   const auto away_m = [&](Cell cell) { return distance(point, map.geometry.centre(cell)); };
+  if (!blocked.test(home))
+    return away_m(home) <= reach_m * (1 + 1e-9) ? std::optional(home) : std::nullopt;
   double depth_m = 0;
   if (map.occupied.test(home)) {
     const auto exit =

@@ -7,7 +7,7 @@
 
 namespace prm {
 
-/// The free cell whose centre is nearest to a point in a blocked cell of the map, if one lies
+/// The free cell whose centre is nearest to a point of the map, if one lies
 /// within `reach_m`; of equals, the first in the grid. The straight way there may cross the robot's
 /// margin and unknown space, and may leave the obstacle that it starts in by the near side, but
 /// enters none.

@@ -59,7 +59,7 @@ void append_points(const Planner& planner, const Routes& routes, double share,
 }
 
 void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor,
-                const GraphBudget& budget, const Planner::Gpu& gpu) {
+                const GraphBudget& budget, const Planner::Gpu& gpu, const RouteFinish& finish) {
   const std::vector<Waypoint>& waypoints = planner.map().waypoints;
   const std::size_t count = waypoints.size();
   std::vector<NodePair> pairs;
@@ -79,7 +79,8 @@ void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& m
     queries.clear();
     for (const auto [i, j] : block)
       queries.push_back({waypoints[i].position, waypoints[j].position});
-    const Routes routes = planner.plan_all(queries, 0, monitor.part(share(0), share(1)), gpu);
+    Routes routes = planner.plan_all(queries, 0, monitor.part(share(0), share(1)), gpu);
+    if (finish) routes = finish(std::move(routes));
     for (std::size_t k = 0; k < block.size(); ++k) {
       const auto [i, j] = block[k];
       result.lengths_m[i * count + j] = result.lengths_m[j * count + i] = routes.lengths_m()[k];
@@ -96,19 +97,19 @@ std::string describe(const Waypoint& waypoint, std::size_t index) {
 }
 
 std::string why_unreachable(const Planner& planner, Point point, std::size_t first) {
-  const auto cell = planner.map().locate(point);
-  if (!cell) return "lies outside the map";
-  switch (planner.blocker(*cell)) {
+  if (!planner.map().locate(point)) return "lies outside the map";
+  const std::string advice = planner.rounds_radius() ? fmt::format(" ({})", kRoundingAdvice) : "";
+  switch (planner.blocker(point)) {
     case Blocker::kObstacle:
       return "lies in an obstacle";
     case Blocker::kUnknown:
       return "lies in unknown space";
     case Blocker::kMargin:
-      return "lies within the robot's radius of an obstacle";
+      return "lies within the robot's radius of an obstacle" + advice;
     case Blocker::kNone:
       break;
   }
-  return fmt::format("has no route from waypoint {}", first + 1);
+  return fmt::format("has no route from waypoint {}{}", first + 1, advice);
 }
 
 /// The stops that the first usable one reaches, in the order to visit them in. `lengths` is square.
@@ -143,9 +144,10 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
 
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
                                     bool closed_tour, const Monitor& monitor,
-                                    const GraphBudget& budget, const Planner::Gpu& gpu) {
+                                    const GraphBudget& budget, const Planner::Gpu& gpu,
+                                    const RouteFinish& finish) {
   WaypointRoutes result{.nodes = std::move(nodes), .closed_tour = closed_tour};
-  plan_pairs(planner, result, monitor, budget, gpu);
+  plan_pairs(planner, result, monitor, budget, gpu, finish);
   result.tour =
       order_stops(planner, planner.map().waypoints, result.lengths_m, closed_tour, monitor);
   for (const auto& [from, to] : result.tour_legs()) {
@@ -155,7 +157,7 @@ WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int
 }
 
 Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
-               const Monitor& monitor, const Planner::Gpu& gpu) {
+               const Monitor& monitor, const Planner::Gpu& gpu, const RouteFinish& finish) {
   if (std::ssize(points) > limits::kTourStops) {
     throw Error(Failure::kLimit, fmt::format("a tour of {} stops is past the limit of {}; split it",
                                              points.size(), limits::kTourStops));
@@ -178,13 +180,10 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, bool close
   for (std::size_t i = 1; i < tour.order.size() + (closed ? 1 : 0); ++i) {
     legs.push_back({legs.back().goal, points[tour.order[i % tour.order.size()]]});
   }
-  const Routes routes = planner.plan_all(legs, snap_m, monitor, gpu);
+  Routes routes = planner.plan_all(legs, snap_m, monitor, gpu);
+  if (finish) routes = finish(std::move(routes));
   tour.route = routes[0];
-  for (std::int64_t k = 1; k < routes.size(); ++k) {
-    const Route leg = routes[k];
-    tour.route.points.insert(tour.route.points.end(), leg.points.begin() + 1, leg.points.end());
-    tour.route.length_m += leg.length_m;
-  }
+  for (std::int64_t k = 1; k < routes.size(); ++k) tour.route.append(routes[k]);
   return tour;
 }
 

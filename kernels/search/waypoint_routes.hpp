@@ -16,7 +16,8 @@ namespace prm {
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
                                     bool closed_tour, const Monitor& monitor = {},
                                     const GraphBudget& budget = {},
-                                    const Planner::Gpu& gpu = nullptr);
+                                    const Planner::Gpu& gpu = nullptr,
+                                    const RouteFinish& finish = {});
 
 /// A short way by many points.
 struct Tour {
@@ -28,6 +29,7 @@ struct Tour {
 
 /// Warns of each point that it leaves out. Throws kLimit for more than limits::kTourStops.
 Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
-               const Monitor& monitor = {}, const Planner::Gpu& gpu = nullptr);
+               const Monitor& monitor = {}, const Planner::Gpu& gpu = nullptr,
+               const RouteFinish& finish = {});
 
 }  // namespace prm

@@ -1,11 +1,12 @@
 target_sources(prm_kernels PRIVATE
   clearance.cpp
+  continuous_planner.cpp
   corners.cpp
   curve.cpp
   elastic_band.cpp
   funnel.cpp
+  lattice_lines.cpp
   lattice_planner.cpp
-  lattice_route.cpp
   polyline.cpp
   route_shaper.cpp
   taut.cpp

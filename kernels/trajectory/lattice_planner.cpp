@@ -1,25 +1,34 @@
 #include "kernels/trajectory/lattice_planner.hpp"
 
-#include "kernels/trajectory/lattice_route.hpp"
+#include "kernels/search/path_finder.hpp"
 
 namespace prm {
 
-LatticePlanner::LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor)
-    : lattice_(std::move(lattice)),
-      checker_(lattice_.blocked(), threads, monitor),
-      finder_(checker_, lattice_.spacing_m(), {}, {}) {
-  const FreeSpace& space = lattice_.space();
-  if (space.is_flat()) corners_.emplace(space.obstacles().blocked().view(), monitor);
+std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, SearchOptions options,
+                                              ThreadPool& threads, const Monitor& monitor) {
+  const BitGrid& grid = *lattice.blocked();
+  options.used_bytes +=
+      static_cast<double>(grid.words().size_bytes() + leap_field_bytes(grid.extent()) +
+                          lattice.space().obstacles().bytes());
+  return std::make_unique<PathFinder>(
+      std::make_shared<CollisionChecker>(lattice.blocked(), threads, monitor), lattice.spacing_m(),
+      options, threads, monitor);
 }
 
+LatticePlanner::LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor,
+                               const SearchOptions& options)
+    : lines_(std::move(lattice), monitor),
+      finder_(make_finder(lines_.lattice(), options, threads, monitor)) {}
+
+LatticePlanner::~LatticePlanner() = default;
+
 Polyline LatticePlanner::route(Vec start, Vec goal, const Monitor& monitor) const {
-  if (lattice_.space().is_legal(start, goal)) return {start, goal};
-  const std::vector<Cell> first = lattice_.in_sight(start, 1);
-  const std::vector<Cell> last = lattice_.in_sight(goal, 1);
-  if (first.empty() || last.empty()) return {};
-  const Path path = finder_.find(first[0], last[0], monitor).path;
-  if (path.empty()) return {};
-  return line_along(start, path, goal, lattice_, corners_ ? &*corners_ : nullptr);
+  if (lines_.space().is_legal(start, goal)) return {start, goal};
+  const std::optional<Cell> first = lines_.lattice().anchor(start);
+  const std::optional<Cell> last = lines_.lattice().anchor(goal);
+  if (!first || !last) return {};
+  const Path path = finder_->find(*first, *last, monitor).path;
+  return path.empty() ? Polyline() : lines_.along(start, path, goal);
 }
 
 }  // namespace prm

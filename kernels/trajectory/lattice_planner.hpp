@@ -1,27 +1,31 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
-#include "kernels/collision/collision_checker.hpp"
-#include "kernels/collision/lattice.hpp"
-#include "kernels/search/path_finder.hpp"
-#include "kernels/trajectory/corners.hpp"
+#include "kernels/search/search_options.hpp"
+#include "kernels/trajectory/lattice_lines.hpp"
 
 namespace prm {
 
-/// Short legal lines for the robot at its true size, found on a lattice. Safe on any thread.
+class PathFinder;
+
+/// The finder of paths on a lattice's grid. The threads must outlive it.
+std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, SearchOptions options,
+                                              ThreadPool& threads, const Monitor& monitor);
+
+/// Short legal lines for the robot at its true size, one at a time. Safe on any thread.
 class LatticePlanner {
  public:
-  LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor = {});
+  LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor = {},
+                 const SearchOptions& options = {});
+  ~LatticePlanner();
 
   /// Between two legal places. Empty if the lattice has no way.
   Polyline route(Vec start, Vec goal, const Monitor& monitor = {}) const;
 
  private:
-  Lattice lattice_;
-  std::optional<Corners> corners_;  ///< On a 2D map.
-  CollisionChecker checker_;
-  PathFinder finder_;
+  LatticeLines lines_;
+  std::unique_ptr<const PathFinder> finder_;
 };
 
 }  // namespace prm

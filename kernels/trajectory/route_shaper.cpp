@@ -73,10 +73,12 @@ std::shared_ptr<const LatticePlanner> RouteShaper::wide_planner(double extra_m,
     if (its_extra_m == extra_m) return planner;
   }
   if (wide_planners_.size() == kWidePlannersKept) wide_planners_.pop_front();
+  SearchOptions share = options_;
+  share.used_bytes += (share.memory_bytes - share.used_bytes) * (1 - 1.0 / kWidePlannersKept);
   Lattice lattice(space_.widened(extra_m), Lattice::Spacing::kCentres, threads_, monitor);
   return wide_planners_
       .emplace_back(extra_m,
-                    std::make_shared<LatticePlanner>(std::move(lattice), threads_, monitor))
+                    std::make_shared<LatticePlanner>(std::move(lattice), threads_, monitor, share))
       .second;
 }
 

@@ -8,6 +8,7 @@
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/collision/free_space.hpp"
 #include "kernels/model/route.hpp"
+#include "kernels/search/search_options.hpp"
 
 namespace prm {
 
@@ -17,7 +18,9 @@ class LatticePlanner;
 /// route and the style, to the bit. Safe on any thread; the threads must outlive it.
 class RouteShaper {
  public:
-  RouteShaper(FreeSpace space, ThreadPool& threads) : space_(std::move(space)), threads_(threads) {}
+  /// The options are those of the planners that look for wider ways, all together.
+  RouteShaper(FreeSpace space, ThreadPool& threads, const SearchOptions& options = {})
+      : space_(std::move(space)), threads_(threads), options_(options) {}
 
   const FreeSpace& space() const { return space_; }
 
@@ -32,6 +35,7 @@ class RouteShaper {
 
   FreeSpace space_;
   ThreadPool& threads_;
+  SearchOptions options_;
   mutable std::mutex mutex_;
   mutable std::deque<std::pair<double, std::shared_ptr<const LatticePlanner>>> wide_planners_;
 };

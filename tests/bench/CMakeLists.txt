@@ -20,6 +20,10 @@ if(ompl_FOUND)
   target_sources(routes_bench PRIVATE routes_ompl.cpp)
 endif()
 
+add_executable(robots_bench robots.cpp)
+prm_configure(robots_bench)
+target_link_libraries(robots_bench PRIVATE prm_pipeline)
+
 # What whole_runs.py times.
 add_custom_target(whole_runs)
 add_dependencies(whole_runs prm_product)

@@ -3,6 +3,7 @@
 import csv
 import json
 
+import h5py
 import numpy as np
 from support import PrmTest
 
@@ -100,3 +101,83 @@ class VerifyPath(RobotTest):
         self.refused("verify r.h5 --path out.csv", 6, "line 2", "outside the map")
         self.write("bad.csv", "x,y\n1,one\n")
         self.refused("verify r.h5 --path bad.csv", 3, "bad.csv")
+
+
+class Continuous(RobotTest):
+    FITS = "--robot-radius 0.21 --continuous"
+
+    def version(self):
+        with h5py.File(self.path("r.h5")) as file:
+            return file.attrs["format_version"]
+
+    def test_a_door_that_rounding_closes_is_passed_and_the_refusal_says_how(self):
+        self.build(9, "--robot-radius 0.21")
+        self.assertEqual(self.version(), 1)
+        for trip in (TRIP, "--from 2.78,1 --to 1,1"):
+            self.assertIn("--continuous", self.json(f"plan r.h5 {trip}", 4)["message"])
+        self.build(9, f"{self.FITS} --verify")
+        self.assertEqual(self.version(), 2)
+        points = self.json(f"plan r.h5 {TRIP} --plot r.png")["points"]
+        self.assertAlmostEqual(least_distance(points, self.grid), 0.21, 3)
+        self.assertGreaterEqual(least_distance(points, self.grid), 0.21)
+        self.prm("verify r.h5")
+        self.build(8, self.FITS)
+        self.assertNotIn("--continuous", self.json(f"plan r.h5 {TRIP}", 4)["message"])
+
+    def test_an_end_is_blocked_only_if_it_is_not_legal(self):
+        self.build(9, "--robot-radius 0.24 --continuous")
+        self.assertEqual(len(self.json("plan r.h5 --from 2.76,1.01 --to 1,2")["points"]), 2)
+        self.build(9, self.FITS)
+        trip = "plan r.h5 --from 2.795,1.025 --to 1,2"
+        self.assertEqual(self.json(trip, 4)["blocked_by"], "margin")
+        self.assertAlmostEqual(self.json(f"{trip} --snap 0.1")["start_snap"], 0.02)
+
+    def test_a_tour_runs_straight_and_reaches_a_waypoint_whose_cell_is_too_close(self):
+        stops = [[0.51, 1.01, 0], [1.63, 1.01, 0], [2.755, 1.01, 0], [2.77, 1.01, 0]]
+        built = self.build(20, "--robot-radius 0.24 --continuous", waypoints=stops)
+        self.assertRegex(built.stderr, "waypoint 4 .* within the robot's radius")
+        roadmap = self.json("info r.h5")
+        self.assertEqual(roadmap["tour"]["order"], [0, 1, 2])
+        self.assertAlmostEqual(roadmap["tour"]["length"], 2.245)
+        self.assertEqual([stop["node"] >= 0 for stop in roadmap["waypoints"]], [1, 1, 1, 0])
+        self.prm("verify r.h5")
+        self.prm("export r.h5 -o r.geojson")
+
+    def test_lists_streams_and_the_matrix_agree(self):
+        self.build(9, self.FITS)
+        places = ["1,1", "5,1.2", "2.9,1", "4.03,4.51", "9,9"]
+        trips = "".join(f"{a},{b}\n" for a in places for b in places)
+        self.write("trips.csv", trips)
+        lines = self.prm("plan r.h5 --queries trips.csv --json").stdout
+        self.assertEqual(self.prm("plan r.h5 --queries - --json", stdin=trips).stdout, lines)
+        lengths = [json.loads(line)["length"] for line in lines.splitlines()]
+        self.write("places.csv", "\n".join(places))
+        self.prm("matrix r.h5 --points places.csv -o lengths.npy")
+        matrix = np.load(self.path("lengths.npy"))
+        np.testing.assert_equal(matrix, matrix.T)
+        np.testing.assert_allclose(matrix.flat, [np.inf if m is None else m for m in lengths], 1e-5)
+
+    def test_a_flat_drone_passes_a_slot_in_3d(self):
+        cells = np.zeros((21, 30, 40), np.int8)
+        cells[:, :, 20] = 1
+        cells[9:12, 5:20, 20] = 0
+        self.write_map("slot.h5", cells, 0.1)
+        build = "build slot.h5 -o r.h5 --nodes 80 --continuous --verify --robot-radius 0.4"
+        trip = "plan r.h5 --from 0.3,2.6,0.2 --to 3.6,2.7,1.9"
+        self.prm(build)
+        self.assertEqual(self.json(trip, 4)["status"], "disconnected")
+        self.prm(f"{build} --vertical-radius 0.14")
+        for style in ("", "--clearance 0.2 --smooth"):
+            self.prm(f"{trip} {style} -o route.csv")
+            self.prm("verify r.h5 --path route.csv")
+
+    def test_a_clearance_built_in_serves_the_waypoints_and_later_plans(self):
+        self.build(20, "--robot-radius 0.3 --clearance 0.3")
+        self.assertEqual(self.version(), 1)
+        self.build(20, "--robot-radius 0.3 --clearance 0.3", waypoints=[[1, 1, 0], [5, 1.2, 0]])
+        self.assertEqual(self.version(), 2)
+        self.prm("verify r.h5")
+        stored = self.datasets("r.h5")["routes/points"]
+        self.assertGreater(least_distance(stored, self.grid), 0.45)
+        self.assertEqual(self.json(f"plan r.h5 {TRIP}")["points"], stored.tolist())
+        self.assertLess(self.json(f"plan r.h5 {TRIP} --clearance 0")["clearance"], 0.4)

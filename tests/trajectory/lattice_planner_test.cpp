@@ -12,9 +12,7 @@ namespace {
 ThreadPool threads(1);
 
 LatticePlanner planner_for(const Site& site) {
-  const bool fine = site.space.is_flat() && site.robot.has_margin();
-  return {{site.space, fine ? Lattice::Spacing::kHalfCells : Lattice::Spacing::kCentres, threads},
-          threads};
+  return {{site.space, Lattice::finest_for(site.space), threads}, threads};
 }
 
 TEST(LatticePlanner, RoutesKeepTheRadiusAndTheirEndsAndStayInTheMap) {
@@ -33,6 +31,28 @@ TEST(LatticePlanner, RoutesKeepTheRadiusAndTheirEndsAndStayInTheMap) {
     }
     EXPECT_GT(bent, 10);
   }
+}
+
+TEST(LatticePlanner, MissesNoWayThatASomewhatLargerBallCouldTravel) {
+  int ways = 0;
+  for (Site& site : varied_sites()) {
+    const LatticePlanner planner = planner_for(site);
+    const Vec cell = site.space.cell_m();
+    const bool flat = site.space.is_flat();
+    if (site.robot.vertical_radius_m) continue;
+    const FreeSpace larger = site.space.widened((flat ? 0.4 : 0.9) * std::max(cell.x, cell.y));
+    for (int walk = 0; walk < 40; ++walk) {
+      const Vec start = site.legal_place();
+      Vec at = start;
+      for (int step = 0; step < 300; ++step) {
+        if (const Vec next = between(at, site.any_place(), 0.1); larger.is_legal(at, next))
+          at = next;
+      }
+      ways += int{!site.space.is_legal(start, at)};
+      ASSERT_FALSE(planner.route(start, at).empty());
+    }
+  }
+  EXPECT_GT(ways, 30);
 }
 
 TEST(LatticePlanner, ARobotOf42CentimetresPassesADoorOf45OrEven42) {

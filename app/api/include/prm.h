@@ -158,7 +158,8 @@ PRM_API prm_status prm_verify_path(const prm_roadmap* roadmap, const double* pos
 PRM_API prm_status prm_roadmap_prepare(const prm_roadmap* roadmap);
 
 /* ---- Many routes at once, on all threads, or on the GPU where that ends sooner. These are long
- * calls on the roadmap's context, and read the option `snap`. */
+ * calls on the roadmap's context, and read the option `snap`. All but prm_matrix read those of
+ * prm_plan_with_options too; a timed tour comes to rest at each stop. */
 
 typedef struct prm_routes prm_routes;
 

@@ -89,14 +89,19 @@ class Answers {
   /// Wording an answer takes longer than finding it, so all threads do that too.
   void print(const Routes& routes) {
     for (std::int64_t first = 0; first < routes.size(); first += kAnswersPerPrint) {
-      std::vector<std::string> lines(std::min(kAnswersPerPrint, routes.size() - first));
-      roadmap_.context().threads().for_each(std::ssize(lines), [&](std::int64_t i, int /*worker*/) {
-        lines[i] = as_asked(routes[first + i], arguments_);
+      ThreadPool& threads = roadmap_.context().threads();
+      std::vector<Route> part(std::min(kAnswersPerPrint, routes.size() - first));
+      threads.for_each(std::ssize(part),
+                       [&](std::int64_t i, int /*worker*/) { part[i] = routes[first + i]; });
+      roadmap_.shape(part, arguments_.settings().route, console_.monitor());
+      std::vector<std::string> lines(part.size());
+      threads.for_each(std::ssize(part), [&](std::int64_t i, int /*worker*/) {
+        lines[i] = as_asked(part[i], arguments_);
       });
       console_.monitor().check();
       console_.print(fmt::format("{}", fmt::join(lines, "")));
+      if (keeps_) std::ranges::move(part, std::back_inserter(routes_));
     }
-    for (std::int64_t i = 0; keeps_ && i < routes.size(); ++i) routes_.push_back(routes[i]);
   }
 
   std::string answer(std::string_view line) {
@@ -107,7 +112,7 @@ class Answers {
       return refuse(RouteStatus::kInvalid, error);
     }
     try {
-      return record(roadmap_.plan(query, snap_m_, console_.monitor()));
+      return record(plan(query));
     } catch (const MemoryShortage& error) {
       return refuse(RouteStatus::kOutOfMemory, error);
     }
