@@ -28,6 +28,7 @@ prm_outcome outcome_of(RouteStatus status) {
       return PRM_ROUTE_GOAL_OUTSIDE;
     case RouteStatus::kDisconnected:
     case RouteStatus::kInvalid:
+    case RouteStatus::kOutOfMemory:
       break;
   }
   return PRM_ROUTE_DISCONNECTED;

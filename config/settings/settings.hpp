@@ -21,7 +21,7 @@ struct BuildSettings {
   bool steps = false;
   bool closed_tour = false;
   double clearance_m = 0;  ///< Of the routes between the waypoints.
-  double snap_m = 0;  ///< How far a blocked waypoint or end may move.
+  double snap_m = 0;       ///< How far a blocked waypoint or end may move.
 
   Store stored() const;
   Contents contents() const;

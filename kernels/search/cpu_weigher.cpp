@@ -29,27 +29,35 @@ class CpuWeigher : public Weigher {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::int64_t row) { return morton_key(sources[row]); });
     const auto batches = divide_up<std::int64_t>(std::ssize(order), kLanes);
-    const auto at_once = static_cast<std::int64_t>(std::clamp(
-        graph_.memory().spare_bytes() / ManySources::bytes_for(graph_.size() + 1), 1.0, 1024.0));
-    threads_.for_each(std::min(at_once, batches), [&](std::int64_t batch, int /*worker*/) {
-      for (; batch < batches; batch += at_once) {
+    const double fitting =
+        graph_.memory().spare_bytes() / ManySources::bytes_for(graph_.size() + 1);
+    const auto wanted = static_cast<double>(std::min<std::int64_t>(threads_.size(), batches));
+    for (auto more = std::min(fitting, wanted - searches_.size()); more >= 1 || searches_.empty();
+         --more) {
+      searches_.emplace_back(graph_);
+    }
+    std::atomic<std::int64_t> next = 0;
+    threads_.for_each(std::ssize(searches_), [&](std::int64_t slot, int /*worker*/) {
+      for (std::int64_t batch = next++; batch < batches; batch = next++) {
         const auto rest = std::span(order).subspan(batch * kLanes);
-        weigh_batch(sources, rest.first(std::min<std::size_t>(kLanes, rest.size())), rows, monitor);
+        weigh_batch(searches_[slot], sources,
+                    rest.first(std::min<std::size_t>(kLanes, rest.size())), rows, monitor);
       }
     });
   }
 
  private:
-  void weigh_batch(std::span<const Cell> sources, std::span<const std::int64_t> batch, Weight* rows,
+  void weigh_batch(ManySources& search, std::span<const Cell> sources,
+                   std::span<const std::int64_t> batch, Weight* rows,
                    const Monitor& monitor) const {
-    ManySources search(graph_);
+    search.reset();
     std::vector<Edge> entries;
     Cell cells[kLanes];
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
       graph_.find_edges({cells[lane] = sources[batch[lane]]}, entries);
       for (const Edge entry : entries) search.seed(lane, entry);
     }
-    const std::pmr::vector<Lanes> weights = std::move(search).spread(monitor);
+    const std::span<const Lanes> weights = search.spread(monitor);
     const auto lanes = static_cast<TileRow>((1ULL << batch.size()) - 1);
     for (std::size_t t = 0; t < targets_.size(); ++t) {
       monitor.check();
@@ -67,6 +75,7 @@ class CpuWeigher : public Weigher {
   std::span<const Cell> targets_;
   ThreadPool& threads_;
   std::pmr::vector<std::pmr::vector<Edge>> exits_;
+  std::vector<ManySources> searches_;
 };
 
 }  // namespace

@@ -54,7 +54,7 @@ Landmarks find_landmarks(const VisibilityGraph& graph, const Monitor& monitor) {
         graph.vertices(), {}, [&](const Vertex& v) { return graph.metric()(rim, v.cell); });
     search.seed(lane, {static_cast<std::int32_t>(nearest - graph.vertices().begin()), 0});
   }
-  return std::move(search).spread(monitor);
+  return {search.spread(monitor), &graph.memory()};
 }
 
 GraphSearch::GraphSearch(const VisibilityGraph& graph, bool greedy)

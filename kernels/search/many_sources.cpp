@@ -53,7 +53,12 @@ void ManySources::seed(int lane, Edge edge) {
   queue(edge);
 }
 
-std::pmr::vector<Lanes> ManySources::spread(const Monitor& monitor) && {
+void ManySources::reset() {
+  std::ranges::fill(weights_, Lanes::far());
+  now_ = 0;
+}
+
+const std::pmr::vector<Lanes>& ManySources::spread(const Monitor& monitor) {
   std::vector<Edge> scratch;
   std::vector<Edge> changes;
   for (; waiting_ > 0; ++now_) {
@@ -70,7 +75,7 @@ std::pmr::vector<Lanes> ManySources::spread(const Monitor& monitor) && {
     }
     bucket.clear();
   }
-  return std::move(weights_);
+  return weights_;
 }
 
 PRM_WIDE Lanes lightest_by(std::span<const Lanes> weights, std::span<const Edge> edges) {

@@ -32,7 +32,9 @@ class ManySources {
   /// Makes a way of that weight lead from the lane's source to a vertex.
   void seed(int lane, Edge edge);
   /// The result, by vertex.
-  std::pmr::vector<Lanes> spread(const Monitor& monitor) &&;
+  const std::pmr::vector<Lanes>& spread(const Monitor& monitor);
+  /// For other sources, in the same memory.
+  void reset();
 
  private:
   /// Vertices wait in buckets by the least of their weights that changed. Only speed depends on the

@@ -1,5 +1,7 @@
 #include "kernels/search/route_table.hpp"
 
+#include <optional>
+
 #include "kernels/search/many_sources.hpp"
 
 namespace prm {
@@ -12,16 +14,18 @@ RouteTable::RouteTable(const VisibilityGraph& graph, NearbyView nearby, ThreadPo
       stride_(divide_up(graph.size(), kLanes) * kLanes),
       lease_(graph.memory().lease(bytes_for(graph.size()))),
       weights_(stride_ * graph.size()) {
+  std::vector<std::optional<ManySources>> searches(threads.size());
   threads.for_each(stride_ / kLanes, [&](std::int64_t batch, int worker) {
     const auto first = static_cast<std::int32_t>(batch * kLanes);
     if (worker == 0) monitor.progress("table", static_cast<double>(first) / graph.size());
-    ManySources search(graph);
+    ManySources& search = searches[worker] ? *searches[worker] : searches[worker].emplace(graph);
+    search.reset();
     for (int lane = 0; lane < std::min(kLanes, graph.size() - first); ++lane) {
       search.seed(lane, {first + lane, 0});
     }
     // The table is symmetric, so the sources may as well be columns.
     Weight* column = weights_.data() + first;
-    for (const Lanes& lanes : std::move(search).spread(monitor)) {
+    for (const Lanes& lanes : search.spread(monitor)) {
       std::ranges::copy(lanes.from, std::exchange(column, column + stride_));
     }
   });

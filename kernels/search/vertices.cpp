@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <mutex>
 
 #include "kernels/base/bits.hpp"
@@ -75,6 +76,9 @@ struct Candidate {
   auto rank() const { return std::tuple(level, merit, place); }
 };
 
+/// Unlike a vector, it never holds them twice as it grows.
+using Candidates = std::pmr::deque<Candidate>;
+
 /// Chance, but a corner that juts out comes before a step in a slope.
 std::uint32_t merit_of(BitGridView grid, Cell cell, Cell side) {
   std::uint32_t open = 0;
@@ -88,12 +92,12 @@ std::uint32_t merit_of(BitGridView grid, Cell cell, Cell side) {
 }
 
 /// The best candidate of each side in each block.
-std::pmr::vector<Candidate> best_of_blocks(BitGridView grid, int level, const CpuExecutor& executor,
-                                           std::pmr::memory_resource& memory) {
+Candidates best_of_blocks(BitGridView grid, int level, const CpuExecutor& executor,
+                          std::pmr::memory_resource& memory) {
   const auto [nx, ny, nz] = grid.extent;
   const int side = 1 << level;
   const int block_rows = divide_up(ny, side);
-  std::pmr::vector<Candidate> all(&memory);
+  Candidates all(&memory);
   std::mutex mutex;
   const auto scan_row_of_blocks = [&](std::int64_t task) {
     std::vector<Candidate> best(divide_up(nx, side) * kSides.size());
@@ -121,7 +125,8 @@ std::pmr::vector<Candidate> best_of_blocks(BitGridView grid, int level, const Cp
 }
 
 /// Lets the candidates of ever larger blocks compete, until no more than `most` have won.
-void promote(std::span<Candidate> winners, int level, std::size_t most) {
+void promote(Candidates& all, int level, std::size_t most) {
+  std::ranges::subrange winners(all);
   const auto by_place = [](const Candidate& a, const Candidate& b) { return a.place < b.place; };
   std::ranges::sort(winners, by_place);
   while (winners.size() > most && ++level <= 16) {
@@ -133,7 +138,7 @@ void promote(std::span<Candidate> winners, int level, std::size_t most) {
         std::swap(winners[count - 1], next);
       }
     }
-    winners = winners.first(count);
+    winners = {all.begin(), all.begin() + count};
     for (Candidate& winner : winners) winner.level = level;
   }
 }
@@ -171,12 +176,12 @@ Vertices spread_corners(BitGridView blocked, std::size_t most, const CpuExecutor
              .cells() > kMostBlocks) {
     ++level;
   }
-  std::pmr::vector<Candidate> candidates = best_of_blocks(blocked, level, executor, memory);
+  Candidates candidates = best_of_blocks(blocked, level, executor, memory);
   promote(candidates, level, most);
   const auto end = candidates.begin() + std::min(most, candidates.size());
   std::ranges::partial_sort(candidates, end, std::greater{}, &Candidate::rank);
   Vertices vertices(&memory);
-  for (const Candidate& chosen : std::span(candidates.begin(), end)) {
+  for (const Candidate& chosen : std::ranges::subrange(candidates.begin(), end)) {
     vertices.push_back(vertex_at(chosen.cell(), kSides[chosen.place >> Candidate::kSideShift]));
   }
   sort_by_place(vertices);

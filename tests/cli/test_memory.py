@@ -1,6 +1,7 @@
 """The real peak of memory, against `--memory-limit`."""
 
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -44,9 +45,17 @@ class PeakMemory(PrmTest):
         cells[0, 0, [290, 310]] = False
         self.write_map("map.h5", cells, waypoints=[[290, 0, 0], [310, 0, 0]])
 
-    def test_matrices_stream_within_it(self):
-        self.write_map("map.h5", np.zeros((100, 100)))
-        self.assert_limit_binds("build map.h5 -o roadmap.h5 --nodes 6000", 8)
+    def test_a_build_fits_in_the_limit_that_its_refusal_names(self):
+        self.write_map("map.h5", np.tri(1000, k=-900, dtype=bool)[None].repeat(24, 0))
+        for job in ("--nodes 4000", "--nodes 60000 --connect knn:8", "--robot-radius 2"):
+            with self.subTest(job):
+                command = f"build map.h5 -o roadmap.h5 {job} --memory-limit"
+                limit = 12
+                while (process := self.start(f"{command} {limit}M")).wait() == 5:
+                    limit = int(re.search(r"--memory-limit (\d+)M", process.stderr.read())[1])
+                peak, status = self.peak(f"{command} {limit}M")
+                self.assertEqual(status, 0)
+                self.assertTrue(limit * MIB / 4 < peak < limit * MIB, f"{peak} of {limit}M")
 
     def test_the_table_of_routes_gives_way_to_it(self):
         rng = np.random.default_rng(0)

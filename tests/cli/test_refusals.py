@@ -88,6 +88,9 @@ class Refusals(PrmTest):
         self.path("truncated.h5").write_bytes(self.path("roadmap.h5").read_bytes()[:-500])
         with h5py.File(self.path("roadmap.h5"), "r+") as file:
             file["N"][0, 1] ^= 1
+        self.refused("export roadmap.h5 -o out.csv", 3, "roadmap.h5")
+        with h5py.File(self.path("roadmap.h5"), "r+") as file:
+            file["cells"][0, 1] ^= 1
         for name in ("map.h5", "truncated.h5", "roadmap.h5"):
             with self.subTest(name):
                 self.refused(f"plan {name} --from 1,1 --to 2,2", 3, name)

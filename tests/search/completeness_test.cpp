@@ -154,7 +154,7 @@ TEST(Shortening, KeepsTheRobotsRadius) {
   std::vector<Cell> obstacles = scenes::all_cells(world.map.extent());
   std::erase_if(obstacles, [&](Cell cell) { return !world.map.occupied.test(cell); });
   double least_gap = 1e9;
-  for (const Query& query : world.random_queries(50)) {
+  for (const Query& query : world.random_queries(250)) {
     const std::vector<Point> points = world.planner.plan(query).points;
     for (std::size_t k = 1; k < points.size(); ++k) {
       for (int step = 0; step <= 100; ++step) {
