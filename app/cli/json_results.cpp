@@ -194,7 +194,8 @@ std::string as_json(const RefusedQuery& query) {
 }
 
 std::string as_json(const MatrixFacts& facts) {
-  return json_line({{"file", facts.file.string()},
+  return json_line({{"status", "ok"},
+                    {"output", facts.file.string()},
                     {"points", facts.points},
                     {"targets", facts.targets},
                     {"without_route", facts.without_route},
