@@ -18,6 +18,47 @@ Bounds interior_of(Extent extent, Vec cell_m) {
   return {inset, cell_m * Vec{1.0 * extent.nx, 1.0 * extent.ny, 1.0 * extent.nz} - inset};
 }
 
+/// Seen from above, the strip of cells around a segment: a test that is far cheaper than a
+/// Capsule's, and holds wherever that does.
+class Strip {
+ public:
+  /// All in cells.
+  Strip(Vec a, Vec b, Vec reach) : normal_x_(a.y - b.y), normal_y_(b.x - a.x) {
+    constexpr double kRounding = 1e-6;
+    reach = reach + Vec{kRounding, kRounding, 0};
+    for (int axis = 0; axis < 2; ++axis) {
+      const auto cell = [](double at) {
+        return static_cast<int>(std::min(1e6, std::max(0.0, at)));
+      };
+      first_[axis] = cell(std::min(a[axis], b[axis]) - reach[axis]);
+      last_[axis] = cell(std::max(a[axis], b[axis]) + reach[axis]);
+    }
+    middle_ = 2 * (normal_x_ * a.x + normal_y_ * a.y);
+    width_ = 2 * norm(Vec{normal_x_, normal_y_, 0} * reach);
+  }
+
+  bool meets(const CellRange& box) const {
+    const int x = box.first[0];
+    const int y = box.first[1];
+    const int end_x = box.last[0] + 1;
+    const int end_y = box.last[1] + 1;
+    if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1])) <
+        0)
+      return false;
+    // Doubled, as in Capsule.
+    return !(fabs(normal_x_ * (x + end_x) + normal_y_ * (y + end_y) - middle_) >
+             fabs(normal_x_) * (end_x - x) + fabs(normal_y_) * (end_y - y) + width_);
+  }
+
+ private:
+  double normal_x_;
+  double normal_y_;
+  double middle_;
+  double width_;
+  int first_[2];
+  int last_[2];
+};
+
 }  // namespace
 
 FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor)
@@ -67,9 +108,14 @@ std::vector<Point> FreeSpace::to_world(const Polyline& line, Point start, Point 
 }
 
 bool FreeSpace::is_legal(Vec a, Vec b, double spare_m) const {
-  const Capsule swept(ball_.stretch * a, ball_.stretch * b, ball_.radius + spare_m);
+  const double radius = ball_.radius + spare_m;
+  const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
-  return !obstacles_->any([&](const CellRange& box) { return swept.may_meet(box.bounds(cell)); },
+  const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);
+  const auto is_near = [&, flat = is_flat()](const CellRange& box) {
+    return strip.meets(box) && (flat || swept.may_meet(box.bounds(cell)));
+  };
+  return !obstacles_->any(is_near,
                           [&](const CellRange& box) { return swept.meets(box.bounds(cell)); });
 }
 

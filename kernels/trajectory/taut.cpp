@@ -4,24 +4,29 @@
 #include <cmath>
 
 #include "kernels/trajectory/funnel.hpp"
+#include "kernels/trajectory/polyline.hpp"
 
-// A taut line bends only round the obstacles' convex corners. It is first pulled tight as a thread
-// without width, which settles each corner's side. Then each corner grows into a disc of the
-// robot's radius, and the line becomes their common tangents.
+// A taut line bends only round the obstacles' convex corners. Each grows into a disc of the robot's
+// radius, and the line is their common tangents. Which corners hold it, and on which side, shows at
+// its turns if it is nearly taut already. Otherwise it is first pulled tight as a thread.
 
 namespace prm {
 namespace {
 
-// These three are in cells.
+// These four are in cells.
 /// A corner counts as so far inside its obstacle, which gives a side to one that a line touches.
 constexpr double kNudge = 1e-7;
 /// Kept beyond the radius where there is room, so that a route stays legal when it is rounded.
 constexpr double kSpare = 1e-4;
 /// An arc gets no more pieces once they would gain so little.
 constexpr double kLeastGain = 0.05;
+/// A corner may hold a turn of a line that is not quite taut from so far beyond the radius.
+constexpr double kSlack = 2;
 
 /// Of the widest angle that one corner stands for: 45 degrees.
 constexpr double kWidestCosine = 0.7;
+constexpr int kHalvingsForAngle = 2;
+/// Where a gap is tight.
 constexpr int kMostHalvings = 8;
 
 Vec left_of(Vec way) {
@@ -34,17 +39,44 @@ struct Tangent {
   double length;
 };
 
+/// What tells the side of a corner that comes to hold the line.
+enum class Guide { kTangents, kThread };
+
 class Discs {
  public:
-  Discs(const FreeSpace& space, const Corners& corners, double radius)
+  Discs(const FreeSpace& space, const Corners& corners, double radius, Guide guide)
       : space_(space),
         corners_(corners),
         cell_(space.cell_m()),
         finest_(space.finest_m()),
-        radius_(radius) {}
+        radius_(radius),
+        guide_(guide) {}
 
-  /// Adds the discs that a tangent cuts, and drops those that the line lifts off. None if rounding
-  /// keeps it from coming to rest.
+  /// The line's ends, and for each turn the nearest corner on its inner side, if one is close.
+  std::vector<Peg> at_turns(const Polyline& line) const {
+    std::vector<Peg> pegs{{{line.front().x, line.front().y}}};
+    const double reach = radius_ + kSlack * std::max(cell_.x, cell_.y);
+    for (std::size_t i = 2; i + 2 < line.size(); ++i) {
+      const Vec at{line[i].x, line[i].y};
+      const Vec in = line[i] - line[i - 1];
+      const int side = turn(in, line[i + 1] - line[i]) > 0 ? 1 : -1;
+      double least = reach * reach;
+      Peg nearest = pegs.back();
+      corners_.for_each_near(at / cell_, at / cell_, Vec{reach, reach} / cell_,
+                             [&](Corners::Corner corner) {
+                               const Vec place{cell_.x * corner.x, cell_.y * corner.y};
+                               const double squared = dot(place - at, place - at);
+                               if (squared < least && side * turn(in, place - at) > 0)
+                                 least = squared, nearest = {place, side};
+                             });
+      if (nearest.at != pegs.back().at) pegs.push_back(nearest);
+    }
+    pegs.push_back({{line.back().x, line.back().y}});
+    return pegs;
+  }
+
+  /// Adds the discs that a tangent cuts, and drops those that the line lifts off. None if two leave
+  /// no room between them, or rounding keeps the line from coming to rest.
   std::optional<std::vector<Peg>> widen(const std::vector<Peg>& pegs) const {
     std::vector<Peg> done{pegs.front()};
     std::vector<Peg> ahead(pegs.rbegin(), pegs.rend() - 1);
@@ -52,6 +84,9 @@ class Discs {
       if (steps_left == 0) return std::nullopt;
       const Peg last = done.back();
       const Tangent out = tangent(last, ahead.back());
+      const Vec apart = ahead.back().at - last.at;
+      if (last.side * ahead.back().side < 0 && norm(apart) < 2 * radius_ * (1 - Ball::kTolerance))
+        return std::nullopt;
       if (const std::optional<Peg> cut = deepest_cut(last, ahead.back(), out)) {
         ahead.push_back(*cut);
       } else if (done.size() > 1 &&
@@ -67,15 +102,21 @@ class Discs {
 
   /// The tangents, joined by polygons round the discs. Every piece is checked.
   std::optional<Polyline> trace(const std::vector<Peg>& pegs, Vec start, Vec goal) const {
-    Polyline line{start};
-    for (std::size_t i = 1; i + 1 < pegs.size(); ++i) {
-      const Vec in = tangent(pegs[i - 1], pegs[i]).way;
-      const Vec out = tangent(pegs[i], pegs[i + 1]).way;
-      if (!add_arc(pegs[i], in, out, kMostHalvings, line)) return std::nullopt;
+    for (const int halvings : {kHalvingsForAngle, kMostHalvings}) {
+      Polyline line{start};
+      Vec in = tangent(pegs[0], pegs[1]).way;
+      std::size_t i = 1;
+      for (; i + 1 < pegs.size(); ++i) {
+        const Vec out = tangent(pegs[i], pegs[i + 1]).way;
+        if (!add_arc(pegs[i], std::exchange(in, out), out, halvings, halvings == kMostHalvings,
+                     line))
+          break;
+      }
+      if (i + 1 < pegs.size() || !space_.is_legal(line.back(), goal)) continue;
+      line.push_back(goal);
+      return line;
     }
-    if (!space_.is_legal(line.back(), goal)) return std::nullopt;
-    line.push_back(goal);
-    return line;
+    return std::nullopt;
   }
 
  private:
@@ -98,7 +139,8 @@ class Discs {
       const double along = dot(at - leg.from, leg.way);
       if (along <= 0 || along >= leg.length || at == a.at || at == b.at) return;
       const Vec inside = at - (kNudge * finest_) * Vec{1.0 * corner.out_x, 1.0 * corner.out_y};
-      const int side = turn(b.at - a.at, inside - a.at) > 0 ? 1 : -1;
+      const int side =
+          (guide_ == Guide::kThread ? turn(b.at - a.at, inside - a.at) : beside) > 0 ? 1 : -1;
       if (side * beside < least) least = side * beside, deepest = Peg{at, side};
     };
     corners_.for_each_near(leg.from / cell_, (leg.from + leg.length * leg.way) / cell_,
@@ -107,22 +149,24 @@ class Discs {
   }
 
   /// Goes round the peg's disc from one direction to another, by the point where their tangents
-  /// meet, or else in two halves.
-  bool add_arc(const Peg& peg, Vec in, Vec out, int halvings, Polyline& line) const {
+  /// meet, or else in two halves. Looking ahead spares the next piece a corner that it cannot
+  /// leave.
+  bool add_arc(const Peg& peg, Vec in, Vec out, int halvings, bool looks_ahead,
+               Polyline& line) const {
     const double cosine = dot(in, out);
     if (cosine > kWidestCosine || (cosine > -0.5 && radius_ < kLeastGain * finest_)) {
       const Vec outwards = (-peg.side * radius_ / (1 + cosine)) * left_of(in + out);
       const Vec corner = peg.at + outwards + Vec{0, 0, cell_.z / 2};
       const Vec back_on_disc = corner - dot(outwards, out) * out;
       if (space_.interior().distance_squared(corner) == 0 && space_.is_legal(line.back(), corner) &&
-          space_.is_legal(corner, back_on_disc)) {
+          (!looks_ahead || space_.is_legal(corner, back_on_disc))) {
         line.push_back(corner);
         return true;
       }
     }
     const Vec middle = unit(in + out);
-    return halvings > 0 && add_arc(peg, in, middle, halvings - 1, line) &&
-           add_arc(peg, middle, out, halvings - 1, line);
+    return halvings > 0 && add_arc(peg, in, middle, halvings - 1, looks_ahead, line) &&
+           add_arc(peg, middle, out, halvings - 1, looks_ahead, line);
   }
 
   const FreeSpace& space_;
@@ -130,6 +174,7 @@ class Discs {
   Vec cell_;
   double finest_;
   double radius_;
+  Guide guide_;
 };
 
 /// The thread's turns, between the ends that were asked for. Only the first and the last piece
@@ -155,6 +200,20 @@ std::optional<Polyline> line_for_a_point(const std::vector<Peg>& thread, Vec sta
 
 std::optional<Polyline> pulled_taut(const Polyline& line, const FreeSpace& space,
                                     const Corners& corners) {
+  const auto round_discs = [&](Guide guide, const auto& first_pegs) -> std::optional<Polyline> {
+    for (const double spare : {kSpare * space.finest_m(), 0.0}) {
+      const Discs discs(space, corners, space.radius_m() + spare, guide);
+      const auto held = discs.widen(first_pegs(discs));
+      if (!held) continue;
+      if (auto taut = discs.trace(*held, line.front(), line.back())) return taut;
+    }
+    return std::nullopt;
+  };
+  if (space.radius_m() > 0) {
+    auto taut =
+        round_discs(Guide::kTangents, [&](const Discs& discs) { return discs.at_turns(line); });
+    if (taut && length_of(*taut) < length_of(line) + kSlack * space.finest_m()) return taut;
+  }
   const Vec cell = space.cell_m();
   Polyline in_cells = line;
   for (Vec& at : in_cells) at = at / cell;
@@ -166,13 +225,7 @@ std::optional<Polyline> pulled_taut(const Polyline& line, const FreeSpace& space
   for (Peg& peg : pegs) peg.at = cell * Vec{std::round(peg.at.x), std::round(peg.at.y)};
   pegs.front().at = {line.front().x, line.front().y};
   pegs.back().at = {line.back().x, line.back().y};
-  for (const double spare : {kSpare * space.finest_m(), 0.0}) {
-    const Discs discs(space, corners, space.radius_m() + spare);
-    const auto held = discs.widen(pegs);
-    if (!held) continue;
-    if (auto taut = discs.trace(*held, line.front(), line.back())) return taut;
-  }
-  return std::nullopt;
+  return round_discs(Guide::kThread, [&](const Discs& /*discs*/) { return pegs; });
 }
 
 }  // namespace prm
