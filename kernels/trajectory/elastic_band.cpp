@@ -15,11 +15,12 @@
 namespace prm {
 namespace {
 
-// These four are in cells.
+// These five are in cells.
 constexpr double kLeastClearance = 0.5;
 constexpr double kLeastSpacing = 0.35;
 /// The same beside an end that has less room than that.
 constexpr double kLeastSpacingAtEnds = 0.02;
+constexpr double kRoomAtJoints = 0.02;
 /// Over about this length a bend is spread, or over the room wanted if that is more.
 constexpr double kLeastBend = 4;
 
@@ -302,8 +303,13 @@ Polyline legal_line(const std::vector<Bead>& beads, const Polyline& first, const
   const auto place = [&](std::size_t i) {
     return restored[i] ? place_on(first, beads[i].along) : beads[i].at;
   };
+  // Where the first line takes over there is a corner, which needs room to be rounded.
+  const auto has_room = [&](std::size_t i) {
+    return !restored[i] || space.is_legal(place(i), place(i), kRoomAtJoints * space.finest_m());
+  };
   for (std::size_t i = 1; i < beads.size();) {
-    if ((restored[i - 1] && restored[i]) || space.is_legal(place(i - 1), place(i))) {
+    if ((restored[i - 1] && restored[i]) ||
+        (has_room(i - 1) && has_room(i) && space.is_legal(place(i - 1), place(i)))) {
       ++i;
     } else {
       restored[i - 1] = restored[i] = true;

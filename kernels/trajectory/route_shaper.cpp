@@ -43,6 +43,7 @@ void RouteShaper::shape_one(Route& route, const RouteStyle& style, const Monitor
   // No place has more room than the map is long.
   const double clearance_m = std::min(style.clearance_m.value_or(0), norm(space_.interior().high));
   if (line.size() > 1 && (clearance_m > 0 || style.is_smooth())) {
+    line = without_needless_turns(line, space_);
     const auto wide_route = [&](Vec from, Vec to, double extra_m) {
       return wide_planner(extra_m, monitor)->route(from, to, monitor);
     };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <filesystem>
 #include <random>
 #include <string>
@@ -124,6 +125,7 @@ void run(double radius_m, std::span<char*> maps) {
     const Roadmap exact = build(true);
     const FreeSpace space(map, exact->robot);
     fmt::print("| {} | {} |\n", file.stem().string(), radius_columns(build(false), exact, space));
+    std::fflush(stdout);
     shaping +=
         fmt::format("| {} | {} |\n", file.stem().string(), shaping_columns(exact, space, radius_m));
   }
