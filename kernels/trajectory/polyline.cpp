@@ -5,14 +5,23 @@
 namespace prm {
 namespace {
 
-/// In cells: a move that shortens the line by less is not worth its tests.
+/// A move is not worth its tests unless it gains so many cells, and such a share of its segments.
 constexpr double kLeastGain = 0.02;
+constexpr double kLeastShare = 1e-3;
 constexpr int kRounds = 2;
+/// As a share of a segment.
+constexpr double kNearTurn = 0.05;
 
-double distance_to_segment(Vec p, Vec a, Vec b) {
+Vec nearest_on_segment(Vec p, Vec a, Vec b) {
   const double squared = dot(b - a, b - a);
-  const double share = squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0;
-  return norm(p - between(a, b, share));
+  return between(a, b, squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0);
+}
+
+/// What a turn goes round is near it, and a short piece is tested much sooner than a long one.
+bool can_skip(Vec a, Vec turn, Vec b, const FreeSpace& space) {
+  const Vec beside = nearest_on_segment(turn, a, b);
+  return space.is_legal(between(beside, a, kNearTurn), between(beside, b, kNearTurn)) &&
+         space.is_legal(a, b);
 }
 
 /// Where the way from `a` to `b` is shortest, on the line through `turn` along an axis.
@@ -29,7 +38,8 @@ Vec best_along(int axis, Vec a, Vec turn, Vec b) {
 
 /// Moves the turn towards `target`, by all of the way, or half, or a quarter, and so on.
 bool advance(Vec a, Vec& turn, Vec b, Vec target, const FreeSpace& space) {
-  const double worthwhile = norm(turn - a) + norm(b - turn) - kLeastGain * space.finest_m();
+  const double length = norm(turn - a) + norm(b - turn);
+  const double worthwhile = length - std::max(kLeastGain * space.finest_m(), kLeastShare * length);
   for (; norm(target - a) + norm(b - target) < worthwhile; target = between(turn, target, 0.5)) {
     if (space.is_legal(target) && space.is_legal(a, target) && space.is_legal(target, b)) {
       turn = target;
@@ -56,7 +66,8 @@ double length_of(std::span<const Point> points) {
 Polyline without_needless_turns(const Polyline& line, const FreeSpace& space) {
   Polyline kept;
   for (const Vec next : line) {
-    while (kept.size() > 1 && (kept.back() == next || space.is_legal(kept.end()[-2], next))) {
+    while (kept.size() > 1 &&
+           (kept.back() == next || can_skip(kept.end()[-2], kept.back(), next, space))) {
       kept.pop_back();
     }
     kept.push_back(next);
@@ -72,7 +83,7 @@ Polyline simplified(const Polyline& line, const FreeSpace& space, double toleran
     std::size_t farthest = from + 1;
     double most = 0;
     for (std::size_t i = from + 1; i < to; ++i) {
-      const double off = distance_to_segment(line[i], line[from], line[to]);
+      const double off = norm(line[i] - nearest_on_segment(line[i], line[from], line[to]));
       if (off > most) most = off, farthest = i;
     }
     if (to == from + 1 || (most <= tolerance_m && space.is_legal(line[from], line[to]))) {

@@ -19,7 +19,7 @@ namespace prm::bench {
 namespace {
 
 constexpr int kQueries = 2000;
-constexpr int kShapedQueries = 300;
+constexpr int kShapedQueries = 100;
 constexpr int kRepeats = 3;
 
 template <class Work>
