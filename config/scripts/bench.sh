@@ -30,6 +30,10 @@ names_a_file() (
       compile build "$1_bench"
       set -- "$programs/$1_bench" "${@:2}"
       ;;
+    matrix)
+      compile build prm
+      set -- /usr/bin/python3 "$PWD/tests/bench/scipy_matrix.py" "$PWD/build/prm" "${@:2}"
+      ;;
     runs)
       compile build whole_runs
       need_own_maps

@@ -13,13 +13,12 @@ constexpr double kMostEdges = 1 << 22;
 constexpr double kSparseDegree = 64;
 
 /// Otherwise, and in 3D, it has so many.
-constexpr std::size_t kUsualVertices = 4096;
-constexpr std::size_t kVerticesForShortest = 8192;
+constexpr std::size_t kVerticesByEffort[] = {4096, 8192, 16'384};
 
 /// Such a graph may miss a passage, so the grid checks a way that is this many times as long as the
 /// straight line. Short ways suffer most from the vertices' spacing, and are quickly checked.
 constexpr double kTrustedStretch = 1.25;
-constexpr double kTrustedStretchIfShort = 1.1;
+constexpr double kTrustedStretchIfShort = 1.15;
 constexpr std::uint32_t kShortWay = 64;
 constexpr double kTrustedStretchForShortest = 1.01;
 
@@ -83,7 +82,7 @@ void PathFinder::choose_vertices(const Monitor& monitor) {
     graph_.reset();
   }
   graph_.emplace(*checker_, metric,
-                 spread_corners(blocked, shortest ? kVerticesForShortest : kUsualVertices,
+                 spread_corners(blocked, kVerticesByEffort[static_cast<int>(effort_)],
                                 CpuExecutor(threads_, monitor), memory_),
                  memory_);
   degree_ = graph_->size() / 32.0;
@@ -156,6 +155,7 @@ Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor)
 
 PathFinder::Result PathFinder::check_on_grid(CellPair ends, Path path,
                                              const Monitor& monitor) const {
+  if (has_grid_ && !grid_->connected(ends.start, ends.goal)) return {};
   const double length_m = path.empty() ? kInfinity : metric_(path);
   Path other = alone_if_need_be([&] {
     return grid(monitor).connected(ends.start, ends.goal)

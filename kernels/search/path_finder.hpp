@@ -66,6 +66,8 @@ class PathFinder {
   bool is_trusted(const Cells& path) const;
   /// The better of the graph's way, which may be empty, and the grid's.
   Result check_on_grid(CellPair ends, Path path, const Monitor& monitor) const;
+  /// This finder, or one with more vertices.
+  const PathFinder& finder_for_lengths(const Monitor& monitor) const;
   /// Where the cells of a matrix join the graph.
   std::vector<Anchor> anchors_of(std::span<const Cell> cells, const Monitor& monitor) const;
   /// Made when first needed, which may be never.
@@ -90,6 +92,9 @@ class PathFinder {
   mutable std::mutex grid_mutex_;
   mutable std::optional<GridSearch> grid_;
   mutable std::atomic<bool> has_grid_ = false;
+
+  mutable std::mutex finer_mutex_;
+  mutable std::unique_ptr<PathFinder> finer_;
 
   mutable std::shared_mutex searching_;
   mutable std::mutex spare_mutex_;

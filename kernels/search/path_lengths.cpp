@@ -47,6 +47,23 @@ bool has_edge_to_any(const VisibilityGraph& graph, Cell cell, std::span<const st
 
 }  // namespace
 
+/// The grid cannot check each way of a matrix, so a cluttered map, where the graph misses many
+/// passages, needs a finer one.
+const PathFinder& PathFinder::finder_for_lengths(const Monitor& monitor) const {
+  constexpr double kClutteredShare = 1.0 / 80;
+  constexpr std::int32_t kFewVertices = 2048;
+  if (has_all_corners_ || effort_ == Effort::kForLengths || graph_->size() < kFewVertices ||
+      graph_->estimated_degree() > kClutteredShare * graph_->size()) {
+    return *this;
+  }
+  const std::scoped_lock lock(finer_mutex_);
+  if (!finer_) {
+    const SearchOptions options{Effort::kForLengths, memory_.limit_bytes(), memory_.used_bytes()};
+    finer_ = std::make_unique<PathFinder>(checker_, metric_.cell_m, options, threads_, monitor);
+  }
+  return *finer_;
+}
+
 /// Without anchors, one such cell would cost a search of the grid for each of its pairs.
 std::vector<PathFinder::Anchor> PathFinder::anchors_of(std::span<const Cell> cells,
                                                        const Monitor& monitor) const {
@@ -79,6 +96,9 @@ std::vector<PathFinder::Anchor> PathFinder::anchors_of(std::span<const Cell> cel
 void PathFinder::measure(std::span<const Cell> sources, std::span<const Cell> targets,
                          const std::shared_ptr<Backend>& gpu, const LengthConsumer& consumer,
                          const Monitor& monitor) const {
+  if (const PathFinder& finder = finder_for_lengths(monitor); &finder != this) {
+    return finder.measure(sources, targets, gpu, consumer, monitor);
+  }
   const auto router = router_on(gpu, monitor);
   const std::vector<Anchor> entries = anchors_of(sources, monitor);
   const std::vector<Anchor> exits =

@@ -75,9 +75,8 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
     table_.emplace(graph_, nearby_->view(), threads, monitor);
   }
   if (level_ == kNothing) {
-    const bool fit = !table_ && with_landmarks_ &&
-                     graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
-                     2 * search_bytes <= graph_.memory().spare_bytes();
+    const bool fit = !table_ && graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
+                     with_landmarks_ && 2 * search_bytes <= graph_.memory().spare_bytes();
     landmarks_.emplace(fit ? find_landmarks(graph_, monitor) : Landmarks());
   }
   level_ = level;

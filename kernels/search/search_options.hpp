@@ -7,8 +7,8 @@
 namespace prm {
 
 /// kShortest spends more time and memory on shorter routes, where the map has too many corners for
-/// the usual graph to hold them all.
-enum class Effort { kUsual, kShortest };
+/// the usual graph to hold them all. The planner itself turns to kForLengths.
+enum class Effort { kUsual, kShortest, kForLengths };
 
 struct SearchOptions {
   Effort effort = Effort::kUsual;

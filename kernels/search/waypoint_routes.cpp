@@ -15,7 +15,7 @@ namespace prm {
 namespace {
 
 /// Pairs are planned in blocks, so that only the stored points grow with their number.
-constexpr std::size_t kPairsPerBlock = 1 << 15;
+constexpr double kBytesPerPair = 8192;
 
 /// `share` of the pairs have given so many points. A list that grows holds its values twice at
 /// times.
@@ -69,10 +69,11 @@ void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& m
     for (std::int32_t j = i + 1; j < std::ssize(waypoints); ++j) pairs.push_back({i, j});
   }
 
+  const auto at_once =
+      static_cast<std::size_t>(std::clamp(budget.memory_bytes / kBytesPerPair, 0x1p10, 0x1p18));
   std::vector<Query> queries;
-  for (std::size_t first = 0; first < pairs.size(); first += kPairsPerBlock) {
-    const auto block =
-        std::span(pairs).subspan(first, std::min(kPairsPerBlock, pairs.size() - first));
+  for (std::size_t first = 0; first < pairs.size(); first += at_once) {
+    const auto block = std::span(pairs).subspan(first, std::min(at_once, pairs.size() - first));
     const auto share = [&](double of_block) {
       return (first + of_block * block.size()) / pairs.size();
     };

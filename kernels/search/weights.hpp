@@ -108,7 +108,7 @@ class Ellipse {
     const Weight most = std::min(best.weight(), kFar - 1);
     if (most <= outer_) return false;
     inner_ = outer_;
-    outer_ += std::min(most - outer_, 2 * (outer_ - least_) + 1);
+    outer_ += std::min(most - outer_, outer_ - least_ + 1);
     return true;
   }
 

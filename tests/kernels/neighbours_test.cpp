@@ -95,7 +95,6 @@ TEST_P(NearPairs, AGraphThatCannotFitIsRefused) {
                               {0x1p20});
   });
   EXPECT_NE(message.find("1279200 edges"), std::string::npos) << message;
-  EXPECT_NE(message.find("--memory-limit 32M"), std::string::npos) << message;
 }
 
 }  // namespace

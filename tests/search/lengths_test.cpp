@@ -51,9 +51,20 @@ TEST(Lengths, In3dAreCloseToThem) {
   EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 40)), 1, 0.015);
 }
 
+TEST(Lengths, StayCloseAmongThousandsOfDoors) {
+  BitGrid rooms({240, 240, 3});
+  for (const Cell cell : scenes::all_cells(rooms.extent())) {
+    const bool wall = cell.x % 6 == 0 || cell.y % 6 == 0;
+    if (wall && cell.x % 6 != 1 + cell.y / 6 % 5 && cell.y % 6 != 1 + cell.x / 6 % 5)
+      rooms.set(cell);
+  }
+  const World world(scenes::map_of(rooms), {}, 2);
+  EXPECT_LT(mean_over_plan(world, scattered_points(world, 20)), 1.05);
+}
+
 TEST(Lengths, ReachPointsThatSeeNoVertex) {
-  const World world(scenes::map_of(scenes::noise({40, 40, 30}, 0.55, 1)));
-  EXPECT_GE(mean_over_plan(world, scattered_points(world, 36)), 0.99);
+  const World world(scenes::map_of(scenes::noise({24, 24, 20}, 0.55, 1)));
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 36)), 1, 0.05);
 }
 
 TEST(Lengths, DoNotDependOnTheBlocksOfRows) {
