@@ -28,7 +28,7 @@ Spanner edges_for_nav2(const ExportSource& source) {
                   "--nodes");
   }
   std::optional<Spanner> spanner = thin_to_spanner(
-      source.roadmap(), [&](const RowVisitor& visit) { source.for_each_row(visit); },
+      source.roadmap(), [&](const EdgeRowVisitor& visit) { source.for_each_row(visit); },
       (kIds - source.node_count()) / 2, source.monitor());
   if (!spanner) {
     source.refuse(Failure::kLimit,

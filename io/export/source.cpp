@@ -46,7 +46,7 @@ void ExportSource::warn_of_unmarked_waypoints() const {
   }
 }
 
-void ExportSource::for_each_row(const RowVisitor& visit) const {
+void ExportSource::for_each_row(const EdgeRowVisitor& visit) const {
   if (roadmap_.contents.graph) {
     for (std::int32_t node = 0; node < node_count(); ++node) {
       monitor_.check();

@@ -36,7 +36,7 @@ class ExportSource {
   void warn_of_unmarked_waypoints() const;
 
   /// Goes through the edges of the graph or, where there is none, the free pairs of N.
-  void for_each_row(const RowVisitor& visit) const;
+  void for_each_row(const EdgeRowVisitor& visit) const;
   /// Calls `visit(a, b)` with a < b, in row order.
   template <class Visitor>
   void for_each_edge(Visitor visit) const {

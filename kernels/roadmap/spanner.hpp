@@ -12,9 +12,9 @@
 namespace prm {
 
 /// Receives a node and its neighbours of higher index, ascending.
-using RowVisitor = std::function<void(std::int32_t node, std::span<const std::int32_t> later)>;
+using EdgeRowVisitor = std::function<void(std::int32_t node, std::span<const std::int32_t> later)>;
 /// Goes through all rows of a roadmap's edges, which may be too many to hold.
-using EdgeRows = std::function<void(const RowVisitor& visit)>;
+using EdgeRows = std::function<void(const EdgeRowVisitor& visit)>;
 
 /// Some of a roadmap's edges, which connect the same nodes as all of them do.
 struct Spanner {

@@ -73,6 +73,8 @@ void PathFinder::choose_vertices(const Monitor& monitor) {
   const BitGridView blocked = checker_->blocked().view();
   const WeightMetric metric = WeightMetric::of(blocked.extent, metric_.cell_m);
   const bool shortest = effort_ == Effort::kShortest;
+  // Even with all corners, one turn beside them may do for two.
+  if (shortest) shortening_rounds_ = kRoundsOnGrid;
   if (blocked.extent.nz == 1) {
     graph_.emplace(*checker_, metric, all_corners(blocked, memory_, monitor), memory_);
     degree_ = graph_->estimated_degree();
@@ -86,7 +88,7 @@ void PathFinder::choose_vertices(const Monitor& monitor) {
                                 CpuExecutor(threads_, monitor), memory_),
                  memory_);
   degree_ = graph_->size() / 32.0;
-  shortening_rounds_ = shortest ? kRoundsOnGrid : kUsualRounds;
+  if (!shortest) shortening_rounds_ = kUsualRounds;
 }
 
 template <class Search>
