@@ -29,11 +29,9 @@ class CpuWeigher : public Weigher {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::int64_t row) { return morton_key(sources[row]); });
     const auto batches = divide_up<std::int64_t>(std::ssize(order), kLanes);
-    const double fitting =
-        graph_.memory().spare_bytes() / ManySources::bytes_for(graph_.size() + 1);
-    const auto wanted = static_cast<double>(std::min<std::int64_t>(threads_.size(), batches));
-    for (auto more = std::min(fitting, wanted - searches_.size()); more >= 1 || searches_.empty();
-         --more) {
+    const double search_bytes = ManySources::bytes_for(graph_.size());
+    while (std::ssize(searches_) < std::min<std::int64_t>(threads_.size(), batches) &&
+           (searches_.empty() || search_bytes <= graph_.memory().spare_bytes())) {
       searches_.emplace_back(graph_);
     }
     std::atomic<std::int64_t> next = 0;

@@ -1,6 +1,7 @@
 """`prm matrix`, and `build --snap`."""
 
 import json
+import os
 
 import h5py
 import numpy as np
@@ -65,14 +66,16 @@ class Matrix(PrmTest):
 
     def test_the_gpu_gives_the_same_files(self):
         if not has_gpu():
+            self.assertNotIn("PRM_REQUIRE_GPU", os.environ)
             self.skipTest("there is no GPU")
         self.write("trips.csv", "10,10,90,10\n1,1,2,2\n")
         for backend in ("cpu", "cuda"):
             for command in ("matrix --points points.csv", "plan --queries trips.csv"):
                 name = f"{backend}-{command[:4]}.csv"
                 self.prm(f"{command} roadmap.h5 -o {name} --backend {backend}", env={})
+        files = self.files()
         for command in ("matr", "plan"):
-            self.assertEqual(self.files()[f"cpu-{command}.csv"], self.files()[f"cuda-{command}.csv"])
+            self.assertEqual(files[f"cpu-{command}.csv"], files[f"cuda-{command}.csv"])
 
     def test_build_snaps_a_waypoint_at_a_wall(self):
         self.write("stops.csv", "10,0\n49.6,0\n")
