@@ -23,7 +23,9 @@ prm_status prm_options_set(prm_options* options, const char* key, const char* va
     const OptionValue given{required(key, "key"), required(value, "value"), key};
     Settings trial;
     apply_option(trial, given);
-    std::erase_if(values, [&](const OptionValue& earlier) { return earlier.key == given.key; });
+    if (!adds_up(given.key)) {
+      std::erase_if(values, [&](const OptionValue& earlier) { return earlier.key == given.key; });
+    }
     values.push_back(given);
   });
 }

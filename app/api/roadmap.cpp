@@ -8,6 +8,7 @@
 #include "app/api/map.hpp"
 #include "app/api/options.hpp"
 #include "app/pipeline/build.hpp"
+#include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
 
 using namespace prm;
@@ -15,10 +16,17 @@ using namespace prm::api;
 
 namespace {
 
-BuildJob job_of(const prm_map* map, const prm_options* options) {
-  return {.map = required(map, "map")->map,
-          .settings = settings_of(options).build,
-          .map_options = map->options};
+BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* options) {
+  const Settings settings = settings_of(options);
+  BuildJob job{
+      .map = required(map, "map")->map, .settings = settings.build, .map_options = map->options};
+  if (settings.keep_out.empty()) return job;
+  job.zones = required(context, "context")
+                  ->shared->run_exclusive_with_files([&](Context& workers, const Monitor& monitor) {
+                    return add_zones(job.map, settings.keep_out, workers.threads(), monitor,
+                                     workers.settings().memory_limit);
+                  });
+  return job;
 }
 
 NodeList nodes_at(const double* positions, std::int64_t count) {
@@ -45,14 +53,14 @@ std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
 
 prm_status prm_build(prm_context* context, const prm_map* map, const prm_options* options,
                      prm_roadmap** roadmap) {
-  return created(roadmap, [&] { return build(context, job_of(map, options)); });
+  return created(roadmap, [&] { return build(context, job_of(context, map, options)); });
 }
 
 prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
                                 const prm_options* options, const double* positions, int64_t count,
                                 prm_roadmap** roadmap) {
   return created(roadmap, [&] {
-    BuildJob job = job_of(map, options);
+    BuildJob job = job_of(context, map, options);
     job.nodes = nodes_at(positions, count);
     job.map.waypoints.clear();  // They would add rows to D and N.
     return build(context, std::move(job));

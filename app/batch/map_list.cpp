@@ -37,7 +37,8 @@ Survey survey_or_nothing(Worker& worker, const fs::path& file) {
 
 }  // namespace
 
-void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor) {
+void pass_over_others(std::vector<BatchItem>& items, std::span<const std::string> zone_files,
+                      Worker& worker, const Monitor& monitor) {
   std::map<std::optional<FileId>, const char*> others;
   std::set<fs::path> strangers;
   for (const BatchItem& item : items) {
@@ -47,6 +48,10 @@ void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monit
     if (survey.is_roadmap) others[id_of(item.map)] = "a roadmap";
     const std::optional<FileId> image = id_of(survey.ros_image);
     if (image != id_of(item.map)) others[image] = "the image of a ROS map";
+  }
+  for (const std::string& file : zone_files) {
+    others[id_of(file)] = others[id_of(survey_or_nothing(worker, file).ros_image)] =
+        "a file of keep-out zones";
   }
   others.erase(std::nullopt);
   std::erase_if(items, [&](const BatchItem& item) {

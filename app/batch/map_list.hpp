@@ -28,9 +28,10 @@ struct BatchItem {
 std::vector<BatchItem> find_maps(std::span<const std::filesystem::path> sources,
                                  const std::filesystem::path& out_dir, const Monitor& monitor);
 
-/// Takes out the roadmaps, the images that a ROS YAML among the items names, and what was found in
-/// a folder but is not meant as a map.
-void pass_over_others(std::vector<BatchItem>& items, Worker& worker, const Monitor& monitor);
+/// Takes out the roadmaps, the files of zones, the images that a ROS YAML among the items names,
+/// and what was found in a folder but is not meant as a map.
+void pass_over_others(std::vector<BatchItem>& items, std::span<const std::string> zone_files,
+                      Worker& worker, const Monitor& monitor);
 
 /// Takes out the images that were found in a folder, which are no maps without a resolution.
 void pass_over_images(std::vector<BatchItem>& items, const Monitor& monitor);

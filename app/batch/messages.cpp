@@ -30,7 +30,8 @@ void carry(Channel& channel, Survey& survey) {
 }
 
 void carry(Channel& channel, DecodedMap& decoded) {
-  auto& [occupied, unknown, geometry, layout, waypoints] = decoded.map;
+  // Zones come later, from files of their own.
+  auto& [occupied, unknown, geometry, layout, waypoints, keep_out] = decoded.map;
   channel.carry_all(occupied, unknown, geometry, layout, waypoints, decoded.notes, decoded.warnings,
                     decoded.peak_bytes);
 }

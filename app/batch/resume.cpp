@@ -22,7 +22,9 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
     text +=
         key + std::visit([](const auto& value) { return fmt::format("={}\n", value); }, setting);
   }
-  return Checksum().add(std::span(text)).value();
+  Checksum checksum;
+  if (map.keep_out) checksum.add(map.keep_out->words());
+  return checksum.add(std::span(text)).value();
 }
 
 }  // namespace

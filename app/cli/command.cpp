@@ -43,6 +43,7 @@ fs::path Arguments::required_path(std::string_view key, std::string_view example
 
 std::vector<fs::path> Arguments::inputs() const {
   std::vector<fs::path> files = operands_;
+  files.insert(files.end(), settings_.keep_out.begin(), settings_.keep_out.end());
   for (const char* key :
        {"config", "waypoints", "nodes-from", "queries", "points", "targets", "map"}) {
     if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));

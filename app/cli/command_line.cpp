@@ -73,9 +73,11 @@ void gather(const CLI::App& app, std::span<const Option> options,
   for (const Option& option : options) {
     const std::vector<std::string>& texts = app.get_option(flag_of(option))->results();
     if (texts.empty()) continue;
-    values.push_back({std::string(option.key), texts.back()});
-    // CLI11 takes the next word for the value, even if that is another flag.
-    if (texts.back().starts_with("--")) values.back().refuse(option.value_name);
+    for (const std::string& text : std::span(texts).last(option.adds_up ? texts.size() : 1)) {
+      values.push_back({std::string(option.key), text});
+      // CLI11 takes the next word for the value, even if that is another flag.
+      if (text.starts_with("--")) values.back().refuse(option.value_name);
+    }
   }
 }
 

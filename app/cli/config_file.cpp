@@ -85,8 +85,9 @@ std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
       check_known(entry, commands);
       const std::optional<int> rank = rank_of(entry.section, command);
       const std::string& key = entry.value.key;
-      if (rank && std::ranges::count(keys, key) > 0 && !is_overruled(key, flags)) {
-        by_rank[*rank].push_back(entry.value);
+      if (!rank || std::ranges::count(keys, key) == 0 || is_overruled(key, flags)) continue;
+      for (const std::string& text : adds_up(key) ? entry.items : std::vector{entry.value.text}) {
+        by_rank[*rank].push_back(entry.value.part(text));
       }
     }
     for (const auto& ranked : by_rank) values.insert(values.end(), ranked.begin(), ranked.end());

@@ -6,6 +6,7 @@
 #include "io/files/output_file.hpp"
 #include "io/maps/read_nodes.hpp"
 #include "io/text/points.hpp"
+#include "io/zones/zones.hpp"
 
 namespace prm {
 namespace {
@@ -58,14 +59,22 @@ void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& moni
   }
 }
 
+std::string add_zones(Map& map, const Arguments& arguments, ThreadPool& threads,
+                      const Monitor& monitor) {
+  const Settings& settings = arguments.settings();
+  return add_zones(map, settings.keep_out, threads, monitor, settings.runtime.memory_limit);
+}
+
 BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
-                  const Arguments& arguments, const Monitor& monitor) {
+                  const Arguments& arguments, ThreadPool& threads, const Monitor& monitor) {
+  std::string zones = add_zones(map, arguments, threads, monitor);
   BuildJob job{.map = std::move(map),
                .settings = arguments.settings().build,
                .verify = arguments.flag("verify"),
                .disk_bytes = free_space_for(output),
                .map_name = map_file.string(),
-               .map_options = arguments.settings().map.as_flags()};
+               .map_options = arguments.settings().map.as_flags(),
+               .zones = std::move(zones)};
   if (const std::optional<fs::path> file = arguments.path("nodes-from")) {
     for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {
       if (!is_flag(arguments, key)) continue;

@@ -26,9 +26,14 @@ LoadedMap load_map(const std::filesystem::path& file, const Arguments& arguments
                    ThreadPool& threads, Console& console);
 void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor);
 
-/// Adds the settings and the nodes of --nodes-from to a map that has its final waypoints.
+/// Those of --keep-out. Returns what they were, for the record.
+std::string add_zones(Map& map, const Arguments& arguments, ThreadPool& threads,
+                      const Monitor& monitor);
+
+/// Adds the settings, the zones and the nodes of --nodes-from to a map that has its final
+/// waypoints.
 BuildJob make_job(Map map, const std::filesystem::path& map_file,
                   const std::filesystem::path& output, const Arguments& arguments,
-                  const Monitor& monitor);
+                  ThreadPool& threads, const Monitor& monitor);
 
 }  // namespace prm

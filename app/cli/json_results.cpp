@@ -139,7 +139,7 @@ std::string as_json(const VerifyFacts& facts) {
 }
 
 std::string as_json(const PathFacts& facts) {
-  constexpr const char* kStatuses[] = {"ok", "outside", "too_close"};
+  constexpr const char* kStatuses[] = {"ok", "outside", "too_close", "outside_altitude"};
   Json json{{"status", kStatuses[static_cast<int>(facts.check.fault)]},
             {"file", facts.file.string()},
             {"points", facts.points},
@@ -168,7 +168,8 @@ std::string as_json(const MachineFacts& facts) {
 
 std::string as_json(const Route& route) {
   if (route.status != RouteStatus::kOk) {
-    constexpr const char* kBlockers[] = {"", "obstacle", "unknown", "margin"};
+    constexpr const char* kBlockers[] = {"",       "obstacle", "unknown",
+                                         "margin", "keep_out", "altitude"};
     Json json = no_route(name_of(route.status), explain(route));
     if (route.blocker != Blocker::kNone) {
       json["blocked_by"] = kBlockers[static_cast<int>(route.blocker)];

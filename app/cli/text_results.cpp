@@ -103,10 +103,13 @@ std::string route_lengths(const RoadmapData& roadmap) {
 
 std::string blocked_end(std::string_view end, Blocker blocker) {
   const std::string_view why =
-      blocker == Blocker::kUnknown  ? "in unknown space; build with --unknown free"
-      : blocker == Blocker::kMargin ? "in the robot's margin around an obstacle; build with a "
-                                      "smaller --robot-radius"
-                                    : "in an obstacle; choose another point";
+      blocker == Blocker::kZone ? "in a keep-out zone; choose another point"
+      : blocker == Blocker::kAltitude
+          ? "outside --altitude, or in a cell whose centre does; choose another height"
+      : blocker == Blocker::kUnknown ? "in unknown space; build with --unknown free"
+      : blocker == Blocker::kMargin  ? "in the robot's margin around an obstacle; build with a "
+                                       "smaller --robot-radius"
+                                     : "in an obstacle; choose another point";
   return fmt::format("the {} lies {}, or move it to a free cell with --snap METRES", end, why);
 }
 

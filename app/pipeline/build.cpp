@@ -25,10 +25,22 @@ ResourceRequest request_of(const BuildJob& job, const Map& map) {
           job.nodes ? std::optional(std::ssize(job.nodes->points)) : std::nullopt};
 }
 
-std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job, const char* advice) {
+std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job,
+                              std::string_view advice) {
   const std::int64_t cells = blocked.extent().cells() - blocked.count();
   if (cells > 0) return cells;
   throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job.map_name, advice));
+}
+
+std::string advice_without_room(const Map& map, const RobotModel& robot) {
+  if (!robot.altitude.is_bounded()) {
+    return fmt::format("the robot's margin blocks them all, so lower --robot-radius{}",
+                       robot.continuous ? "" : " or use --continuous");
+  }
+  return fmt::format(
+      "widen --altitude{}: it bounds the world's z, and the cells' centres lie from {:g} to {:g} m",
+      robot.has_margin() ? " or lower --robot-radius" : "", map.geometry.centre({}).z,
+      map.geometry.centre({0, 0, map.extent().nz - 1}).z);
 }
 
 /// Refuses a job that cannot fit as soon as that is certain.
@@ -37,18 +49,16 @@ std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
   const RobotModel& robot = job.settings.robot;
   std::int64_t free_cells = count_free_cells(
       obstacles(map, robot), job,
-      robot.unknown_is_free || map.unknown.count() == 0
+      map.keep_out ? "check with prm render that the zones of --keep-out are not inverted"
+      : robot.unknown_is_free || map.unknown.count() == 0
           ? "check how its values are read with prm info, and --threshold or --free-value"
           : "unknown cells count as blocked unless you give --unknown free");
-  require_room_for_nodes(request_of(job, map), robot.has_margin() ? 1 : free_cells, machine.memory);
+  const bool is_narrowed = robot.has_margin() || robot.altitude.is_bounded();
+  require_room_for_nodes(request_of(job, map), is_narrowed ? 1 : free_cells, machine.memory);
   auto world = std::make_shared<CollisionWorld>(
       map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);
-  if (robot.has_margin()) {
-    free_cells = count_free_cells(
-        world->blocked(), job,
-        robot.continuous
-            ? "the robot's margin blocks them all, so lower --robot-radius"
-            : "the robot's margin blocks them all, so lower --robot-radius or use --continuous");
+  if (is_narrowed) {
+    free_cells = count_free_cells(world->blocked(), job, advice_without_room(map, robot));
     require_room_for_nodes(request_of(job, map), free_cells, machine.memory);
   }
   return world;
@@ -147,6 +157,7 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
 SettingsRecord BuildJob::record() const {
   SettingsRecord stored = settings.record();
   if (!map_options.empty()) stored["map_options"] = map_options;
+  if (!zones.empty()) stored["keep_out"] = zones;
   if (settings.snap_m > 0) {
     Checksum given;
     for (const Waypoint& waypoint : map.waypoints) given.add(std::span(&waypoint.position, 1));

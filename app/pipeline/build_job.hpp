@@ -19,6 +19,7 @@ struct BuildJob {
   std::optional<std::uint64_t> disk_bytes;
   std::string map_name = "the map";  ///< For messages.
   std::string map_options;           ///< The flags that it was read with, for the record.
+  std::string zones;                 ///< What `add_zones` said of the map's, for the record.
 
   /// The settings as the roadmap stores them. With given nodes, the sampler is "given".
   SettingsRecord record() const;

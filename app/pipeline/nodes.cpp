@@ -7,6 +7,7 @@
 
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/model/blocker.hpp"
 #include "kernels/search/snap.hpp"
 
 namespace prm {
@@ -28,14 +29,22 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
     };
     const std::optional<Cell> cell = map.locate(point);
     if (!cell) throw refuse("is outside the map; give world coordinates in metres");
-    if (map.occupied.test(*cell)) throw refuse("is blocked by an obstacle; move or remove it");
-    if (map.unknown.test(*cell) && !robot.unknown_is_free) {
-      throw refuse("is blocked, in unknown space; move it, or use --unknown free");
-    }
-    if (blocked.test(*cell)) {
-      throw refuse(
-          fmt::format("is blocked by the robot's margin; move it, {}or lower --robot-radius",
-                      robot.continuous ? "" : "use --continuous, "));
+    switch (blocked.test(*cell) ? blocker_at(map.geometry.centre(*cell), map, robot)
+                                : Blocker::kNone) {
+      case Blocker::kObstacle:
+        throw refuse("is blocked by an obstacle; move or remove it");
+      case Blocker::kUnknown:
+        throw refuse("is blocked, in unknown space; move it, or use --unknown free");
+      case Blocker::kMargin:
+        throw refuse(
+            fmt::format("is blocked by the robot's margin; move it, {}or lower --robot-radius",
+                        robot.continuous ? "" : "use --continuous, "));
+      case Blocker::kZone:
+        throw refuse("is blocked by a keep-out zone; move or remove it");
+      case Blocker::kAltitude:
+        throw refuse("is blocked, in a cell whose centre is outside --altitude; move or remove it");
+      case Blocker::kNone:
+        break;
     }
     if (taken.test(*cell)) {
       const std::size_t twin = std::ranges::find(cells, *cell) - cells.begin();
@@ -48,6 +57,7 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
 }
 
 bool is_blocked(Point point, Cell cell, const CollisionWorld& world) {
+  if (!world.altitude().allows(point.z)) return true;
   const Lattice* centres = world.centres();
   if (centres == nullptr) return world.blocked().test(cell);
   return !centres->space().is_legal(centres->space().from_world(point));

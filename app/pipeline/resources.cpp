@@ -76,7 +76,7 @@ double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
   if (job.settings.connect.kind == Connect::Kind::kNearest) {
     per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
   }
-  return kGridCopies * grid_bytes(job) + runs(job) * per_run;
+  return (kGridCopies + (job.map.keep_out ? 1 : 0)) * grid_bytes(job) + runs(job) * per_run;
 }
 
 /// The entries of a graph that are known beforehand: a node tries K pairs, and others add a third.

@@ -29,7 +29,8 @@ class Connections {
   bool join(Point start, Point goal) {
     const std::optional<Cell> a = map_.locate(start);
     const std::optional<Cell> b = map_.locate(goal);
-    if (!a || !b) return false;
+    if (!a || !b || !world_.altitude().allows(start.z) || !world_.altitude().allows(goal.z))
+      return false;
     if (world_.centres() != nullptr) return join(world_.centres()->space(), start, goal);
     if (world_.blocked().test(*a) || world_.blocked().test(*b)) return false;
     if (!regions_) regions_.emplace(world_.blocked().view(), monitor_);
@@ -174,6 +175,7 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
       for (std::size_t i = 0; i < points.size(); ++i) {
         const std::optional<Cell> cell = roadmap.map.locate(points[i]);
         if (!cell) fail("leaves the map");
+        if (!world_->altitude().allows(points[i].z)) fail("leaves the altitude");
         const auto number = static_cast<std::int32_t>(cells.size());
         cells.push_back(*cell);
         if (i == 0) continue;

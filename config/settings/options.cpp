@@ -42,6 +42,12 @@ double parse_positive(const OptionValue& value) {
   return number;
 }
 
+Altitude parse_altitude(const OptionValue& value) {
+  const std::vector<double> bounds = value.numbers({2}, "MIN,MAX");
+  if (bounds[0] > bounds[1]) value.refuse("MIN,MAX with the lower first");
+  return {bounds[0], bounds[1]};
+}
+
 void apply_presets(Settings& settings, const OptionValue& names) {
   for (const OptionValue& name : names.split(',')) {
     for (const OptionValue& value : preset_values(name)) apply_option(settings, value);
@@ -75,6 +81,13 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) {
        s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
      }},
+    {"keep-out", "FILE", "Zones to avoid: a mask or GeoJSON polygons; may be repeated", kRobotGroup,
+     [](Settings& s, Value v) {
+       if (v.text.empty()) v.refuse("a file's name");
+       s.keep_out.push_back(v.text);
+     }, true},
+    {"altitude", "MIN,MAX", "Keep the robot's centre between these heights", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.altitude = parse_altitude(v); }},
 
     {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, jetson", kRoadmapGroup,
      apply_presets},
@@ -133,6 +146,10 @@ constexpr Option kOptions[] = {
 
 std::span<const Option> setting_options() {
   return kOptions;
+}
+
+bool adds_up(std::string_view key) {
+  return std::ranges::any_of(kOptions, [&](const Option& o) { return o.adds_up && o.key == key; });
 }
 
 void apply_option(Settings& settings, const OptionValue& value) {

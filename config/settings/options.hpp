@@ -15,6 +15,7 @@ struct Settings {
   BuildSettings build;
   RouteStyle route;
   RuntimeSettings runtime;
+  std::vector<std::string> keep_out;  ///< Files of zones.
 };
 
 /// A flag of the command line, which is also a key of a config file.
@@ -25,6 +26,8 @@ struct Option {
   std::string_view group = "Options";
   /// Null for an option that only a command of the executable knows.
   void (*apply)(Settings& settings, const OptionValue& value) = nullptr;
+  /// Every value that is given counts, not only the last.
+  bool adds_up = false;
 };
 
 inline constexpr std::string_view kMapGroup = "Reading the map";
@@ -35,6 +38,9 @@ inline constexpr std::string_view kMachineGroup = "The machine";
 
 /// The options that make up Settings.
 std::span<const Option> setting_options();
+
+/// Whether that is the key of an option whose values add up.
+bool adds_up(std::string_view key);
 
 /// Changes one setting; the key `preset` applies all the values of the presets that it names.
 /// Throws kUsage or kLimit for a wrong value, and suggests the nearest key for an unknown one.

@@ -90,6 +90,9 @@ SettingsRecord BuildSettings::record() const {
   if (robot.continuous) record["continuous"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
   if (snap_m > 0) record["snap"] = snap_m;
+  if (robot.altitude.is_bounded()) {
+    record["altitude"] = fmt::format("{},{}", robot.altitude.min_m, robot.altitude.max_m);
+  }
   return record;
 }
 

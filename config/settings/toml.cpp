@@ -101,6 +101,9 @@ std::vector<ConfigEntry> parse_toml(std::string_view text, std::string_view sour
       const std::string key = path.substr(dot + 1);
       ConfigEntry entry{dot == std::string::npos ? "" : path.substr(0, dot),
                         {key, text_of(value), fmt::format("{}: {}", place, key)}};
+      for (const toml::value& item : value.is_array() ? value.as_array() : toml::array(1, value)) {
+        entry.items.push_back(text_of(item));
+      }
       std::ranges::replace(entry.value.key, '_', '-');
       if (std::ranges::any_of(entries, [&](const ConfigEntry& other) {
             return other.section == entry.section && other.value.key == entry.value.key;

@@ -11,6 +11,7 @@ namespace prm {
 struct ConfigEntry {
   std::string section;  ///< Empty at the top of the file.
   OptionValue value;    ///< An array's items are joined by commas, as on the command line.
+  std::vector<std::string> items;  ///< Of an array, apart; otherwise the one value.
 };
 
 /// The keys of a TOML text in UTF-8, in order, with `_` in a key read as `-`. `source` names the

@@ -93,6 +93,9 @@ std::vector<LegendEntry> legend_of(const TopView& view, const PictureOptions& op
         palette::kObstacle));
   }
   if (view.shows_unknown()) legend.push_back(symbols::area_entry("unknown", palette::kUnknown));
+  if (view.shows_zones()) {
+    legend.push_back(symbols::area_entry("keep-out zone", palette::in_zone(palette::kPaper)));
+  }
   if (view.shows_margin()) legend.push_back(symbols::area_entry("margin", palette::kMargin));
   legend.insert(legend.end(), overlay.legend.begin(), overlay.legend.end());
   if (std::ranges::count(overlay.waypoint_reached, false) > 0) {
@@ -152,6 +155,12 @@ void draw(const Map& map, const RobotModel& robot, const BitGrid& blocked, const
   write_png(figure.canvas(), output, monitor);
 }
 
+/// The altitude is left out, or its layers would be drawn as margin.
+BitGrid with_margin(const Map& map, RobotModel robot, ThreadPool& threads, const Monitor& monitor) {
+  robot.altitude = {};
+  return blocked_cells(map, robot, threads, monitor);
+}
+
 void check_request(const Map& map, const std::filesystem::path& output,
                    const PictureOptions& options) {
   check_picture(output, options);
@@ -179,7 +188,7 @@ void render_map(const Map& map, const RobotModel& robot, const std::filesystem::
                 const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   check_request(map, output, options);
   const Overlay overlay{.waypoint_reached = std::vector<bool>(map.waypoints.size(), true)};
-  draw(map, robot, blocked_cells(map, robot, threads, monitor), overlay, output, options, threads,
+  draw(map, robot, with_margin(map, robot, threads, monitor), overlay, output, options, threads,
        monitor);
 }
 
@@ -188,7 +197,7 @@ void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     ThreadPool& threads, const Monitor& monitor) {
   const Map& map = roadmap.map;
   check_request(map, output, options);
-  const BitGrid blocked = blocked_cells(map, roadmap.robot, threads, monitor);
+  const BitGrid blocked = with_margin(map, roadmap.robot, threads, monitor);
   Overlay overlay{.is_planned = !planned.empty(),
                   .waypoint_reached = std::vector<bool>(map.waypoints.size())};
   for (const std::int32_t stop : roadmap.routes.tour) overlay.waypoint_reached[stop] = true;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/render/palette.hpp"
 #include "kernels/base/bits.hpp"
 
 namespace prm {
@@ -67,7 +66,9 @@ bool is_indoors(const Map& map, std::int32_t low, std::int32_t high, const Monit
 
 TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked,
                  std::optional<std::int32_t> layer, const Monitor& monitor)
-    : width_(map.extent().nx), shades_(std::int64_t{width_} * map.extent().ny, kFree) {
+    : width_(map.extent().nx),
+      shades_(std::int64_t{width_} * map.extent().ny, kFree),
+      zones_({width_, map.extent().ny, 1}) {
   const std::int32_t low = layer.value_or(0);
   const std::int32_t high = layer ? low + 1 : map.extent().nz;
   const std::int32_t layers = high - low;
@@ -89,6 +90,10 @@ TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked
         robot.unknown_is_free ? columns.any([&](int z) { return ~columns.word(map.occupied, z); })
                               : with_free;
     const std::uint64_t passable = columns.any([&](int z) { return ~columns.word(blocked, z); });
+    const std::uint64_t zoned =
+        map.keep_out ? columns.any([&](int z) { return columns.word(*map.keep_out, z); }) : 0;
+    zones_.words()[zones_.view().word_index(columns.first)] = zoned;
+    shows_zones_ |= zoned != 0;
 
     std::uint64_t in_sight = indoors ? ~with_free : undecided;
     for (std::int32_t z = high - 1; z >= low; --z) {
@@ -97,7 +102,7 @@ TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked
       if (decide(in_sight & columns.word(map.occupied, z), shade)) top_ = std::max(top_, height);
       in_sight |= columns.free(z);
       // Halfway down, so that the margin hides a floor but not a tall building.
-      if (z == low + layers / 2) shows_margin_ |= decide(open & ~passable, kMargin);
+      if (z == low + layers / 2) shows_margin_ |= decide(open & ~passable & ~zoned, kMargin);
     }
     shows_unknown_ |= decide(~with_free, kUnknown);
   });

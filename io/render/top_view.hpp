@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/render/canvas.hpp"
+#include "io/render/palette.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
@@ -13,7 +13,8 @@ namespace prm {
 
 /// What each column of cells shows from above: its highest obstacle, else free or unknown space.
 /// The robot's margin shows where it closes a column that is not mostly obstacle. Where much of a
-/// map's free space has a roof, the view starts below the roof.
+/// map's free space has a roof, the view starts below the roof. A keep-out zone at any height tints
+/// its columns.
 class TopView {
  public:
   /// `blocked` holds the cells that the robot may not enter. With a layer, only that is looked at.
@@ -21,12 +22,14 @@ class TopView {
           std::optional<std::int32_t> layer, const Monitor& monitor);
 
   Colour colour(std::int32_t x, std::int32_t y) const {
-    return colours_[shades_[std::int64_t{y} * width_ + x]];
+    const Colour under = colours_[shades_[std::int64_t{y} * width_ + x]];
+    return shows_zones_ && zones_.test({x, y}) ? palette::in_zone(under) : under;
   }
 
   bool shows_obstacles() const { return top_ > 0; }
   bool shows_unknown() const { return shows_unknown_; }
   bool shows_margin() const { return shows_margin_; }
+  bool shows_zones() const { return shows_zones_; }
   /// The world heights of the lightest and the darkest shade, if obstacles are shaded.
   std::optional<std::array<double, 2>> heights_m() const { return heights_m_; }
 
@@ -39,10 +42,12 @@ class TopView {
 
   std::int32_t width_;
   std::vector<std::uint8_t> shades_;
+  BitGrid zones_;
   std::array<Colour, 256> colours_;
   std::int32_t top_ = 0;  ///< In layers, of the highest obstacle seen.
   bool shows_unknown_ = false;
   bool shows_margin_ = false;
+  bool shows_zones_ = false;
   std::optional<std::array<double, 2>> heights_m_;
 };
 

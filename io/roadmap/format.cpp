@@ -14,24 +14,19 @@ namespace {
 
 constexpr const char* kVerticalRadius = "passability_vertical_radius";
 constexpr const char* kContinuous = "passability_continuous";
-
-/// Version 1 knows only whole cells, and stored routes that turn at their centres.
-std::int64_t version_of(const Header& header) {
-  const bool has_free_routes =
-      header.settings.contains("clearance") && header.datasets.contains("/routes/points");
-  return header.robot.continuous || has_free_routes ? 2 : 1;
-}
+constexpr const char* kMinAltitude = "passability_min_altitude";
+constexpr const char* kMaxAltitude = "passability_max_altitude";
 
 /// Removes the attribute, so that only the settings are left in the end.
 template <class T>
-T take(Attributes& attributes, const std::string& name) {
+T take(Attributes& attributes, const std::string& name, bool may_be_negative = false) {
   const auto entry = attributes.extract(name);
   if (entry.empty() || !std::holds_alternative<T>(entry.mapped())) {
     damaged(fmt::format("the attribute '{}' is missing or of the wrong type", name));
   }
   const T& value = std::get<T>(entry.mapped());
   if constexpr (std::is_arithmetic_v<T>) {
-    if (!(value >= 0 && std::isfinite(value))) {
+    if (!((may_be_negative || value >= 0) && std::isfinite(value))) {
       damaged(fmt::format("the attribute '{}' is {}", name, value));
     }
   }
@@ -69,7 +64,7 @@ Attributes to_attributes(const Header& header) {
     datasets += fmt::format("{} {}\n", path, to_hex(checksum));
   }
   Attributes attributes{{"format", std::string(kName)},
-                        {"format_version", version_of(header)},
+                        {"format_version", header.version},
                         {"datasets", datasets},
                         {"map_checksum", to_hex(header.map_checksum)},
                         {"node_count", header.node_count},
@@ -83,6 +78,10 @@ Attributes to_attributes(const Header& header) {
     attributes[kVerticalRadius] = *radius;
   }
   if (header.robot.continuous) attributes[kContinuous] = std::int64_t{1};
+  if (const Altitude altitude = header.robot.altitude; altitude.is_bounded()) {
+    attributes[kMinAltitude] = altitude.min_m;
+    attributes[kMaxAltitude] = altitude.max_m;
+  }
   for (const auto& setting : header.settings) {
     if (!attributes.insert(setting).second) {
       throw Error(Failure::kRuntime,
@@ -94,8 +93,7 @@ Attributes to_attributes(const Header& header) {
 
 Header from_attributes(Attributes attributes) {
   take<std::string>(attributes, "format");
-  take<std::int64_t>(attributes, "format_version");
-  Header header;
+  Header header{.version = take<std::int64_t>(attributes, "format_version")};
   header.datasets = parse_datasets(take<std::string>(attributes, "datasets"));
   header.map_checksum = from_hex(take<std::string>(attributes, "map_checksum"));
   header.node_count = take<std::int64_t>(attributes, "node_count");
@@ -113,6 +111,10 @@ Header from_attributes(Attributes attributes) {
       attributes.contains(kContinuous) && take<std::int64_t>(attributes, kContinuous) != 0;
   if (attributes.contains("clearance"))
     attributes["clearance"] = take<double>(attributes, "clearance");
+  if (attributes.contains(kMinAltitude)) {
+    robot.altitude = {take<double>(attributes, kMinAltitude, true),
+                      take<double>(attributes, kMaxAltitude, true)};
+  }
   header.settings = std::move(attributes);
   return header;
 }

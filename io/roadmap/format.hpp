@@ -25,6 +25,7 @@ using Attributes = SettingsRecord;
 
 /// What those attributes say.
 struct Header {
+  std::int64_t version = 1;
   SettingsRecord settings;
   RobotModel robot;
   std::uint64_t map_checksum = 0;

@@ -97,6 +97,7 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
   };
   Map map{read_grid("/map/occupied"), read_grid("/map/unknown"), summary.geometry, summary.layout,
           summary.waypoints};
+  if (file.lists("/map/keep_out/changed")) map.keep_out = read_grid("/map/keep_out");
   require(map_checksum(map) == summary.map_checksum, "/map does not match the map checksum");
   return map;
 }

@@ -28,6 +28,19 @@ struct Filling {
   Checksum checksum;
 };
 
+/// Version 1 knows no zones or altitude, only whole cells, and routes that turn at their centres.
+std::int64_t version_for(const RoadmapData& roadmap) {
+  const Map& map = roadmap.map;
+  const auto allows = [&](double z) {
+    return roadmap.robot.altitude.allows(map.geometry.to_world({0, 0, z}).z);
+  };
+  const bool has_free_routes = roadmap.settings.contains("clearance") && !map.waypoints.empty();
+  return roadmap.robot.continuous || has_free_routes || map.keep_out || !allows(0) ||
+                 !allows(map.extent().nz)
+             ? 2
+             : 1;
+}
+
 }  // namespace
 
 /// HDF5 lays the file out and writes its structure. The values go straight to their places, which
@@ -85,6 +98,7 @@ class RoadmapWriter::Draft {
     write<std::uint8_t>("/map/source_reversed", reversed);
     write_grid("/map/occupied", map.occupied);
     write_grid("/map/unknown", map.unknown);
+    if (map.keep_out) write_grid("/map/keep_out", *map.keep_out);
     header_.map_checksum = map_checksum(map);
   }
 
@@ -129,6 +143,7 @@ class RoadmapWriter::Draft {
   }
 
   void write_header(const RoadmapData& roadmap) {
+    header_.version = version_for(roadmap);
     header_.settings = roadmap.settings;
     header_.robot = roadmap.robot;
     header_.node_count = std::ssize(roadmap.nodes);

@@ -10,6 +10,7 @@
 #include "io/maps/read_nodes.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/text/points.hpp"
+#include "io/zones/zones.hpp"
 
 namespace prm {
 namespace {
@@ -105,6 +106,7 @@ void refuse_to_replace_source(const RoadmapData& roadmap, const fs::path& output
   };
   const Monitor silent{monitor.cancel};
   if (may_hold_map(output, roadmap, silent)) refuse("map");
+  if (may_hold_zones(output, text_setting(roadmap, "keep_out"), silent)) refuse("keep-out zones");
   if (holds_waypoints(output, roadmap.map, silent)) refuse("waypoints");
   if (holds_nodes(output, roadmap, silent)) refuse("nodes");
 }

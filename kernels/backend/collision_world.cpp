@@ -10,6 +10,7 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
                                std::shared_ptr<Backend> backend, ThreadPool& threads,
                                const Monitor& monitor, double spare_bytes)
     : has_true_margin_(robot.continuous && robot.has_margin()),
+      altitude_(robot.altitude),
       resolution_(map.geometry.resolution()),
       threads_(threads),
       spare_bytes_(spare_bytes) {
@@ -18,13 +19,19 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
     centres_ = std::make_shared<Lattice>(FreeSpace(map, robot, monitor), Lattice::Spacing::kCentres,
                                          threads, monitor);
     blocked_ = centres_->blocked();
-  } else if (robot.has_margin()) {
-    backend_ = std::move(backend);
-    scene_ = backend_->load(obstacles(map, robot), resolution_, monitor);
-    blocked_ = std::make_shared<BitGrid>(scene_->inflate(robot, monitor));
-  } else {
-    blocked_ = std::make_shared<BitGrid>(obstacles(map, robot));
+    return;
   }
+  BitGrid blocked = obstacles(map, robot);
+  if (robot.has_margin()) {
+    backend_ = std::move(backend);
+    scene_ = backend_->load(blocked, resolution_, monitor);
+    blocked = scene_->inflate(robot, monitor);
+  }
+  if (altitude_.is_bounded()) {
+    altitude_.block_other_layers(blocked, map.geometry);
+    scene_.reset();
+  }
+  blocked_ = std::make_shared<BitGrid>(std::move(blocked));
 }
 
 Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {

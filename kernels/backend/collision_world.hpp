@@ -23,6 +23,8 @@ class CollisionWorld {
 
   /// For a continuous robot, those whose centres are not legal.
   const BitGrid& blocked() const { return *blocked_; }
+  /// It blocks whole layers, and any point outside it.
+  Altitude altitude() const { return altitude_; }
   /// The cells' centres. Null unless the robot is continuous.
   const Lattice* centres() const { return centres_.get(); }
   /// One thread at a time may use it, as for the back end itself.
@@ -38,6 +40,7 @@ class CollisionWorld {
   std::shared_ptr<const BitGrid> blocked_;
   std::shared_ptr<const Lattice> centres_;
   bool has_true_margin_;
+  Altitude altitude_;
   Point resolution_;
   ThreadPool& threads_;
   double spare_bytes_;

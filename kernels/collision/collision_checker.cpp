@@ -18,6 +18,7 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
     inflate(executor, grid.words().data(), grid.extent(),
             Margin::of(robot, map.geometry.resolution()));
   }
+  robot.altitude.block_other_layers(grid, map.geometry);
   return grid;
 }
 

@@ -13,9 +13,15 @@ Vec as_vec(Point p) {
   return {p.x, p.y, p.z};
 }
 
-Bounds interior_of(Extent extent, Vec cell_m) {
-  const Vec inset = kInsideBorder * cell_m;
-  return {inset, cell_m * Vec{1.0 * extent.nx, 1.0 * extent.ny, 1.0 * extent.nz} - inset};
+Bounds interior_of(const Map& map, Altitude altitude) {
+  const auto [nx, ny, nz] = map.extent();
+  const Vec cell_m = as_vec(map.geometry.resolution());
+  const Vec low = kInsideBorder * cell_m;
+  const Vec high = cell_m * Vec{1.0 * nx, 1.0 * ny, 1.0 * nz} - low;
+  const auto height = [&](double z) {
+    return std::clamp(z - map.geometry.origin().z, low.z, high.z);
+  };
+  return {{low.x, low.y, height(altitude.min_m)}, {high.x, high.y, height(altitude.max_m)}};
 }
 
 /// Seen from above, the strip of cells around a segment: a test that is far cheaper than a
@@ -64,8 +70,9 @@ class Strip {
 FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor)
     : obstacles_(std::make_shared<BoxTree>(prm::obstacles(map, robot), monitor)),
       geometry_(map.geometry),
+      altitude_(robot.altitude),
       cell_m_(as_vec(map.geometry.resolution())),
-      interior_(interior_of(map.extent(), cell_m_)),
+      interior_(interior_of(map, altitude_)),
       radius_m_(robot.robot_radius_m),
       vertical_radius_m_(is_flat() ? radius_m_ : robot.vertical_radius_m.value_or(radius_m_)),
       ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
@@ -142,6 +149,8 @@ PathCheck FreeSpace::check(std::span<const Point> path, const Monitor& monitor) 
     for (const std::size_t end : {result.point, next}) {
       if (!geometry_.locate(path[end], extent()))
         return {PathCheck::Fault::kOutside, end, result.clearance_m};
+      if (!altitude_.allows(path[end].z))
+        return {PathCheck::Fault::kAltitude, end, result.clearance_m};
     }
     const double rounding_m = 4 * std::numeric_limits<double>::epsilon() * norm(as_vec(path[next]));
     if (!is_legal(line[result.point], line[next], -std::min(rounding_m, ball_.radius / 2))) {

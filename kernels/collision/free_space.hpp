@@ -32,8 +32,10 @@ class FreeSpace {
   Vec cell_m() const { return cell_m_; }
   /// A cell's shortest side, of those along which the robot moves.
   double finest_m() const;
-  /// Where turns may lie: so far inside the map that no rounding puts them outside.
+  /// Where turns may lie: so far inside the map that no rounding puts them outside, and within
+  /// the robot's altitude.
   const Bounds& interior() const { return interior_; }
+  void block_other_altitudes(BitGrid& grid) const { altitude_.block_other_layers(grid, geometry_); }
 
   Vec centre(Cell c) const { return cell_m_ * Vec{c.x + 0.5, c.y + 0.5, c.z + 0.5}; }
   Vec from_world(Point point) const;
@@ -42,7 +44,7 @@ class FreeSpace {
   /// The ends are given, so that they come back to the bit.
   std::vector<Point> to_world(const Polyline& line, Point start, Point goal) const;
 
-  /// These mind the obstacles alone, not the map's border.
+  /// These mind the obstacles alone, not the map's border or the altitude.
   bool is_legal(Vec place) const { return is_legal(place, place); }
   /// With `spare_m`, so is every place that near to the segment.
   bool is_legal(Vec a, Vec b, double spare_m = 0) const;
@@ -61,6 +63,7 @@ class FreeSpace {
 
   std::shared_ptr<const BoxTree> obstacles_;
   Geometry geometry_;
+  Altitude altitude_;
   Vec cell_m_;
   Bounds interior_;
   double radius_m_;

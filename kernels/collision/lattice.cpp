@@ -42,6 +42,7 @@ Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
       }
     }
   }
+  space.block_other_altitudes(grid);
   blocked_ = std::make_shared<BitGrid>(std::move(grid));
 }
 

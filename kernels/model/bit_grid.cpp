@@ -6,6 +6,13 @@
 
 namespace prm {
 
+void BitGrid::set_run(Cell first, std::int32_t end_x) {
+  for (Cell at = first; at.x < end_x; at.x = (at.x | 63) + 1) {
+    const int bits = std::min(end_x - at.x, 64);
+    words_[view().word_index(at)] |= ~std::uint64_t{0} >> (64 - bits) << (at.x & 63);
+  }
+}
+
 std::int64_t BitGrid::count() const {
   std::int64_t total = 0;
   for (const std::uint64_t word : words_) total += std::popcount(word);

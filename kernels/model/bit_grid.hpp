@@ -43,6 +43,8 @@ class BitGrid {
   bool test(Cell c) const { return view().test(c); }
   void set(Cell c) { words_[view().word_index(c)] |= std::uint64_t{1} << (c.x & 63); }
   void reset(Cell c) { words_[view().word_index(c)] &= ~(std::uint64_t{1} << (c.x & 63)); }
+  /// Sets the cells of a row from `first` up to, but without, `end_x`.
+  void set_run(Cell first, std::int32_t end_x);
   std::int64_t count() const;
 
   BitGrid& operator|=(const BitGrid& other);

@@ -23,9 +23,18 @@ Cell SourceLayout::cell(std::int64_t index, Extent extent) const {
   return {at[0], at[1], at[2]};
 }
 
+void Altitude::block_other_layers(BitGrid& grid, const Geometry& geometry) const {
+  const auto [nx, ny, nz] = grid.extent();
+  for (std::int32_t z = 0; z < nz; ++z) {
+    if (allows(geometry.centre({0, 0, z}).z)) continue;
+    for (std::int32_t y = 0; y < ny; ++y) grid.set_run({0, y, z}, nx);
+  }
+}
+
 BitGrid obstacles(const Map& map, const RobotModel& robot) {
   BitGrid result = map.occupied;
   if (!robot.unknown_is_free) result |= map.unknown;
+  if (map.keep_out) result |= *map.keep_out;
   return result;
 }
 

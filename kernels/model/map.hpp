@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,18 +32,36 @@ struct SourceLayout {
   friend bool operator==(const SourceLayout&, const SourceLayout&) = default;
 };
 
-/// A map as read. Both grids have the same extent, and no cell is in both.
+/// A map as read. All grids have the same extent, and no cell is both occupied and unknown.
 struct Map {
   BitGrid occupied;
   BitGrid unknown;
   Geometry geometry;
   SourceLayout layout;
   std::vector<Waypoint> waypoints;
+  /// The cells that keep-out zones overlap, whatever else they are. Absent if there are none.
+  std::optional<BitGrid> keep_out;
 
+  bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
   std::optional<Cell> locate(Point world) const { return geometry.locate(world, extent()); }
 
   friend bool operator==(const Map&, const Map&) = default;
+};
+
+/// Bounds on the world z of the robot's centre. No margin is added to them.
+struct Altitude {
+  static constexpr double kRoundingM = 1e-9;
+
+  double min_m = -std::numeric_limits<double>::infinity();
+  double max_m = std::numeric_limits<double>::infinity();
+
+  bool allows(double z_m) const { return z_m >= min_m - kRoundingM && z_m <= max_m + kRoundingM; }
+  bool is_bounded() const { return *this != Altitude{}; }
+  /// Sets the layers of the grid whose centres it does not allow.
+  void block_other_layers(BitGrid& grid, const Geometry& geometry) const;
+
+  friend bool operator==(Altitude, Altitude) = default;
 };
 
 /// Which cells of a map the robot may not enter.
@@ -53,12 +72,14 @@ struct RobotModel {
   std::optional<double> vertical_radius_m;
   /// The robot keeps its true size, and routes turn anywhere. Otherwise whole cells are blocked.
   bool continuous = false;
+  Altitude altitude;
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
   friend bool operator==(const RobotModel&, const RobotModel&) = default;
 };
 
-/// The occupied cells, and the unknown ones unless they count as free. No margin yet.
+/// The occupied cells, the keep-out zones, and the unknown cells unless they count as free. No
+/// margin yet.
 BitGrid obstacles(const Map& map, const RobotModel& robot);
 
 }  // namespace prm

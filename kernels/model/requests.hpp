@@ -24,7 +24,8 @@ struct Sampling {
 
 /// Which pairs of nodes a graph tries.
 struct Connect {
-  enum class Kind { kAll, kNearest, kRadius, kAuto };
+  /// kLanes chooses the nodes too, in place of a sampler.
+  enum class Kind { kAll, kNearest, kRadius, kAuto, kLanes };
 
   Kind kind = Kind::kAll;
   std::int32_t neighbours = 0;

@@ -36,7 +36,7 @@ constexpr std::string_view name_of(RouteStatus status) {
 }
 
 /// What keeps the robot out of a cell.
-enum class Blocker { kNone, kObstacle, kUnknown, kMargin };
+enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude };
 
 inline constexpr std::string_view kRoundingAdvice =
     "the radius is rounded up to whole cells unless you build with --continuous";
@@ -82,10 +82,10 @@ struct RouteStyle {
 
 /// The verdict on a route from anywhere.
 struct PathCheck {
-  enum class Fault { kNone, kOutside, kTooClose };
+  enum class Fault { kNone, kOutside, kTooClose, kAltitude };
 
   Fault fault = Fault::kNone;
-  /// Of the first fault, from 0: the point outside the map, or the start of the close segment.
+  /// Of the first fault, from 0: the point that is outside, or the start of the close segment.
   std::size_t point = 0;
   double clearance_m = 0;
 };

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/model/blocker.hpp"
 #include "kernels/search/path_finder.hpp"
 #include "kernels/search/snap.hpp"
 
@@ -65,10 +66,8 @@ Planner::Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked
 Planner::~Planner() = default;
 
 Blocker Planner::blocker(Point point) const {
-  const Cell cell = *map_.locate(point);
-  if (end_at(point, cell)) return Blocker::kNone;
-  if (!robot_.unknown_is_free && map_.unknown.test(cell)) return Blocker::kUnknown;
-  return robot_.has_margin() && !map_.occupied.test(cell) ? Blocker::kMargin : Blocker::kObstacle;
+  const bool is_usable = robot_.altitude.allows(point.z) && end_at(point, *map_.locate(point));
+  return is_usable ? Blocker::kNone : blocker_at(point, map_, robot_);
 }
 
 std::optional<RouteEnd> Planner::end_at(Point point, Cell cell) const {
@@ -82,7 +81,8 @@ std::optional<RouteEnd> Planner::place(Point point, double snap_m, const Monitor
   require_usable(point, snap_m);
   const std::optional<Cell> cell = map_.locate(point);
   if (!cell) return std::nullopt;
-  if (std::optional<RouteEnd> end = end_at(point, *cell)) return end;
+  if (std::optional<RouteEnd> end = end_at(point, *cell); end && robot_.altitude.allows(point.z))
+    return end;
   const std::optional<Cell> free = snap_to_free_cell(map_, blocked_, point, snap_m, monitor);
   if (!free) return std::nullopt;
   std::optional<RouteEnd> end = end_at(map_.geometry.centre(*free), *free);

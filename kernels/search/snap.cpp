@@ -94,6 +94,7 @@ std::optional<Cell> snap_to_free_cell(const Map& map, const BitGrid& blocked, Po
   }
   return nearest_free(map, blocked, point, reach_m, monitor, [&](Cell to) {
     return !plain_walk_collides(home, to, [&, outside = false](Cell cell) mutable {
+      if (map.in_zone(cell) && !map.in_zone(home)) return true;
       if (map.occupied.test(cell)) return outside || away_m(cell) > depth_m;
       outside = true;
       return false;

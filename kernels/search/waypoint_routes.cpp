@@ -107,6 +107,10 @@ std::string why_unreachable(const Planner& planner, Point point, std::size_t fir
       return "lies in unknown space";
     case Blocker::kMargin:
       return "lies within the robot's radius of an obstacle" + advice;
+    case Blocker::kZone:
+      return "lies in a keep-out zone";
+    case Blocker::kAltitude:
+      return "lies outside --altitude, or in a cell whose centre does";
     case Blocker::kNone:
       break;
   }

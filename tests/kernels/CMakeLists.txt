@@ -7,7 +7,8 @@ prm_add_test(kernels SOURCES
   matrices_test.cpp
   neighbours_test.cpp
   sampling_test.cpp
-  true_margin_test.cpp)
+  true_margin_test.cpp
+  zone_test.cpp)
 if(PRM_HAS_CUDA)
   target_sources(kernels_test PRIVATE soak_test.cu)
 endif()

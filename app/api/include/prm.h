@@ -44,7 +44,8 @@ PRM_API const char* prm_last_error(void);
 typedef struct prm_options prm_options;
 
 PRM_API prm_status prm_options_create(prm_options** options);
-/* As on the command line: ("nodes", "500"), ("connect", "knn:16"), ("preset", "shortest"). */
+/* As on the command line: ("nodes", "500"), ("connect", "knn:16"), ("preset", "shortest").
+ * A value replaces the key's last, but each "keep-out" adds a file of zones. */
 PRM_API prm_status prm_options_set(prm_options* options, const char* key, const char* value);
 PRM_API void prm_options_destroy(prm_options* options);
 

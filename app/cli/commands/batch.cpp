@@ -39,12 +39,13 @@ double timeout_of(const Arguments& arguments) {
 
 /// These are read once per map, so a pipe will not do, and a wrong name would fail every map.
 void check_shared_inputs(const Arguments& arguments) {
-  for (const char* key : {"waypoints", "nodes-from"}) {
-    const std::optional<fs::path> file = arguments.path(key);
-    if (std::error_code ignored; !file || fs::is_regular_file(*file, ignored)) continue;
+  const auto check = [](const char* key, const std::optional<fs::path>& file) {
+    if (std::error_code ignored; !file || fs::is_regular_file(*file, ignored)) return;
     throw Error(Failure::kInput, fmt::format("{}: --{} needs a file that exists and is no pipe",
                                              file->string(), key));
-  }
+  };
+  for (const char* key : {"waypoints", "nodes-from"}) check(key, arguments.path(key));
+  for (const std::string& file : arguments.settings().keep_out) check("keep-out", file);
 }
 
 /// The whole list, which every shard must see alike.
@@ -52,7 +53,7 @@ std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out
                                  double timeout_s, const Monitor& monitor) {
   std::vector<BatchItem> items = find_maps(arguments.operands(), out_dir, monitor);
   Worker worker({.timeout_s = timeout_s, .check = [&] { monitor.check(); }});
-  pass_over_others(items, worker, monitor);
+  pass_over_others(items, arguments.settings().keep_out, worker, monitor);
   if (arguments.settings().map.resolution.empty()) pass_over_images(items, monitor);
   if (items.empty()) {
     throw Error(Failure::kInput,
@@ -85,7 +86,7 @@ Outcome run(const Arguments& arguments, Console& console) {
   Profile total;
   const auto job_for = [&](Map map, const BatchItem& item, const Monitor& of_map) {
     replace_waypoints(map, arguments, of_map);
-    return make_job(std::move(map), item.map, item.output, arguments, of_map);
+    return make_job(std::move(map), item.map, item.output, arguments, context.threads(), of_map);
   };
   const auto on_done = [&](const MapRecord& record) {
     report.add(report_line(record, arguments.flag("profile")));

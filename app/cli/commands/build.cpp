@@ -25,7 +25,8 @@ Outcome run(const Arguments& arguments, Console& console) {
     map = load_map(map_file, arguments, context.threads(), console).map;
     timer.set_size(map.extent().cells());
   }
-  BuildJob job = make_job(std::move(map), map_file, output, arguments, console.monitor());
+  BuildJob job =
+      make_job(std::move(map), map_file, output, arguments, context.threads(), console.monitor());
   RoadmapWriter writer(output, console.monitor());
   BuildFacts facts{map_file, output,
                    build_roadmap(context, std::move(job), writer, console.monitor())};

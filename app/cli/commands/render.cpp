@@ -37,8 +37,9 @@ Outcome run(const Arguments& arguments, Console& console) {
     refuse_to_replace_source(roadmap, output, console.monitor());
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
-    render_map(load_map(file, arguments, threads, console).map, arguments.settings().build.robot,
-               output, options, threads, console.monitor());
+    Map map = load_map(file, arguments, threads, console).map;
+    add_zones(map, arguments, threads, console.monitor());
+    render_map(map, arguments.settings().build.robot, output, options, threads, console.monitor());
   }
   summarise(PictureFacts{output}, arguments, console);
   return Outcome::kDone;

@@ -17,6 +17,10 @@ std::string describe_fault(const PathFacts& facts, const PathTable& path,
   if (facts.check.fault == PathCheck::Fault::kOutside) {
     return place + ": the point lies outside the map; `prm info` shows its origin and size";
   }
+  if (facts.check.fault == PathCheck::Fault::kAltitude) {
+    return fmt::format("{}: the point lies outside the roadmap's --altitude of {} to {} m", place,
+                       roadmap.robot.altitude.min_m, roadmap.robot.altitude.max_m);
+  }
   return fmt::format(
       "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "
       "radius {} m",

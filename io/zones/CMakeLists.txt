@@ -1,0 +1,1 @@
+target_sources(prm_io PRIVATE geojson_zones.cpp zones.cpp)

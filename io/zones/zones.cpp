@@ -1,0 +1,101 @@
+#include "io/zones/zones.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/files/about_file.hpp"
+#include "io/maps/read_map.hpp"
+#include "io/text/text_file.hpp"
+#include "io/zones/geojson_zones.hpp"
+
+namespace prm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kPolygons = "polygons";
+
+std::string describe(const Map& mask) {
+  const auto [nx, ny, nz] = mask.extent();
+  return fmt::format("a mask of {} x {} x {} cells", nx, ny, nz);
+}
+
+std::vector<Zone> read_polygons(const fs::path& file, const Monitor& monitor) {
+  return about_file(file, [&] { return parse_geojson_zones(read_text(file, monitor)); });
+}
+
+void mark_polygons(const fs::path& file, Map& map, const Monitor& monitor) {
+  const std::vector<Zone> zones = read_polygons(file, monitor);
+  const std::size_t missed = std::ranges::count_if(zones, [&](const Zone& zone) {
+    monitor.check();
+    return !mark_zone(zone, map.geometry, *map.keep_out);
+  });
+  if (zones.empty()) monitor.warn("it holds no polygon, so it keeps the robot out of nothing");
+  if (missed == 0) return;
+  monitor.warn(
+      fmt::format("{} of its {} polygons cover no cell; give their corners and heights in metres "
+                  "in the map's frame, which `prm info` shows",
+                  missed, zones.size()));
+}
+
+std::string mark_mask_file(const fs::path& file, Map& map, ThreadPool& threads,
+                           const Monitor& monitor, std::uint64_t memory_limit) {
+  if (has_image_ending(file)) {
+    throw Error(Failure::kInput,
+                file.string() +
+                    ": an image does not say where it lies; give --keep-out the ROS YAML that "
+                    "names it, or what `prm convert --resolution R --origin X,Y` makes of it");
+  }
+  const Map mask = read_map(file, {}, threads, monitor, memory_limit).map;
+  if (!mark_mask(mask, map.geometry, *map.keep_out, monitor)) {
+    monitor.warn("its blocked cells cover no cell of the map; compare the two with `prm info`");
+  } else if (mask.geometry == Geometry() && map.geometry != Geometry()) {
+    monitor.warn(
+        "it is taken to have cells of 1 m from 0, 0, unlike the map; if that is wrong, "
+        "give it a --resolution and an --origin with `prm convert`");
+  }
+  return describe(mask);
+}
+
+}  // namespace
+
+std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& threads,
+                      const Monitor& monitor, std::uint64_t memory_limit) {
+  if (files.empty()) return "";
+  if (!map.keep_out) map.keep_out.emplace(map.extent());
+  std::vector<std::string> kinds;
+  for (const std::string& file : files) {
+    const auto named = [&](std::string_view text) {
+      return text.starts_with(file) ? std::string(text) : fmt::format("{}: {}", file, text);
+    };
+    const Monitor of_file{.cancel = monitor.cancel,
+                          .on_note = [&](std::string_view text) { monitor.note(named(text)); },
+                          .on_warning = [&](std::string_view text) { monitor.warn(named(text)); }};
+    if (looks_like_map(file)) {
+      kinds.push_back(mark_mask_file(file, map, threads, of_file, memory_limit));
+    } else {
+      mark_polygons(file, map, of_file);
+      kinds.emplace_back(kPolygons);
+    }
+  }
+  if (map.keep_out->count() == 0) map.keep_out.reset();
+  std::ranges::sort(kinds);
+  return fmt::format("{}", fmt::join(kinds, ", "));
+}
+
+bool may_hold_zones(const fs::path& file, std::string_view description,
+                    const Monitor& monitor) try {
+  const auto lists = [&](std::string_view kind) {
+    return description.find(kind) != std::string_view::npos;
+  };
+  if (description.empty()) return false;
+  if (!looks_like_map(file)) return lists(kPolygons) && !read_polygons(file, monitor).empty();
+  ThreadPool alone(1);
+  return lists(describe(read_map(file, {.resolution = {1}}, alone, monitor).map));
+} catch (const Error&) {
+  monitor.check();
+  return false;
+}
+
+}  // namespace prm

@@ -1,0 +1,137 @@
+#include "kernels/model/zone.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace prm {
+namespace {
+
+/// In cells. A zone that ends on a cell's side does not reach into the cell beyond.
+constexpr double kRounding = 1e-6;
+
+/// The cells of one axis from `first` up to, but without, `end`.
+struct Span {
+  std::int32_t first;
+  std::int32_t end;
+};
+
+/// Safe for any value, NaN included.
+std::int32_t within(double whole, std::int32_t count) {
+  return whole > 0 ? static_cast<std::int32_t>(std::min<double>(whole, count)) : 0;
+}
+
+Span overlapped(double a, double b, std::int32_t count) {
+  return {within(std::floor(std::min(a, b) + kRounding), count),
+          within(std::ceil(std::max(a, b) - kRounding), count)};
+}
+
+/// The cells whose centres lie in [low, high).
+Span centred(double low, double high, std::int32_t count) {
+  return {within(std::ceil(low - 0.5), count), within(std::ceil(high - 0.5), count)};
+}
+
+/// Where a ring crosses the middle of a row.
+struct Crossing {
+  std::int32_t y;
+  double x;
+  int winding;  ///< 1 or -1 for the outline, and 0 for a hole.
+};
+
+/// A cell overlaps a polygon where a side runs through it or its centre is inside.
+class Marker {
+ public:
+  Marker(BitGrid& cells, Span layers) : cells_(cells), extent_(cells.extent()), layers_(layers) {}
+
+  /// Between two points in cells.
+  void add_side(Point a, Point b, bool of_hole) {
+    const int winding = of_hole ? 0 : a.y < b.y ? 1 : -1;
+    if (b.y < a.y) std::swap(a, b);
+    const auto x_at = [&](double y) {
+      return y <= a.y ? a.x : y >= b.y ? b.x : a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y));
+    };
+    const Span rows = overlapped(a.y, b.y, extent_.ny);
+    for (std::int32_t y = rows.first; y < rows.end; ++y) {
+      mark(y, overlapped(x_at(y + kRounding), x_at(y + 1 - kRounding), extent_.nx));
+    }
+    const Span crossed = centred(a.y, b.y, extent_.ny);
+    for (std::int32_t y = crossed.first; y < crossed.end; ++y) {
+      crossings_.push_back({y, std::fmin(x_at(y + 0.5), extent_.nx), winding});
+    }
+  }
+
+  /// Returns whether any cell was marked.
+  bool fill() {
+    std::ranges::sort(crossings_, {}, [](const Crossing& c) { return std::tuple(c.y, c.x); });
+    int winding = 0;
+    bool in_hole = false;
+    // Each row's crossings cancel out, so nothing is inside after its last.
+    for (std::size_t i = 0; i < crossings_.size(); ++i) {
+      const Crossing& from = crossings_[i];
+      winding += from.winding;
+      in_hole ^= from.winding == 0;
+      if (winding != 0 && !in_hole) mark(from.y, centred(from.x, crossings_[i + 1].x, extent_.nx));
+    }
+    return has_marked_;
+  }
+
+ private:
+  void mark(std::int32_t y, Span columns) {
+    for (std::int32_t z = layers_.first; z < layers_.end && columns.first < columns.end; ++z) {
+      cells_.set_run({columns.first, y, z}, columns.end);
+      has_marked_ = true;
+    }
+  }
+
+  BitGrid& cells_;
+  Extent extent_;
+  Span layers_;
+  std::vector<Crossing> crossings_;
+  bool has_marked_ = false;
+};
+
+}  // namespace
+
+bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells) {
+  const auto layer = [&](double z) { return geometry.to_cells({0, 0, z}).z; };
+  const double low = layer(zone.min_z);
+  // A sheet on the side between two layers is in the upper one, as a point is.
+  const double high = std::max(layer(zone.max_z), low + 3 * kRounding);
+  Marker marker(cells, overlapped(low, high, cells.extent().nz));
+  for (const std::vector<Point>& ring : zone.rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      marker.add_side(geometry.to_cells(ring[i]), geometry.to_cells(ring[(i + 1) % ring.size()]),
+                      &ring != zone.rings.data());
+    }
+  }
+  return marker.fill();
+}
+
+bool mark_mask(const Map& mask, const Geometry& geometry, BitGrid& cells, const Monitor& monitor) {
+  const Extent extent = mask.extent();
+  bool has_marked = false;
+  Zone run;
+  run.rings.resize(1);
+  for (std::int64_t row = 0; row < extent.rows(); ++row) {
+    monitor.check();
+    const Cell start = extent.cell(row * extent.nx);
+    const auto is_set = [&](std::int32_t x) {
+      return x < extent.nx && mask.occupied.test({x, start.y, start.z});
+    };
+    const auto corner = [&](double x, double dy, double dz = 0) {
+      return mask.geometry.to_world({x, start.y + dy, start.z + dz});
+    };
+    if (extent.nz > 1)
+      std::tie(run.min_z, run.max_z) = std::pair(corner(0, 0).z, corner(0, 0, 1).z);
+    for (std::int32_t x = 0; x < extent.nx; ++x) {
+      if (!is_set(x)) continue;
+      const std::int32_t first = x;
+      while (is_set(x)) ++x;
+      run.rings[0] = {corner(first, 0), corner(x, 0), corner(x, 1), corner(first, 1)};
+      has_marked |= mark_zone(run, geometry, cells);
+    }
+  }
+  return has_marked;
+}
+
+}  // namespace prm
