@@ -53,5 +53,6 @@ else()
   target_sources(prm_kernels PRIVATE cuda/absent.cpp)
 endif()
 
+add_subdirectory(lanes)
 add_subdirectory(search)
 add_subdirectory(trajectory)

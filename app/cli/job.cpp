@@ -82,6 +82,10 @@ BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
     }
     job.nodes = read_nodes(*file, job.map, monitor);
   }
+  for (const char* key : {"nodes", "sampler", "seed"}) {
+    if (job.settings.connect.kind != Connect::Kind::kLanes || !is_flag(arguments, key)) continue;
+    monitor.warn(fmt::format("--{} is ignored: --min-spacing sets the density of lanes", key));
+  }
   return job;
 }
 

@@ -72,7 +72,7 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   Scene& scene = world->scene(machine.backend, monitor);
 
   snap_waypoints(data->map, *world, job.settings.snap_m, monitor);
-  Nodes nodes = choose_nodes(job, data->map, *world, scene, monitor);
+  Nodes nodes = choose_nodes(job, data->map, *world, scene, threads, monitor);
   data->nodes = std::move(nodes.cells);
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
@@ -84,7 +84,8 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
     delivery.rows(block);
   };
   delivery.begin();
-  Edges edges = connect_nodes(*data, scene, allotment, on_rows, threads, monitor);
+  Edges edges =
+      connect_nodes(*data, std::move(nodes.lanes), scene, allotment, on_rows, threads, monitor);
   data->graph = std::move(edges.graph);
   data->edge_count = edges.connectivity.edges;
   data->component_count = edges.connectivity.components;

@@ -22,12 +22,15 @@ Edges test_all_pairs(const RoadmapData& roadmap, Scene& scene, const Allotment& 
 
 }  // namespace
 
-Edges connect_nodes(const RoadmapData& roadmap, Scene& scene, const Allotment& allotment,
-                    const RowConsumer& on_rows, ThreadPool& threads, const Monitor& monitor) {
+Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Scene& scene,
+                    const Allotment& allotment, const RowConsumer& on_rows, ThreadPool& threads,
+                    const Monitor& monitor) {
   Edges edges;
   if (allotment.matrices) edges = test_all_pairs(roadmap, scene, allotment, on_rows, monitor);
   if (!roadmap.contents.graph) return edges;
-  if (allotment.connect.kind != Connect::Kind::kAll) {
+  if (lanes) {
+    edges.graph = *std::move(lanes);
+  } else if (allotment.connect.kind != Connect::Kind::kAll) {
     edges.graph = scene.near_pairs(roadmap.nodes, allotment.connect, allotment.graph, monitor);
   }
   const StageTimer timer(monitor.profile, "graph", edges.graph.edge_count(), "edges");

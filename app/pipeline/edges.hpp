@@ -12,8 +12,9 @@ struct Edges {
 };
 
 /// Tests the pairs of the roadmap's nodes that its contents and the allotment call for. The
-/// matrices, if it has them, go to `on_rows` as they are made.
-Edges connect_nodes(const RoadmapData& roadmap, Scene& scene, const Allotment& allotment,
-                    const RowConsumer& on_rows, ThreadPool& threads, const Monitor& monitor);
+/// matrices, if it has them, go to `on_rows` as they are made. Lanes are the graph as they are.
+Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Scene& scene,
+                    const Allotment& allotment, const RowConsumer& on_rows, ThreadPool& threads,
+                    const Monitor& monitor);
 
 }  // namespace prm

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "kernels/backend/collision_world.hpp"
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/lanes/lanes.hpp"
 #include "kernels/model/blocker.hpp"
 #include "kernels/search/snap.hpp"
 
@@ -63,29 +65,67 @@ bool is_blocked(Point point, Cell cell, const CollisionWorld& world) {
   return !centres->space().is_legal(centres->space().from_world(point));
 }
 
-/// For a legal point whose own cell's centre is not: one in sight, or else the nearest node.
-Cell stand_in(Point point, const Map& map, const Lattice& centres, const std::vector<Cell>& nodes) {
-  if (const std::optional<Cell> seen = centres.anchor(centres.space().from_world(point)))
-    return *seen;
-  return std::ranges::min(nodes, {},
-                          [&](Cell node) { return distance(point, map.geometry.centre(node)); });
+/// For a point that is not blocked: its own cell or, if that centre is not legal, one in sight.
+std::optional<Cell> cell_for(Point point, const Map& map, const CollisionWorld& world) {
+  if (const Cell own = *map.locate(point); !world.blocked().test(own)) return own;
+  return world.centres()->anchor(world.centres()->space().from_world(point));
+}
+
+bool is_usable(Point point, const Map& map, const CollisionWorld& world) {
+  const std::optional<Cell> cell = map.locate(point);
+  return cell && !is_blocked(point, *cell, world);
 }
 
 std::vector<std::int32_t> append_waypoints(const Map& map, const CollisionWorld& world,
                                            std::vector<Cell>& nodes) {
   std::vector<std::int32_t> result;
   for (const Waypoint& waypoint : map.waypoints) {
-    std::optional<Cell> cell = map.locate(waypoint.position);
-    if (!cell || is_blocked(waypoint.position, *cell, world)) {
+    const Point at = waypoint.position;
+    if (!is_usable(at, map, world)) {
       result.push_back(-1);
       continue;
     }
-    if (world.blocked().test(*cell))
-      cell = stand_in(waypoint.position, map, *world.centres(), nodes);
-    result.push_back(static_cast<std::int32_t>(std::ranges::find(nodes, *cell) - nodes.begin()));
-    if (result.back() == std::ssize(nodes)) nodes.push_back(*cell);
+    const std::optional<Cell> cell = cell_for(at, map, world);
+    const auto away_m = [&](Cell node) { return distance(at, map.geometry.centre(node)); };
+    const auto node =
+        cell ? std::ranges::find(nodes, *cell) : std::ranges::min_element(nodes, {}, away_m);
+    result.push_back(static_cast<std::int32_t>(node - nodes.begin()));
+    if (node == nodes.end()) nodes.push_back(*cell);
   }
   return result;
+}
+
+Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, ThreadPool& threads,
+                   const Monitor& monitor) {
+  if (job.nodes) {
+    throw Error(Failure::kUsage,
+                "lanes choose their own nodes; give the places that they must "
+                "reach with --waypoints, in place of --nodes-from");
+  }
+  if (map.extent().nz > 1) {
+    throw Error(
+        Failure::kInput,
+        fmt::format("lanes are 2D, and {} has {} layers; use --preset shortest, or a 2D map",
+                    job.map_name, map.extent().nz));
+  }
+  std::vector<Cell> stops;
+  for (const Waypoint& waypoint : map.waypoints) {
+    if (!is_usable(waypoint.position, map, world)) continue;
+    if (const auto cell = cell_for(waypoint.position, map, world)) stops.push_back(*cell);
+  }
+  const FreeSpace* space = world.centres() != nullptr ? &world.centres()->space() : nullptr;
+  const auto checker = space != nullptr ? nullptr : world.checker(threads, monitor);
+  const auto is_free = [&](Cell a, Cell b) {
+    return checker ? !checker->collides(a, b) : space->is_legal(space->centre(a), space->centre(b));
+  };
+
+  const StageTimer timer(monitor.profile, "lanes", map.extent().cells(), "cells");
+  Lanes lanes = draw_lanes(
+      {world.blocked(), is_free, map.geometry.resolution(), job.settings.robot.robot_radius_m},
+      stops, job.settings.sampling.min_spacing_m, monitor);
+  monitor.note(fmt::format("the lanes have a --min-spacing of {:.3g} m; small pockets left out: {}",
+                           lanes.spacing_m, lanes.pockets));
+  return {.cells = std::move(lanes.nodes), .lanes = std::move(lanes.graph)};
 }
 
 std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene& scene,
@@ -120,11 +160,16 @@ void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const 
   }
 }
 
-Nodes choose_nodes(const BuildJob& job, const Map& map, const CollisionWorld& world, Scene& scene,
-                   const Monitor& monitor) {
-  const BitGrid& blocked = world.blocked();
-  Nodes nodes{job.nodes ? locate_given_nodes(*job.nodes, map, job.settings.robot, blocked)
-                        : sample(job.settings.sampling, blocked, scene, monitor)};
+Nodes choose_nodes(const BuildJob& job, const Map& map, CollisionWorld& world, Scene& scene,
+                   ThreadPool& threads, const Monitor& monitor) {
+  Nodes nodes;
+  if (job.settings.connect.kind == Connect::Kind::kLanes) {
+    nodes = choose_lanes(job, map, world, threads, monitor);
+  } else if (job.nodes) {
+    nodes.cells = locate_given_nodes(*job.nodes, map, job.settings.robot, world.blocked());
+  } else {
+    nodes.cells = sample(job.settings.sampling, world.blocked(), scene, monitor);
+  }
   nodes.of_waypoints = append_waypoints(map, world, nodes.cells);
   return nodes;
 }

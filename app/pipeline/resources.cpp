@@ -13,6 +13,7 @@
 #include "kernels/collision/ball_walk.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/inflate.hpp"
+#include "kernels/lanes/lanes.hpp"
 
 namespace prm {
 namespace {
@@ -75,6 +76,9 @@ double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
   double per_run = static_cast<double>(nodes) * kBytesPerNode + world_bytes(job);
   if (job.settings.connect.kind == Connect::Kind::kNearest) {
     per_run += 8.0 * std::min(kNeighbourHeapEntries, nodes * job.settings.connect.neighbours);
+  }
+  if (job.settings.connect.kind == Connect::Kind::kLanes && job.map.extent().nz == 1) {
+    per_run += static_cast<double>(kLaneBytesPerCell * job.map.extent().cells()) / runs(job);
   }
   return (kGridCopies + (job.map.keep_out ? 1 : 0)) * grid_bytes(job) + runs(job) * per_run;
 }

@@ -19,6 +19,7 @@ constexpr std::string_view kPreset = "preset";
 
 Connect parse_connect(const OptionValue& value) {
   if (value.text == "auto") return {Connect::Kind::kAuto};
+  if (value.text == "lanes") return {Connect::Kind::kLanes};
   const std::vector<OptionValue> parts = value.split(':');
   const auto kind = static_cast<Connect::Kind>(parts[0].choice({"all", "knn", "radius"}));
   if (parts.size() != (kind == Connect::Kind::kAll ? 1 : 2)) value.refuse("all, knn:K or radius:R");
@@ -89,7 +90,7 @@ constexpr Option kOptions[] = {
     {"altitude", "MIN,MAX", "Keep the robot's centre between these heights", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.altitude = parse_altitude(v); }},
 
-    {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, jetson", kRoadmapGroup,
+    {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, lanes, jetson", kRoadmapGroup,
      apply_presets},
     {"nodes", "N", "How many nodes to sample (default 1900); auto: one per corner", kRoadmapGroup,
      [](Settings& s, Value v) {
@@ -102,9 +103,9 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) {
        s.build.sampling.seed = v.whole_number(0, std::numeric_limits<std::uint64_t>::max());
      }},
-    {"min-spacing", "METRES", "Keep sampled nodes this far apart", kRoadmapGroup,
+    {"min-spacing", "METRES", "Keep sampled nodes this far apart; of lanes, their pitch", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.sampling.min_spacing_m = v.length(); }},
-    {"connect", "RULE", "Which pairs to try: all (default), knn:K, radius:R or auto", kRoadmapGroup,
+    {"connect", "RULE", "Pairs to try: all (default), knn:K, radius:R, auto or lanes", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.connect = parse_connect(v); }},
     {"store", "FORM", "matrices (default for all pairs), graph or both", kRoadmapGroup,
      [](Settings& s, Value v) {

@@ -34,6 +34,8 @@ std::string text_of(Connect connect) {
       return fmt::format("radius:{}", connect.radius_m);
     case Connect::Kind::kAuto:
       return "auto";
+    case Connect::Kind::kLanes:
+      return "lanes";
     default:
       return "all";
   }
@@ -65,6 +67,9 @@ void BuildSettings::validate() const {
   }
   if (connect.kind == Connect::Kind::kRadius)
     require_length("R in --connect radius:R", connect.radius_m);
+  if (connect.kind == Connect::Kind::kLanes && !contents().graph) {
+    throw Error(Failure::kUsage, "lanes are a graph; give --store graph or --store both");
+  }
   if (steps && !contents().matrices) {
     throw Error(Failure::kUsage, "--steps is a matrix; add --store matrices or --store both");
   }
@@ -90,6 +95,10 @@ SettingsRecord BuildSettings::record() const {
   if (robot.continuous) record["continuous"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
   if (snap_m > 0) record["snap"] = snap_m;
+  if (connect.kind == Connect::Kind::kLanes) {
+    record["sampler"] = "lanes";
+    for (const char* unused : {"nodes", "seed"}) record.erase(unused);
+  }
   if (robot.altitude.is_bounded()) {
     record["altitude"] = fmt::format("{},{}", robot.altitude.min_m, robot.altitude.max_m);
   }

@@ -1,4 +1,5 @@
 target_sources(prm_io PRIVATE
+  coverage.cpp
   csv.cpp
   export.cpp
   geojson.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/export/coverage.hpp"
 #include "io/export/formats.hpp"
 #include "io/roadmap/source_guard.hpp"
 #include "io/text/fields.hpp"
@@ -49,6 +50,7 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   refuse_to_replace_source(source.roadmap(), output, monitor);
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
+  if (report.nodes > 0 || report.edges > 0) warn_of_unjoined_space(source);
   out.commit(monitor);
   return report;
 }

@@ -53,7 +53,7 @@ void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanne
       continue;
     source.monitor().warn(
         fmt::format("the graph does not reach waypoint {} from waypoint {}, though a route exists; "
-                    "build with --preset shortest or more --nodes",
+                    "build with --preset lanes, --preset shortest or more --nodes",
                     to + 1, from + 1));
   }
 }

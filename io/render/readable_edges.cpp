@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "io/roadmap/lanes.hpp"
 #include "kernels/backend/backend.hpp"
 #include "kernels/collision/true_margin.hpp"
 #include "kernels/model/metric.hpp"
@@ -18,12 +19,23 @@ bool joins(const Graph& graph, std::int32_t a, std::int32_t b) {
   return std::ranges::binary_search(graph.neighbours(a), b);
 }
 
+std::vector<NodePair> all_edges(const Graph& graph) {
+  std::vector<NodePair> edges;
+  for (std::int32_t a = 0; a < graph.node_count(); ++a) {
+    for (const std::int32_t b : graph.neighbours(a)) {
+      if (a < b) edges.push_back({a, b});
+    }
+  }
+  return edges;
+}
+
 }  // namespace
 
 std::vector<NodePair> readable_edges(const RoadmapData& roadmap,
                                      std::span<const std::int32_t> shown, const BitGrid& blocked,
                                      ThreadPool& threads, const Monitor& monitor) {
   if (shown.size() < 2) return {};
+  if (has_lanes(roadmap)) return all_edges(roadmap.graph);
   std::vector<Cell> cells(shown.size());
   std::ranges::transform(shown, cells.begin(), [&](int node) { return roadmap.nodes[node]; });
 

@@ -25,6 +25,7 @@ JOBS = [f"--sampler {name} --robot-radius 0.25 --store both --steps" for name in
     "--continuous --robot-radius 0.4 --vertical-radius 0.1 --store both",
     "--continuous --clearance 0.5 --connect knn:8",
 ]
+FLAT_JOBS = ["--preset lanes --robot-radius 0.25"]
 
 
 def write_map(path, layers):
@@ -53,7 +54,7 @@ class Pinned(PrmTest):
         found = {}
         for layers in (1, 7):
             write_map(self.folder / "map.h5", layers)
-            for job in JOBS:
+            for job in JOBS + (FLAT_JOBS if layers == 1 else []):
                 options = f"--nodes 300 --seed 5 --backend {backend} {job}"
                 self.end(self.start(f"build map.h5 -o roadmap.h5 {options}", env={}))
                 with h5py.File(self.folder / "roadmap.h5") as file:

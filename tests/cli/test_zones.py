@@ -117,7 +117,7 @@ class Zones(PrmTest):
             moved = self.json(f"plan r.h5 --from 2,2,0 --to 28,2,{z} --snap 4")
             self.assertEqual(moved["points"][-1][2], -1.5 if z < 0 else 2.5)
         self.write("high.csv", "x,y,z\n2,2,0\n9,2,3\n28,2,0\n")
-        self.assertIn("--altitude", self.prm("verify r.h5 --path high.csv", 6).stderr)
+        self.assertEqual(self.json("verify r.h5 --path high.csv", 6)["status"], "outside_altitude")
 
     def test_no_route_passes_over_the_altitude(self):
         self.write_zones("z.json", feature(box(10, 0, 12, 20), max_z=2))
@@ -205,7 +205,8 @@ class Zones(PrmTest):
 
         self.prm("build floor.h5 -o r.h5 --keep-out wall.geojson --nodes 1 --robot-radius 1")
         self.assertEqual(tinted("floor.h5"), 0)
-        for command in ("r.h5", "floor.h5 --keep-out wall.geojson", "air.h5 --keep-out wall.geojson"):
+        zone = "--keep-out wall.geojson"
+        for command in ("r.h5", f"floor.h5 {zone}", f"air.h5 {zone}"):
             self.assertAlmostEqual(tinted(command), 20 * 150, delta=300)
 
     def test_batch_passes_over_masks_and_resumes_by_the_zones(self):

@@ -4,6 +4,7 @@ prm_add_test(kernels SOURCES
   geometry_test.cpp
   host_test.cpp
   inflation_test.cpp
+  lanes_test.cpp
   matrices_test.cpp
   neighbours_test.cpp
   sampling_test.cpp

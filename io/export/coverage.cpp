@@ -1,0 +1,118 @@
+#include "io/export/coverage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <queue>
+#include <random>
+
+#include "io/roadmap/lanes.hpp"
+#include "kernels/collision/collision_checker.hpp"
+#include "kernels/collision/plain_walk.hpp"
+#include "kernels/roadmap/connectivity.hpp"
+#include "kernels/search/free_boxes.hpp"
+
+namespace prm {
+namespace {
+
+constexpr int kPlaces = 300;
+/// A trip joins the graph at the nearest node in sight, among so many.
+constexpr std::size_t kNearest = 10;
+constexpr double kEnoughJoined = 0.9;
+/// Past these, the check would take longer than the export.
+constexpr std::int64_t kMostCells = 1 << 26;
+constexpr std::int32_t kMostNodes = 200'000;
+
+/// Spread evenly over the free cells, of which there must be one.
+std::vector<Cell> sample_places(const BitGrid& blocked) {
+  const BitGridView grid = blocked.view();
+  std::mt19937_64 random;
+  std::vector<std::int64_t> ranks(kPlaces);
+  const std::int64_t free_cells = grid.extent.cells() - blocked.count();
+  for (std::int64_t& rank : ranks) rank = random() % free_cells;
+  std::ranges::sort(ranks);
+
+  const Extent in_words{grid.words_per_row(), grid.extent.ny, grid.extent.nz};
+  const auto free_in = [&](std::int64_t word) {
+    return ~grid.words[word] & grid.cells_in_word(word % in_words.nx);
+  };
+  std::vector<Cell> places;
+  std::int64_t word = 0;
+  std::int64_t passed = 0;
+  for (const std::int64_t rank : ranks) {
+    while (passed + std::popcount(free_in(word)) <= rank) passed += std::popcount(free_in(word++));
+    std::uint64_t bits = free_in(word);
+    for (std::int64_t k = passed; k < rank; ++k) bits &= bits - 1;
+    const Cell first = in_words.cell(word);
+    places.push_back({first.x * 64 + std::countr_zero(bits), first.y, first.z});
+  }
+  return places;
+}
+
+/// -1 if there is none.
+std::int32_t node_in_sight(const RoadmapData& roadmap, const BitGrid& solid, Cell place) {
+  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
+  std::priority_queue<std::pair<float, std::int32_t>> nearest;
+  for (std::int32_t node = 0; node < std::ssize(roadmap.nodes); ++node) {
+    const float away_m = metric(place, roadmap.nodes[node]);
+    if (nearest.size() == kNearest && away_m >= nearest.top().first) continue;
+    nearest.emplace(away_m, node);
+    if (nearest.size() > kNearest) nearest.pop();
+  }
+  std::int32_t seen = -1;
+  for (; !nearest.empty(); nearest.pop()) {
+    const std::int32_t node = nearest.top().second;
+    if (!plain_walk_collides(place, roadmap.nodes[node], [&](Cell at) { return solid.test(at); }))
+      seen = node;
+  }
+  return seen;
+}
+
+/// Of the pairs of places that free space joins.
+double joined_share(const ExportSource& source) {
+  const RoadmapData& roadmap = source.roadmap();
+  Components components(source.node_count());
+  const bool is_whole = roadmap.component_count == 1;
+  if (!is_whole)
+    source.for_each_edge([&](std::int32_t a, std::int32_t b) { components.join(a, b); });
+
+  ThreadPool alone(1);
+  const BitGrid blocked = blocked_cells(roadmap.map, roadmap.robot, alone, source.monitor());
+  if (blocked.count() == blocked.extent().cells()) return 1;
+  const BitGrid solid = obstacles(roadmap.map, roadmap.robot);
+  const FreeBoxes regions(blocked.view(), source.monitor());
+  const std::vector<Cell> places = sample_places(blocked);
+  std::vector<std::int32_t> parts;
+  double solvable = 0;
+  double joined = 0;
+  for (const Cell place : places) {
+    source.monitor().check();
+    const std::int32_t node = node_in_sight(roadmap, solid, place);
+    const std::int32_t part = node < 0 ? -1 : is_whole ? 0 : components.of(node);
+    for (std::size_t earlier = 0; earlier < parts.size(); ++earlier) {
+      if (!regions.connected(place, places[earlier])) continue;
+      ++solvable;
+      if (part >= 0 && part == parts[earlier]) ++joined;
+    }
+    parts.push_back(part);
+  }
+  return solvable > 0 ? joined / solvable : 1;
+}
+
+}  // namespace
+
+void warn_of_unjoined_space(const ExportSource& source) {
+  const Extent extent = source.roadmap().map.extent();
+  if (extent.cells() > kMostCells || source.node_count() > kMostNodes) return;
+  const double share = joined_share(source);
+  if (share >= kEnoughJoined) return;
+  source.monitor().warn(fmt::format(
+      "the graph joins only about {:.0f}% of the pairs of places that have a route; build with {}",
+      100 * share,
+      has_lanes(source.roadmap()) ? "a lower --min-spacing"
+      : extent.nz == 1            ? "--preset lanes"
+                       : "more --nodes or --preset shortest, or on a 2D map --preset lanes"));
+}
+
+}  // namespace prm

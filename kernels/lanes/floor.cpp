@@ -1,0 +1,77 @@
+#include "kernels/lanes/floor.hpp"
+
+#include <algorithm>
+
+namespace prm::lanes {
+
+Floor::Floor(const LaneSite& site, const Monitor& monitor)
+    : site_(site), monitor_(monitor), width_(extent().nx + 2), free_(size()) {
+  for (std::int32_t y = 0; y < extent().ny; ++y) {
+    monitor.check();
+    for (std::int32_t x = 0; x < extent().nx; ++x) {
+      free_[spot({x, y})] = site.blocked.test({x, y}) ? 0 : 1;
+    }
+  }
+  depths_m_ = depths_in(free_);
+}
+
+double Floor::dot(Spot from, Spot a, Spot b) const {
+  const Cell u = cell(a) - cell(from);
+  const Cell v = cell(b) - cell(from);
+  const Point side = resolution();
+  return 1.0 * u.x * v.x * side.x * side.x + 1.0 * u.y * v.y * side.y * side.y;
+}
+
+Spot Floor::between(Spot a, Spot b, double share) const {
+  const Cell way = cell(b) - cell(a);
+  return a + std::llround(way.y * share) * width_ + std::llround(way.x * share);
+}
+
+double Floor::room_m(Spot a, Spot b) const {
+  const Cell way = cell(b) - cell(a);
+  const int count = std::max(std::abs(way.x), std::abs(way.y));
+  double least = room_m(b);
+  for (int i = 0; i < count; ++i) least = std::min(least, room_m(between(a, b, 1.0 * i / count)));
+  return least;
+}
+
+// Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
+std::vector<float> Floor::depths_in(const SpotSet& inside) const {
+  std::vector<float> depths(size());
+  for (Spot at = width_; at < size(); ++at) {
+    if (inside[at] != 0) depths[at] = depths[at - width_] + 1;
+  }
+  for (Spot at = size() - width_ - 1; at >= 0; --at) {
+    depths[at] = std::min(depths[at], depths[at + width_] + 1);
+  }
+
+  struct Parabola {
+    double x;
+    double height;
+    double lowest_from;
+  };
+  std::vector<Parabola> envelope;
+  const double aspect = resolution().y / resolution().x;
+  for (Spot row = 0; row < size(); row += width_) {
+    monitor_.check();
+    envelope = {{0, 0, -1}};
+    for (Spot x = 1; x < width_; ++x) {
+      const double rise = depths[row + x] * aspect;
+      Parabola next{1.0 * x, rise * rise, 0};
+      for (;; envelope.pop_back()) {
+        const Parabola& last = envelope.back();
+        next.lowest_from = ((next.height - last.height) / (next.x - last.x) + next.x + last.x) / 2;
+        if (next.lowest_from > last.lowest_from) break;
+      }
+      envelope.push_back(next);
+    }
+    for (Spot x = width_ - 1; x >= 0; --x) {
+      while (envelope.back().lowest_from > x) envelope.pop_back();
+      const double across = x - envelope.back().x;
+      depths[row + x] = std::sqrt(across * across + envelope.back().height) * resolution().x;
+    }
+  }
+  return depths;
+}
+
+}  // namespace prm::lanes

@@ -1,0 +1,98 @@
+#include "kernels/lanes/regions.hpp"
+
+#include <algorithm>
+
+#include "kernels/roadmap/connectivity.hpp"
+
+namespace prm::lanes {
+namespace {
+
+/// In cells along each axis.
+constexpr std::int32_t kLongestGate = 6;
+/// Of the largest region.
+constexpr double kPocketShare = 0.05;
+
+/// Free cells that chains of sides join.
+struct Patches {
+  std::vector<std::int32_t> of_spot;  ///< -1 where it is blocked.
+  std::vector<std::int64_t> cells;
+};
+
+Patches find_patches(const Floor& floor) {
+  Patches patches{std::vector<std::int32_t>(floor.size(), -1)};
+  std::vector<Spot> open;
+  const auto reach = [&](Spot at) {
+    if (floor.free()[at] == 0 || patches.of_spot[at] >= 0) return;
+    patches.of_spot[at] = static_cast<std::int32_t>(patches.cells.size() - 1);
+    ++patches.cells.back();
+    open.push_back(at);
+  };
+  const std::array steps = floor.steps();
+  for (Spot seed = 0; seed < floor.size(); ++seed) {
+    if (floor.free()[seed] == 0 || patches.of_spot[seed] >= 0) continue;
+    patches.cells.push_back(0);
+    for (reach(seed); !open.empty();) {
+      floor.monitor().check();
+      const Spot at = open.back();
+      open.pop_back();
+      for (int k = 0; k < 8; k += 2) reach(at + steps[k]);
+    }
+  }
+  return patches;
+}
+
+/// The shortest ones that join all the patches that any do.
+std::vector<Edge> find_gates(const Floor& floor, const Patches& patches, Components& regions) {
+  std::vector<Spot> rim;
+  for (Spot at = 0; at < floor.size(); ++at) {
+    if (floor.free()[at] != 0 && floor.depth_m(at) < 1.2 * floor.cell_m()) rim.push_back(at);
+  }
+  std::vector<Cell> ways;
+  for (std::int32_t y = 0; y <= kLongestGate; ++y) {
+    for (std::int32_t x = y == 0 ? 1 : -kLongestGate; x <= kLongestGate; ++x)
+      ways.push_back({x, y});
+  }
+  std::ranges::stable_sort(ways, {}, [](Cell way) { return way.x * way.x + way.y * way.y; });
+
+  std::vector<Edge> gates;
+  for (const Cell way : ways) {
+    for (const Spot from : rim) {
+      floor.monitor().check();
+      if (!floor.extent().contains(floor.cell(from) + way)) continue;
+      const Spot to = floor.spot(floor.cell(from) + way);
+      const std::int32_t a = patches.of_spot[from];
+      const std::int32_t b = patches.of_spot[to];
+      if (b < 0 || regions.of(a) == regions.of(b) || !floor.is_free(from, to)) continue;
+      regions.join(a, b);
+      gates.emplace_back(from, to);
+    }
+  }
+  return gates;
+}
+
+}  // namespace
+
+Regions choose_regions(const Floor& floor, std::span<const Spot> stops, double pocket_m2) {
+  const Patches patches = find_patches(floor);
+  const auto count = static_cast<std::int32_t>(patches.cells.size());
+  Components regions(count);
+  Regions result{SpotSet(floor.size()), find_gates(floor, patches, regions)};
+
+  std::vector<double> areas_m2(count);
+  for (std::int32_t patch = 0; patch < count; ++patch) {
+    areas_m2[regions.of(patch)] +=
+        patches.cells[patch] * floor.resolution().x * floor.resolution().y;
+  }
+  const double least_m2 = std::min(pocket_m2, kPocketShare * std::ranges::max(areas_m2));
+  for (const Spot stop : stops) areas_m2[regions.of(patches.of_spot[stop])] = least_m2;
+  result.pockets =
+      std::ranges::count_if(areas_m2, [&](double m2) { return m2 > 0 && m2 < least_m2; });
+  for (Spot at = 0; at < floor.size(); ++at) {
+    const std::int32_t patch = patches.of_spot[at];
+    result.kept[at] = patch >= 0 && areas_m2[regions.of(patch)] >= least_m2 ? 1 : 0;
+  }
+  std::erase_if(result.gates, [&](Edge gate) { return result.kept[gate.first] == 0; });
+  return result;
+}
+
+}  // namespace prm::lanes

@@ -1,0 +1,170 @@
+#include "kernels/lanes/straighten.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace prm::lanes {
+namespace {
+
+/// Of the room at a lane's narrowest place.
+constexpr double kRoomKept = 0.9;
+/// How far a lane may move from a place, as a share of the room there.
+constexpr double kStray = 0.35;
+/// In spacings: nodes that are nearer become one.
+constexpr double kShortEdge = 0.5;
+/// The cosine of the sharpest turn that counts as going straight on through a junction.
+constexpr double kStraightOn = 0.75;
+constexpr int kRounds = 3;
+
+double least_room_m(const Floor& floor, std::span<const Edge> edges) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const auto& [a, b] : edges) least = std::min(least, floor.room_m(a, b));
+  return least;
+}
+
+/// The share of the way from `a` to `b` at which it is nearest to the spot.
+double foot_of(const Floor& floor, Spot spot, Spot a, Spot b) {
+  return a == b ? 0 : std::clamp(floor.dot(a, spot, b) / floor.dot(a, b, b), 0.0, 1.0);
+}
+
+/// Douglas and Peucker's method, where the room around each node is its tolerance.
+void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
+  const Floor& floor = graph.floor();
+  for (std::vector open{whole}; !open.empty();) {
+    const std::span<const Spot> chain = open.back();
+    open.pop_back();
+    if (chain.size() < 3) continue;
+    const Edge chord{chain.front(), chain.back()};
+    std::vector<Edge> edges;
+    std::pair<double, std::size_t> farthest{0, chain.size() / 2};
+    bool strays = chord.first == chord.second;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+      edges.emplace_back(chain[i - 1], chain[i]);
+      const double share = foot_of(floor, chain[i], chord.first, chord.second);
+      const double off_m =
+          floor.length_m(chain[i], floor.between(chord.first, chord.second, share));
+      strays |= off_m > kStray * floor.room_m(chain[i]) + floor.cell_m() / 2;
+      if (off_m > farthest.first) farthest = {off_m, i};
+    }
+    if (strays ||
+        floor.room_m(chord.first, chord.second) < kRoomKept * least_room_m(floor, edges) ||
+        !graph.replace(edges, {&chord, 1})) {
+      open.push_back(chain.subspan(farthest.second));
+      open.push_back(chain.first(farthest.second + 1));
+    }
+  }
+}
+
+/// A chain runs from one junction, tip or stop to the next, or round a loop that has none.
+void straighten_chains(PlaneGraph& graph) {
+  const auto is_bend = [&](Spot at) {
+    return graph.neighbours(at).size() == 2 && !graph.is_stop(at);
+  };
+  std::vector<std::vector<Spot>> chains;
+  std::set<Spot> passed;
+  for (const bool from_bends : {false, true}) {
+    for (const Spot start : graph.nodes()) {
+      if (is_bend(start) != from_bends) continue;
+      for (const Spot first : graph.neighbours(start)) {
+        std::vector<Spot> chain{start, first};
+        while (chain.back() != start && is_bend(chain.back()) &&
+               passed.insert(chain.back()).second) {
+          const std::span<const Spot> two = graph.neighbours(chain.back());
+          chain.push_back(two[0] == chain.end()[-2] ? two[1] : two[0]);
+        }
+        if (chain.size() == 2) continue;
+        passed.insert(start);
+        chains.push_back(std::move(chain));
+      }
+    }
+  }
+  for (const std::vector<Spot>& chain : chains) straighten_chain(graph, chain);
+}
+
+/// Puts one node in the place of these, which are one or two that an edge joins.
+bool move_nodes(PlaneGraph& graph, std::initializer_list<Spot> nodes, Spot to) {
+  const Floor& floor = graph.floor();
+  std::vector<Edge> old_edges;
+  std::vector<Edge> new_edges;
+  for (const Spot node : nodes) {
+    if (node != to && graph.is_stop(node)) return false;
+    for (const Spot other : graph.neighbours(node)) {
+      const bool is_inner = std::ranges::count(nodes, other) > 0;
+      if (!is_inner || node < other) old_edges.emplace_back(node, other);
+      if (is_inner) continue;
+      const double room_m = std::min(floor.room_m(node, other), floor.room_m(node, to));
+      if (other == to || floor.room_m(to, other) < kRoomKept * room_m) return false;
+      new_edges.emplace_back(to, other);
+    }
+  }
+  return !new_edges.empty() && graph.replace(old_edges, new_edges);
+}
+
+void merge_near_nodes(PlaneGraph& graph, double spacing_m) {
+  const Floor& floor = graph.floor();
+  std::vector<std::pair<double, Edge>> edges;
+  for (const Edge& edge : graph.edges()) {
+    const double length_m = floor.length_m(edge.first, edge.second);
+    if (length_m < kShortEdge * spacing_m) edges.emplace_back(length_m, edge);
+  }
+  std::ranges::sort(edges);
+  for (const auto& [length_m, edge] : edges) {
+    auto [a, b] = edge;
+    if (!graph.joins(a, b)) continue;
+    if (graph.neighbours(a).size() < graph.neighbours(b).size()) std::swap(a, b);
+    // A tip is there to serve a dead end.
+    if (graph.neighbours(b).size() == 1 && length_m > floor.room_m(a)) continue;
+    const bool are_alike = graph.neighbours(a).size() == graph.neighbours(b).size();
+    if (are_alike && move_nodes(graph, {a, b}, floor.between(a, b, 0.5))) continue;
+    if (!move_nodes(graph, {a, b}, a) && graph.neighbours(b).size() > 2)
+      move_nodes(graph, {a, b}, b);
+  }
+}
+
+/// The middle of an aisle bends towards each door in it, where a lane should go straight on.
+void align_junctions(PlaneGraph& graph) {
+  const Floor& floor = graph.floor();
+  for (const Spot node : graph.nodes()) {
+    const std::span<const Spot> arms = graph.neighbours(node);
+    if (arms.size() != 3) continue;
+    std::pair<double, Edge> straightest{};
+    for (int k = 0; k < 3; ++k) {
+      const Spot a = arms[k];
+      const Spot b = arms[(k + 1) % 3];
+      straightest = std::max(straightest, {-floor.cosine(node, a, b), {a, b}});
+    }
+    if (straightest.first < kStraightOn) continue;
+    const auto [a, b] = straightest.second;
+    const Spot to = floor.between(a, b, foot_of(floor, node, a, b));
+    if (to != node && floor.length_m(node, to) <= kStray * floor.room_m(node))
+      move_nodes(graph, {node}, to);
+  }
+}
+
+}  // namespace
+
+void straighten(PlaneGraph& graph, double spacing_m) {
+  straighten_chains(graph);
+  for (int round = 0; round < kRounds; ++round) {
+    merge_near_nodes(graph, spacing_m);
+    align_junctions(graph);
+    straighten_chains(graph);
+  }
+}
+
+void subdivide(PlaneGraph& graph, double spacing_m) {
+  const Floor& floor = graph.floor();
+  for (const Edge& whole : graph.edges()) {
+    const auto [first, last] = whole;
+    const std::int64_t pieces = std::llround(floor.length_m(first, last) / spacing_m);
+    Edge rest = whole;
+    for (std::int64_t k = 1; k < pieces; ++k) {
+      const Spot at = floor.between(first, last, 1.0 * k / pieces);
+      if (at == rest.first || at == last) continue;
+      if (graph.replace({&rest, 1}, std::array{Edge(rest.first, at), Edge(at, last)}))
+        rest.first = at;
+    }
+  }
+}
+
+}  // namespace prm::lanes

@@ -1,0 +1,99 @@
+"""`--preset lanes`, and the export's warning that names it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csgraph, csr_matrix
+from support import PrmTest
+
+DEPOT = Path(__file__).parents[2] / "data/depot.yaml"
+
+
+def rooms():
+    """Cells of 5 cm: two rooms, a door of 0.45 m between them, and a closed crate in the first."""
+    cells = np.zeros((120, 241), np.int8)
+    cells[:56, 120] = cells[65:, 120] = 1
+    cells[20:40, 20:40] = 1
+    cells[21:39, 21:39] = 0
+    return cells
+
+
+class Lanes(PrmTest):
+    def setUp(self):
+        super().setUp()
+        self.write_map("rooms.h5", rooms(), resolution=0.05)
+
+    def build(self, options="", site="rooms.h5"):
+        return self.json(f"build {site} -o r.h5 --preset lanes --robot-radius 0.21 {options}")
+
+    def graph(self):
+        data = self.datasets("r.h5")
+        edges = csr_matrix((data["graph/data"], data["graph/indices"], data["graph/indptr"]))
+        return data["nodes"], edges
+
+    def test_pass_a_tight_door_and_leave_out_a_pocket(self):
+        self.assertEqual(self.build()["components"], 1)
+        x, y, _ = self.graph()[0].T
+        self.assertTrue(x.min() < 2 and x.max() > 10)
+        self.assertFalse(((abs(x - 1.5) < 0.5) & (abs(y - 1.5) < 0.5)).any())
+        self.prm("verify r.h5")
+        self.assertEqual(self.build("--continuous=false")["components"], 2)
+        self.prm("verify r.h5")
+
+    def test_pass_a_gap_that_holds_no_legal_centre(self):
+        cells = np.zeros((60, 60), np.int8)
+        cells[:27, 26] = cells[33:, 33] = 1
+        self.write_map("gap.h5", cells, resolution=0.05)
+        self.assertEqual(self.build(site="gap.h5")["components"], 1)
+        self.prm("verify r.h5")
+
+    def test_hold_the_waypoints_even_in_a_pocket(self):
+        self.write("stops.csv", "x,y\n0.3,5.6\n11.9,0.1\n1.5,1.5\n6,1\n")
+        self.assertEqual(self.build("--waypoints stops.csv")["components"], 2)
+        nodes, edges = self.graph()
+        stops = self.datasets("r.h5")["waypoints/node"]
+        np.testing.assert_allclose(nodes[stops[:3], :2], [[0.3, 5.6], [11.9, 0.1], [1.5, 1.5]])
+        self.assertEqual(stops[3], -1)
+        straight = np.linalg.norm(nodes[stops[0]] - nodes[stops[1]])
+        self.assertLess(csgraph.dijkstra(edges, indices=stops[0])[stops[1]], 1.25 * straight)
+
+    def test_keep_out_of_zones(self):
+        door = {"type": "Polygon", "coordinates": [[[5, 2], [7, 2], [7, 4], [5, 4]]]}
+        self.write("door.json", json.dumps(door))
+        self.assertEqual(self.build("--keep-out door.json")["components"], 2)
+
+    def test_spacing_sets_the_density(self):
+        close, wide = (self.build(f"--min-spacing {metres}")["nodes"] for metres in (0.5, 1))
+        self.assertTrue(3 < close / wide < 6, (close, wide))
+
+    def test_are_the_same_with_any_threads_and_store(self):
+        self.build("--threads 1", DEPOT)
+        alone = self.datasets("r.h5")
+        self.build("--threads 3 --store both --verify", DEPOT)
+        both = self.datasets("r.h5")
+        np.testing.assert_equal({name: both[name] for name in alone}, alone)
+        self.assertFalse(both["N"][self.graph()[1].nonzero()].any())
+
+    def test_export_whole_and_without_a_warning(self):
+        built = self.build(site=DEPOT)
+        result = self.prm("export r.h5 -o lanes.geojson --json")
+        self.assertEqual(json.loads(result.stdout)["edges"], built["edges"])
+        self.assertNotIn("warning", result.stderr)
+
+    def test_an_export_that_leaves_much_unjoined_names_the_preset(self):
+        self.prm("build rooms.h5 -o r.h5 --nodes 60 --connect knn:1")
+        for output in ("g.geojson", "g.graphml", "g.csv"):
+            self.assertIn("--preset lanes", self.prm(f"export r.h5 -o {output}").stderr)
+        # No route leads through the door here, so the graph misses none.
+        self.assertEqual(self.json("build rooms.h5 -o r.h5 --robot-radius 0.3")["nodes"], 1900)
+        self.assertNotIn("--preset lanes", self.prm("export r.h5 -o g.graphml").stderr)
+
+    def test_refusals(self):
+        self.write_map("air.h5", np.zeros((3, 9, 9)))
+        self.write("nodes.csv", "x,y\n4,4\n")
+        build = "build rooms.h5 -o r.h5 --preset lanes"
+        self.refused("build air.h5 -o r.h5 --preset lanes", 3, "air.h5", "2D")
+        self.refused(f"{build} --nodes-from nodes.csv", 2, "--waypoints")
+        self.refused(f"{build} --store matrices", 2, "--store")
+        self.assertIn("--nodes is ignored", self.prm(f"{build} --nodes 5").stderr)
