@@ -12,6 +12,7 @@ target_sources(prm_kernels PRIVATE
   route_index.cpp
   route_table.cpp
   routes.cpp
+  search_memory.cpp
   snap.cpp
   tour.cpp
   tour_costs.cpp

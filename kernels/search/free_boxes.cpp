@@ -25,6 +25,8 @@ FreeBoxes::FreeBoxes(BitGridView blocked, const Monitor& monitor, std::pmr::memo
     }
     merge_layer(z, merge_rows(z));
   }
+  runs_.shrink_to_fit();
+  boxes_.shrink_to_fit();
   link(monitor);
   label_regions(monitor);
 }

@@ -1,6 +1,7 @@
 #include "kernels/search/grid_search.hpp"
 
 #include <bit>
+#include <deque>
 #include <utility>
 
 namespace prm {
@@ -37,7 +38,7 @@ Cell best_crossing(const CellBox& door, Cell a, Cell b, const PathMetric& metric
   return cell;
 }
 
-Path trace(std::span<const Label> labels, std::int32_t last, Cell goal) {
+Path trace(const std::pmr::deque<Label>& labels, std::int32_t last, Cell goal) {
   Path path{goal};
   for (std::int32_t at = last; at != kNone; at = labels[at].turn) path.push_back(labels[at].cell);
   std::ranges::reverse(path);
@@ -55,7 +56,9 @@ GridSearch::GridSearch(const CollisionChecker& checker, Point resolution,
 
 Path GridSearch::find(Cell start, Cell goal, double bound_m, const Monitor& monitor) const {
   std::pmr::vector<bool> entered(boxes_.size(), false, memory_);
-  std::pmr::vector<Label> labels(memory_);
+  // Unlike a vector, these never hold their values twice as they grow.
+  std::pmr::monotonic_buffer_resource chunks(memory_);
+  std::pmr::deque<Label> labels(&chunks);
   OpenList open(*memory_);
 
   const auto add = [&](Cell cell, std::int32_t box, std::int32_t turn, std::int32_t previous) {

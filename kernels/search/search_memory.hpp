@@ -37,14 +37,9 @@ class SearchMemory : public std::pmr::memory_resource {
                        OverBudget::Resource::kMemory, needed, limit_);
     }
   }
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-    take(static_cast<double>(bytes));
-    return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-  }
-  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
-    std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
-    used_ -= static_cast<double>(bytes);
-  }
+  bool is_small(std::size_t bytes) const;
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   double limit_;

@@ -16,7 +16,7 @@ struct Shortener {
   LeapFieldView field;
   Extent extent;
   WeightMetric metric;
-  int rounds = 0;
+  int rounds = 0;  ///< Few are for a path that is nearly taut, and also take short steps.
 
   /// The turns that a path of so many may grow to.
   PRM_HD static int room_for(int size) { return 2 * size + 2; }
@@ -59,7 +59,7 @@ struct Shortener {
   PRM_HD int first_step(Cell a, Cell turn, Cell b) const {
     const auto longer = static_cast<int>(std::max(steps_between(a, turn), steps_between(turn, b)));
     int step = 1;
-    while (4 * step < longer) step *= 2;
+    while (4 * step < longer && step < 2 << rounds) step *= 2;
     return step;
   }
 

@@ -176,7 +176,8 @@ Vertices spread_corners(BitGridView blocked, std::size_t most, const CpuExecutor
              .cells() > kMostBlocks) {
     ++level;
   }
-  Candidates candidates = best_of_blocks(blocked, level, executor, memory);
+  std::pmr::monotonic_buffer_resource chunks(&memory);
+  Candidates candidates = best_of_blocks(blocked, level, executor, chunks);
   promote(candidates, level, most);
   const auto end = candidates.begin() + std::min(most, candidates.size());
   std::ranges::partial_sort(candidates, end, std::greater{}, &Candidate::rank);

@@ -70,6 +70,13 @@ class PeakMemory(PrmTest):
         self.speckle()
         self.assert_limit_binds("build map.h5 -o roadmap.h5 --nodes 10", 24, status=5)
 
+    def test_threads_that_search_side_by_side_share_it(self):
+        self.speckle()
+        self.write("node.csv", "290,0,0\n")
+        self.prm("build map.h5 -o roadmap.h5 --nodes-from node.csv")
+        self.write("trips.csv", "290,0,0,310,0,0\n" * 4)
+        self.assert_limit_binds("plan roadmap.h5 --queries trips.csv", 80)
+
     def test_on_standard_input_that_costs_one_answer(self):
         self.speckle()
         self.write("node.csv", "290,0,0\n")
