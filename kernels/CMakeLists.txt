@@ -28,7 +28,12 @@ prm_add_layer(prm_kernels
   roadmap/graph_budget.cpp
   roadmap/spanner.cpp
   sampling/names.cpp
-  sampling/node_set.cpp)
+  sampling/node_set.cpp
+  update/map_change.cpp
+  update/passing.cpp
+  update/regions.cpp
+  update/repair.cpp
+  update/retest.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads)
 
 if(PRM_HAS_CUDA)

@@ -5,7 +5,8 @@ add_library(libprm SHARED
   options.cpp
   roadmap.cpp
   route.cpp
-  routes.cpp)
+  routes.cpp
+  update.cpp)
 add_library(prm::prm ALIAS libprm)
 prm_configure(libprm)
 target_include_directories(libprm INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -13,6 +13,7 @@ add_executable(prm
   commands/matrix.cpp
   commands/plan.cpp
   commands/render.cpp
+  commands/update.cpp
   commands/verify.cpp
   config_file.cpp
   console.cpp

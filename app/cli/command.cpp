@@ -24,6 +24,12 @@ const OptionValue* Arguments::find(std::string_view key) const {
   return last == values_.rend() ? nullptr : &*last;
 }
 
+std::vector<OptionValue> Arguments::find_all(std::string_view key) const {
+  std::vector<OptionValue> found = values_;
+  std::erase_if(found, [&](const OptionValue& value) { return value.key != key; });
+  return found;
+}
+
 bool Arguments::flag(std::string_view key) const {
   const OptionValue* value = find(key);
   return value != nullptr && value->flag();

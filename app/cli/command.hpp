@@ -24,6 +24,8 @@ class Arguments {
 
   /// Null if the option was not given.
   const OptionValue* find(std::string_view key) const;
+  /// Of an option whose values add up.
+  std::vector<OptionValue> find_all(std::string_view key) const;
   bool flag(std::string_view key) const;
   std::optional<std::filesystem::path> path(std::string_view key) const;
   /// Throws kUsage, showing the `example`, if the option was not given.
@@ -66,6 +68,7 @@ std::vector<Option> with_settings(std::vector<Option> own,
 Command build_command();
 Command plan_command();
 Command matrix_command();
+Command update_command();
 Command batch_command();
 Command convert_command();
 Command export_command();

@@ -194,6 +194,27 @@ std::string as_json(const RefusedQuery& query) {
   return json_line(no_route(name_of(query.status), query.problem));
 }
 
+std::string as_json(const UpdateFacts& facts) {
+  const Update& update = facts.update;
+  const auto pairs = [](const std::vector<NodePair>& edges) {
+    Json list = Json::array();
+    for (const auto [a, b] : edges) list.push_back(Json::array({a, b}));
+    return list;
+  };
+  Json json{{"status", "ok"}, {"output", facts.file.string()}, {"seconds", facts.seconds}};
+  add_roadmap(json, update.roadmap.data());
+  json["closed_nodes"] = update.closed_nodes;
+  json["opened_nodes"] = update.opened_nodes;
+  json["closed_edges"] = pairs(update.closed_edges);
+  json["opened_edges"] = pairs(update.opened_edges);
+  json["cut_off_waypoints"] = update.cut_off_waypoints;
+  return json_line(json);
+}
+
+std::string as_json(AppliedChange /*change*/) {
+  return json_line({{"status", "updated"}, {"length", nullptr}, {"points", Json::array()}});
+}
+
 std::string as_json(const MatrixFacts& facts) {
   return json_line({{"status", "ok"},
                     {"output", facts.file.string()},

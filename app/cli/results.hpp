@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/update.hpp"
 #include "io/export/export.hpp"
 #include "io/maps/read_map.hpp"
 #include "kernels/backend/devices.hpp"
@@ -72,6 +73,15 @@ struct MatrixFacts {
   double seconds = 0;
 };
 
+struct UpdateFacts {
+  std::filesystem::path file;
+  const Update& update;
+  double seconds = 0;
+};
+
+/// A line of standard input that changed the map.
+struct AppliedChange {};
+
 /// A line of standard input that gets no answer from the planner.
 struct RefusedQuery {
   RouteStatus status;
@@ -89,6 +99,8 @@ std::string as_text(const MachineFacts& facts);
 std::string as_text(const Route& route);
 std::string as_text(const RefusedQuery& query);
 std::string as_text(const MatrixFacts& facts);
+std::string as_text(const UpdateFacts& facts);
+std::string as_text(AppliedChange change);
 
 std::string as_json(const MapFacts& facts);
 std::string as_json(const RoadmapFacts& facts);
@@ -101,6 +113,8 @@ std::string as_json(const MachineFacts& facts);
 std::string as_json(const Route& route);
 std::string as_json(const RefusedQuery& query);
 std::string as_json(const MatrixFacts& facts);
+std::string as_json(const UpdateFacts& facts);
+std::string as_json(AppliedChange change);
 
 /// Why there is no route, and the way out.
 std::string explain(const Route& route);

@@ -243,6 +243,30 @@ std::string as_text(const MatrixFacts& facts) {
                      format_seconds(facts.seconds));
 }
 
+std::string as_text(const UpdateFacts& facts) {
+  const Update& update = facts.update;
+  const auto counts = [](const auto& nodes, const auto& edges) {
+    return fmt::format("{}, {}", format_count(std::ssize(nodes), "node"),
+                       format_count(std::ssize(edges), "edge"));
+  };
+  Table table("ll");
+  table.add({"roadmap", facts.file.string()});
+  table.add({"closed", counts(update.closed_nodes, update.closed_edges)});
+  table.add({"opened", counts(update.opened_nodes, update.opened_edges)});
+  const char* label = "cut off";
+  for (const std::int32_t waypoint : update.cut_off_waypoints) {
+    table.add({std::exchange(label, ""), fmt::format("waypoint {}", waypoint + 1)});
+  }
+  add_counts(table, update.roadmap.data());
+  add_tour(table, update.roadmap.data());
+  table.add({"time", format_seconds(facts.seconds)});
+  return table.text();
+}
+
+std::string as_text(AppliedChange /*change*/) {
+  return "updated\n";
+}
+
 std::string explain(const Route& route) {
   return cause_of(route) + (route.blames_rounding ? fmt::format("; {}", kRoundingAdvice) : "");
 }

@@ -6,5 +6,6 @@ prm_add_layer(prm_pipeline
   nodes.cpp
   resources.cpp
   roadmap.cpp
+  update.cpp
   verify.cpp)
 target_link_libraries(prm_pipeline PUBLIC prm_config prm_kernels)

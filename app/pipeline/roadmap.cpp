@@ -138,6 +138,19 @@ const Planner& Roadmap::planner(const Monitor& monitor) const {
   return *lazy_->planner;
 }
 
+void Roadmap::take_over_planner(const Roadmap& earlier, std::span<const CellBox> changed,
+                                const Monitor& monitor) {
+  if (data_->robot.continuous) return;
+  ThreadPool& threads = context_.threads();
+  const auto checker = world(monitor).checker(threads, monitor);
+  lazy_->planner = within_memory(context_, [&] {
+    auto finder = std::make_unique<PathFinder>(checker, earlier.planner(monitor).finder(), changed,
+                                               search_options(), monitor);
+    return std::make_unique<Planner>(data_->map, data_->robot, checker->blocked(),
+                                     std::move(finder), threads);
+  });
+}
+
 void Roadmap::prepare(const Monitor& monitor) const {
   within_memory(context_,
                 [&] { planner(monitor).finder().index().prepare(context_.threads(), monitor); });

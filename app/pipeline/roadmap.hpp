@@ -13,6 +13,9 @@ namespace prm {
 class CollisionBits;
 class CollisionWorld;
 class RouteShaper;
+struct CellBox;
+struct MapChange;
+struct Update;
 
 /// A live roadmap: the map, the robot, the collision world, the nodes and edges, and a planner that
 /// is prepared on first use. `build_roadmap` and `load` make one.
@@ -27,6 +30,8 @@ class Roadmap {
     std::shared_ptr<CollisionWorld> world;            ///< Null until first needed.
   };
   enum class KeepMatrices { kYes, kNo };
+  /// Without its nodes and waypoints a roadmap still plans, and an update has less to do.
+  enum class KeepNodes { kYes, kNo };
 
   Roadmap(Context context, Parts parts);
   static Roadmap load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
@@ -42,6 +47,10 @@ class Roadmap {
   void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
   /// Writes the file whole or not at all.
   void save(const std::filesystem::path& file, const Monitor& monitor = {}) const;
+
+  /// The roadmap of the changed map, with the same nodes, and what differs (update.hpp).
+  Update update(const MapChange& change, const Monitor& monitor = {},
+                KeepNodes keep = KeepNodes::kYes) const;
 
   /// Each is made by the first call, whose monitor can cancel that.
   CollisionWorld& world(const Monitor& monitor = {}) const;
@@ -72,6 +81,9 @@ class Roadmap {
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
   SearchOptions search_options() const;
+  /// Makes the planner from that of a roadmap whose blocked cells differ only in these boxes.
+  void take_over_planner(const Roadmap& earlier, std::span<const CellBox> changed,
+                         const Monitor& monitor);
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;
 

@@ -78,8 +78,10 @@ void RoadmapVerifier::begin(const RoadmapData& roadmap) {
   comparison_ = std::make_unique<Comparison>(plain_->name());
   world_ = std::make_unique<CollisionWorld>(roadmap.map, roadmap.robot, plain_, threads_, monitor_);
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
-    if (world_->blocked().test(roadmap.nodes[node])) {
-      comparison_->fail(fmt::format("node {} lies in a blocked cell", node));
+    const bool disabled = roadmap.is_disabled(node);
+    if (world_->blocked().test(roadmap.nodes[node]) != disabled) {
+      comparison_->fail(fmt::format(
+          "node {} {}", node, disabled ? "is disabled in a free cell" : "lies in a blocked cell"));
     }
   }
   if (roadmap.contents.matrices) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# bench.sh FOLDER [runs|routes|robots] [ARG...]: builds a benchmark and runs it in the caller's FOLDER.
+# bench.sh FOLDER [runs|routes|robots|updates] [ARG...]: builds a benchmark and runs it in the caller's FOLDER.
 set -euo pipefail
 source config/scripts/common.sh
 
@@ -26,7 +26,7 @@ names_a_file() (
   need_packages "${build_packages[@]}" "${test_packages[@]}"
   configure_for_this_machine -DPRM_TESTS=ON -DPRM_BENCH=ON
   case ${1:-} in
-    routes | robots)
+    routes | robots | updates)
       compile build "$1_bench"
       set -- "$programs/$1_bench" "${@:2}"
       ;;

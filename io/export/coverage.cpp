@@ -55,6 +55,7 @@ std::int32_t node_in_sight(const RoadmapData& roadmap, const BitGrid& solid, Cel
   const Metric metric = Metric::of(roadmap.map.geometry.resolution());
   std::priority_queue<std::pair<float, std::int32_t>> nearest;
   for (std::int32_t node = 0; node < std::ssize(roadmap.nodes); ++node) {
+    if (roadmap.is_disabled(node)) continue;
     const float away_m = metric(place, roadmap.nodes[node]);
     if (nearest.size() == kNearest && away_m >= nearest.top().first) continue;
     nearest.emplace(away_m, node);

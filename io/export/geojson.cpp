@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/export/formats.hpp"
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/update/retest.hpp"
 
 namespace prm {
 namespace {
@@ -29,7 +31,8 @@ Spanner edges_for_nav2(const ExportSource& source) {
   }
   std::optional<Spanner> spanner = thin_to_spanner(
       source.roadmap(), [&](const EdgeRowVisitor& visit) { source.for_each_row(visit); },
-      (kIds - source.node_count()) / 2, source.monitor());
+      (kIds - source.node_count()) / 2 - std::ssize(source.roadmap().closed_lanes),
+      source.monitor());
   if (!spanner) {
     source.refuse(Failure::kLimit,
                   fmt::format("{} nodes and the edges that connect them need more than Nav2's {} "
@@ -49,8 +52,8 @@ void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanne
   for (std::int32_t to = 0; to < count; ++to) {
     std::int32_t from = 0;
     while (from < to && std::isinf(routes.lengths_m[from * count + to])) ++from;
-    if (from == to || components.of(routes.nodes[from]) == components.of(routes.nodes[to]))
-      continue;
+    if (from == to || routes.nodes[from] < 0 || routes.nodes[to] < 0) continue;
+    if (components.of(routes.nodes[from]) == components.of(routes.nodes[to])) continue;
     source.monitor().warn(
         fmt::format("the graph does not reach waypoint {} from waypoint {}, though a route exists; "
                     "build with --preset lanes, --preset shortest or more --nodes",
@@ -103,11 +106,12 @@ ExportReport export_geojson(const ExportSource& source, const ExportOptions& opt
   warn_of_misplaced_nodes(source);
   source.warn_of_unmarked_waypoints();
   warn_of_cut_off_waypoints(source, spanner);
-  std::int32_t next_id = 0;
-  const auto append_feature = [&](const char* type, Json coordinates, Json properties) {
+  const char* separator = "\n";
+  const auto append_feature = [&](std::int64_t id, const char* type, Json coordinates,
+                                  Json properties) {
     source.monitor().check();
-    out.append(next_id == 0 ? "\n" : ",\n");
-    properties["id"] = next_id++;
+    out.append(std::exchange(separator, ",\n"));
+    properties["id"] = id;
     const Json feature{{"type", "Feature"},
                        {"properties", std::move(properties)},
                        {"geometry", {{"type", type}, {"coordinates", std::move(coordinates)}}}};
@@ -119,20 +123,29 @@ ExportReport export_geojson(const ExportSource& source, const ExportOptions& opt
   };
 
   out.append(R"({"type":"FeatureCollection","name":"graph","features":[)");
+  std::int32_t nodes = 0;
   for (std::int32_t node = 0; node < source.node_count(); ++node) {
+    // Nav2 would start a route at the nearest node, even at one without edges.
+    if (source.roadmap().is_disabled(node)) continue;
+    ++nodes;
     Json properties{{"frame", options.frame}};
     if (source.waypoint_at(node) >= 0) properties["metadata"] = metadata_of(source.roadmap(), node);
-    append_feature("Point", place(node), std::move(properties));
+    append_feature(node, "Point", place(node), std::move(properties));
   }
+  std::int64_t id = source.node_count();
+  std::span<const NodePair> closed = source.roadmap().closed_lanes;
   for (const NodePair edge : spanner.edges) {
+    // A closed lane keeps its two ids for when it reopens.
+    for (; !closed.empty() && in_row_order(closed.front(), edge); closed = closed.subspan(1))
+      id += 2;
     for (const auto [from, to] : {edge, NodePair{edge.b, edge.a}}) {
-      append_feature("LineString", Json::array({place(from), place(to)}),
+      append_feature(id++, "LineString", Json::array({place(from), place(to)}),
                      {{"startid", from}, {"endid", to}});
     }
   }
   out.append("\n]}\n");
   return {.format = "Nav2 GeoJSON",
-          .nodes = source.node_count(),
+          .nodes = nodes,
           .edges = std::ssize(spanner.edges),
           .stretch = spanner.stretch};
 }

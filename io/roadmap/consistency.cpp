@@ -19,10 +19,25 @@ void check_map(const Map& map) {
 
 void check_nodes(const RoadmapData& roadmap) {
   BitGrid taken = obstacles(roadmap.map, roadmap.robot);
-  for (const Cell cell : roadmap.nodes) {
+  for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
+    const Cell cell = roadmap.nodes[node];
     require(taken.extent().contains(cell), "a node lies outside the map");
-    require(!taken.test(cell), "a node lies in a blocked cell or in that of another node");
+    require(roadmap.is_disabled(node) || !taken.test(cell),
+            "a node lies in a blocked cell or in that of another node");
     taken.set(cell);
+  }
+  require(std::ranges::all_of(roadmap.disabled, [](std::uint8_t flag) { return flag <= 1; }),
+          "/disabled is not 0 or 1");
+}
+
+void check_closed_lanes(const RoadmapData& roadmap) {
+  std::pair previous{0, 0};
+  for (const auto [a, b] : roadmap.closed_lanes) {
+    require(std::pair(a, b) > previous && a < b && b < roadmap.graph.node_count(),
+            "/graph/closed holds an index out of range or out of order");
+    require(!std::ranges::binary_search(roadmap.graph.neighbours(a), b),
+            "/graph/closed holds an open edge");
+    previous = {a, b};
   }
 }
 
@@ -89,6 +104,7 @@ void check_consistency(const RoadmapData& roadmap, const Monitor& monitor) {
     check_graph(roadmap.graph, monitor);
     require(roadmap.edge_count == roadmap.graph.edge_count(), "its edge count is not /graph's");
   }
+  check_closed_lanes(roadmap);
 }
 
 CollisionMatrixCheck::CollisionMatrixCheck(std::int32_t nodes)

@@ -192,6 +192,11 @@ RoadmapData RoadmapReader::read(const Monitor& monitor) const {
                         .routes = read_routes(*file_, summary_.waypoints.size(), monitor),
                         .edge_count = summary_.edge_count,
                         .component_count = summary_.component_count};
+    if (file_->lists("/disabled"))
+      roadmap.disabled = file_->read<std::uint8_t>("/disabled", {roadmap.nodes.size()}, monitor);
+    if (file_->lists("/graph/closed"))
+      roadmap.closed_lanes =
+          file_->read<std::int32_t, NodePair>("/graph/closed", {kAny, 2}, monitor);
     check_consistency(roadmap, monitor);
     return roadmap;
   });

@@ -28,15 +28,18 @@ struct Filling {
   Checksum checksum;
 };
 
-/// Version 1 knows no zones or altitude, only whole cells, and routes that turn at their centres.
+/// Version 1 knows no zones, altitude or disabled nodes, only whole cells, and routes that turn at
+/// their centres.
 std::int64_t version_for(const RoadmapData& roadmap) {
   const Map& map = roadmap.map;
   const auto allows = [&](double z) {
     return roadmap.robot.altitude.allows(map.geometry.to_world({0, 0, z}).z);
   };
   const bool has_free_routes = roadmap.settings.contains("clearance") && !map.waypoints.empty();
-  return roadmap.robot.continuous || has_free_routes || map.keep_out || !allows(0) ||
-                 !allows(map.extent().nz)
+  const bool has_closed_parts =
+      std::ranges::count(roadmap.disabled, 1) > 0 || !roadmap.closed_lanes.empty();
+  return roadmap.robot.continuous || has_free_routes || has_closed_parts || map.keep_out ||
+                 !allows(0) || !allows(map.extent().nz)
              ? 2
              : 1;
 }
@@ -78,6 +81,8 @@ class RoadmapWriter::Draft {
       matrix->reset();
     }
     if (roadmap.contents.graph) write_graph(roadmap.graph);
+    if (!roadmap.closed_lanes.empty())
+      write<std::int32_t>("/graph/closed", roadmap.closed_lanes, 2);
     if (!roadmap.map.waypoints.empty()) write_waypoints(roadmap.map.waypoints, roadmap.routes);
     write_header(roadmap);
     file_->close();
@@ -115,6 +120,7 @@ class RoadmapWriter::Draft {
                            [&](Cell cell) { return roadmap.map.geometry.centre(cell); });
     write<std::int32_t>("/cells", roadmap.nodes, 3);
     write<double>("/nodes", centres, 3);
+    if (!roadmap.disabled.empty()) write<std::uint8_t>("/disabled", roadmap.disabled);
   }
 
   void write_graph(const Graph& graph) {

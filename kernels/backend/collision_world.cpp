@@ -3,8 +3,16 @@
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/collision/true_margin.hpp"
+#include "kernels/update/regions.hpp"
+#include "kernels/update/repair.hpp"
 
 namespace prm {
+namespace {
+
+/// Each repair shortens some leaps, so after so many the field is built anew.
+constexpr int kMostRepairs = 250;
+
+}  // namespace
 
 CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
                                std::shared_ptr<Backend> backend, ThreadPool& threads,
@@ -32,6 +40,25 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
     scene_.reset();
   }
   blocked_ = std::make_shared<BitGrid>(std::move(blocked));
+}
+
+CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const RobotModel& robot,
+                               std::span<const CellBox> changed, const Monitor& monitor)
+    : has_true_margin_(false),
+      altitude_(earlier.altitude_),
+      resolution_(earlier.resolution_),
+      threads_(earlier.threads_),
+      spare_bytes_(earlier.spare_bytes_) {
+  const CpuExecutor executor(threads_, monitor);
+  BitGrid blocked = earlier.blocked();
+  repair_margin(blocked, map, robot, changed, executor);
+  blocked_ = std::make_shared<BitGrid>(std::move(blocked));
+  if (earlier.repairs_ >= kMostRepairs || cover_much(changed, map.extent())) return;
+  repairs_ = earlier.repairs_ + 1;
+  checker_ = std::make_shared<CollisionChecker>(
+      blocked_,
+      std::make_shared<LeapField<CpuExecutor>>(repaired_field(
+          earlier.checker(threads_, monitor)->field(), blocked_->view(), changed, executor)));
 }
 
 Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {

@@ -9,6 +9,7 @@
 namespace prm {
 
 class Lattice;
+struct CellBox;
 
 /// The cells that the robot may not enter, and the segment test on them: on a back end, on the
 /// host or both, each made when first asked for and from the other where that is possible.
@@ -20,6 +21,10 @@ class CollisionWorld {
   CollisionWorld(const Map& map, const RobotModel& robot, std::shared_ptr<Backend> backend,
                  ThreadPool& threads, const Monitor& monitor,
                  double spare_bytes = std::numeric_limits<double>::infinity());
+  /// For a robot of whole cells, on a map whose blocked cells can differ from the earlier world's
+  /// only in these boxes. The host does the work, and only there.
+  CollisionWorld(CollisionWorld& earlier, const Map& map, const RobotModel& robot,
+                 std::span<const CellBox> changed, const Monitor& monitor);
 
   /// For a continuous robot, those whose centres are not legal.
   const BitGrid& blocked() const { return *blocked_; }
@@ -44,6 +49,7 @@ class CollisionWorld {
   Point resolution_;
   ThreadPool& threads_;
   double spare_bytes_;
+  int repairs_ = 0;  ///< Of the leap field, since it was built.
   std::mutex mutex_;
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Scene> scene_;

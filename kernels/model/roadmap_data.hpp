@@ -35,6 +35,12 @@ struct RoadmapData {
   WaypointRoutes routes;
   std::int64_t edge_count = 0;  ///< Of the graph where there is one, else the free pairs of N.
   std::int64_t component_count = 0;
+  /// Per node, 1 if the robot may no longer enter it. Empty unless the map was updated.
+  std::vector<std::uint8_t> disabled;
+  /// The lanes that updates have closed and may reopen: a < b, in row order.
+  std::vector<NodePair> closed_lanes;
+
+  bool is_disabled(std::size_t node) const { return !disabled.empty() && disabled[node] != 0; }
 };
 
 /// Where a build's results go. All calls come from the thread that started the build.

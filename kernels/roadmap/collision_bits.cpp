@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/base/bits.hpp"
+
 namespace prm {
 namespace {
 
@@ -56,6 +58,33 @@ void CollisionBits::fill(const RowBlock& block, std::span<const Cell> nodes, Met
                              [=](Cell to) { return steps_between(from, to); });
     }
   });
+}
+
+void CollisionBits::flip(std::int32_t a, std::int32_t b) {
+  bits_[a * row_bytes_ + b / 8] ^= 1 << b % 8;
+  bits_[b * row_bytes_ + a / 8] ^= 1 << a % 8;
+}
+
+std::int64_t CollisionBits::count_components() const {
+  std::vector<std::uint8_t> unreached(row_bytes_);
+  for (std::int32_t node = 0; node < nodes_; ++node) unreached[node / 8] |= 1 << node % 8;
+  std::vector<std::int32_t> pending;
+  std::int64_t components = 0;
+  for (std::int32_t seed = 0; seed < nodes_; ++seed) {
+    if ((unreached[seed / 8] >> seed % 8 & 1) == 0) continue;
+    ++components;
+    for (pending.push_back(seed); !pending.empty();) {
+      const std::uint8_t* collides = row(pending.back()).data();
+      pending.pop_back();
+      for (std::int32_t byte = 0; byte < row_bytes_; ++byte) {
+        for (unsigned bits = unreached[byte] & ~collides[byte]; bits != 0; bits &= bits - 1) {
+          unreached[byte] &= collides[byte];
+          pending.push_back(8 * byte + lowest_bit(bits));
+        }
+      }
+    }
+  }
+  return components;
 }
 
 }  // namespace prm

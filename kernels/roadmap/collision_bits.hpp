@@ -12,7 +12,8 @@ namespace prm {
 /// N as one bit per pair. With the nodes it stands for all the matrices.
 class CollisionBits {
  public:
-  explicit CollisionBits(std::int32_t nodes) : bits_(bytes_for(nodes)) {}
+  explicit CollisionBits(std::int32_t nodes)
+      : nodes_(nodes), row_bytes_(divide_up(nodes, 8)), bits_(bytes_for(nodes)) {}
   static std::int64_t bytes_for(std::int32_t nodes) {
     return std::int64_t{nodes} * divide_up(nodes, 8);
   }
@@ -23,7 +24,18 @@ class CollisionBits {
   void fill(const RowBlock& block, std::span<const Cell> nodes, Metric metric,
             ThreadPool& threads) const;
 
+  /// Bit `j % 8` of byte `j / 8` stands for node j.
+  std::span<const std::uint8_t> row(std::int32_t node) const {
+    return std::span(bits_).subspan(node * row_bytes_, row_bytes_);
+  }
+  /// Of both directions.
+  void flip(std::int32_t a, std::int32_t b);
+  /// Of the graph of the free pairs.
+  std::int64_t count_components() const;
+
  private:
+  std::int32_t nodes_;
+  std::int64_t row_bytes_;
   std::vector<std::uint8_t> bits_;  ///< Each row starts a new byte.
 };
 

@@ -4,6 +4,9 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/update/regions.hpp"
+#include "kernels/update/repair.hpp"
+
 namespace prm {
 namespace {
 
@@ -14,6 +17,8 @@ constexpr double kSparseDegree = 64;
 
 /// Otherwise, and in 3D, it has so many.
 constexpr std::size_t kVerticesByEffort[] = {4096, 8192, 16'384};
+/// Updates may add or take so many before all are chosen anew.
+constexpr std::int64_t kMostDrift = 1024;
 
 /// Such a graph may miss a passage, so the grid checks a way that is this many times as long as the
 /// straight line. Short ways suffer most from the vertices' spacing, and are quickly checked.
@@ -64,6 +69,36 @@ PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point re
       threads_(threads),
       memory_(options.memory_bytes, options.used_bytes) {
   choose_vertices(monitor);
+  make_index();
+}
+
+PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, const PathFinder& earlier,
+                       std::span<const CellBox> changed, const SearchOptions& options,
+                       const Monitor& monitor)
+    : checker_(std::move(checker)),
+      metric_(earlier.metric_),
+      effort_(earlier.effort_),
+      threads_(earlier.threads_),
+      memory_(options.memory_bytes, options.used_bytes) {
+  if (!keep_vertices(earlier, changed, monitor)) choose_vertices(monitor);
+  make_index();
+}
+
+bool PathFinder::keep_vertices(const PathFinder& earlier, std::span<const CellBox> changed,
+                               const Monitor& monitor) {
+  const BitGrid& blocked = checker_->blocked();
+  if (earlier.has_all_corners_ || cover_much(changed, blocked.extent())) return false;
+  Vertices vertices = repaired_vertices(earlier.graph_->vertices(), earlier.checker_->blocked(),
+                                        blocked, changed, CpuExecutor(threads_, monitor), memory_);
+  if (std::abs(std::ssize(vertices) - earlier.chosen_vertices_) > kMostDrift) return false;
+  graph_.emplace(*checker_, earlier.graph_->metric(), std::move(vertices), memory_);
+  chosen_vertices_ = earlier.chosen_vertices_;
+  degree_ = earlier.degree_;
+  shortening_rounds_ = earlier.shortening_rounds_;
+  return true;
+}
+
+void PathFinder::make_index() {
   // No table can hold so many, so there is no other search that A* must agree with.
   greedy_ = effort_ == Effort::kUsual && graph_->size() > RouterJob::kMostVertices;
   index_.emplace(*graph_, !greedy_);
@@ -87,6 +122,7 @@ void PathFinder::choose_vertices(const Monitor& monitor) {
                  spread_corners(blocked, kVerticesByEffort[static_cast<int>(effort_)],
                                 CpuExecutor(threads_, monitor), memory_),
                  memory_);
+  chosen_vertices_ = graph_->size();
   degree_ = graph_->size() / 32.0;
   if (!shortest) shortening_rounds_ = kUsualRounds;
 }

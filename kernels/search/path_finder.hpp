@@ -31,6 +31,11 @@ class PathFinder {
   /// The threads must outlive the finder.
   PathFinder(std::shared_ptr<const CollisionChecker> checker, Point resolution,
              const SearchOptions& options, ThreadPool& threads, const Monitor& monitor);
+  /// For a grid that differs from the earlier finder's only in these boxes. Spread vertices stay
+  /// where they can, so its ways also depend on the earlier grids.
+  PathFinder(std::shared_ptr<const CollisionChecker> checker, const PathFinder& earlier,
+             std::span<const CellBox> changed, const SearchOptions& options,
+             const Monitor& monitor);
 
   const VisibilityGraph& graph() const { return *graph_; }
   RouteIndex& index() const { return *index_; }
@@ -59,6 +64,10 @@ class PathFinder {
   };
 
   void choose_vertices(const Monitor& monitor);
+  /// False if they are better chosen anew.
+  bool keep_vertices(const PathFinder& earlier, std::span<const CellBox> changed,
+                     const Monitor& monitor);
+  void make_index();
   Result search(Cell start, Cell goal, const Monitor& monitor) const;
   Path search_graph(Cell start, Cell goal, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
@@ -85,6 +94,7 @@ class PathFinder {
   std::optional<VisibilityGraph> graph_;
   mutable std::optional<RouteIndex> index_;
   int shortening_rounds_ = 0;
+  std::int32_t chosen_vertices_ = 0;  ///< How many there were when last chosen anew.
   bool has_all_corners_ = false;
   bool greedy_ = false;
   double degree_ = 0;

@@ -14,8 +14,8 @@ class CollisionChecker;
 class PathFinder;
 
 /// Answers queries between points of a map. A route never collides, and `kDisconnected` is said
-/// only where no route exists. An answer depends on nothing but the map, the robot, the effort and
-/// the query, to the bit.
+/// only where no route exists. An answer depends on nothing but the map, the robot, the effort, the
+/// query and the updates that led to the map, to the bit.
 ///
 /// Any number of threads may plan at once, but only one with a GPU. A blocked end moves to the
 /// nearest free cell within `snap_m`, and the route then ends there. Every call throws kUsage for a
@@ -28,6 +28,10 @@ class Planner {
   /// outlive the planner.
   Planner(const Map& map, const RobotModel& robot, std::shared_ptr<const CollisionChecker> checker,
           const SearchOptions& options, ThreadPool& threads, const Monitor& monitor = {});
+  /// With a finder of one's own, which may be on another grid. Ends snap to the free cells of
+  /// `blocked`, which must outlive the planner.
+  Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked,
+          std::unique_ptr<const PathFinder> finder, ThreadPool& threads);
   virtual ~Planner();
 
   /// On the calling thread, and without waiting for an index.
@@ -53,11 +57,6 @@ class Planner {
   const PathFinder& finder() const { return *finder_; }
 
  protected:
-  /// With a finder on another grid. Ends snap to the free cells of `blocked`, which must outlive
-  /// it.
-  Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked,
-          std::unique_ptr<const PathFinder> finder, ThreadPool& threads);
-
   PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
 
  private:

@@ -20,9 +20,11 @@ if(ompl_FOUND)
   target_sources(routes_bench PRIVATE routes_ompl.cpp)
 endif()
 
-add_executable(robots_bench robots.cpp)
-prm_configure(robots_bench)
-target_link_libraries(robots_bench PRIVATE prm_pipeline)
+foreach(name robots updates)
+  add_executable(${name}_bench ${name}.cpp)
+  prm_configure(${name}_bench)
+  target_link_libraries(${name}_bench PRIVATE prm_pipeline)
+endforeach()
 
 # What whole_runs.py times.
 add_custom_target(whole_runs)

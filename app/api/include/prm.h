@@ -187,6 +187,50 @@ PRM_API prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, 
 PRM_API prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t count,
                             const prm_options* options, int64_t* order, prm_route** route);
 
+/* ---- Changing maps. An update makes a new roadmap with the same nodes. The old one stays as it
+ * is, and other threads may go on planning on it. */
+
+typedef struct prm_change prm_change;
+typedef struct prm_report prm_report;
+
+/* A change takes effect in this order: its map, its patches, what it frees, what it blocks. */
+PRM_API prm_status prm_change_create(prm_change** change);
+/* The cells whose inside overlaps the box between two opposite corners. An infinite z stands for
+ * every height on that side. */
+PRM_API prm_status prm_change_block(prm_change* change, const double a[3], const double b[3]);
+PRM_API prm_status prm_change_free(prm_change* change, const double a[3], const double b[3]);
+/* New values, laid out as for prm_map_create, for the nx x ny x nz cells from the map's cell
+ * `first` on. What lies outside the map is ignored. */
+PRM_API prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx, int64_t ny,
+                                    int64_t nz, const int64_t first[3]);
+/* A whole new map, which must have the size, resolution, origin and yaw of the roadmap's. */
+PRM_API prm_status prm_change_map(prm_change* change, const prm_map* map);
+PRM_API void prm_change_destroy(prm_change* change);
+
+/* A long call on the roadmap's context. `report` may be NULL. */
+PRM_API prm_status prm_update(const prm_roadmap* roadmap, const prm_change* change,
+                              prm_roadmap** updated, prm_report** report);
+/* Fills n values: 1 for a node that the robot may no longer enter. */
+PRM_API prm_status prm_roadmap_disabled(const prm_roadmap* roadmap, uint8_t* disabled);
+/* Sets `is_free` to 1 if a route that was planned before an update is as safe on this roadmap's map
+ * as a new one would be, else to 0. */
+PRM_API prm_status prm_route_is_free(const prm_route* route, const prm_roadmap* roadmap,
+                                     int* is_free);
+
+typedef enum prm_list {
+  PRM_CLOSED_NODES = 0,
+  PRM_OPENED_NODES = 1,
+  PRM_CLOSED_EDGES = 2, /* Each edge is two nodes, the lower first. */
+  PRM_OPENED_EDGES = 3,
+  PRM_CUT_OFF_WAYPOINTS = 4 /* The tour reached them, and now does not. */
+} prm_list;
+
+/* How many nodes, edges or waypoints; 0 for NULL. */
+PRM_API int64_t prm_report_count(const prm_report* report, prm_list list);
+/* Their indices from 0, ascending, which live as long as the report. */
+PRM_API const int32_t* prm_report_indices(const prm_report* report, prm_list list);
+PRM_API void prm_report_destroy(prm_report* report);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/cli/boxes.hpp"
 #include "app/cli/input_lines.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
@@ -12,6 +13,7 @@
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/roadmap/source_guard.hpp"
+#include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
 
@@ -28,13 +30,15 @@ constexpr std::int64_t kAnswersPerPrint = 1024;
 class Answers {
  public:
   Answers(const Roadmap& roadmap, double snap_m, const Arguments& arguments, Console& console)
-      : roadmap_(roadmap),
+      : stored_(roadmap),
+        roadmap_(roadmap),
         snap_m_(snap_m),
         arguments_(arguments),
         console_(console),
         keeps_(arguments.path("output") || arguments.path("plot")) {}
 
   const std::vector<Route>& routes() const { return routes_; }
+  const Map& map() const { return roadmap_->map; }
 
   /// Returns whether there is a route. Having none is this command's failure, and logged as one.
   bool answer_one(const Query& query) {
@@ -104,13 +108,34 @@ class Answers {
     }
   }
 
+  /// None for a line that is not `block BOX` or `free BOX`.
+  static std::optional<MapChange> parse_change(std::string_view line) {
+    const std::string word(line.substr(0, line.find_first_of(" \t,")));
+    if (word != "block" && word != "free") return std::nullopt;
+    MapChange change;
+    (word == "block" ? change.block : change.free)
+        .push_back(parse_box({word, std::string(trim(line.substr(word.size()))), word}));
+    return change;
+  }
+
+  std::string adopt(const Roadmap& roadmap) {
+    roadmap_ = roadmap;
+    return as_asked(AppliedChange{}, arguments_);
+  }
+
   std::string answer(std::string_view line) {
+    if (trim(line) == "reset") return adopt(stored_);
     Query query;
+    std::optional<MapChange> change;
     try {
-      query = parse_query(line, roadmap_->map);
+      change = parse_change(trim(line));
+      if (!change) query = parse_query(line, roadmap_->map);
     } catch (const Error& error) {
       return refuse(RouteStatus::kInvalid, error);
     }
+    // A change that fails ends the run, since later routes would cross what it was to block.
+    if (change)
+      return adopt(roadmap_.update(*change, console_.monitor(), Roadmap::KeepNodes::kNo).roadmap);
     try {
       return record(plan(query));
     } catch (const MemoryShortage& error) {
@@ -123,7 +148,8 @@ class Answers {
     return as_asked(RefusedQuery{status, error.what()}, arguments_);
   }
 
-  const Roadmap& roadmap_;
+  const Roadmap& stored_;
+  Roadmap roadmap_;  ///< With the changes that standard input has made.
   double snap_m_;
   const Arguments& arguments_;
   Console& console_;
@@ -191,7 +217,12 @@ Outcome run(const Arguments& arguments, Console& console) {
   }
 
   if (output) write_routes_csv(answers.routes(), arguments.settings().route, *output, monitor);
-  if (plot) render_roadmap(roadmap.data(), answers.routes(), *plot, {}, threads, monitor);
+  if (plot) {
+    RoadmapData shown = roadmap.data();
+    shown.map.occupied = answers.map().occupied;
+    shown.map.unknown = answers.map().unknown;
+    render_roadmap(shown, answers.routes(), *plot, {}, threads, monitor);
+  }
   return Outcome::kDone;
 }
 

@@ -1,0 +1,68 @@
+#include "app/cli/boxes.hpp"
+#include "app/cli/job.hpp"
+#include "app/cli/output_checks.hpp"
+#include "app/cli/results.hpp"
+#include "io/roadmap/source_guard.hpp"
+
+namespace prm {
+namespace {
+
+Outcome run(const Arguments& arguments, Console& console) {
+  const Stopwatch watch;
+  const Monitor& monitor = console.monitor();
+  const std::filesystem::path output = arguments.required_path("output", "-o changed.h5");
+  const std::optional<std::filesystem::path> map_file = arguments.path("map");
+  MapChange change;
+  for (const OptionValue& box : arguments.find_all("free")) change.free.push_back(parse_box(box));
+  for (const OptionValue& box : arguments.find_all("block")) change.block.push_back(parse_box(box));
+  if (!map_file && change.free.empty() && change.block.empty()) {
+    throw Error(Failure::kUsage,
+                "nothing would change; give --block BOX, --free BOX or --map FILE");
+  }
+  check_output(output, arguments);
+  check_ending(output, ".h5");
+
+  const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
+  const RoadmapReader reader(arguments.operands()[0]);
+  const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
+  refuse_to_replace_source(roadmap.data(), output, monitor);
+  if (map_file) {
+    RoadmapData source{load_map(*map_file, arguments, context.threads(), console).map};
+    // The output might be the image that the new map names.
+    refuse_to_replace_source(source, output, monitor);
+    change.map = std::make_shared<Map>(std::move(source.map));
+    change.map_name = map_file->string();
+  } else {
+    warn_of_map_flags(arguments, console);
+  }
+
+  const Update update = roadmap.update(change, monitor);
+  update.roadmap.save(output, monitor);
+  summarise(UpdateFacts{output, update, watch.seconds()}, arguments, console);
+  return Outcome::kDone;
+}
+
+}  // namespace
+
+Command update_command() {
+  return {"update",
+          "Bring a roadmap up to date with a change of its map",
+          {"ROADMAP", "A file that `prm build` or `prm update` wrote"},
+          with_settings({{"output", "FILE", "The new roadmap, with the same nodes"},
+                         {"map", "FILE", "First take this map, of the same geometry"},
+                         {.key = "free",
+                          .value_name = "BOX",
+                          .help = "Then free X0,Y0[,Z0],X1,Y1[,Z1]; may be repeated",
+                          .adds_up = true},
+                         {.key = "block",
+                          .value_name = "BOX",
+                          .help = "Then block such a box; may be repeated",
+                          .adds_up = true}},
+                        {kMapGroup, "backend", "threads", "memory-limit"}),
+          R"(
+  prm update roadmap.h5 -o changed.h5 --block 10,4,13,7
+  prm update changed.h5 -o today.h5 --map today.yaml --json)",
+          run};
+}
+
+}  // namespace prm

@@ -1,0 +1,113 @@
+#include "kernels/update/regions.hpp"
+
+#include <bit>
+
+#include "kernels/base/limits.hpp"
+
+namespace prm {
+namespace {
+
+/// Every pair of nodes is held against each box, so more are merged into one.
+constexpr std::size_t kMostBoxes = 16;
+
+bool overlap(const CellBox& a, const CellBox& b) {
+  const Cell nearest = a.nearest_to(b.low);
+  return b.nearest_to(nearest) == nearest;
+}
+
+/// Keeps the boxes few and apart.
+void add(CellBox box, std::vector<CellBox>& boxes) {
+  const bool is_full = boxes.size() >= kMostBoxes && std::ranges::none_of(boxes, [&](auto& other) {
+                         return overlap(box, other);
+                       });
+  const auto absorb = [&](const CellBox& other) {
+    if (!is_full && !overlap(box, other)) return false;
+    box.include(other.low);
+    box.include(other.high);
+    return true;
+  };
+  while (std::erase_if(boxes, absorb) > 0) {
+  }
+  boxes.push_back(box);
+}
+
+/// The 64 cells of a row from `x` on.
+std::uint64_t word_at(BitGridView grid, Cell first) {
+  const std::uint64_t* word = grid.words + grid.word_index(first);
+  const int shift = first.x & 63;
+  const bool straddles = shift > 0 && (first.x >> 6) + 1 < grid.words_per_row();
+  return word[0] >> shift | (straddles ? word[1] << (64 - shift) : 0);
+}
+
+}  // namespace
+
+CellBox grown(const CellBox& box, Cell by, Extent extent) {
+  const CellBox grid = all_of(extent);
+  return {grid.nearest_to(box.low - by), grid.nearest_to(box.high + by)};
+}
+
+bool cover_much(std::span<const CellBox> boxes, Extent extent) {
+  std::int64_t cells = 0;
+  for (const CellBox& box : boxes) cells += extent_of(box).cells();
+  return cells > extent.cells() / 4;
+}
+
+void paste(const BitGrid& from, Cell origin, const CellBox& box, BitGrid& to) {
+  for (int z = box.low.z; z <= box.high.z; ++z) {
+    for (int y = box.low.y; y <= box.high.y; ++y) {
+      for (Cell at{box.low.x, y, z}; at.x <= box.high.x; at.x = (at.x | 63) + 1) {
+        const int shift = at.x & 63;
+        const std::uint64_t mask = ~0ULL >> (63 - std::min(box.high.x - at.x, 63)) << shift;
+        std::uint64_t& word = to.words()[to.view().word_index(at)];
+        word = (word & ~mask) | (word_at(from.view(), at - origin) << shift & mask);
+      }
+    }
+  }
+}
+
+BitGrid crop(const BitGrid& grid, const CellBox& box) {
+  BitGrid part(extent_of(box));
+  paste(grid, Cell{} - box.low, all_of(part.extent()), part);
+  return part;
+}
+
+BitGrid obstacles_in(const CellBox& box, const Map& map, const RobotModel& robot) {
+  Map part{crop(map.occupied, box), crop(map.unknown, box)};
+  if (map.keep_out) part.keep_out = crop(*map.keep_out, box);
+  return obstacles(part, robot);
+}
+
+Cell reach_of(const RobotModel& robot, Point resolution) {
+  const auto cells = [](double radius_m, double side_m) {
+    return static_cast<int>(std::min<double>(radius_m / side_m, limits::kCellsPerAxis)) + 2;
+  };
+  const double flat_m = robot.robot_radius_m;
+  return {cells(flat_m, resolution.x), cells(flat_m, resolution.y),
+          cells(robot.vertical_radius_m.value_or(flat_m), resolution.z)};
+}
+
+Differences::Differences(const Map& before, const Map& after, const RobotModel& robot,
+                         std::span<const CellBox> touched) {
+  const Cell reach = reach_of(robot, after.geometry.resolution());
+  for (const CellBox& box : touched) {
+    const BitGrid was = obstacles_in(box, before, robot);
+    const BitGrid is = obstacles_in(box, after, robot);
+    const Extent in_words{is.view().words_per_row(), is.extent().ny, is.extent().nz};
+    const auto note = [&](std::int64_t word, std::uint64_t bits, std::vector<CellBox>& boxes) {
+      if (bits == 0) return;
+      const Cell at = in_words.cell(word);
+      const Cell first = box.low + Cell{64 * at.x, at.y, at.z};
+      const CellBox run{first + Cell{std::countr_zero(bits)},
+                        first + Cell{63 - std::countl_zero(bits)}};
+      add(grown(run, reach, after.extent()), boxes);
+    };
+    for (std::int64_t word = 0; word < in_words.cells(); ++word) {
+      note(word, is.words()[word] & ~was.words()[word], closing);
+      note(word, was.words()[word] & ~is.words()[word], opening);
+    }
+  }
+  all = closing;
+  for (const CellBox& box : opening) add(box, all);
+}
+
+}  // namespace prm

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/model/map.hpp"
+#include "kernels/search/path.hpp"
+
+/// The parts of a grid that an update has to look at.
+namespace prm {
+
+inline Extent extent_of(const CellBox& box) {
+  return {box.high.x - box.low.x + 1, box.high.y - box.low.y + 1, box.high.z - box.low.z + 1};
+}
+inline CellBox all_of(Extent extent) {
+  return {{}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}};
+}
+/// By so many cells on each side, as far as the grid goes.
+CellBox grown(const CellBox& box, Cell by, Extent extent);
+/// Whether they hold so much of the grid that starting anew is better than a repair.
+bool cover_much(std::span<const CellBox> boxes, Extent extent);
+
+/// Gives the cells of `box` in `to` the values of `from`, whose cell 0 lies at `origin` in `to`.
+void paste(const BitGrid& from, Cell origin, const CellBox& box, BitGrid& to);
+BitGrid crop(const BitGrid& grid, const CellBox& box);
+/// The same part of `obstacles(map, robot)`.
+BitGrid obstacles_in(const CellBox& box, const Map& map, const RobotModel& robot);
+
+/// So many cells away, an obstacle no longer matters to the robot.
+Cell reach_of(const RobotModel& robot, Point resolution);
+
+/// A few boxes that hold every place that is legal on one of two maps and not on the other.
+struct Differences {
+  /// The maps may differ only in the `touched` boxes.
+  Differences(const Map& before, const Map& after, const RobotModel& robot,
+              std::span<const CellBox> touched);
+
+  std::vector<CellBox> closing;  ///< Around new obstacles.
+  std::vector<CellBox> opening;  ///< Around those that have gone.
+  std::vector<CellBox> all;
+};
+
+}  // namespace prm

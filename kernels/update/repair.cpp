@@ -1,0 +1,118 @@
+#include "kernels/update/repair.hpp"
+
+#include <cstring>
+
+#include "kernels/base/wide.hpp"
+#include "kernels/collision/inflate.hpp"
+#include "kernels/model/morton.hpp"
+#include "kernels/update/regions.hpp"
+
+namespace prm {
+namespace {
+
+/// Enough for several on each edge of a new obstacle.
+constexpr std::size_t kVerticesPerBox = 64;
+
+/// `changed` holds bricks, mirrored as the quadrant's boxes are. Shrinks each box that starts
+/// outside them and reaches in.
+PRM_WIDE void shrink_boxes(EmptyBox* boxes, const Extent bricks, const CellBox changed) {
+  const Cell low = changed.low;
+  const Cell high = changed.high;
+  for (int z = std::max(low.z - field::kFar, 0); z <= high.z; ++z) {
+    for (int y = std::max(low.y - field::kFar, 0); y <= high.y; ++y) {
+      EmptyBox* row = boxes + bricks.index({0, y, z});
+      // Without branches, it becomes vector code.
+      for (int x = std::max(low.x - field::kFar, 0); x <= high.x; ++x) {
+        const int gap = std::max(low.x - x, low.y - y);
+        const int side = row[x].side;
+        const int height = row[x].height;
+        const int reaches_layer = int{z + height > low.z};
+        row[x].side = (reaches_layer & int{gap > 0}) != 0 ? std::min(side, gap) : side;
+        row[x].height = (reaches_layer & int{gap <= 0} & int{z < low.z}) != 0 ? low.z - z : height;
+      }
+    }
+  }
+}
+
+bool is_corner(const Vertex& vertex, const BitGrid& blocked) {
+  const Cell side{vertex.side_x, vertex.side_y, vertex.side_z};
+  const auto at = [&](Cell step) { return blocked.test(vertex.cell + step); };
+  return at(side) && !at({}) && !at({side.x, 0, 0}) && !at({0, side.y, 0}) && !at({0, 0, side.z});
+}
+
+}  // namespace
+
+void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
+                   std::span<const CellBox> changed, CpuExecutor executor) {
+  const Point resolution = map.geometry.resolution();
+  for (const CellBox& box : changed) {
+    const CellBox source = grown(box, reach_of(robot, resolution), map.extent());
+    BitGrid part = obstacles_in(source, map, robot);
+    if (robot.has_margin())
+      inflate(executor, part.words().data(), part.extent(), Margin::of(robot, resolution));
+    paste(part, source.low, box, blocked);
+  }
+  robot.altitude.block_other_layers(blocked, map.geometry);
+}
+
+LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView blocked,
+                                      std::span<const CellBox> changed,
+                                      const CpuExecutor& executor) {
+  const Extent bricks = earlier.bricks;
+  const std::int64_t count = bricks.cells();
+  const auto copy = [&]<class T>(const T* values, std::int64_t size) {
+    HostBuffer<T> buffer = executor.allocate<T>(size);
+    std::memcpy(buffer.data(), values, size * sizeof(T));
+    return buffer;
+  };
+  LeapField<CpuExecutor> result{blocked, bricks, copy(earlier.blocked, count),
+                                copy(earlier.boxes, field::kQuadrants * count),
+                                copy(earlier.lines, kSlants * kOffsets)};
+  for (const auto [low, high] : changed) {
+    // Neighbouring bricks share a row of cells.
+    const Cell first{std::max(low.x - 1, 0) / kBrickPitch, std::max(low.y - 1, 0) / kBrickPitch,
+                     low.z};
+    const Cell last{high.x / kBrickPitch, high.y / kBrickPitch, high.z};
+    const Extent part = extent_of({first, last});
+    for (std::int64_t i = 0; i < part.cells(); ++i) {
+      const Cell brick = first + part.cell(i);
+      result.blocked.data()[bricks.index(brick)] = field::blocked_cells(blocked, brick);
+    }
+    for (int quadrant = 0; quadrant < field::kQuadrants; ++quadrant) {
+      const auto mirrored = [&](Cell brick) {
+        return Cell{(quadrant & 1) != 0 ? bricks.nx - 1 - brick.x : brick.x,
+                    (quadrant & 2) != 0 ? bricks.ny - 1 - brick.y : brick.y, brick.z};
+      };
+      EmptyBox* boxes = result.boxes.data() + quadrant * count;
+      CellBox box{mirrored(first), mirrored(first)};
+      box.include(mirrored(last));
+      shrink_boxes(boxes, bricks, box);
+      for (std::int64_t i = 0; i < part.cells(); ++i) {
+        const Cell brick = first + part.cell(i);
+        const bool is_empty = result.blocked.data()[bricks.index(brick)] == 0;
+        boxes[bricks.index(mirrored(brick))] = {1, static_cast<std::uint8_t>(is_empty)};
+      }
+    }
+  }
+  return result;
+}
+
+Vertices repaired_vertices(std::span<const Vertex> earlier, const BitGrid& before,
+                           const BitGrid& after, std::span<const CellBox> changed,
+                           const CpuExecutor& executor, std::pmr::memory_resource& memory) {
+  Vertices vertices(&memory);
+  std::ranges::copy_if(earlier, std::back_inserter(vertices),
+                       [&](const Vertex& vertex) { return is_corner(vertex, after); });
+  for (const CellBox& box : changed) {
+    const CellBox around = grown(box, {2, 2, 2}, after.extent());
+    const BitGrid part = crop(after, around);
+    for (Vertex vertex : spread_corners(part.view(), kVerticesPerBox, executor, memory)) {
+      vertex.cell = vertex.cell + around.low;
+      if (!is_corner(vertex, before)) vertices.push_back(vertex);
+    }
+  }
+  std::ranges::stable_sort(vertices, {}, [](const Vertex& v) { return morton_key(v.cell); });
+  return vertices;
+}
+
+}  // namespace prm

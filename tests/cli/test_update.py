@@ -1,0 +1,102 @@
+"""`prm update`, and changes among the lines of `prm plan --queries -`."""
+
+import json
+
+import h5py
+import numpy as np
+from support import PrmTest, door_map, scattered_map
+
+
+class Update(PrmTest):
+    def setUp(self):
+        super().setUp()
+        self.write_map("map.h5", door_map(), waypoints=[(10, 10, 0), (90, 10, 0), (20, 80, 0)])
+        self.prm("build map.h5 -o roadmap.h5 --nodes 200 --store both")
+
+    def version(self, name):
+        with h5py.File(self.path(name)) as file:
+            return file.attrs["format_version"]
+
+    def features(self, name):
+        self.prm(f"export {name} -o graph.geojson")
+        features = json.loads(self.path("graph.geojson").read_text())["features"]
+        return {feature["properties"]["id"]: feature for feature in features}
+
+    def test_a_box_disables_nodes_and_cuts_waypoints_off_until_it_is_freed(self):
+        told = self.json("update roadmap.h5 -o a.h5 --block 50,50,50,50 --block 15,60,40,90")
+        before, after = self.datasets("roadmap.h5"), self.datasets("a.h5")
+        x, y, _ = before["cells"].T
+        inside = (x >= 15) & (x <= 40) & (y >= 60) & (y <= 90) | (x == 50)
+        np.testing.assert_equal(after["cells"], before["cells"])
+        np.testing.assert_equal(after["disabled"], inside)
+        np.testing.assert_equal(after["N"][inside].sum(axis=1), len(x) - 1)
+        self.assertEqual(told["closed_nodes"], np.flatnonzero(inside).tolist())
+        closed = np.argwhere(np.triu(after["N"] > before["N"]))
+        self.assertEqual(told["closed_edges"], closed.tolist())
+        self.assertEqual(told["cut_off_waypoints"], [1, 2])
+        self.assertEqual(after["waypoints/node"][2], -1)
+        self.assertEqual(self.version("a.h5"), 2)
+        self.prm("verify a.h5")
+        for ending in ("mat", "graphml", "csv", "ply", "geojson"):
+            self.prm(f"export a.h5 -o a.{ending}")
+        self.prm("render a.h5 -o a.png")
+
+        undone = self.json("update a.h5 -o b.h5 --map map.h5")
+        self.assertEqual(undone["opened_edges"], told["closed_edges"])
+        restored = self.datasets("b.h5")
+        self.assertFalse(restored.pop("disabled").any())
+        np.testing.assert_equal(restored, before)
+        self.assertEqual(self.version("b.h5"), 1)
+
+    def test_the_map_comes_first_then_what_is_freed_then_what_is_blocked(self):
+        self.write_map("full.h5", np.ones((101, 101)))
+        self.write("prm.toml", '[update]\nfree = ["0,0,20,20", "20,0,30,5"]\n')
+        self.prm("update roadmap.h5 -o a.h5 --block 5,5,6,6 --map full.h5 --config prm.toml")
+        self.prm("verify a.h5")
+        for goal, status in (("29,2", "ok"), ("5,5", "goal_blocked"), ("29,9", "goal_blocked")):
+            answer = self.json(f"plan a.h5 --from 1,1 --to {goal}", 0 if status == "ok" else 4)
+            self.assertEqual(answer["status"], status)
+
+    def test_lanes_only_close_and_reopen_and_keep_their_ids(self):
+        self.prm("build map.h5 -o lanes.h5 --preset lanes")
+        built = self.features("lanes.h5")
+        self.prm("update lanes.h5 -o a.h5 --block 0,30,30,60 --free 45,0,55,100")
+        self.prm("verify a.h5")
+        self.assertLess(len(self.features("a.h5")), len(built))
+        for key, feature in self.features("a.h5").items():
+            self.assertEqual(feature, built[key])
+        self.prm("update a.h5 -o b.h5 --free 0,30,30,60")
+        self.assertEqual(self.features("b.h5"), built)
+
+    def test_a_waypoint_that_was_blocked_at_the_build_gets_routes(self):
+        self.write("stops.csv", "10,10\n50,10\n")
+        self.prm("build map.h5 -o stops.h5 --nodes 20 --waypoints stops.csv")
+        result = self.prm("update stops.h5 -o a.h5 --free 49,5,51,15")
+        self.assertIn("waypoint 2 has routes but no node", result.stderr)
+        self.assertEqual(self.datasets("a.h5")["routes/length"][0, 1], 40)
+        self.prm("verify a.h5")
+        self.prm("export a.h5 -o a.geojson")
+
+    def test_lines_of_standard_input_change_the_map(self):
+        ask = "10,10,90,10"
+        lines = [ask, "block 49,49,51,51", ask, "free 50,10,50,10", ask, "block 1,2", "reset", ask]
+        result = self.prm("plan roadmap.h5 --queries - --json", stdin="\r\n".join(lines) + "\n")
+        answers = [json.loads(line) for line in result.stdout.splitlines()]
+        self.assertEqual(
+            [answer["status"] for answer in answers],
+            ["ok", "updated", "disconnected", "updated", "ok", "invalid", "updated", "ok"],
+        )
+        self.assertEqual(answers[4]["length"], 80)
+        self.assertEqual(answers[7], answers[0])
+
+    def test_refusals(self):
+        self.write_map("small.h5", scattered_map(1))
+        self.write_map("moved.h5", door_map(), origin=[0, 0, -0.5])
+        self.refused("update roadmap.h5 -o a.h5", 2, "--block")
+        self.refused("update roadmap.h5 -o a.h5 --free 1,2,3,nan", 2, "--free")
+        self.refused("update roadmap.h5 -o a.h5 --map small.h5", 3, "small.h5", "50 x 40 x 1")
+        self.refused("update roadmap.h5 -o a.h5 --map moved.h5", 3, "moved.h5")
+        self.refused("update roadmap.h5 -o map.h5 --block 1,1,2,2", 2, "map.h5")
+        self.refused("update roadmap.h5 -o roadmap.h5 --block 1,1,2,2", 2, "roadmap.h5")
+        outside = self.prm("update roadmap.h5 -o a.h5 --block -9,-9,-5,-5")
+        self.assertIn("overlaps no cell", outside.stderr)
