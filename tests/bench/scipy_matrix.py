@@ -28,7 +28,7 @@ def compare(prm, map_file, folder):
     run("matrix", "few.h5", "--points=points.csv", "-o", "lengths.npy", "--threads=1")
     prm_s = time.perf_counter() - start
 
-    corners = ("--sampler=corner", "--nodes=auto", "--store=graph")
+    corners = ("--sampler=corner", "--nodes=100000", "--store=graph")
     run("build", map_file, "-o", "all.h5", *corners, "--waypoints=points.csv")
     with h5py.File(folder / "all.h5") as file:
         graph = csr_matrix(tuple(file["graph"][name][()] for name in ("data", "indices", "indptr")))
