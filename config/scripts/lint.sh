@@ -33,8 +33,22 @@ each_in_parallel() {
 # One command per file, or clang-tidy would read a file again for each target that holds it.
 list_compile_commands() {
   cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON >/dev/null
-  jq 'map(select(.file | endswith(".cu") | not)) | unique_by(.file)' \
+  precompile_standard_headers
+  jq --arg flags " ${shared_flags[*]} -include-pch '$PWD/$database/standard.pch'" \
+    'map(select(.file | endswith(".cu") | not)) | unique_by(.file)
+     | map(if .file | endswith(".cpp") then .command += $flags else . end)' \
     "$database/all/compile_commands.json" >"$database/compile_commands.json"
+}
+
+# Reading the standard headers is a third of clang-tidy's time, so it is done once for all C++
+# units. They must then share its flags.
+shared_flags=(-O3 -fPIC)
+precompile_standard_headers() {
+  printf '#include <%s>\n' algorithm array atomic chrono cmath filesystem functional map memory \
+    memory_resource mutex numeric optional span string thread variant vector >"$database/standard.hpp"
+  clang++-22 -std=c++20 "${shared_flags[@]}" -DNDEBUG -fvisibility=hidden \
+    -fvisibility-inlines-hidden -fno-math-errno -ffp-contract=off -fpch-instantiate-templates \
+    "$database/standard.hpp" -o "$database/standard.pch"
 }
 
 # Headers are checked through the units that include them.

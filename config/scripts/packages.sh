@@ -18,5 +18,5 @@ example_packages=(default-jdk-headless libjna-java octave)
 fuzz_packages=(clang-22 libclang-rt-22-dev)
 
 # Ubuntu has version 22 of the clang tools only from LLVM's own repository.
-lint_packages=(clang-format-22 clang-tidy-22 git jq libompl-dev python3-venv shellcheck)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 git jq libompl-dev python3-venv shellcheck)
 lint_python_packages=(mypy==2.5.0 numpy==2.2.6 ruff==0.17.8)
