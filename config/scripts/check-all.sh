@@ -4,7 +4,7 @@ set -euo pipefail
 source config/scripts/common.sh
 source config/scripts/toolchains.sh
 
-steps=(asan tsan jetson-cuda aarch64 examples packages fetch-content fuzz)
+steps=(asan tsan jetson-cuda aarch64 benchmarks examples packages fetch-content fuzz)
 
 usage() {
   cat <<'TEXT'
@@ -14,6 +14,7 @@ usage: ./run check-all [STEP...]
   tsan           the tests under ThreadSanitizer
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
   aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
+  benchmarks     the benchmarks build without a warning
   examples       the C, Python and Java examples and the MATLAB function
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
   fetch-content  a project that gets the last commit through FetchContent
@@ -34,6 +35,11 @@ step_asan() {
 }
 
 step_tsan() { sanitized_tests tsan; }
+
+step_benchmarks() {
+  cmake --preset default -B build-benchmarks -DPRM_WERROR=ON -DPRM_BENCH=ON >/dev/null
+  compile build-benchmarks tests/bench/all
+}
 
 # No CUDA runtime for aarch64 is to be had off the board, so nothing can be linked. CMake therefore
 # meets nvcc as a native compiler, and only then is nvcc pointed at the cross compiler.

@@ -36,12 +36,13 @@ list_compile_commands() {
   precompile_standard_headers
   jq --arg flags " ${shared_flags[*]} -include-pch '$PWD/$database/standard.pch'" \
     'map(select(.file | endswith(".cu") | not)) | unique_by(.file)
-     | map(if .file | endswith(".cpp") then .command += $flags else . end)' \
+     | map(if (.file | endswith(".cpp")) and (.command | contains("-fsanitize") | not)
+           then .command += $flags else . end)' \
     "$database/all/compile_commands.json" >"$database/compile_commands.json"
 }
 
 # Reading the standard headers is a third of clang-tidy's time, so it is done once for all C++
-# units. They must then share its flags.
+# units but the fuzzers. They must then share its flags.
 shared_flags=(-O3 -fPIC)
 precompile_standard_headers() {
   printf '#include <%s>\n' algorithm array atomic chrono cmath filesystem functional map memory \
