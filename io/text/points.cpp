@@ -63,46 +63,47 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
   parse_table(text, TableKind::kPoints, map, monitor, on_row);
 }
 
+namespace {
+
+/// Any error names the file, also one of `on_row`.
+void visit_points(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
+                  const RowVisitor& on_row) {
+  const std::string text = read_text(path, monitor);
+  about_file(path, [&] { parse_points(path, text, map, monitor, on_row); });
+}
+
+}  // namespace
+
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor) {
-  const std::string text = read_text(path, monitor);
-  return about_file(path, [&] {
-    std::vector<Waypoint> waypoints;
-    parse_points(path, text, map, monitor, [&](const TableRow& row) {
-      check_waypoint_count(waypoints.size() + 1);
-      waypoints.push_back({row.points[0], row.name});
-    });
-    return waypoints;
+  std::vector<Waypoint> waypoints;
+  visit_points(path, map, monitor, [&](const TableRow& row) {
+    check_waypoint_count(waypoints.size() + 1);
+    waypoints.push_back({row.points[0], row.name});
   });
+  return waypoints;
 }
 
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
-  const std::string text = read_text(path, monitor);
-  return about_file(path, [&] {
-    PathTable table;
-    parse_points(path, text, map, monitor, [&](const TableRow& row) {
-      table.points.push_back(row.points[0]);
-      table.lines.push_back(row.line);
-    });
-    return table;
+  PathTable table;
+  visit_points(path, map, monitor, [&](const TableRow& row) {
+    table.points.push_back(row.points[0]);
+    table.lines.push_back(row.line);
   });
+  return table;
 }
 
 std::vector<Point> read_points(const std::filesystem::path& path, const Map& map,
                                const Monitor& monitor) {
-  const std::string text = read_text(path, monitor);
-  return about_file(path, [&] {
-    std::vector<Point> points;
-    parse_points(path, text, map, monitor, [&](const TableRow& row) {
-      if (std::ssize(points) == limits::kMatrixPoints) {
-        throw Error(Failure::kLimit,
-                    fmt::format("it has more points than the limit of {}; split it",
-                                limits::kMatrixPoints));
-      }
-      points.push_back(row.points[0]);
-    });
-    return points;
+  std::vector<Point> points;
+  visit_points(path, map, monitor, [&](const TableRow& row) {
+    if (std::ssize(points) == limits::kMatrixPoints) {
+      throw Error(Failure::kLimit, fmt::format("it has more points than the limit of {}; split it",
+                                               limits::kMatrixPoints));
+    }
+    points.push_back(row.points[0]);
   });
+  return points;
 }
 
 void check_waypoint_count(std::uint64_t count) {
