@@ -12,7 +12,7 @@ static void carry(Channel& channel, BitGrid& grid) {
 }
 
 static void carry(Channel& channel, Waypoint& waypoint) {
-  channel.carry_all(waypoint.position, waypoint.name);
+  channel.carry_all(waypoint.position, waypoint.name, waypoint.heading_deg, waypoint.hold_s);
 }
 
 void carry(Channel& channel, Request& request) {
@@ -31,9 +31,10 @@ void carry(Channel& channel, Survey& survey) {
 
 void carry(Channel& channel, DecodedMap& decoded) {
   // Zones come later, from files of their own.
-  auto& [occupied, unknown, geometry, layout, waypoints, keep_out] = decoded.map;
-  channel.carry_all(occupied, unknown, geometry, layout, waypoints, decoded.notes, decoded.warnings,
-                    decoded.peak_bytes);
+  auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones] =
+      decoded.map;
+  channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, decoded.notes,
+                    decoded.warnings, decoded.peak_bytes);
 }
 
 void carry(Channel& channel, StoredRoadmap& stored) {

@@ -14,8 +14,10 @@ namespace {
 std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
   std::string text = fmt::format("{} {} {}\n", map_checksum(map), fmt::join(map.layout.axes, " "),
                                  fmt::join(map.layout.reversed, " "));
-  for (auto [position, name] : map.waypoints) {
-    if (settings.contains("snap")) position = {};  // The settings say where they were given.
+  for (const Waypoint& waypoint : map.waypoints) {
+    // With snapping, the settings say where they were given.
+    const Point position = settings.contains("snap") ? Point{} : waypoint.position;
+    const std::string& name = waypoint.name;
     text += fmt::format("{} {} {} {} {}\n", position.x, position.y, position.z, name.size(), name);
   }
   for (const auto& [key, setting] : settings) {

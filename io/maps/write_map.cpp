@@ -57,9 +57,10 @@ void write_occupancy(const hdf5::Group& root, const Map& map, const Monitor& mon
 void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypoints) {
   std::vector<double> positions;
   std::vector<std::string> names;
-  for (const auto& [position, name] : waypoints) {
+  for (const Waypoint& waypoint : waypoints) {
+    const Point position = waypoint.position;
     positions.insert(positions.end(), {position.x, position.y, position.z});
-    names.push_back(name);
+    names.push_back(waypoint.name);
   }
   root.write<double>("waypoints", {waypoints.size(), 3}, positions);
   if (!std::ranges::all_of(names, &std::string::empty)) root.write_texts("waypoint_names", names);

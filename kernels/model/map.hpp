@@ -13,9 +13,45 @@ namespace prm {
 
 struct Waypoint {
   Point position;
-  std::string name;  ///< May be empty.
+  std::string name;                   ///< May be empty.
+  std::optional<double> heading_deg;  ///< Clockwise from true north.
+  std::optional<double> hold_s;
+  /// The z at which it was given, if that was on the ground and it was lifted straight up.
+  std::optional<double> ground_z;
 
   friend bool operator==(const Waypoint&, const Waypoint&) = default;
+};
+
+/// WGS 84 degrees, and a height in the map's own vertical datum.
+struct Place {
+  double lat_deg = 0;
+  double lon_deg = 0;
+  double alt_m = 0;
+
+  friend bool operator==(Place, Place) = default;
+};
+
+/// Where a map's world lies on Earth, by at most one of the two.
+struct Georeference {
+  /// The EPSG code of the WGS 84 UTM zone whose eastings and northings x and y are.
+  std::optional<std::int32_t> crs;
+  /// The place of world (0, 0, 0), with x east, y north and z up.
+  std::optional<Place> anchor;
+
+  explicit operator bool() const { return crs || anchor; }
+  friend bool operator==(const Georeference&, const Georeference&) = default;
+};
+
+/// A polygon or a circle of the world, standing between two heights.
+struct Zone {
+  /// The outline, then its holes. Each closes by itself, and the points' z does not count.
+  std::vector<std::vector<Point>> rings;
+  double min_z = -std::numeric_limits<double>::infinity();
+  double max_z = std::numeric_limits<double>::infinity();
+  double radius_m = 0;   ///< Above 0 for a circle, whose one ring holds only its centre.
+  bool keep_in = false;  ///< What lies outside it is forbidden, at every height.
+
+  friend bool operator==(const Zone&, const Zone&) = default;
 };
 
 /// How the grid lay in the user's own array, so that results can index that array.
@@ -41,6 +77,9 @@ struct Map {
   std::vector<Waypoint> waypoints;
   /// The cells that keep-out zones overlap, whatever else they are. Absent if there are none.
   std::optional<BitGrid> keep_out;
+  Georeference georeference;
+  /// The shapes behind `keep_out`, for a mission's fence. Kept only with a georeference.
+  std::vector<Zone> zones;
 
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }

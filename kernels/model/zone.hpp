@@ -1,20 +1,9 @@
 #pragma once
 
-#include <limits>
-#include <vector>
-
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {
-
-/// A polygon of the world, standing between two heights.
-struct Zone {
-  /// The outline, then its holes. Each closes by itself, and the points' z does not count.
-  std::vector<std::vector<Point>> rings;
-  double min_z = -std::numeric_limits<double>::infinity();
-  double max_z = std::numeric_limits<double>::infinity();
-};
 
 /// Sets the cells, of a grid with that geometry, whose inside the zone overlaps by more than
 /// rounding. Returns whether there are any. All that an outline winds around is inside.

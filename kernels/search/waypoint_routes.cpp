@@ -92,7 +92,8 @@ void plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& m
 
 /// Numbered from 1, as in summaries and pictures.
 std::string describe(const Waypoint& waypoint, std::size_t index) {
-  const auto& [at, name] = waypoint;
+  const Point at = waypoint.position;
+  const std::string& name = waypoint.name;
   return fmt::format("waypoint {}{} at ({:.12g}, {:.12g}, {:.12g})", index + 1,
                      name.empty() ? "" : " \"" + name + '"', at.x, at.y, at.z);
 }
