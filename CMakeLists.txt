@@ -7,6 +7,7 @@ option(PRM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PRM_BENCH "Build the benchmarks" OFF)
 option(PRM_FUZZ "Build the fuzzers, which needs Clang" OFF)
 option(PRM_WERROR "Treat warnings as errors" OFF)
+set(PRM_PYTHON_ENV "" CACHE PATH "A virtual environment with nanobind, to build the Python package for")
 set(PRM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -26,7 +27,7 @@ add_subdirectory(app)
 add_custom_target(prm_product)
 add_dependencies(prm_product libprm prm)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(config/cmake/install.cmake)
 endif()
 

@@ -30,7 +30,20 @@ function(prm_add_executable_tests label)
   endforeach()
 endfunction()
 
-foreach(folder api batch cli kernels maps outputs pipeline search trajectory)
+# prm_add_python_tests(LABEL NAME...) does the same in the environment of the Python package, which
+# they can import, if that is built.
+function(prm_add_python_tests label)
+  if(NOT TARGET prm_python)
+    return()
+  endif()
+  set(PRM_PYTHON ${PRM_PYTHON_ENV}/bin/python)
+  prm_add_executable_tests(${label} ${ARGN})
+  list(TRANSFORM ARGN PREPEND ${label}.)
+  set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT
+    PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
+endfunction()
+
+foreach(folder api batch cli kernels maps outputs pipeline python search trajectory)
   add_subdirectory(${folder})
 endforeach()
 

@@ -89,14 +89,9 @@ prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t 
   return guarded([&] {
     const auto from = points_at(points, point_count, "points");
     const auto to = targets != nullptr ? points_at(targets, target_count, "targets") : from;
+    if (!from.empty() && !to.empty()) required(lengths, "lengths");
     long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      const auto copy = [&](std::int64_t first, std::span<float> rows) {
-        float* place = required(lengths, "lengths") + first * to.size();
-        CpuExecutor(live.context().threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
-          place[i] = rows[i];
-        });
-      };
-      live.measure(from, to, settings_of(options).build.snap_m, copy, monitor);
+      live.measure(from, to, settings_of(options).build.snap_m, lengths, monitor);
     });
   });
 }

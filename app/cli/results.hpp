@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/explain.hpp"
 #include "app/pipeline/update.hpp"
 #include "io/export/export.hpp"
 #include "io/maps/read_map.hpp"
@@ -115,9 +116,6 @@ std::string as_json(const RefusedQuery& query);
 std::string as_json(const MatrixFacts& facts);
 std::string as_json(const UpdateFacts& facts);
 std::string as_json(AppliedChange change);
-
-/// Why there is no route, and the way out.
-std::string explain(const Route& route);
 
 /// Each stage's time, size and throughput.
 std::string profile_table(const Profile& profile);

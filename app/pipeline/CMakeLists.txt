@@ -3,6 +3,7 @@ prm_add_layer(prm_pipeline
   context.cpp
   delivery.cpp
   edges.cpp
+  explain.cpp
   nodes.cpp
   resources.cpp
   roadmap.cpp

@@ -1,8 +1,10 @@
 #include "app/pipeline/context.hpp"
 
 #include <future>
+#include <mutex>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/base/locking.hpp"
 
 namespace prm {
 
@@ -15,6 +17,7 @@ struct Context::Shared {
                      : std::future<std::unique_ptr<Backend>>()),
         threads(runtime.threads) {}
 
+  std::recursive_timed_mutex turn;  ///< At the GPU and the members about it.
   RuntimeSettings settings;
   GpuStarter start_gpu;  ///< Null once the GPU is out of the question.
   std::future<std::unique_ptr<Backend>> starting;
@@ -43,6 +46,8 @@ std::shared_ptr<Backend> Context::cpu() const {
 }
 
 bool Context::has_started() const {
+  const std::unique_lock turn(shared_->turn, std::try_to_lock);
+  if (!turn) return true;  // Another call is at the GPU, or pays for its start.
   const auto& starting = shared_->starting;
   if (starting.valid())
     return starting.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -52,6 +57,7 @@ bool Context::has_started() const {
 std::shared_ptr<Backend> Context::backend(const Monitor& monitor) const {
   Shared& s = *shared_;
   const StageTimer timer(monitor.profile, "start", 0, "");
+  const auto turn = lock_unless_cancelled(s.turn, monitor);
   const bool insists = s.settings.backend == BackendChoice::kCuda;
   if (!s.gpu && s.start_gpu) {
     try {
@@ -70,8 +76,11 @@ std::shared_ptr<Backend> Context::backend(const Monitor& monitor) const {
 
 void Context::run(const std::function<void(const std::shared_ptr<Backend>&)>& work,
                   const Monitor& monitor) const {
+  auto turn = lock_unless_cancelled(shared_->turn, monitor);
   try {
-    return work(backend(monitor));
+    if (const std::shared_ptr<Backend> chosen = backend(monitor); chosen != cpu()) {
+      return work(chosen);
+    }
   } catch (const Error& error) {
     if (error.failure() != Failure::kDevice) throw;
     const bool passes = dynamic_cast<const DeviceShortage*>(&error) != nullptr;
@@ -87,6 +96,7 @@ void Context::run(const std::function<void(const std::shared_ptr<Backend>&)>& wo
       shared_->start_gpu = nullptr;
     }
   }
+  turn.unlock();
   work(cpu());
 }
 

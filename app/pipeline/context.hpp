@@ -12,7 +12,7 @@ namespace prm {
 class Backend;
 
 /// What is slow to set up and worth keeping between calls: the threads, the device and its pinned
-/// ring. Copies share them. One call at a time may use the back ends.
+/// ring. Copies share them. Any number of threads may `run` work, and take turns on the GPU.
 class Context {
  public:
   using GpuStarter = std::function<std::unique_ptr<Backend>(bool mapped_memory)>;

@@ -208,6 +208,17 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
       });
 }
 
+void Roadmap::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+                      float* lengths_m, const Monitor& monitor) const {
+  const auto copy = [&](std::int64_t first, std::span<float> rows) {
+    float* place = lengths_m + first * targets.size();
+    CpuExecutor(context_.threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
+      place[i] = rows[i];
+    });
+  };
+  measure(points, targets, snap_m, copy, monitor);
+}
+
 Tour Roadmap::tour(std::span<const Point> points, bool closed, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
   Tour result;

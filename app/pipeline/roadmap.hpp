@@ -36,6 +36,8 @@ class Roadmap {
   Roadmap(Context context, Parts parts);
   static Roadmap load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
                       const Monitor& monitor = {});
+  /// The same roadmap, as if it were saved, and loaded by another context.
+  Roadmap on(Context context) const { return {std::move(context), {data_, collisions_}}; }
 
   const Context& context() const { return context_; }
   const RoadmapData& data() const { return *data_; }
@@ -65,6 +67,9 @@ class Roadmap {
                   std::int64_t more = 0) const;
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                const LengthConsumer& consumer, const Monitor& monitor = {}) const;
+  /// Fills `lengths_m` with a row per point.
+  void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
+               float* lengths_m, const Monitor& monitor = {}) const;
   Tour tour(std::span<const Point> points, bool closed, double snap_m = 0,
             const Monitor& monitor = {}, const RouteStyle& style = {}) const;
   WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,

@@ -51,6 +51,9 @@ need_python_tools() {
   echo "$*" >"$folder/installed"
 }
 
+python_env=$PWD/build-tools/python
+need_python_env() { need_python_tools python "${test_python_packages[@]}"; }
+
 # One job per core, but no more than one per GB that is free: a Jetson has more cores than that.
 job_count() {
   local cores free_gb

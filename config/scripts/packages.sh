@@ -12,7 +12,11 @@ test_library_packages=(libgmock-dev libgtest-dev)
 test_packages=(
   "${test_library_packages[@]}" parallel
   python3-h5py python3-networkx python3-numpy python3-pil python3-scipy python3-xxhash
-  python3-yaml
+  python3-yaml python3-dev python3-venv
+)
+# From PyPI, for the Python package and its tests, in versions that Python 3.10 to 3.13 share.
+test_python_packages=(
+  h5py==3.16.0 nanobind==3.1.0 numpy==2.2.6 rasterio==1.4.4 scipy==1.15.3
 )
 example_packages=(default-jdk-headless libjna-java octave)
 fuzz_packages=(clang-22 libclang-rt-22-dev)

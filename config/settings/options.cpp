@@ -163,11 +163,11 @@ void apply_option(Settings& settings, const OptionValue& value) {
   option->apply(settings, value);
 }
 
-Settings make_settings(std::span<const OptionValue> values) {
-  Settings settings;
+Settings make_settings(std::span<const OptionValue> values, const Settings& defaults) {
+  Settings settings = defaults;
   for (const OptionValue& value : values) {
     if (value.key != kPreset) continue;
-    settings = {};
+    settings = defaults;
     apply_option(settings, value);
   }
   for (const OptionValue& value : values) {

@@ -49,6 +49,6 @@ void apply_option(Settings& settings, const OptionValue& value);
 
 /// The defaults, overridden by the last `preset` among the values, and that by the other values in
 /// their order.
-Settings make_settings(std::span<const OptionValue> values);
+Settings make_settings(std::span<const OptionValue> values, const Settings& defaults = {});
 
 }  // namespace prm

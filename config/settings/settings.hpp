@@ -40,6 +40,8 @@ struct RuntimeSettings {
   std::uint64_t memory_limit = 0;  ///< Bytes, on the host and on the device each. 0: what is free.
   /// Write results straight into mapped pinned memory, as on an integrated GPU.
   bool mapped_memory = false;
+
+  friend bool operator==(const RuntimeSettings&, const RuntimeSettings&) = default;
 };
 
 }  // namespace prm

@@ -24,7 +24,7 @@ double simplest_near(double value, double error) {
 
 }  // namespace
 
-void MapRequest::reserve(double bytes) const {
+void MapReading::reserve(double bytes) const {
   reserved += bytes;
   const bool over_limit = memory_limit > 0 && reserved > static_cast<double>(memory_limit);
   // A small map is read sooner than the system tells what is free.
@@ -38,7 +38,7 @@ void MapRequest::reserve(double bytes) const {
                           over_limit ? "allowed; raise --memory-limit" : "free; free some"));
 }
 
-void MapRequest::reserve(Extent extent) const {
+void MapReading::reserve(Extent extent) const {
   reserve(extent.cells() / 4.0 + 16.0 * BitGridView{nullptr, extent}.word_count());
 }
 
@@ -60,7 +60,7 @@ std::string ascii_of(std::string_view head) {
   return text;
 }
 
-Geometry place(Placement placement, const MapRequest& request) {
+Geometry place(Placement placement, const MapReading& request) {
   auto& [sides, corner, yaw] = placement;
   const auto replace = [](std::vector<double>& stated, std::vector<double> given) {
     if (given.size() == 2 && stated.size() == 3 && std::isfinite(stated[2]))

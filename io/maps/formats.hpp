@@ -8,9 +8,8 @@
 
 namespace prm {
 
-/// What every format's reader is given. Their errors do not name the file; read_map does that.
-struct MapRequest {
-  const InputFile& file;
+/// How a map is to be read, from a file or from memory.
+struct MapReading {
   const MapOverrides& overrides;
   ThreadPool& pool;
   const Monitor& monitor;
@@ -21,6 +20,11 @@ struct MapRequest {
   void reserve(double bytes) const;
   /// The same for the cells of a map, as read and as arranged.
   void reserve(Extent extent) const;
+};
+
+/// What every format's reader is given. Their errors do not name the file; read_map does that.
+struct MapRequest : MapReading {
+  const InputFile& file;
 };
 
 // Each format has a test of the file's first bytes and a reader; read_map.cpp has their table.
@@ -68,6 +72,6 @@ struct AxisFit {
 AxisFit fit_axis(double first, double last, double side, std::int64_t count, bool single_precision);
 
 /// Applies the overrides, then the defaults, and notes which defaults it took.
-Geometry place(Placement placement, const MapRequest& request);
+Geometry place(Placement placement, const MapReading& request);
 
 }  // namespace prm

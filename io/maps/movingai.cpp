@@ -127,7 +127,7 @@ LoadedMap read_movingai(const MapRequest& request) {
   }
   loaded.map.unknown = BitGrid(loaded.map.extent());
   // The defaults are this format's own rule, and so need no note.
-  loaded.map.geometry = place({}, {request.file, request.overrides, request.pool, Monitor{}});
+  loaded.map.geometry = place({}, {request.overrides, request.pool, Monitor{}});
   return loaded;
 }
 

@@ -1,3 +1,5 @@
+#include "io/maps/npy.hpp"
+
 // The format of numpy.lib.format: a signature, a version, and a Python dictionary as text.
 // A .npz is a ZIP archive of such files.
 
@@ -84,9 +86,31 @@ Variable npy_variable(const std::string& name, const Region& region, const MapRe
   return variable;
 }
 
-LoadedMap read_numpy_map(const Variable& variable, const MapRequest& request) {
-  LoadedMap loaded =
-      read_array_map(variable, arrangement_of(variable, "zyx", request.overrides), {}, {}, request);
+class ArrayInMemory : public Array {
+ public:
+  ArrayInMemory(Values values, std::int64_t count, const MapReading& reading)
+      : values_(values), count_(count), reading_(reading) {}
+
+  void read_cells(ArrayCells& cells) const override {
+    cells.add_all(values_, count_, reading_.pool, reading_.monitor);
+  }
+  std::vector<double> read_runs(std::span<const Run> runs) const override {
+    std::vector<double> result;
+    for (const auto [first, count] : runs) {
+      for (std::int64_t i = 0; i < count; ++i) result.push_back(values_[first + i]);
+    }
+    return result;
+  }
+
+ private:
+  Values values_;
+  std::int64_t count_;
+  const MapReading& reading_;
+};
+
+LoadedMap read_numpy_map(const Variable& variable, const MapReading& reading, double yaw = 0) {
+  LoadedMap loaded = read_array_map(variable, arrangement_of(variable, "zyx", reading.overrides),
+                                    {.yaw = yaw}, {}, reading);
   loaded.format = "NumPy";
   return loaded;
 }
@@ -116,6 +140,16 @@ LoadedMap read_npy(const MapRequest& request) {
       read_numpy_map(npy_variable("array", {0, request.file.size()}, request), request);
   loaded.dataset.clear();
   return loaded;
+}
+
+Map map_from_numpy(const NumpyArray& array, double yaw, const MapReading& reading) {
+  reading.overrides.validate();
+  Variable variable{.name = "cells", .shape = array.shape, .column_major = array.fortran_order};
+  variable.opener = [&] {
+    return std::make_unique<ArrayInMemory>(Values{array.values, parse_encoding(array.descr)},
+                                           variable.size(), reading);
+  };
+  return read_numpy_map(variable, reading, yaw).map;
 }
 
 bool is_npz(std::string_view head) {

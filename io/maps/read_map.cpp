@@ -97,7 +97,7 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     const Format* format = format_of(head);
     if (format == nullptr) reject_unknown(file, head);
 
-    const MapRequest request{file, overrides, pool, monitor, memory_limit};
+    const MapRequest request{{overrides, pool, monitor, memory_limit}, file};
     LoadedMap loaded = format->read(request);
     warn_of_unused(request, format->content, loaded.format);
     return loaded;
@@ -126,13 +126,8 @@ bool has_map_format(const std::filesystem::path& path) {
 
 Map map_from_array(const void* values, ElementType type, Extent extent, const Geometry& geometry,
                    ThreadPool& pool) {
-  constexpr std::int64_t kPiece = 1 << 18;
-  const Values all{static_cast<const std::byte*>(values), {type}};
   ArrayCells cells(extent.cells(), {});
-  pool.for_each(divide_up(extent.cells(), kPiece), [&](std::int64_t piece, int) {
-    const std::int64_t first = piece * kPiece;
-    cells.add(all.from(first), std::min(kPiece, extent.cells() - first), first);
-  });
+  cells.add_all({static_cast<const std::byte*>(values), {type}}, extent.cells(), pool);
   Map map = cells.arrange(extent, {}, pool, {});
   map.geometry = geometry;
   return map;

@@ -22,7 +22,7 @@ void check_node_count(std::uint64_t count) {
 NodeList nodes_from_matlab(const InputFile& file, const Map& map, const Monitor& monitor) {
   ThreadPool alone(1);
   const MapOverrides none;
-  const MapRequest request{file, none, alone, monitor};
+  const MapRequest request{{none, alone, monitor}, file};
   const Workspace workspace = open_workspace(request);
   const Variable* node = find_variable(workspace.variables, "node");
   if (node == nullptr || node->long_axes() > 1 || node->size() == 0) {

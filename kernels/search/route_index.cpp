@@ -1,5 +1,7 @@
 #include "kernels/search/route_index.hpp"
 
+#include "kernels/base/locking.hpp"
+
 namespace prm {
 
 RouteIndex::~RouteIndex() {
@@ -40,10 +42,7 @@ void RouteIndex::expect_one() {
 /// The caller has more threads than the background.
 std::unique_lock<std::timed_mutex> RouteIndex::take_over(const Monitor& monitor) {
   interrupt_ = true;
-  std::unique_lock lock(mutex_, std::defer_lock);
-  while (!lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(20))) {
-    monitor.check();
-  }
+  auto lock = lock_unless_cancelled(mutex_, monitor);
   interrupt_ = false;
   return lock;
 }

@@ -132,6 +132,16 @@ void ArrayCells::add(Values values, std::int64_t count, std::int64_t position) {
   add_survey(classes.survey);
 }
 
+void ArrayCells::add_all(Values values, std::int64_t count, ThreadPool& pool,
+                         const Monitor& monitor) {
+  constexpr std::int64_t kPiece = 1 << 18;
+  pool.for_each(divide_up(count, kPiece), [&](std::int64_t piece, int) {
+    monitor.check();
+    const std::int64_t first = piece * kPiece;
+    add(values.from(first), std::min(kPiece, count - first), first);
+  });
+}
+
 void ArrayCells::add_run(const Classes& classes, std::int64_t first, std::int64_t count,
                          std::int64_t position) {
   merge_bits(classes.blocked.data(), first, count, blocked_.get(), position);

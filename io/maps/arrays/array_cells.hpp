@@ -24,8 +24,10 @@ class ArrayCells {
 
   /// The values become the cells from `position` on.
   void add(Values values, std::int64_t count, std::int64_t position);
+  /// All the cells at once.
+  void add_all(Values values, std::int64_t count, ThreadPool& pool, const Monitor& monitor = {});
 
-  /// The same in two steps, for a chunk whose runs lie apart in the array.
+  /// `add` in two steps, for a chunk whose runs lie apart in the array.
   void add_run(const Classes& classes, std::int64_t first, std::int64_t count,
                std::int64_t position);
   void add_survey(const ValueSurvey& survey);

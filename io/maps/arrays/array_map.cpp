@@ -94,7 +94,7 @@ Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes
 
 LoadedMap read_array_map(const Variable& variable, const Arrangement& arrangement,
                          const Placement& placement, const ValueRule& usual_rule,
-                         const MapRequest& request) {
+                         const MapReading& request) {
   const MapOverrides& overrides = request.overrides;
   ValueRule rule = usual_rule;
   if (overrides.threshold || overrides.free_value) {

@@ -25,7 +25,7 @@ Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes
 /// set.
 LoadedMap read_array_map(const Variable& variable, const Arrangement& arrangement,
                          const Placement& placement, const ValueRule& usual_rule,
-                         const MapRequest& request);
+                         const MapReading& request);
 
 /// From a W x 3 array, or W x 2 on a 2D map.
 std::vector<Waypoint> read_waypoint_array(const Variable& variable, const Map& map);

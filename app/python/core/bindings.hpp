@@ -1,0 +1,61 @@
+#pragma once
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "app/python/core/call.hpp"
+
+/// The module `prm._core`, which `_core.pyi` describes. The package around it has checked the
+/// shapes of all arrays.
+namespace prm::python {
+
+namespace fs = std::filesystem;
+
+struct HeldMap {
+  Map map;
+  std::string options;  ///< That it was read with, as flags.
+};
+
+/// The fields of `prm._arguments.Grid`.
+nb::object geometry_of(const Map& map);
+
+void bind_map(nb::module_& module);
+nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module);
+void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap);
+
+template <class T>
+using ArrayOf = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+
+/// The rows of an array of float64, as points or queries.
+template <class Row>
+std::span<const Row> rows_of(const ArrayOf<const double>& array) {
+  return {reinterpret_cast<const Row*>(array.data()), array.nbytes() / sizeof(Row)};
+}
+
+/// A read-only array on values that live as long as their `owner`. Each is one `Number`, or a row.
+template <class Number, class Values>
+nb::object view_of(const Values& values, nb::handle owner) {
+  constexpr std::size_t kColumns = sizeof(typename Values::value_type) / sizeof(Number);
+  const std::array shape{values.size(), kColumns};
+  return nb::ndarray<nb::numpy, const Number>(reinterpret_cast<const Number*>(values.data()),
+                                              kColumns == 1 ? 1 : 2, shape.data(), owner)
+      .cast(nb::rv_policy::reference);
+}
+
+/// An array that takes the values over.
+template <class Number, class Value>
+nb::object array_of(std::vector<Value> values) {
+  constexpr std::size_t kColumns = sizeof(Value) / sizeof(Number);
+  const std::array shape{values.size(), kColumns};
+  auto* kept = new std::vector<Value>(std::move(values));
+  const nb::capsule owner(kept,
+                          [](void* p) noexcept { delete static_cast<std::vector<Value>*>(p); });
+  return nb::ndarray<nb::numpy, Number>(reinterpret_cast<Number*>(kept->data()),
+                                        kColumns == 1 ? 1 : 2, shape.data(), owner)
+      .cast(nb::rv_policy::reference);
+}
+
+}  // namespace prm::python

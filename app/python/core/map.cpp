@@ -1,0 +1,142 @@
+#include <nanobind/stl/array.h>
+
+#include "app/python/core/bindings.hpp"
+#include "io/files/about_file.hpp"
+#include "io/files/output_file.hpp"
+#include "io/maps/npy.hpp"
+#include "io/maps/write_map.hpp"
+#include "io/render/render.hpp"
+#include "io/text/points.hpp"
+#include "io/zones/zones.hpp"
+
+namespace prm::python {
+namespace {
+
+HeldMap map_of_array(const ArrayOf<const std::uint8_t>& bytes, std::string descr,
+                     std::vector<std::uint64_t> shape, bool fortran_order, double yaw,
+                     const nb::dict& keywords) {
+  const Call call(keywords, {kMapGroup, kMachineGroup, "preset"});
+  const Settings& settings = call.settings();
+  const NumpyArray array{reinterpret_cast<const std::byte*>(bytes.data()), std::move(descr),
+                         std::move(shape), fortran_order};
+  return call.run([&, context = call.context()](const Monitor& monitor) {
+    const MapReading reading{settings.map, context.threads(), monitor,
+                             settings.runtime.memory_limit};
+    return HeldMap{map_from_numpy(array, yaw, reading), settings.map.as_flags()};
+  });
+}
+
+HeldMap load_map(const fs::path& file, const nb::dict& keywords) {
+  const Call call(keywords, {kMapGroup, kMachineGroup, "preset"});
+  const Settings& settings = call.settings();
+  return call.run_with_files([&, context = call.context()](const Monitor& monitor) {
+    return HeldMap{
+        read_map(file, settings.map, context.threads(), monitor, settings.runtime.memory_limit).map,
+        settings.map.as_flags()};
+  });
+}
+
+/// A ROS map comes from two files.
+void check_against_source(const fs::path& output, const std::optional<fs::path>& source) {
+  std::vector<fs::path> inputs;
+  if (std::error_code ignored; source && fs::is_regular_file(*source, ignored)) {
+    inputs = {*source, ros_image_of(*source).value_or(*source)};
+  }
+  check_output(output, inputs);
+}
+
+void save_map(const HeldMap& self, const fs::path& output, const std::optional<fs::path>& source) {
+  Call({}, {}).run_with_files([&](const Monitor& monitor) {
+    check_against_source(output, source);
+    OutputFile file(output);
+    about_file(output, [&] { write_map(file.temporary(), self.map, monitor); });
+    file.commit(monitor);
+  });
+}
+
+void draw_map(const HeldMap& self, const fs::path& output, const std::optional<fs::path>& source,
+              int size, std::optional<std::int32_t> layer, const nb::dict& keywords) {
+  const Call call(keywords, {kRobotGroup, "threads"});
+  const Settings& settings = call.settings();
+  call.run_with_files([&, context = call.context()](const Monitor& monitor) {
+    check_picture(output, {size, layer});
+    check_against_source(output, source);
+    for (const std::string& zones : settings.keep_out) check_against_source(output, zones);
+    Map map = self.map;
+    add_zones(map, settings.keep_out, context.threads(), monitor);
+    render_map(map, settings.build.robot, output, {size, layer}, context.threads(), monitor);
+  });
+}
+
+HeldMap with_waypoints(HeldMap self, const ArrayOf<const double>& points,
+                       const std::vector<std::string>& names) {
+  check_waypoint_count(names.size());
+  self.map.waypoints.clear();
+  for (const Point point : rows_of<Point>(points)) {
+    self.map.waypoints.push_back({point, names.at(self.map.waypoints.size())});
+  }
+  return self;
+}
+
+HeldMap with_waypoints_from(HeldMap self, const fs::path& file) {
+  self.map.waypoints = Call({}, {}).run(
+      [&](const Monitor& monitor) { return read_waypoints(file, self.map, monitor); });
+  return self;
+}
+
+nb::object waypoints_of(const HeldMap& self) {
+  std::vector<Point> points;
+  nb::list names;
+  for (const Waypoint& waypoint : self.map.waypoints) {
+    points.push_back(waypoint.position);
+    names.append(to_str(waypoint.name));
+  }
+  return nb::make_tuple(array_of<double>(std::move(points)), names);
+}
+
+void fill_cells(const HeldMap& self, const ArrayOf<std::int8_t>& cells) {
+  Call({}, {}).run([&map = self.map, next = cells.data()](const Monitor& monitor) {
+    const Extent extent = map.extent();
+    for (std::int64_t first = 0; first < extent.cells(); first += extent.nx) {
+      monitor.check();
+      for (Cell cell = extent.cell(first); cell.x < extent.nx; ++cell.x) {
+        next[first + cell.x] = map.occupied.test(cell) ? 1 : map.unknown.test(cell) ? -1 : 0;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+nb::object geometry_of(const Map& map) {
+  const auto xyz = [](Point point) { return nb::make_tuple(point.x, point.y, point.z); };
+  const auto [nx, ny, nz] = map.extent();
+  return nb::make_tuple(nb::make_tuple(nx, ny, nz), xyz(map.geometry.resolution()),
+                        xyz(map.geometry.origin()), map.geometry.yaw(), map.geometry.centre({}).z);
+}
+
+void bind_map(nb::module_& module) {
+  nb::class_<HeldMap>(module, "Map")
+      .def_static("of_array", map_of_array)
+      .def_static("load", load_map)
+      .def("save", save_map, nb::arg(), nb::arg().none())
+      .def("render", draw_map, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg())
+      .def("with_waypoints", with_waypoints)
+      .def("with_waypoints_from", with_waypoints_from)
+      .def("waypoints", waypoints_of)
+      .def("fill_cells", fill_cells)
+      .def("geometry", [](const HeldMap& self) { return geometry_of(self.map); })
+      // What `save` leaves out, for pickles.
+      .def("provenance",
+           [](const HeldMap& self) {
+             return nb::make_tuple(self.map.layout.axes, self.map.layout.reversed,
+                                   nb::bytes(self.options.data(), self.options.size()));
+           })
+      .def("set_provenance", [](HeldMap& self, std::array<int, 3> axes,
+                                std::array<bool, 3> reversed, const nb::bytes& options) {
+        self.map.layout = {axes, reversed};
+        self.options.assign(options.c_str(), options.size());
+      });
+}
+
+}  // namespace prm::python

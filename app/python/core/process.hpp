@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "app/pipeline/roadmap.hpp"
+
+/// What all Python threads of a process share, and what becomes of it in a fork. All but FileTurn
+/// rely on the GIL.
+namespace prm::python {
+
+/// The context with these settings. The latest few are kept, so CUDA starts once.
+Context context_for(const RuntimeSettings& settings);
+
+/// The right to call HDF5, which one thread has at a time. The library may also be h5py's, so its
+/// filter plugins are off only meanwhile.
+class FileTurn {
+ public:
+  explicit FileTurn(const Monitor& monitor);
+  ~FileTurn();
+  FileTurn(const FileTurn&) = delete;
+  FileTurn& operator=(const FileTurn&) = delete;
+
+ private:
+  std::unique_lock<std::timed_mutex> lock_;
+  unsigned plugins_ = 0;
+};
+
+/// For `os.register_at_fork`.
+void before_fork();
+void after_fork(bool in_child);
+
+/// A roadmap that can work with other settings than it was made with, and in a forked process.
+class HeldRoadmap {
+ public:
+  explicit HeldRoadmap(Roadmap roadmap);
+  ~HeldRoadmap();
+  HeldRoadmap(const HeldRoadmap&) = delete;
+  HeldRoadmap& operator=(const HeldRoadmap&) = delete;
+
+  const RoadmapData& data() const { return state_->home.data(); }
+  const RuntimeSettings& runtime() const { return state_->home.context().settings(); }
+  Roadmap on(const RuntimeSettings& settings);
+  /// Whether a plain or a styled query with the roadmap's own settings has nothing left to prepare.
+  bool& is_ready(bool styled);
+
+ private:
+  struct State {
+    Roadmap home;
+    int forks;
+    std::optional<Roadmap> guest;
+    std::array<bool, 2> is_ready{};
+  };
+
+  State& state();
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace prm::python

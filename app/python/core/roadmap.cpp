@@ -1,0 +1,210 @@
+#include <fmt/core.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/unique_ptr.h>
+#include <nanobind/stl/variant.h>
+
+#include "app/pipeline/build.hpp"
+#include "app/pipeline/update.hpp"
+#include "app/python/core/bindings.hpp"
+#include "io/export/export.hpp"
+#include "io/files/output_file.hpp"
+#include "io/render/render.hpp"
+#include "io/roadmap/source_guard.hpp"
+#include "io/zones/zones.hpp"
+#include "kernels/update/map_change.hpp"
+
+namespace prm::python {
+namespace {
+
+std::unique_ptr<HeldRoadmap> held(Roadmap roadmap) {
+  return std::make_unique<HeldRoadmap>(std::move(roadmap));
+}
+
+NodeList node_list_of(const ArrayOf<const double>& positions) {
+  const auto points = rows_of<Point>(positions);
+  return {{points.begin(), points.end()},
+          [](std::size_t row) { return fmt::format("nodes_from[{}]", row); }};
+}
+
+nb::object build(const HeldMap& map, const fs::path& map_name,
+                 const std::optional<ArrayOf<const double>>& nodes,
+                 const std::optional<fs::path>& nodes_file, bool verify, const nb::dict& keywords) {
+  const Call call(keywords, {kRobotGroup, kRoadmapGroup, "clearance", kMachineGroup});
+  const Settings& settings = call.settings();
+  BuildResult result = call.run([&, context = call.context()](const Monitor& monitor) {
+    BuildJob job{.map = map.map,
+                 .settings = settings.build,
+                 .verify = verify,
+                 .map_name = map_name,
+                 .map_options = map.options};
+    if (nodes) job.nodes = node_list_of(*nodes);
+    if (nodes_file || !settings.keep_out.empty()) {
+      const FileTurn turn(monitor);
+      job.zones = add_zones(job.map, settings.keep_out, context.threads(), monitor,
+                            settings.runtime.memory_limit);
+      if (nodes_file) job.nodes = read_nodes(*nodes_file, job.map, monitor);
+    }
+    return build_roadmap(context, std::move(job), monitor);
+  });
+  return nb::make_tuple(held(std::move(result.roadmap)), result.backend);
+}
+
+std::unique_ptr<HeldRoadmap> load(const fs::path& file, const nb::dict& keywords) {
+  const Call call(keywords, {kMachineGroup, "preset"});
+  return held(call.run_with_files([&, context = call.context()](const Monitor& monitor) {
+    return Roadmap::load(context, RoadmapReader(file), Roadmap::KeepMatrices::kYes, monitor);
+  }));
+}
+
+void check_target(const Roadmap& roadmap, const fs::path& output, const Monitor& monitor) {
+  check_output(output);
+  refuse_to_replace_source(roadmap.data(), output, monitor);
+}
+
+void save(HeldRoadmap& self, const fs::path& output, const nb::dict& keywords) {
+  Call(keywords, {}).run_with_files([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
+    check_target(roadmap, output, monitor);
+    roadmap.save(output, monitor);
+  });
+}
+
+void export_file(const fs::path& file, const fs::path& output,
+                 const std::optional<std::string>& table, const std::string& frame,
+                 const nb::dict& keywords) {
+  ExportOptions options{.frame = frame};
+  if (table) {
+    const OptionValue value{"table", *table, "table"};
+    options.table = static_cast<CsvTable>(value.choice({"edges", "routes", "tour"}));
+  }
+  Call(keywords, {}).run_with_files([&](const Monitor& monitor) {
+    export_roadmap(file, output, options, monitor);
+  });
+}
+
+void draw(HeldRoadmap& self, const fs::path& output,
+          const std::vector<ArrayOf<const double>>& lines, int size,
+          std::optional<std::int32_t> layer, const nb::dict& keywords) {
+  std::vector<Route> routes;
+  for (const auto& line : lines) {
+    Route& route = routes.emplace_back();
+    for (const Point point : rows_of<Point>(line)) {
+      if (!route.points.empty()) route.length_m += distance(route.points.back(), point);
+      route.points.push_back(point);
+    }
+  }
+  Call(keywords, {}).run_with_files([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
+    check_picture(output, {size, layer});
+    check_target(roadmap, output, monitor);
+    render_roadmap(roadmap.data(), routes, output, {size, layer}, roadmap.context().threads(),
+                   monitor);
+  });
+}
+
+nb::object update(
+    HeldRoadmap& self, const HeldMap* map,
+    const std::vector<std::pair<const HeldMap*, std::array<std::int32_t, 3>>>& patches,
+    const ArrayOf<const double>& free, const ArrayOf<const double>& block,
+    const nb::dict& keywords) {
+  const Call call(keywords, {kMachineGroup}, self.runtime());
+  Update made = call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
+    MapChange change;
+    if (map != nullptr) change.map = std::make_shared<Map>(map->map);
+    for (const auto& [cells, first] : patches) {
+      change.patches.push_back({cells->map, {first[0], first[1], first[2]}});
+    }
+    std::ranges::copy(rows_of<WorldBox>(free), std::back_inserter(change.free));
+    std::ranges::copy(rows_of<WorldBox>(block), std::back_inserter(change.block));
+    return roadmap.update(change, monitor);
+  });
+  const auto indices = [](auto& list) { return array_of<std::int32_t>(std::move(list)); };
+  return nb::make_tuple(held(std::move(made.roadmap)), indices(made.closed_nodes),
+                        indices(made.opened_nodes), indices(made.closed_edges),
+                        indices(made.opened_edges), indices(made.cut_off_waypoints));
+}
+
+/// Fills whole rows of the one matrix that has this type.
+template <class Value, Value* RowBlock::* kMatrix>
+void fill(HeldRoadmap& self, std::int32_t first_row, const ArrayOf<Value>& rows) {
+  constexpr std::int32_t kRowsAtOnce = 512;
+  const auto count = static_cast<std::int32_t>(rows.shape(0));
+  const auto columns = static_cast<std::int32_t>(rows.shape(1));
+  Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
+    for (std::int32_t done = 0; done < count; done += kRowsAtOnce) {
+      monitor.progress("matrix", static_cast<double>(done) / count);
+      RowBlock block{first_row + done, std::min(kRowsAtOnce, count - done), columns};
+      block.*kMatrix = rows.data() + std::int64_t{done} * columns;
+      roadmap.fill(block);
+    }
+  });
+}
+
+HeldMap map_of(const HeldRoadmap& self) {
+  HeldMap copy{self.data().map};
+  copy.map.keep_out.reset();
+  copy.map.zones.clear();
+  return copy;
+}
+
+nb::object positions_of(const HeldRoadmap& self) {
+  const RoadmapData& data = self.data();
+  std::vector<Point> positions(data.nodes.size());
+  std::ranges::transform(data.nodes, positions.begin(),
+                         [&](Cell node) { return data.map.geometry.centre(node); });
+  return array_of<double>(std::move(positions));
+}
+
+nb::object summary_of(const HeldRoadmap& self) {
+  const RoadmapData& data = self.data();
+  return nb::make_tuple(data.nodes.size(), data.edge_count, data.component_count,
+                        data.contents.matrices, data.contents.graph);
+}
+
+nb::object graph_of(nb::handle_t<HeldRoadmap> self) {
+  const Graph& graph = nb::cast<const HeldRoadmap&>(self).data().graph;
+  return nb::make_tuple(view_of<float>(graph.lengths_m, self),
+                        view_of<std::int32_t>(graph.indices, self),
+                        view_of<std::int64_t>(graph.indptr, self));
+}
+
+nb::object waypoint_routes_of(nb::handle_t<HeldRoadmap> self) {
+  const WaypointRoutes& routes = nb::cast<const HeldRoadmap&>(self).data().routes;
+  return nb::make_tuple(
+      view_of<std::int32_t>(routes.nodes, self), view_of<double>(routes.lengths_m, self),
+      view_of<std::int32_t>(routes.tour, self), routes.closed_tour, routes.tour_length_m);
+}
+
+}  // namespace
+
+nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
+  const auto any = nb::arg().none();
+  const auto given = nb::arg();
+  module.def("build", build, given, given, any, any, given, given)
+      .def("load", load)
+      .def("export", export_file, given, given, any, given, given);
+  return nb::class_<HeldRoadmap>(module, "Roadmap")
+      .def("save", save)
+      .def("render", draw, given, given, given, any, given)
+      .def("update", update, any, given, given, given, given)
+      .def("fill", fill<float, &RowBlock::distances>, given, nb::arg().noconvert())
+      .def("fill", fill<std::uint8_t, &RowBlock::collisions>, given, nb::arg().noconvert())
+      .def("fill", fill<std::uint32_t, &RowBlock::steps>, given, nb::arg().noconvert())
+      .def("map", map_of)
+      .def("positions", positions_of)
+      .def("summary", summary_of)
+      .def("geometry", [](const HeldRoadmap& self) { return geometry_of(self.data().map); })
+      .def("graph", graph_of)
+      .def("waypoint_routes", waypoint_routes_of)
+      .def("waypoint_route",
+           [](const HeldRoadmap& self, std::int32_t from, std::int32_t to) {
+             return array_of<double>(self.data().routes.route(from, to));
+           })
+      .def("settings", [](const HeldRoadmap& self) { return self.data().settings; })
+      .def("cells",
+           [](const HeldRoadmap& self) { return array_of<std::int32_t>(self.data().nodes); })
+      .def("disabled",
+           [](const HeldRoadmap& self) { return array_of<std::uint8_t>(self.data().disabled); });
+}
+
+}  // namespace prm::python

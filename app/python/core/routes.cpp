@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include "app/pipeline/explain.hpp"
+#include "app/pipeline/update.hpp"
+#include "app/python/core/bindings.hpp"
+#include "io/text/points.hpp"
+#include "kernels/trajectory/route_shaper.hpp"
+
+namespace prm::python {
+namespace {
+
+/// The fields of `prm.Route`, in their order.
+nb::object fields_of(Route route) {
+  const auto per_point = [](std::vector<double>& values) {
+    return values.empty() ? nb::none() : array_of<double>(std::move(values));
+  };
+  const bool found = route.status == RouteStatus::kOk;
+  return nb::make_tuple(to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL,
+                        array_of<double>(std::move(route.points)), route.clearance_m,
+                        per_point(route.headings_rad), per_point(route.times_s), route.start_snap_m,
+                        route.goal_snap_m, to_str(found ? "" : explain(route)));
+}
+
+Point point_of(nb::handle given, const char* name, const Map& map) {
+  std::vector<double> xyz;
+  if (nb::try_cast(given, xyz) && (xyz.size() == 2 || xyz.size() == 3)) {
+    const GivenPoint point{xyz[0], xyz[1], xyz.size() == 3 ? std::optional(xyz[2]) : std::nullopt};
+    if (const std::optional<Point> placed = point.on(map)) return *placed;
+  }
+  throw Error(Failure::kUsage,
+              fmt::format("{} must be the numbers {}", name,
+                          map.extent().nz > 1 ? "x, y, z, as the map is 3D" : "x, y or x, y, z"));
+}
+
+nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::dict& keywords) {
+  const Call call(keywords, {kRouteGroup, "snap", kMachineGroup}, self.runtime());
+  const Settings& settings = call.settings();
+  const Query query{point_of(start, "start", self.data().map),
+                    point_of(goal, "goal", self.data().map)};
+  const auto answer = [&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+    Route route = roadmap.plan(query, settings.build.snap_m, monitor);
+    roadmap.shape({&route, 1}, settings.route, monitor);
+    return route;
+  };
+  const auto answer_here = [&] {
+    const nb::gil_scoped_release release;
+    return answer({});
+  };
+  // A thread takes longer to start than most queries take, but the first has much to prepare.
+  const bool is_home = settings.runtime == self.runtime();
+  const bool styled = !settings.route.is_plain();
+  if (is_home && self.is_ready(styled)) return fields_of(answer_here());
+  Route route = call.run(answer);
+  if (is_home) self.is_ready(styled) = true;
+  return fields_of(std::move(route));
+}
+
+Routes plan_many(HeldRoadmap& self, const ArrayOf<const double>& queries,
+                 const nb::dict& keywords) {
+  const Call call(keywords, {kRouteGroup, "snap", kMachineGroup}, self.runtime());
+  const Settings& settings = call.settings();
+  return call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+    settings.route.validate();
+    return roadmap.shaped(roadmap.plan_all(rows_of<Query>(queries), settings.build.snap_m, monitor),
+                          settings.route, monitor);
+  });
+}
+
+void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
+             const ArrayOf<const double>& targets, const ArrayOf<float>& lengths,
+             const nb::dict& keywords) {
+  const Call call(keywords, {"snap", kMachineGroup}, self.runtime());
+  if (lengths.size() == 0) return;
+  call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
+    roadmap.measure(rows_of<Point>(points), rows_of<Point>(targets), call.settings().build.snap_m,
+                    lengths.data(), monitor);
+  });
+}
+
+nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb::dict& keywords) {
+  const Call call(keywords, {kRouteGroup, "snap", "closed-tour", kMachineGroup}, self.runtime());
+  const Settings& settings = call.settings();
+  Tour found = call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+    return roadmap.tour(rows_of<Point>(points), settings.build.closed_tour, settings.build.snap_m,
+                        monitor, settings.route);
+  });
+  return fields_of(std::move(found.route)) +
+         nb::make_tuple(array_of<std::int32_t>(std::move(found.order)));
+}
+
+void prepare(HeldRoadmap& self, const nb::dict& keywords) {
+  Call(keywords, {}).run([roadmap = self.on(self.runtime())](const Monitor& monitor) {
+    roadmap.prepare(monitor);
+  });
+}
+
+bool is_free(HeldRoadmap& self, const ArrayOf<const double>& points) {
+  return Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
+    return is_still_free(rows_of<Point>(points), roadmap, monitor);
+  });
+}
+
+nb::object verify_path(HeldRoadmap& self, const ArrayOf<const double>& points) {
+  constexpr const char* kFaults[] = {"ok", "outside", "too_close", "altitude"};
+  const PathCheck check =
+      Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
+        return roadmap.shaper(monitor).space().check(rows_of<Point>(points), monitor);
+      });
+  const bool is_safe = check.fault == PathCheck::Fault::kNone;
+  return nb::make_tuple(kFaults[static_cast<int>(check.fault)], check.clearance_m,
+                        is_safe ? std::nullopt : std::optional(check.point));
+}
+
+}  // namespace
+
+void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap) {
+  nb::class_<Routes>(module, "Routes")
+      .def("lengths",
+           [](nb::handle_t<Routes> self) {
+             return view_of<double>(nb::cast<const Routes&>(self).lengths_m(), self);
+           })
+      .def("fields", [](const Routes& self, std::int64_t index) { return fields_of(self[index]); });
+  roadmap.def("plan", plan, nb::arg().none(), nb::arg().none(), nb::arg())
+      .def("plan_many", plan_many)
+      .def("measure", measure)
+      .def("tour", tour)
+      .def("prepare", prepare)
+      .def("is_free", is_free)
+      .def("verify_path", verify_path);
+}
+
+}  // namespace prm::python

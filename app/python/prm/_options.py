@@ -1,0 +1,75 @@
+"""The keywords of each call, for type checkers and editors. The core's table of options decides
+what they mean; None stands for the default."""
+
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._arguments import Path
+from ._feedback import Progress
+
+
+class LongCall(TypedDict, total=False):
+    progress: Progress
+
+
+class Machine(LongCall, total=False):
+    backend: Literal["auto", "cuda", "cpu"] | None
+    threads: int | None
+    memory_limit: int | str | None
+    mapped_memory: bool | None
+
+
+class Loading(Machine, total=False):
+    preset: str | Sequence[str] | None
+
+
+class ArrayReading(Loading, total=False):
+    axes: str | None
+    threshold: float | None
+    free_value: float | None
+
+
+class Reading(ArrayReading, total=False):
+    dataset: str | None
+    resolution: ArrayLike | None
+    origin: ArrayLike | None
+
+
+class Robot(LongCall, total=False):
+    robot_radius: float | None
+    vertical_radius: float | None
+    continuous: bool | None
+    unknown: Literal["blocked", "free"] | None
+    keep_out: Path | Sequence[Path] | None
+    altitude: ArrayLike | None
+
+
+class Building(Reading, Robot, total=False):
+    nodes: int | Literal["auto"] | None
+    sampler: str | None
+    seed: int | None
+    min_spacing: float | None
+    connect: str | None
+    store: Literal["matrices", "graph", "both"] | None
+    steps: bool | None
+    closed_tour: bool | None
+    snap: float | None
+    clearance: float | None
+
+
+class Measuring(Machine, total=False):
+    snap: float | None
+
+
+class Planning(Measuring, total=False):
+    clearance: float | None
+    smooth: bool | None
+    step: float | None
+    speed: float | None
+    acceleration: float | None
+
+
+class Touring(Planning, total=False):
+    closed_tour: bool | None
