@@ -141,7 +141,9 @@ void Group::require(const std::string& name, Member wanted) const {
 
 File File::open(const std::filesystem::path& path) {
   const Handle access = file_access();
-  const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id());
+  hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id());
+  // HDF5 opens a file twice only on the same terms, and h5py in this process may have it open.
+  if (id < 0) id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   return {{hdf5::check(id, Failure::kInput, "open it as HDF5"), H5Fclose}, Failure::kInput};
 }
 
