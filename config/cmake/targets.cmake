@@ -1,3 +1,17 @@
+# Most of a file's compile time goes to headers, so the files of a folder share them in one unit.
+function(prm_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    cmake_path(REMOVE_FILENAME path)
+    string(MAKE_C_IDENTIFIER ${path} folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # Gives a target the project's language level, warnings and floating-point rules. Nothing may be
 # fused into a multiply-add, or results would differ between machines.
 function(prm_configure target)
@@ -6,6 +20,10 @@ function(prm_configure target)
     CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     CUDA_RUNTIME_LIBRARY Static)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  if(PRM_UNITY)
+    # Deferred, since subfolders add their sources later.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL prm_unite_folders ${target})")
+  endif()
 
   # The language level is a plain flag: CMake before 3.25.2 refuses C++20 in a target with CUDA.
   set(cxx -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers

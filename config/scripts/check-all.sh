@@ -37,8 +37,8 @@ step_asan() {
 step_tsan() { sanitized_tests tsan; }
 
 step_benchmarks() {
-  cmake --preset default -B build-benchmarks -DPRM_WERROR=ON -DPRM_BENCH=ON >/dev/null
-  compile build-benchmarks tests/bench/all
+  ./run build -DPRM_WERROR=ON -DPRM_TESTS=ON -DPRM_BENCH=ON
+  compile build tests/bench/all
 }
 
 # No CUDA runtime for aarch64 is to be had off the board, so nothing can be linked. CMake therefore

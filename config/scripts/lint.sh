@@ -32,7 +32,7 @@ each_in_parallel() {
 
 # One command per file, or clang-tidy would read a file again for each target that holds it.
 list_compile_commands() {
-  cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON >/dev/null
+  cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON -DPRM_UNITY=OFF >/dev/null
   precompile_standard_headers
   jq --arg flags " ${shared_flags[*]} -include-pch '$PWD/$database/standard.pch'" \
     'map(select(.file | endswith(".cu") | not)) | unique_by(.file)

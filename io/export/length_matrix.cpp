@@ -82,17 +82,17 @@ void write_hdf5(const LengthMatrix& matrix, OutputFile& out, ThreadPool& /*threa
   stream_raw(matrix, offset, out);
 }
 
-struct Format {
+struct MatrixFormat {
   std::string_view ending;
   void (*write)(const LengthMatrix& matrix, OutputFile& out, ThreadPool& threads);
 };
-constexpr Format kFormats[] = {
+constexpr MatrixFormat kMatrixFormats[] = {
     {".npy", write_npy}, {".csv", write_csv}, {".mat", write_mat}, {".h5", write_hdf5}};
 
-const Format& format_of(const fs::path& output) {
-  const Format* format =
-      std::ranges::find(kFormats, lower_case(output.extension().string()), &Format::ending);
-  if (format != std::end(kFormats)) return *format;
+const MatrixFormat& matrix_format_of(const fs::path& output) {
+  const MatrixFormat* format = std::ranges::find(
+      kMatrixFormats, lower_case(output.extension().string()), &MatrixFormat::ending);
+  if (format != std::end(kMatrixFormats)) return *format;
   throw Error(Failure::kUsage,
               fmt::format("cannot tell the format of {}; end it in .npy, .csv, .mat or .h5",
                           output.string()));
@@ -101,7 +101,7 @@ const Format& format_of(const fs::path& output) {
 }  // namespace
 
 void check_matrix_ending(const fs::path& output) {
-  format_of(output);
+  matrix_format_of(output);
 }
 
 void write_length_matrix(const fs::path& output, const LengthMatrix& matrix, ThreadPool& threads,
@@ -114,7 +114,7 @@ void write_length_matrix(const fs::path& output, const LengthMatrix& matrix, Thr
                             format_bytes(static_cast<double>(*room))));
   }
   OutputFile out(output);
-  format_of(output).write(matrix, out, threads);
+  matrix_format_of(output).write(matrix, out, threads);
   out.commit(monitor);
 }
 

@@ -14,7 +14,7 @@
 namespace prm {
 namespace {
 
-constexpr std::string_view kSignature = "\x93NUMPY";
+constexpr std::string_view kNpySignature = "\x93NUMPY";
 constexpr std::string_view kBadHeader = "its header is wrong";
 
 /// The dictionary from where the key's value starts.
@@ -67,7 +67,7 @@ Variable npy_variable(const std::string& name, const Region& region, const MapRe
     return bytes;
   };
   // Version 1 has a 16-bit header length, and later ones a 32-bit one.
-  const bool first_version = read(kSignature.size() + 2)[kSignature.size()] == 1;
+  const bool first_version = read(kNpySignature.size() + 2)[kNpySignature.size()] == 1;
   const std::string header = read(first_version ? load<std::uint16_t>(read(2).data())
                                                 : load<std::uint32_t>(read(4).data()));
 
@@ -132,7 +132,7 @@ Unpacker open_member(zip_t* archive, std::uint64_t index) {
 }  // namespace
 
 bool is_npy(std::string_view head) {
-  return head.starts_with(kSignature);
+  return head.starts_with(kNpySignature);
 }
 
 LoadedMap read_npy(const MapRequest& request) {

@@ -15,7 +15,7 @@
 namespace prm {
 namespace {
 
-constexpr std::string_view kSignature = "# Octomap OcTree ";
+constexpr std::string_view kOctomapSignature = "# Octomap OcTree ";
 constexpr int kTreeDepth = 16;
 /// The key of the cell whose low corner is the world's origin.
 constexpr int kCentreKey = 1 << (kTreeDepth - 1);
@@ -33,7 +33,7 @@ struct Header {
 Header parse_header(std::string_view file) {
   Header header;
   Lines lines(file);
-  header.binary = lines.next()->substr(kSignature.size()).starts_with("binary");
+  header.binary = lines.next()->substr(kOctomapSignature.size()).starts_with("binary");
   while (const auto line = lines.next_filled()) {
     const auto words = split_words(*line);
     const std::string_view value = words.back();
@@ -144,7 +144,7 @@ Map rasterise(const Header& header, std::istream& data, const MapRequest& reques
 }  // namespace
 
 bool is_octomap(std::string_view head) {
-  return head.starts_with(kSignature);
+  return head.starts_with(kOctomapSignature);
 }
 
 LoadedMap read_octomap(const MapRequest& request) {

@@ -20,14 +20,6 @@ namespace format = roadmap_format;
 /// Small enough to be still in the cache when it is copied after hashing.
 constexpr std::size_t kSliceBytes = 512 << 10;
 
-/// A contiguous dataset that is being filled.
-struct Filling {
-  hdf5::Dataset dataset;
-  std::uint64_t position = 0;  ///< In the file.
-  std::uint64_t bytes_left = 0;
-  Checksum checksum;
-};
-
 /// Version 1 knows no zones, altitude or disabled nodes, only whole cells, and routes that turn at
 /// their centres.
 std::int64_t version_for(const RoadmapData& roadmap) {
@@ -49,6 +41,14 @@ std::int64_t version_for(const RoadmapData& roadmap) {
 /// HDF5 lays the file out and writes its structure. The values go straight to their places, which
 /// keeps HDF5 out of the long part of the work and gives the system's own errors.
 class RoadmapWriter::Draft {
+  /// A contiguous dataset that is being filled.
+  struct Filling {
+    hdf5::Dataset dataset;
+    std::uint64_t position = 0;  ///< In the file.
+    std::uint64_t bytes_left = 0;
+    Checksum checksum;
+  };
+
  public:
   Draft(const std::filesystem::path& target, const Monitor& monitor)
       : monitor_(monitor), output_(std::make_unique<OutputFile>(target)) {}

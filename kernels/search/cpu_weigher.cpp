@@ -28,7 +28,7 @@ class CpuWeigher : public Weigher {
     std::vector<std::int64_t> order(sources.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::int64_t row) { return morton_key(sources[row]); });
-    const auto batches = divide_up<std::int64_t>(std::ssize(order), kLanes);
+    const auto batches = divide_up<std::int64_t>(std::ssize(order), kSources);
     const double search_bytes = ManySources::bytes_for(graph_.size());
     while (std::ssize(searches_) < std::min<std::int64_t>(threads_.size(), batches) &&
            (searches_.empty() || search_bytes <= graph_.memory().spare_bytes())) {
@@ -37,9 +37,9 @@ class CpuWeigher : public Weigher {
     std::atomic<std::int64_t> next = 0;
     threads_.for_each(std::ssize(searches_), [&](std::int64_t slot, int /*worker*/) {
       for (std::int64_t batch = next++; batch < batches; batch = next++) {
-        const auto rest = std::span(order).subspan(batch * kLanes);
+        const auto rest = std::span(order).subspan(batch * kSources);
         weigh_batch(searches_[slot], sources,
-                    rest.first(std::min<std::size_t>(kLanes, rest.size())), rows, monitor);
+                    rest.first(std::min<std::size_t>(kSources, rest.size())), rows, monitor);
       }
     });
   }
@@ -50,21 +50,22 @@ class CpuWeigher : public Weigher {
                    const Monitor& monitor) const {
     search.reset();
     std::vector<Edge> entries;
-    Cell cells[kLanes];
-    for (int lane = 0; lane < std::ssize(batch); ++lane) {
-      graph_.find_edges({cells[lane] = sources[batch[lane]]}, entries);
-      for (const Edge entry : entries) search.seed(lane, entry);
+    Cell cells[kSources];
+    for (int source = 0; source < std::ssize(batch); ++source) {
+      graph_.find_edges({cells[source] = sources[batch[source]]}, entries);
+      for (const Edge entry : entries) search.seed(source, entry);
     }
-    const std::span<const Lanes> weights = search.spread(monitor);
-    const auto lanes = static_cast<TileRow>((1ULL << batch.size()) - 1);
+    const std::span<const SourceWeights> weights = search.spread(monitor);
+    const auto wanted = static_cast<TileRow>((1ULL << batch.size()) - 1);
     for (std::size_t t = 0; t < targets_.size(); ++t) {
       monitor.check();
-      const TileRow hits = test_row({graph_.checker().field()}, targets_[t], cells, lanes);
-      const Lanes by_graph = lightest_by(weights, hits != 0 ? exits_[t] : std::span<const Edge>());
-      for_each_bit(lanes, [&](int lane) {
-        rows[batch[lane] * targets_.size() + t] = (hits >> lane & 1) != 0
-                                                      ? by_graph.from[lane]
-                                                      : graph_.metric()(cells[lane], targets_[t]);
+      const TileRow hits = test_row({graph_.checker().field()}, targets_[t], cells, wanted);
+      const SourceWeights by_graph =
+          lightest_by(weights, hits != 0 ? exits_[t] : std::span<const Edge>());
+      for_each_bit(wanted, [&](int source) {
+        rows[batch[source] * targets_.size() + t] =
+            (hits >> source & 1) != 0 ? by_graph.from[source]
+                                      : graph_.metric()(cells[source], targets_[t]);
       });
     }
   }

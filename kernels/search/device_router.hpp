@@ -42,7 +42,7 @@ class DeviceRouter {
                                           const Monitor& monitor) = 0;
 };
 
-/// The same on the CPU, with no table: a search from kLanes sources at a time.
+/// The same on the CPU, with no table: a search from kSources sources at a time.
 std::unique_ptr<Weigher> make_cpu_weigher(const VisibilityGraph& graph,
                                           std::span<const Cell> targets, ThreadPool& threads,
                                           const Monitor& monitor);

@@ -9,15 +9,15 @@ namespace {
 
 /// A greedy search raises its estimates by this part of them, beyond so many cells.
 constexpr Weight kGreed = 25;
-constexpr std::uint32_t kShortWay = 64;
+constexpr std::uint32_t kGreedyBeyond = 64;
 
 /// What the landmarks say of the goal, which is reached by one of several edges.
 struct GoalBounds {
-  Lanes nearest = Lanes::far();
-  Lanes furthest{};
+  SourceWeights nearest = SourceWeights::far();
+  SourceWeights furthest{};
 
-  void add(const Lanes& at_exit, Weight exit) {
-    for (int i = 0; i < kLanes; ++i) {
+  void add(const SourceWeights& at_exit, Weight exit) {
+    for (int i = 0; i < kSources; ++i) {
       nearest.from[i] = std::min(nearest.from[i], at_exit.from[i] + exit);
       furthest.from[i] =
           std::max(furthest.from[i], at_exit.from[i] - std::min(exit, at_exit.from[i]));
@@ -25,9 +25,9 @@ struct GoalBounds {
   }
 };
 
-PRM_WIDE Weight at_least(const Lanes& here, const GoalBounds& goal) {
+PRM_WIDE Weight at_least(const SourceWeights& here, const GoalBounds& goal) {
   std::int32_t bound = 0;
-  for (int i = 0; i < kLanes; ++i) {
+  for (int i = 0; i < kSources; ++i) {
     bound =
         std::max(bound, std::max(static_cast<std::int32_t>(goal.nearest.from[i] - here.from[i]),
                                  static_cast<std::int32_t>(here.from[i] - goal.furthest.from[i])));
@@ -35,9 +35,9 @@ PRM_WIDE Weight at_least(const Lanes& here, const GoalBounds& goal) {
   return bound;
 }
 
-/// The cell so far round the rim of the map's lowest layer, as a share of kLanes.
+/// The cell so far round the rim of the map's lowest layer, as a share of kSources.
 Cell on_rim(Extent extent, int place) {
-  constexpr int kPerSide = kLanes / 4;
+  constexpr int kPerSide = kSources / 4;
   const int along = place % kPerSide;
   const int x[] = {along, kPerSide, kPerSide - along, 0};
   const int y[] = {0, along, kPerSide, kPerSide - along};
@@ -48,11 +48,11 @@ Cell on_rim(Extent extent, int place) {
 
 Landmarks find_landmarks(const VisibilityGraph& graph, const Monitor& monitor) {
   ManySources search(graph);
-  for (int lane = 0; lane < kLanes && graph.size() > 0; ++lane) {
-    const Cell rim = on_rim(graph.checker().blocked().extent(), lane);
+  for (int source = 0; source < kSources && graph.size() > 0; ++source) {
+    const Cell rim = on_rim(graph.checker().blocked().extent(), source);
     const auto nearest = std::ranges::min_element(
         graph.vertices(), {}, [&](const Vertex& v) { return graph.metric()(rim, v.cell); });
-    search.seed(lane, {static_cast<std::int32_t>(nearest - graph.vertices().begin()), 0});
+    search.seed(source, {static_cast<std::int32_t>(nearest - graph.vertices().begin()), 0});
   }
   return {search.spread(monitor), &graph.memory()};
 }
@@ -64,13 +64,13 @@ GraphSearch::GraphSearch(const VisibilityGraph& graph, bool greedy)
       touched_(&graph.memory()),
       open_(graph.memory()) {}
 
-Path GraphSearch::find(Cell start, Cell goal, std::span<const Lanes> landmarks,
+Path GraphSearch::find(Cell start, Cell goal, std::span<const SourceWeights> landmarks,
                        const Monitor& monitor) {
   for (const std::int32_t vertex : touched_) labels_[vertex] = {};
   touched_.clear();
   open_.clear();
 
-  const bool greedy = greedy_ && steps_between(start, goal) > kShortWay;
+  const bool greedy = greedy_ && steps_between(start, goal) > kGreedyBeyond;
   GoalBounds bounds;
   graph_.find_edges({goal}, edges_);
   if (edges_.empty()) return {};

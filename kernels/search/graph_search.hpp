@@ -11,7 +11,7 @@ namespace prm {
 
 /// Each vertex's weights from a few vertices round the map's rim. By the triangle inequality they
 /// bound the way that is left far better than a straight line does (Goldberg and Harrelson, 2005).
-using Landmarks = std::pmr::vector<Lanes>;
+using Landmarks = std::pmr::vector<SourceWeights>;
 Landmarks find_landmarks(const VisibilityGraph& graph, const Monitor& monitor);
 
 /// A* on the graph, which needs no preparation. It serves one thread, and is worth keeping.
@@ -21,7 +21,8 @@ class GraphSearch {
   GraphSearch(const VisibilityGraph& graph, bool greedy);
 
   /// The lightest way by one vertex or more. The landmarks may be empty, and change no result.
-  Path find(Cell start, Cell goal, std::span<const Lanes> landmarks, const Monitor& monitor);
+  Path find(Cell start, Cell goal, std::span<const SourceWeights> landmarks,
+            const Monitor& monitor);
 
  private:
   struct Label {

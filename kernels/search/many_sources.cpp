@@ -6,14 +6,15 @@ namespace prm {
 namespace {
 
 /// Lowers the weights at an edge's far end, and returns the least that changed, or kFar.
-inline Weight lower(const Lanes& __restrict here, Weight edge, Lanes& __restrict there) {
+inline Weight lower(const SourceWeights& __restrict here, Weight edge,
+                    SourceWeights& __restrict there) {
   Weight least = kFar;
 #pragma GCC unroll 1
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const Weight was = there.from[lane];
-    const Weight lighter = std::min(was, here.from[lane] + edge);
+  for (int source = 0; source < kSources; ++source) {
+    const Weight was = there.from[source];
+    const Weight lighter = std::min(was, here.from[source] + edge);
     const Weight if_changed = lighter | (((lighter - was) >> 31) - 1);
-    there.from[lane] = lighter;
+    there.from[source] = lighter;
     least = std::min(least, if_changed);
   }
   return least;
@@ -21,9 +22,9 @@ inline Weight lower(const Lanes& __restrict here, Weight edge, Lanes& __restrict
 
 /// Lists the changes, and returns the list's end. No branch depends on the weights, as a processor
 /// could not predict it.
-PRM_WIDE Edge* relax(const Lanes& from, std::span<const Edge> edges, Lanes* weights,
+PRM_WIDE Edge* relax(const SourceWeights& from, std::span<const Edge> edges, SourceWeights* weights,
                      Edge* changes) {
-  const Lanes here = from;
+  const SourceWeights here = from;
   for (const Edge edge : edges) {
     const Weight least = lower(here, edge.weight, weights[edge.to]);
     *changes = {edge.to, least};
@@ -36,7 +37,7 @@ PRM_WIDE Edge* relax(const Lanes& from, std::span<const Edge> edges, Lanes* weig
 
 ManySources::ManySources(const VisibilityGraph& graph)
     : graph_(graph),
-      weights_(graph.size(), Lanes::far(), &graph.memory()),
+      weights_(graph.size(), SourceWeights::far(), &graph.memory()),
       due_(graph.size(), kFar, &graph.memory()),
       buckets_(kBuckets, &graph.memory()) {}
 
@@ -48,17 +49,17 @@ void ManySources::queue(Edge change) {
   ++waiting_;
 }
 
-void ManySources::seed(int lane, Edge edge) {
-  weights_[edge.to].from[lane] = edge.weight;
+void ManySources::seed(int source, Edge edge) {
+  weights_[edge.to].from[source] = edge.weight;
   queue(edge);
 }
 
 void ManySources::reset() {
-  std::ranges::fill(weights_, Lanes::far());
+  std::ranges::fill(weights_, SourceWeights::far());
   now_ = 0;
 }
 
-const std::pmr::vector<Lanes>& ManySources::spread(const Monitor& monitor) {
+const std::pmr::vector<SourceWeights>& ManySources::spread(const Monitor& monitor) {
   std::vector<Edge> scratch;
   std::vector<Edge> changes;
   for (; waiting_ > 0; ++now_) {
@@ -78,12 +79,13 @@ const std::pmr::vector<Lanes>& ManySources::spread(const Monitor& monitor) {
   return weights_;
 }
 
-PRM_WIDE Lanes lightest_by(std::span<const Lanes> weights, std::span<const Edge> edges) {
-  Lanes best = Lanes::far();
+PRM_WIDE SourceWeights lightest_by(std::span<const SourceWeights> weights,
+                                   std::span<const Edge> edges) {
+  SourceWeights best = SourceWeights::far();
   for (const Edge edge : edges) {
 #pragma GCC unroll 1
-    for (int lane = 0; lane < kLanes; ++lane) {
-      best.from[lane] = std::min(best.from[lane], weights[edge.to].from[lane] + edge.weight);
+    for (int source = 0; source < kSources; ++source) {
+      best.from[source] = std::min(best.from[source], weights[edge.to].from[source] + edge.weight);
     }
   }
   return best;

@@ -7,32 +7,32 @@
 
 namespace prm {
 
-inline constexpr int kLanes = 32;
+inline constexpr int kSources = 32;
 
 /// One vertex's weights from each of several sources.
-struct alignas(64) Lanes {
-  std::array<Weight, kLanes> from;
+struct alignas(64) SourceWeights {
+  std::array<Weight, kSources> from;
 
-  static Lanes far() {
-    Lanes lanes;
-    lanes.from.fill(kFar);
-    return lanes;
+  static SourceWeights far() {
+    SourceWeights weights;
+    weights.from.fill(kFar);
+    return weights;
   }
 };
 
-/// The lightest ways from up to kLanes sources to all vertices, found together so that an edge
+/// The lightest ways from up to kSources sources to all vertices, found together so that an edge
 /// costs a few vector instructions. Sources that lie close together are several times faster
 /// (Yanagisawa, "A multi-source label-correcting algorithm for the all-pairs shortest paths
 /// problem", 2010).
 class ManySources {
  public:
   explicit ManySources(const VisibilityGraph& graph);
-  static double bytes_for(double vertices) { return vertices * (sizeof(Lanes) + 24); }
+  static double bytes_for(double vertices) { return vertices * (sizeof(SourceWeights) + 24); }
 
-  /// Makes a way of that weight lead from the lane's source to a vertex.
-  void seed(int lane, Edge edge);
+  /// Makes a way of that weight lead from that source to a vertex.
+  void seed(int source, Edge edge);
   /// The result, by vertex.
-  const std::pmr::vector<Lanes>& spread(const Monitor& monitor);
+  const std::pmr::vector<SourceWeights>& spread(const Monitor& monitor);
   /// For other sources, in the same memory.
   void reset();
 
@@ -45,7 +45,7 @@ class ManySources {
   void queue(Edge change);
 
   const VisibilityGraph& graph_;
-  std::pmr::vector<Lanes> weights_;
+  std::pmr::vector<SourceWeights> weights_;
   std::pmr::vector<std::uint32_t> due_;  ///< The bucket that it waits in, or kFar.
   std::pmr::vector<std::pmr::vector<std::int32_t>> buckets_;
   std::uint32_t now_ = 0;
@@ -53,6 +53,6 @@ class ManySources {
 };
 
 /// The lightest of the ways that end with one of these edges.
-Lanes lightest_by(std::span<const Lanes> weights, std::span<const Edge> edges);
+SourceWeights lightest_by(std::span<const SourceWeights> weights, std::span<const Edge> edges);
 
 }  // namespace prm

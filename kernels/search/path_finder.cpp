@@ -27,7 +27,6 @@ constexpr double kTrustedStretchIfShort = 1.15;
 constexpr std::uint32_t kShortWay = 64;
 constexpr double kTrustedStretchForShortest = 1.01;
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr int kUsualRounds = 2;
 constexpr int kRoundsOnGrid = 16;
 /// The grid's way counts as one that the graph missed if the graph's is this many times as long.
@@ -194,7 +193,7 @@ Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor)
 PathFinder::Result PathFinder::check_on_grid(CellPair ends, Path path,
                                              const Monitor& monitor) const {
   if (has_grid_ && !grid_->connected(ends.start, ends.goal)) return {};
-  const double length_m = path.empty() ? kInfinity : metric_(path);
+  const double length_m = path.empty() ? std::numeric_limits<double>::infinity() : metric_(path);
   Path other = alone_if_need_be([&] {
     return grid(monitor).connected(ends.start, ends.goal)
                ? grid_->find(ends.start, ends.goal, length_m, monitor)

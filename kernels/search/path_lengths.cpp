@@ -9,8 +9,6 @@
 namespace prm {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 /// The vertices of the graph's largest connected part, ascending.
 std::vector<std::int32_t> main_part(const VisibilityGraph& graph, const Monitor& monitor) {
   std::vector<bool> reached(graph.size());
@@ -115,7 +113,7 @@ void PathFinder::measure(std::span<const Cell> sources, std::span<const Cell> ta
   const auto block_rows = std::min(
       std::ssize(sources),
       static_cast<std::int64_t>(std::clamp(std::min(memory_.spare_bytes() / 2, 0x1p27) / row_bytes,
-                                           double{kLanes}, 2048.0)));
+                                           double{kSources}, 2048.0)));
   const SearchMemory::Lease lease = memory_.lease(block_rows * row_bytes);
   const HostBuffer<Weight> weights(block_rows * columns);
   const HostBuffer<float> lengths(block_rows * columns);
@@ -125,14 +123,14 @@ void PathFinder::measure(std::span<const Cell> sources, std::span<const Cell> ta
   const auto length_of = [&](std::int64_t i, std::int64_t j, Weight weight) {
     Cell a = sources[i];
     Cell b = targets[j];
-    if (a == kNowhere || b == kNowhere) return kInfinity;
+    if (a == kNowhere || b == kNowhere) return std::numeric_limits<double>::infinity();
     const double ways_m = entries[i].way_m + exits[j].way_m;
     if (ways_m > 0 ? !checker_->collides(a, b) : weight == metric(a, b)) return metric_(a, b);
     if (weight < kFar) return weight * metric.unit_m + ways_m;
     // In one order, so that the matrix is symmetric.
     if (extent.index(a) > extent.index(b)) std::swap(a, b);
     const Path path = check_on_grid({a, b}, {}, monitor).path;
-    return path.empty() ? kInfinity : metric_(path);
+    return path.empty() ? std::numeric_limits<double>::infinity() : metric_(path);
   };
   for (std::int64_t first = 0; first < std::ssize(sources); first += block_rows) {
     monitor.progress("lengths", static_cast<double>(first) / sources.size());

@@ -22,8 +22,8 @@ class RouteIndex {
 
   /// Null and empty until they are prepared.
   const RouteTable* table() const { return level_ == kTable && table_ ? &*table_ : nullptr; }
-  std::span<const Lanes> landmarks() const {
-    return level_ >= kLandmarks ? *landmarks_ : std::span<const Lanes>();
+  std::span<const SourceWeights> landmarks() const {
+    return level_ >= kLandmarks ? *landmarks_ : std::span<const SourceWeights>();
   }
 
   void prepare(ThreadPool& threads, const Monitor& monitor);

@@ -11,22 +11,22 @@ RouteTable::RouteTable(const VisibilityGraph& graph, NearbyView nearby, ThreadPo
     : graph_(graph),
       nearby_(nearby),
       columns_(VertexColumns::of(graph.vertices())),
-      stride_(divide_up(graph.size(), kLanes) * kLanes),
+      stride_(divide_up(graph.size(), kSources) * kSources),
       lease_(graph.memory().lease(bytes_for(graph.size()))),
       weights_(stride_ * graph.size()) {
   std::vector<std::optional<ManySources>> searches(threads.size());
-  threads.for_each(stride_ / kLanes, [&](std::int64_t batch, int worker) {
-    const auto first = static_cast<std::int32_t>(batch * kLanes);
+  threads.for_each(stride_ / kSources, [&](std::int64_t batch, int worker) {
+    const auto first = static_cast<std::int32_t>(batch * kSources);
     if (worker == 0) monitor.progress("table", static_cast<double>(first) / graph.size());
     ManySources& search = searches[worker] ? *searches[worker] : searches[worker].emplace(graph);
     search.reset();
-    for (int lane = 0; lane < std::min(kLanes, graph.size() - first); ++lane) {
-      search.seed(lane, {first + lane, 0});
+    for (int source = 0; source < std::min(kSources, graph.size() - first); ++source) {
+      search.seed(source, {first + source, 0});
     }
     // The table is symmetric, so the sources may as well be columns.
     Weight* column = weights_.data() + first;
-    for (const Lanes& lanes : search.spread(monitor)) {
-      std::ranges::copy(lanes.from, std::exchange(column, column + stride_));
+    for (const SourceWeights& weights : search.spread(monitor)) {
+      std::ranges::copy(weights.from, std::exchange(column, column + stride_));
     }
   });
 }

@@ -19,7 +19,7 @@ constexpr double kLeastLack = 0.1;
 constexpr std::size_t kMostPassages = 4;
 
 /// A stretch of a line with too little room, between two points that have enough.
-struct Passage {
+struct Narrows {
   std::size_t before;
   std::size_t after;
   double price_m;
@@ -80,13 +80,13 @@ class Detours {
     return std::span(line_).subspan(from, to - from + 1);
   }
 
-  Polyline detour(std::size_t from, std::size_t to, std::span<const Passage> avoided) const {
+  Polyline detour(std::size_t from, std::size_t to, std::span<const Narrows> avoided) const {
     Polyline way = wide_route_(line_[from], line_[to], extra_m_);
     if (way.empty()) return way;
     way.insert(way.begin(), line_[from]);
     way.push_back(line_[to]);
     double allowed_m = length_of(part(from, to));
-    for (const Passage& passage : avoided) allowed_m += passage.price_m;
+    for (const Narrows& passage : avoided) allowed_m += passage.price_m;
     return length_of(way) <= allowed_m && space_.is_legal(way) ? way : Polyline{};
   }
 
@@ -95,7 +95,7 @@ class Detours {
   FreeSpace wide_;
   double extra_m_;
   const WideRouter& wide_route_;
-  std::vector<Passage> passages_;
+  std::vector<Narrows> passages_;
   std::size_t first_roomy_ = 0;
   std::size_t last_roomy_ = 0;
 };

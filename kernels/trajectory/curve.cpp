@@ -9,9 +9,9 @@ namespace {
 /// In radians, roughly: the most that the direction changes along one step.
 constexpr double kMostTurn = 0.1;
 /// A corner that is not legal when rounded so much more tightly stays a corner.
-constexpr int kMostHalvings = 16;
+constexpr int kMostTightenings = 16;
 /// Keeps a step within its limit when it is rounded into the world.
-constexpr double kSpare = 1e-6;
+constexpr double kStepSpare = 1e-6;
 
 /// Appends the parabola from `a` to `b` whose tangents meet at `corner`, without `a`.
 void add_parabola(Vec a, Vec corner, Vec b, double step_m, Polyline& points) {
@@ -54,7 +54,7 @@ Polyline thinned(const Polyline& points, const FreeSpace& space, double step_m) 
 
 Polyline as_curve(const Polyline& line, const FreeSpace& space, double step_m) {
   if (line.size() < 2) return line;
-  step_m *= 1 - kSpare;
+  step_m *= 1 - kStepSpare;
   Polyline points{line.front()};
   for (std::size_t i = 1; i + 1 < line.size(); ++i) {
     const std::size_t count = points.size();
@@ -63,7 +63,7 @@ Polyline as_curve(const Polyline& line, const FreeSpace& space, double step_m) {
     Vec a = between(line[i - 1], corner, 0.5);
     Vec b = between(corner, line[i + 1], 0.5);
     for (int halvings = 0;; ++halvings) {
-      if (halvings == kMostHalvings) {
+      if (halvings == kMostTightenings) {
         add_straight(points.back(), corner, step_m, points);
         break;
       }

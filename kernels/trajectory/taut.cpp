@@ -19,7 +19,7 @@ constexpr double kNudge = 1e-7;
 /// Kept beyond the radius where there is room, so that a route stays legal when it is rounded.
 constexpr double kSpare = 1e-4;
 /// An arc gets no more pieces once they would gain so little.
-constexpr double kLeastGain = 0.05;
+constexpr double kLeastArcGain = 0.05;
 /// A corner may hold a turn of a line that is not quite taut from so far beyond the radius.
 constexpr double kSlack = 2;
 
@@ -154,7 +154,7 @@ class Discs {
   bool add_arc(const Peg& peg, Vec in, Vec out, int halvings, bool looks_ahead,
                Polyline& line) const {
     const double cosine = dot(in, out);
-    if (cosine > kWidestCosine || (cosine > -0.5 && radius_ < kLeastGain * finest_)) {
+    if (cosine > kWidestCosine || (cosine > -0.5 && radius_ < kLeastArcGain * finest_)) {
       const Vec outwards = (-peg.side * radius_ / (1 + cosine)) * left_of(in + out);
       const Vec corner = peg.at + outwards + Vec{0, 0, cell_.z / 2};
       const Vec back_on_disc = corner - dot(outwards, out) * out;

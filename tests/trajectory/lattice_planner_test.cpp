@@ -9,10 +9,10 @@
 namespace prm {
 namespace {
 
-ThreadPool threads(1);
+ThreadPool one_thread(1);
 
 LatticePlanner planner_for(const Site& site) {
-  return {{site.space, Lattice::finest_for(site.space), threads}, threads};
+  return {{site.space, Lattice::finest_for(site.space), one_thread}, one_thread};
 }
 
 TEST(LatticePlanner, RoutesKeepTheRadiusAndTheirEndsAndStayInTheMap) {

@@ -64,7 +64,7 @@ std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out
   return items;
 }
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_batch_command(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
   const fs::path out_dir = arguments.required_path("out-dir", "--out-dir roadmaps");
@@ -120,7 +120,7 @@ Command batch_command() {
           R"(
   prm batch maps --out-dir roadmaps --robot-radius 0.3
   prm batch maps.txt --out-dir roadmaps --shard 0/4 --resume)",
-          run};
+          run_batch_command};
 }
 
 }  // namespace prm

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_build(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const fs::path& map_file = arguments.operands()[0];
   const fs::path output = arguments.required_path("output", "-o roadmap.h5");
@@ -57,7 +57,7 @@ Command build_command() {
   prm build city.mat -o roadmap.h5
   prm build map.yaml -o roadmap.h5 --robot-radius 0.3 --waypoints stops.csv --plot tour.png
   prm build city.h5 -o roadmap.h5 --nodes 1000000 --connect knn:16 --profile)",
-          run};
+          run_build};
 }
 
 }  // namespace prm

@@ -8,7 +8,7 @@
 namespace prm {
 namespace {
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_convert(const Arguments& arguments, Console& console) {
   const std::filesystem::path output = arguments.required_path("output", "-o map.h5");
   check_output(output, arguments);
   check_ending(output, ".h5");
@@ -36,7 +36,7 @@ Command convert_command() {
           R"(
   prm convert city.mat -o city.h5
   prm convert floor.png -o floor.h5 --resolution 0.05 --origin -10,-10)",
-          run};
+          run_convert};
 }
 
 }  // namespace prm

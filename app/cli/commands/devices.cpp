@@ -6,7 +6,7 @@
 namespace prm {
 namespace {
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_devices(const Arguments& arguments, Console& console) {
   const MachineFacts facts{describe_cuda_build(), list_devices(), usable_cores(),
                            available_memory()};
   console.print(as_asked(facts, arguments));
@@ -20,7 +20,7 @@ Command devices_command() {
           {},        {},
           R"(
   prm devices
-  CUDA_VISIBLE_DEVICES=1 prm devices --json)",       run};
+  CUDA_VISIBLE_DEVICES=1 prm devices --json)",       run_devices};
 }
 
 }  // namespace prm

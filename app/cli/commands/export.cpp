@@ -6,7 +6,7 @@
 namespace prm {
 namespace {
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_export(const Arguments& arguments, Console& console) {
   const std::filesystem::path output = arguments.required_path("output", "-o roadmap.mat");
   ExportOptions options;
   if (const OptionValue* table = arguments.find("table")) {
@@ -34,7 +34,7 @@ Command export_command() {
   prm export roadmap.h5 -o roadmap.mat
   prm export roadmap.h5 -o graph.geojson
   prm export roadmap.h5 -o tour.csv --table tour)",
-          run};
+          run_export};
 }
 
 }  // namespace prm

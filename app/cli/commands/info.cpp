@@ -5,7 +5,7 @@
 namespace prm {
 namespace {
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_info(const Arguments& arguments, Console& console) {
   const std::filesystem::path& file = arguments.operands()[0];
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
@@ -28,7 +28,7 @@ Command info_command() {
           R"(
   prm info city.mat
   prm info roadmap.h5 --json)",
-          run};
+          run_info};
 }
 
 }  // namespace prm

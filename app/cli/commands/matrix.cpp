@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_matrix(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
   const fs::path points_file = arguments.required_path("points", "--points stops.csv");
@@ -59,7 +59,7 @@ Command matrix_command() {
           R"(
   prm matrix roadmap.h5 --points stops.csv -o lengths.npy
   prm matrix roadmap.h5 --points robots.csv --targets picks.csv --snap 0.5 -o lengths.csv)",
-          run};
+          run_matrix};
 }
 
 }  // namespace prm

@@ -179,7 +179,7 @@ void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
                           arguments.operands()[0].string(), map_file.string()));
 }
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_plan(const Arguments& arguments, Console& console) {
   const Monitor& monitor = console.monitor();
   check_question(arguments);
   arguments.settings().route.validate();
@@ -245,7 +245,7 @@ Command plan_command() {
   prm plan roadmap.h5 --queries trips.csv -o routes.csv
   prm plan roadmap.h5 --from -1,2 --to 40,35 --clearance 0.3 --speed 1 --acceleration 0.5
   echo 1,2,40,35 | prm plan roadmap.h5 --queries - --json)",
-          run};
+          run_plan};
 }
 
 }  // namespace prm

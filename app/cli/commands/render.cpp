@@ -23,7 +23,7 @@ PictureOptions picture_options(const Arguments& arguments) {
   return options;
 }
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_render(const Arguments& arguments, Console& console) {
   const fs::path& file = arguments.operands()[0];
   const fs::path output = arguments.required_path("output", "-o picture.png");
   const PictureOptions options = picture_options(arguments);
@@ -59,7 +59,7 @@ Command render_command() {
           R"(
   prm render roadmap.h5 -o roadmap.png
   prm render city.mat -o floor.png --layer 3 --robot-radius 0.5)",
-          run};
+          run_render};
 }
 
 }  // namespace prm

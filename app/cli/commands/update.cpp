@@ -7,7 +7,7 @@
 namespace prm {
 namespace {
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_update(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
   const std::filesystem::path output = arguments.required_path("output", "-o changed.h5");
@@ -62,7 +62,7 @@ Command update_command() {
           R"(
   prm update roadmap.h5 -o changed.h5 --block 10,4,13,7
   prm update changed.h5 -o today.h5 --map today.yaml --json)",
-          run};
+          run_update};
 }
 
 }  // namespace prm

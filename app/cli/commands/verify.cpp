@@ -38,7 +38,7 @@ void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
   if (!safe) throw Error(Failure::kMismatch, describe_fault(facts, path, roadmap));
 }
 
-Outcome run(const Arguments& arguments, Console& console) {
+Outcome run_verify(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const std::filesystem::path& file = arguments.operands()[0];
   const RoadmapReader reader(file);
@@ -75,7 +75,7 @@ Command verify_command() {
       R"(
   prm verify roadmap.h5
   prm verify roadmap.h5 --path route.csv --json)",
-      run};
+      run_verify};
 }
 
 }  // namespace prm
