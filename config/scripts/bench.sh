@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# bench.sh FOLDER [runs|routes|robots|updates] [ARG...]: builds a benchmark and runs it in the caller's FOLDER.
+# bench.sh FOLDER [NAME] [ARG...]: builds a benchmark and runs it in the caller's FOLDER.
 set -euo pipefail
 source config/scripts/common.sh
 
@@ -33,6 +33,13 @@ names_a_file() (
     matrix)
       compile build prm
       set -- /usr/bin/python3 "$PWD/tests/bench/scipy_matrix.py" "$PWD/build/prm" "${@:2}"
+      ;;
+    survey)
+      need_python_env
+      configure_for_this_machine -DPRM_PYTHON_ENV="$python_env"
+      compile build prm_python
+      export PYTHONPATH=$PWD/build/python
+      set -- "$python_env/bin/python" -B "$PWD/tests/bench/survey.py" "${@:2}"
       ;;
     runs)
       compile build whole_runs

@@ -30,6 +30,7 @@ target_sources(prm_io PRIVATE
   overrides.cpp
   read_map.cpp
   read_nodes.cpp
+  surveys.cpp
   write_map.cpp)
 target_link_libraries(prm_io PRIVATE
   JPEG::JPEG PNG::PNG ZLIB::ZLIB

@@ -47,6 +47,8 @@ LoadedMap read_bare_image(const MapRequest& request);
 
 /// Throws kInput, with the way out, for a file that people mistake for a format of ours.
 void check_not_lookalike(std::string_view head);
+/// The same for a point cloud, a GeoTIFF or a mesh, which prm-survey turns into a map.
+void check_not_survey(const InputFile& file, std::string_view head);
 
 /// How many bytes those tests are shown.
 inline constexpr std::size_t kHeadBytes = 16'384;

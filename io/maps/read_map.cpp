@@ -61,10 +61,12 @@ bool has_map_ending(const std::filesystem::path& path) {
 }
 
 [[noreturn]] void reject_unknown(const InputFile& file, std::string_view head) {
+  check_not_survey(file, head);
   check_not_lookalike(head);
   throw Error(Failure::kInput,
               fmt::format("it is {}not a map; give HDF5, MATLAB, NumPy, OctoMap, MovingAI, a ROS "
-                          "YAML with an 'image', or a PNG, PGM, BMP or JPEG image",
+                          "YAML with an 'image', or a PNG, PGM, BMP or JPEG image "
+                          "(`prm-survey` makes a map from a list of points)",
                           has_map_ending(file.path()) ? "truncated, damaged or " : ""));
 }
 

@@ -24,6 +24,33 @@ TEST_F(BadFiles, WhatIsNoMapIsExplained) {
   EXPECT_THAT(refusal(fixture("special/lzf.h5")), AllOf(HasSubstr("'lzf'"), HasSubstr("gzip")));
 }
 
+TEST_F(BadFiles, ASurveyIsSentToPrmSurvey) {
+  for (const auto& [name, content] : {std::pair{"site.laz", "LASF"},
+                                      {"scan", "ply\r\nformat ascii 1.0"},
+                                      {"scan.pcd", "VERSION 0.7"},
+                                      {"points.XYZ", "1 2 3\n"},
+                                      {"model.obj", "v 1 2 3\n"},
+                                      {"model.glb", "glTF"}}) {
+    EXPECT_THAT(refusal(scratch.write(name, content)), HasSubstr("`prm-survey FILE -o")) << name;
+  }
+}
+
+TEST_F(BadFiles, AGeoTiffIsToldFromAPicture) {
+  using namespace std::string_literals;
+  // A header, and a directory of two entries up to the second one's tag.
+  const std::string little = "II*\0\x08\0\0\0\2\0"s + std::string(12, '\1');
+  const std::string big = "MM\0*\0\0\0\x08\0\2"s + std::string(12, '\1');
+  const std::string wide =
+      "II+\0\x08\0\0\0\x10\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0"s + std::string(20, '\1');
+  for (const std::string& geotiff : {little + "\x0E\x83", big + "\x83\x0E", wide + "\xAF\x87"}) {
+    EXPECT_THAT(refusal(scratch.write("a.tif", geotiff)),
+                AllOf(HasSubstr("prm-survey"), testing::Not(HasSubstr("PNG"))));
+  }
+  for (const std::string& picture : {little + "\1\1", big, "II*\0\xFF\xFF\xFF\xFF"s}) {
+    EXPECT_THAT(refusal(scratch.write("a.tif", picture)), HasSubstr("save it as PNG"));
+  }
+}
+
 TEST_F(BadFiles, ATruncatedFileOfAnyFormatIsRefusedQuietly) {
   std::vector<std::filesystem::path> paths{fixture("special/tree.bt"), fixture("special/tree.ot")};
   for (const char* folder : {"flat", "solid", "drone"}) {

@@ -9,7 +9,7 @@ the `prm` command are keywords, with `_` for `-`, and give the same bits.
 
 import os as _os
 
-from . import _core
+from . import _core, survey
 from ._feedback import ArgumentError, InputError, LimitError, PrmWarning
 from ._map import Map
 from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
@@ -30,6 +30,7 @@ __all__ = [
     "Waypoints",
     "build",
     "load",
+    "survey",
 ]
 __version__ = _core.VERSION
 

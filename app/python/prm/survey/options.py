@@ -1,0 +1,77 @@
+"""What the caller may choose."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from .errors import ArgumentError
+
+METRES_PER = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "us-ft": 1200 / 3937}
+CHOICES = {
+    "fill": ("solid", "none"),
+    "unit": tuple(METRES_PER),
+    "height_unit": tuple(METRES_PER),
+    "up": ("y", "z"),
+}
+OUTDOOR_HEADROOM_M = 30.0
+
+
+def metres_per(unit: str) -> float | None:
+    """For a unit as files spell it; None if it is none of ours."""
+    spellings = {
+        "m": r"m|met(er|re)s?",
+        "cm": r"cm|centimet(er|re)s?",
+        "mm": r"mm|millimet(er|re)s?",
+        "ft": r"(international)?(ft|foot|feet)",
+        "us-ft": r"us(survey)?(ft|foot|feet)|(ft|foot)us",
+    }
+    letters = re.sub("[^a-z]", "", unit.lower())
+    return next(
+        (METRES_PER[k] for k, form in spellings.items() if re.fullmatch(form, letters)), None
+    )
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `convert`, which describes them."""
+
+    resolution: float | None
+    headroom: float | None
+    crs: str | int | None
+    fill: str
+    unit: str | None
+    height_unit: str | None
+    up: str | None
+    keep_strays: bool
+    progress: Callable[[str, float], object]
+
+    def __post_init__(self) -> None:
+        if self.resolution is not None and not 1e-6 <= self.resolution <= 1e6:
+            raise ArgumentError(
+                f"--resolution is {self.resolution:g}; give a cell's side in metres, from 1e-6 "
+                "to 1e6"
+            )
+        if self.headroom is not None and not 0 <= self.headroom <= 1e5:
+            raise ArgumentError(f"--headroom is {self.headroom:g}; give 0 to 100,000 metres")
+        for name, choices in CHOICES.items():
+            value = getattr(self, name)
+            if value not in choices and (value is not None or name == "fill"):
+                flag = name.replace("_", "-")
+                raise ArgumentError(f"--{flag} is {value!r}; give one of {', '.join(choices)}")
+
+    @property
+    def solid(self) -> bool:
+        return self.fill == "solid"
+
+    @property
+    def headroom_m(self) -> float:
+        """Indoors, air above the ceiling would only offer routes over the roof."""
+        if self.headroom is not None:
+            return self.headroom
+        return OUTDOOR_HEADROOM_M if self.solid else 0.0
+
+    def slices(self, stage: str, count: int, step: int = 1) -> Iterator[slice]:
+        """Covers range(count) in pieces, and tells of the progress."""
+        for first in range(0, count, step):
+            self.progress(stage, first / count)
+            yield slice(first, min(first + step, count))

@@ -1,0 +1,103 @@
+"""Rasters of heights: each pixel is a flat top over its whole area, and none is interpolated."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .errors import ArgumentError, InputError
+from .frame import Frame, Stated, is_valid
+from .grid import ROUNDING, Box, Floats, Grid
+from .options import Options
+from .scene import Scene, Spans
+
+TILE_SIDE = 512
+# Beyond any mountain or trench: such a value stands for no-data.
+LARGEST_HEIGHT_M = 12_000
+
+
+@dataclass(frozen=True)
+class Raster:
+    stated: Stated
+    rows: int
+    columns: int
+    #: 2 x 3: takes a pixel's corner (column, row, 1) to the file's x and y.
+    transform: Floats
+    #: The heights of some rows and columns, with NaN for no-data.
+    read: Callable[[slice, slice], Floats]
+
+    def corners(self, rows: np.ndarray, columns: np.ndarray) -> Floats:
+        """The lattice of these rows and columns, row by row, at z = 0."""
+        column, row = (part.ravel() for part in np.meshgrid(columns, rows))
+        x, y = (a * column + b * row + c for a, b, c in self.transform)
+        return np.stack([x, y, np.zeros_like(x)])
+
+
+def raster_scene(raster: Raster, options: Options) -> Scene:
+    if not options.solid or options.up == "y":
+        raise ArgumentError(
+            "a raster of heights is seen from above, so leave out --fill none and --up y"
+        )
+    frame = Frame(
+        raster.stated, options, raster.corners(np.r_[raster.rows / 2], np.r_[raster.columns / 2])
+    )
+    box, pixel_m = _footprint(raster, frame)
+
+    def tiles(stage: str, side: int) -> Iterator[tuple[slice, slice, Floats]]:
+        for rows in options.slices(stage, raster.rows, side):
+            for first in range(0, raster.columns, side):
+                columns = slice(first, min(first + side, raster.columns))
+                heights = raster.read(rows, columns) * frame.height_unit
+                yield rows, columns, np.where(np.abs(heights) < LARGEST_HEIGHT_M, heights, np.nan)
+
+    def spans(grid: Grid) -> Iterator[Spans]:
+        # Split until a part is no larger than a cell, so that its box is little more than itself.
+        parts = math.ceil(pixel_m / grid.resolution - 1e-3) or 1
+        for rows, columns, heights in tiles("cells", max(TILE_SIDE // parts, 1)):
+            lines = (
+                np.arange(s.start * parts, s.stop * parts + 1) / parts for s in (rows, columns)
+            )
+            heights = heights.repeat(parts, axis=0).repeat(parts, axis=1)
+            yield from _reached(grid, frame.to_map(raster.corners(*lines)), heights)
+
+    box.low[2], box.high[2], no_data = np.inf, -np.inf, 0
+    for _, _, heights in tiles("read", TILE_SIDE):
+        known = heights[~np.isnan(heights)]
+        no_data += heights.size - known.size
+        box.low[2], box.high[2] = known.min(initial=box.low[2]), known.max(initial=box.high[2])
+    count = raster.rows * raster.columns
+    if no_data == count:
+        raise InputError("all its pixels are no-data; export the heights again")
+    detail_m = float(f"{pixel_m:.3g}")
+    return Scene(frame, box, detail_m, 0, {"pixels": count}, {"no_data": no_data}, spans, True)
+
+
+def _footprint(raster: Raster, frame: Frame) -> tuple[Box, float]:
+    """The box in x and y, and a pixel's longer side."""
+    rows, columns = np.arange(raster.rows + 1), np.arange(raster.columns + 1)
+    sides = [raster.corners(rows, columns[[0, -1]]), raster.corners(rows[[0, -1]], columns)]
+    outline = frame.to_map(np.hstack(sides))
+    if not is_valid(outline).all():
+        raise InputError("it reaches far beyond one UTM zone; crop it to the site")
+    middle = raster.corners(np.arange(2) + raster.rows // 2, np.arange(2) + raster.columns // 2)
+    pixel = frame.to_map(middle)
+    return Box.around(outline), np.linalg.norm(pixel[:, 1:3] - pixel[:, :1], axis=0).max()
+
+
+def _reached(grid: Grid, corners: Floats, heights: Floats) -> Iterator[Spans]:
+    """The columns whose inside each pixel's box overlaps."""
+    rows, columns = heights.shape
+    lattice = grid.to_cells(corners)[:2].reshape(2, rows + 1, columns + 1)
+    four = [lattice[:, r : r + rows, c : c + columns] for r in (0, 1) for c in (0, 1)]
+    first = np.minimum.reduce(four).reshape(2, -1).astype(np.int64)
+    last = (np.maximum.reduce(four).reshape(2, -1) - 2 * ROUNDING).astype(np.int64)
+    unknown = np.isnan(heights.ravel())
+    layers = (heights.ravel() - grid.origin[2]) / grid.resolution + ROUNDING
+    for chosen, is_unknown in ((~unknown, False), (unknown, True)):
+        z = np.nan_to_num(layers[chosen]).astype(np.int64)
+        low, high = first[:, chosen], last[:, chosen]
+        for step in np.ndindex(*(high - low).max(axis=1, initial=0) + 1):
+            x, y = np.minimum(low + np.array(step)[:, None], high)
+            yield dataclasses.replace(Spans.within(grid, x, y, z, z), unknown=is_unknown)

@@ -1,0 +1,167 @@
+"""Text with a point on each line, through NumPy. This finds out which columns it is to read."""
+
+import io
+import itertools
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+import charset_normalizer
+import numpy as np
+import pyproj
+
+from ..cloud import Cloud, Piece
+from ..errors import InputError, warn
+from ..frame import WGS84, Stated
+from ..grid import Floats
+from ..options import Options, metres_per
+
+PIECE_CHARACTERS = 1 << 23
+MOST_TITLE_LINES = 100
+DELIMITERS = (";", "\t", "|", ",", None)
+# A comment, but no spreadsheet's #N/A or #REF!; or an empty row, which may have its delimiters.
+NO_ROW = re.compile(r'#(?!N/A|[A-Z/0]+[!?])|%|//|[\s,;|"]*$')
+LONGITUDES = ("lon", "long", "lng", "longitude")
+TITLES = (
+    ("x", "easting", "east", "e", *LONGITUDES),
+    ("y", "northing", "north", "n", "lat", "latitude"),
+    ("z", "elevation", "elev", "altitude", "alt", "height", "h"),
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str | None
+    columns: tuple[int, ...] = (0, 1, 2)
+
+    def parse(self, lines: list[str]) -> Floats:
+        rows = list(itertools.filterfalse(NO_ROW.match, lines))
+        if not rows:
+            return np.empty((3, 0))
+        if self.delimiter != ",":
+            rows = [row.replace(",", ".") for row in rows]
+        return np.loadtxt(
+            rows,
+            comments=None,
+            delimiter=self.delimiter,
+            usecols=self.columns,
+            quotechar='"',
+            ndmin=2,
+        ).T
+
+    def accepts(self, lines: list[str]) -> bool:
+        try:
+            self.parse(lines)
+        except ValueError:
+            return False
+        return True
+
+
+def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud:
+    raw = cleanup.enter_context(path.open("rb"))
+    guess = charset_normalizer.from_bytes(raw.peek()).best()
+    file = cleanup.enter_context(
+        io.TextIOWrapper(raw, guess.encoding if guess else "utf-8", "replace")
+    )
+    lines = file.readlines(PIECE_CHARACTERS)
+    lines[0] = lines[0].lstrip("\ufeff")
+    start, delimiter = _first_row(lines)
+    layout, stated = _read_header(lines[:start], delimiter) or _no_header(lines, start, delimiter)
+    if options.crs is not None:
+        stated = Stated(height_unit=stated.height_unit)
+    return Cloud(stated, _pieces(file, lines[start:], start, layout, path.stat().st_size))
+
+
+def _pieces(
+    file: TextIO, lines: list[str], before: int, layout: Layout, size: int
+) -> Iterator[Piece]:
+    done = 0
+    while lines:
+        try:
+            points = layout.parse(lines)
+        except ValueError as error:
+            bad = bisect_left(
+                range(len(lines)), True, key=lambda k: not layout.accepts(lines[: k + 1])
+            )
+            raise InputError(
+                f"line {before + bad + 1}, {lines[bad].strip()[:80]!r}, lacks a number for x, y or "
+                "z; mend or remove it"
+            ) from error
+        before, done = before + len(lines), done + PIECE_CHARACTERS
+        yield Piece(points, done / size)
+        lines = file.readlines(PIECE_CHARACTERS)
+
+
+def _fields(line: str, delimiter: str | None) -> list[str]:
+    return [field.strip(' \t\n"') for field in line.split(delimiter)]
+
+
+def _is_number(field: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf)", field, re.I))
+
+
+def _first_row(lines: list[str]) -> tuple[int, str | None]:
+    """The first line that holds three numbers, or a broken row before it, and the delimiter."""
+    for index, line in enumerate(lines[:MOST_TITLE_LINES]):
+        if NO_ROW.match(line):
+            continue
+        numbers = {d: sum(map(_is_number, _fields(line, d))) for d in DELIMITERS}
+        for delimiter in DELIMITERS:
+            # "1,5 2,5 3,5 4,5" is no row of commas, whatever numbers lie between them.
+            if numbers[delimiter] >= 3 and (delimiter != "," or numbers[","] >= numbers[None]):
+                while index and sum(map(_is_number, _fields(lines[index - 1], delimiter))) >= 2:
+                    index -= 1
+                return index, delimiter
+    raise InputError(
+        "none of its first lines holds three numbers; save it with x, y and z on each line"
+    )
+
+
+def _read_header(above: list[str], delimiter: str | None) -> tuple[Layout, Stated] | None:
+    """From the last line that names a coordinate, as in `X`, `Easting (ft)` or `pos_x`."""
+    for line in reversed(above):
+        titles = _fields(re.sub(r"\s+(?=[(\[])", "", line.lower().lstrip("#%/ ")), delimiter)
+        words = [re.findall(r"[a-z]+", title) for title in titles]
+        found = [_find_column(words, names) for names in TITLES]
+        columns = tuple(column for column in found if column is not None)
+        if len(set(columns)) == 3:
+            unit, _, height_unit = (metres_per(" ".join(words[c][1:])) for c in columns)
+            in_degrees = not set(words[columns[0]]).isdisjoint(LONGITUDES)
+            crs = pyproj.CRS(WGS84) if in_degrees else None
+            return Layout(delimiter, columns), Stated(crs, unit, height_unit)
+        if len(set(columns)) == 2:
+            raise InputError(
+                f"its header, {line.strip()[:80]!r}, must name x, y and z; rename them"
+            )
+    return None
+
+
+def _find_column(words: list[list[str]], names: tuple[str, ...]) -> int | None:
+    """`x` wins over `easting`, and over `normal_x`."""
+    matches = [
+        (title.index(name), names.index(name), len(title), column)
+        for column, title in enumerate(words)
+        for name in names
+        if name in title
+    ]
+    return min(matches)[-1] if matches else None
+
+
+def _no_header(lines: list[str], start: int, delimiter: str | None) -> tuple[Layout, Stated]:
+    rows = [
+        _fields(line, delimiter) for line in lines[start : start + 20_000] if not NO_ROW.match(line)
+    ]
+    firsts = [row[0] for row in rows]
+    counts_up = all(map(str.isdecimal, firsts)) and (np.diff(list(map(int, firsts))) > 0).all()
+    if len(rows[0]) > 3 and len(rows) > 3 and counts_up:
+        raise InputError(
+            "its first column seems to number the points; add a header that names the columns, "
+            "such as id,x,y,z or id,northing,easting,z"
+        )
+    if any(len(_fields(line, delimiter)) == len(rows[0]) for line in lines[:start]):
+        warn("no header names x, y and z, so they are taken from the first three columns")
+    return Layout(delimiter), Stated()

@@ -1,0 +1,95 @@
+"""Each way to save a cloud gives the same map, and a bad file a clear refusal."""
+
+import numpy as np
+import pypcd4
+import trimesh
+from survey_support import SurveyTest, site
+
+
+class CloudFormats(SurveyTest):
+    def setUp(self):
+        super().setUp()
+        self.points = site()[::3]
+        self.expected = self.convert(self.xyz(self.points))
+
+    def binary_files(self):
+        yield self.las(self.points)
+        yield self.las(self.points, name="cloud.LAZ")
+        for encoding in ("ascii", "binary", "binary_compressed"):
+            cloud = pypcd4.PointCloud.from_xyzi_points(self.points[:, [0, 1, 2, 0]])
+            cloud.save(self.folder / f"{encoding}.pcd", pypcd4.Encoding(encoding))
+            yield self.folder / f"{encoding}.pcd"
+        header = "FIELDS x y z\nSIZE 8 8 8\nTYPE F F F\nWIDTH 2134\nPOINTS 2134\nDATA binary\n"
+        yield self.write("no_count.pcd", header.encode() + self.points.tobytes())
+        cloud = trimesh.PointCloud(self.points, colors=[9, 9, 9, 255])
+        for encoding in ("ascii", "binary"):
+            yield self.write(f"{encoding}.ply", cloud.export(file_type="ply", encoding=encoding))
+        header = (
+            f"ply\nformat binary_big_endian 1.0\nelement vertex {len(self.points)}\n"
+            + "".join(f"property double {axis}\n" for axis in "zyx")
+            + "element face 0\nproperty list uchar int vertex_indices\nend_header\n"
+        )
+        yield self.write("nameless", header.encode() + self.points[:, ::-1].astype(">f8").tobytes())
+
+    def test_las_pcd_and_ply(self):
+        for path in self.binary_files():
+            with self.subTest(path.name):
+                self.assert_same(self.convert(path), self.expected)
+
+    def test_a_truncated_file_is_refused(self):
+        for path in self.binary_files():
+            whole = path.read_bytes()
+            for size in (20, len(whole) // 2, len(whole) - 30):
+                with self.subTest(path.name, size=size):
+                    path.write_bytes(whole[:size])
+                    self.refused(path, "truncated")
+
+    def test_text(self):
+        for header, row in {
+            "": "{x}\t{y}\t{z}\t255\t0\t0\r\n",
+            "\ufeffx,y,z\n": "{x}, {y}, {z}\n",
+            "//X,Y,Z,Nx\n2134\n": "{x},{y},{z},0\n",
+            "2134\n": " {x}  {y} {z} -1200\n\n",
+            "Site 7\n\nid;Northing;Easting;Elevation (m);code\n": "7;{y};{x};{z};kerb\n;;;;\n",
+            "# normal_x Z (cm) Y X\n": "1 {z_cm} {y} {x}\n",
+            '"X","Y","Z"\n': '"{x}","{y}","{z}"\n',
+        }.items():
+            rows = "".join(row.format(x=x, y=y, z=z, z_cm=100 * z) for x, y, z in self.points)
+            for text in (rows, rows.replace(".", ","))[: 1 if "," in row else 2]:
+                with self.subTest(text[:40]):
+                    result = self.convert(self.write("cloud.csv", header + text))
+                    self.assert_same(result, self.expected)
+                    self.assertEqual(result.report.read, {"points": len(self.points)})
+
+    def test_text_from_windows(self):
+        text = "x y z Höhe\r\n" + self.xyz(self.points).read_text()
+        for encoding in ("utf-16", "cp1252"):
+            self.assert_same(
+                self.convert(self.write("a.txt", text.encode(encoding))), self.expected
+            )
+
+    def test_what_cannot_be_used_is_explained(self):
+        numbered = "".join(f"{k} {x} {y} {z}\n" for k, (x, y, z) in enumerate(self.points))
+        for name, content, words in [
+            ("a.laz", "", "empty"),
+            ("a.las", "<html>", "does not begin as LAS"),
+            ("a.e57", "ASTM-E57", "export it as .las"),
+            ("a.xyz", "x y z\n", "three numbers"),
+            ("a.xyz", "nan nan nan\n", "no numbers"),
+            ("a.xyz", "x y z\n1 2 3\n\n4 5\n6 7 8\n", "line 4, '4 5'"),
+            ("a.csv", "x,y,z\n1,2,n/a\n4,5,6\n", "line 2"),
+            ("a.csv", "1,2,3\n# a note\n#DIV/0!,5,6\n", "line 3"),
+            ("a.csv", "x,y,range\n1,2,3\n", "must name x, y and z"),
+            ("a.xyz", numbered, "add a header"),
+            ("a.obj", "hello", "no triangles"),
+        ]:
+            with self.subTest(words):
+                self.refused(self.write(name, content), words)
+        self.refused(self.las(np.empty((0, 3))), "no points")
+        self.refused(self.folder, "folder")
+        self.assertRaises(FileNotFoundError, self.convert, self.folder / "missing.las")
+
+    def test_coarse_float32_gets_a_warning(self):
+        path = self.folder / "utm.pcd"
+        pypcd4.PointCloud.from_xyz_points(self.points + (500_000, 5_400_000, 0)).save(path)
+        self.assertIn("steps of 0.5 m", self.convert(path).warnings)
