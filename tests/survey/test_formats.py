@@ -52,6 +52,7 @@ class CloudFormats(SurveyTest):
             "2134\n": " {x}  {y} {z} -1200\n\n",
             "Site 7\n\nid;Northing;Easting;Elevation (m);code\n": "7;{y};{x};{z};kerb\n;;;;\n",
             "# normal_x Z (cm) Y X\n": "1 {z_cm} {y} {x}\n",
+            "# columns: y x z r\n# x and y are in metres\n": "{y} {x} {z} 9\n",
             '"X","Y","Z"\n': '"{x}","{y}","{z}"\n',
         }.items():
             rows = "".join(row.format(x=x, y=y, z=z, z_cm=100 * z) for x, y, z in self.points)
@@ -80,6 +81,7 @@ class CloudFormats(SurveyTest):
             ("a.csv", "x,y,z\n1,2,n/a\n4,5,6\n", "line 2"),
             ("a.csv", "1,2,3\n# a note\n#DIV/0!,5,6\n", "line 3"),
             ("a.csv", "x,y,range\n1,2,3\n", "must name x, y and z"),
+            ("a.txt", "Point ID X Y Z R\n1 2 3 4 5\n", "one word for each"),
             ("a.xyz", numbered, "add a header"),
             ("a.obj", "hello", "no triangles"),
         ]:

@@ -5,7 +5,7 @@ import itertools
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -39,11 +39,16 @@ class Layout:
     columns: tuple[int, ...] = (0, 1, 2)
 
     def parse(self, lines: list[str]) -> Floats:
+        # Most files need no tidying, which takes nearly as long as reading.
+        if not NO_ROW.match(lines[0]):
+            with suppress(ValueError):
+                return self._load(lines)
         rows = list(itertools.filterfalse(NO_ROW.match, lines))
-        if not rows:
-            return np.empty((3, 0))
         if self.delimiter != ",":
             rows = [row.replace(",", ".") for row in rows]
+        return self._load(rows) if rows else np.empty((3, 0))
+
+    def _load(self, rows: list[str]) -> Floats:
         return np.loadtxt(
             rows,
             comments=None,
@@ -51,7 +56,7 @@ class Layout:
             usecols=self.columns,
             quotechar='"',
             ndmin=2,
-        ).T
+        ).T.copy()
 
     def accepts(self, lines: list[str]) -> bool:
         try:
@@ -70,7 +75,8 @@ def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud:
     lines = file.readlines(PIECE_CHARACTERS)
     lines[0] = lines[0].lstrip("\ufeff")
     start, delimiter = _first_row(lines)
-    layout, stated = _read_header(lines[:start], delimiter) or _no_header(lines, start, delimiter)
+    header = _read_header(lines[:start], lines[start], delimiter)
+    layout, stated = header or _no_header(lines, start, delimiter)
     if options.crs is not None:
         stated = Stated(height_unit=stated.height_unit)
     return Cloud(stated, _pieces(file, lines[start:], start, layout, path.stat().st_size))
@@ -121,21 +127,25 @@ def _first_row(lines: list[str]) -> tuple[int, str | None]:
     )
 
 
-def _read_header(above: list[str], delimiter: str | None) -> tuple[Layout, Stated] | None:
-    """From the last line that names a coordinate, as in `X`, `Easting (ft)` or `pos_x`."""
+def _read_header(above: list[str], row: str, delimiter: str | None) -> tuple[Layout, Stated] | None:
+    """From the last line that names the coordinates, as in `X`, `Easting (ft)` or `pos_x`."""
     for line in reversed(above):
-        titles = _fields(re.sub(r"\s+(?=[(\[])", "", line.lower().lstrip("#%/ ")), delimiter)
+        # Drops a start such as "# columns:", and joins each unit to its title.
+        titles = _fields(re.sub(r"^[#%/ ]*(\w+: )?|\s+(?=[(\[])", "", line.lower()), delimiter)
         words = [re.findall(r"[a-z]+", title) for title in titles]
         found = [_find_column(words, names) for names in TITLES]
         columns = tuple(column for column in found if column is not None)
-        if len(set(columns)) == 3:
+        named, matches_row = len(set(columns)), len(titles) == len(_fields(row, delimiter))
+        # Between spaces, a title of two words would shift those after it.
+        if named == 3 and (matches_row or delimiter or max(columns) == 2):
             unit, _, height_unit = (metres_per(" ".join(words[c][1:])) for c in columns)
             in_degrees = not set(words[columns[0]]).isdisjoint(LONGITUDES)
             crs = pyproj.CRS(WGS84) if in_degrees else None
             return Layout(delimiter, columns), Stated(crs, unit, height_unit)
-        if len(set(columns)) == 2:
+        if (named == 2 and matches_row) or (named == 3 and not NO_ROW.match(line)):
             raise InputError(
-                f"its header, {line.strip()[:80]!r}, must name x, y and z; rename them"
+                f"its header, {line.strip()[:80]!r}, must name x, y and z, with one word for each "
+                "column; rename them"
             )
     return None
 
