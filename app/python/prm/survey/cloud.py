@@ -17,7 +17,7 @@ from .options import Options
 from .scene import SMALL_GAP_M, Scene, Spans
 from .strays import Strays
 
-PIECE_POINTS = 1 << 19
+PIECE_POINTS = 400_000
 SAMPLE_POINTS = 200_000
 SMALLEST_CHOSEN_CELL_M = 0.05
 # A header's box wider than this holds strays, such as a point at 0, 0.
@@ -78,13 +78,13 @@ def cloud_scene(cloud: Cloud, options: Options, cleanup: ExitStack) -> Scene:
     box, stray_indices = NOWHERE, []
     for points in spool.pieces("bounds"):
         stray_indices.append(strays.among(points) if strays else np.empty(0, np.int64))
-        kept = _without(points, stray_indices[-1])
+        kept = without(points, stray_indices[-1])
         box |= Box.around(kept) if kept.size else NOWHERE
     dropped["stray"] = sum(map(len, stray_indices))
 
     def spans(grid: Grid) -> Iterator[Spans]:
         for points, indices in zip(spool.pieces("cells"), stray_indices, strict=True):
-            x, y, z = grid.to_cells(_without(points, indices)).astype(np.int64)
+            x, y, z = grid.to_cells(without(points, indices)).astype(np.int64)
             yield Spans.within(grid, x, y, z, z)
 
     if dropped["stray"] or dropped["noise"]:
@@ -104,13 +104,13 @@ def cloud_scene(cloud: Cloud, options: Options, cleanup: ExitStack) -> Scene:
     return Scene(frame, box, detail_m, gap_m, {"points": count}, dict(dropped), spans)
 
 
-def _without(points: np.ndarray, indices: Integers) -> np.ndarray:
+def without(points: np.ndarray, indices: Integers) -> np.ndarray:
     """Keeps each row contiguous, which makes all later steps faster."""
     return np.stack([np.delete(row, indices) for row in points]) if len(indices) else points
 
 
 def _valid(points: np.ndarray) -> Floats:
-    return _without(points, np.flatnonzero(~is_valid(points))).astype(float, copy=False)
+    return without(points, np.flatnonzero(~is_valid(points))).astype(float, copy=False)
 
 
 def _read(cloud: Cloud, spool: Spool, options: Options) -> tuple[Frame, Counter[str]]:

@@ -71,7 +71,10 @@ class Grid:
 
     def to_cells(self, points: Floats) -> Floats:
         """In these coordinates, a point's cell is its floor."""
-        return (points - self.origin[:, None]) / self.resolution + ROUNDING
+        cells = points - self.origin[:, None]
+        cells /= self.resolution
+        cells += ROUNDING
+        return cells
 
     def fits(self, most_cells: int = MOST_CELLS) -> bool:
         nx, ny, nz = self.size

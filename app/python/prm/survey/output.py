@@ -19,6 +19,7 @@ from .options import Options
 
 # Chunks are whole rows, as `prm convert` writes them.
 CHUNK_CELLS = 1 << 18
+DEFLATE_LEVEL = 3
 
 
 def check_output(output: Path, source: Path) -> None:
@@ -57,7 +58,7 @@ def write_map(
             (nz, ny, nx),
             np.int8,
             chunks=(1, rows, nx),
-            compression=4,
+            compression=DEFLATE_LEVEL,
             track_times=False,
         )
         occupancy.attrs.update(resolution=[grid.resolution] * 3, origin=grid.origin, yaw=0.0)
@@ -70,7 +71,9 @@ def write_map(
                     {v: int(np.count_nonzero(values == v)) for v in (FREE, BLOCKED, UNKNOWN)}
                 )
                 chunk = values.tobytes().ljust(rows * nx, b"\0")
-                occupancy.id.write_direct_chunk((layer.start, y, 0), zlib.compress(chunk, 4))
+                occupancy.id.write_direct_chunk(
+                    (layer.start, y, 0), zlib.compress(chunk, DEFLATE_LEVEL)
+                )
     try:
         _replace(output, image.getbuffer())
     except OSError as error:

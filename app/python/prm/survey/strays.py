@@ -21,7 +21,7 @@ KEY_SHAPE = (2**20,) * 3
 
 class Strays:
     def __init__(self, pieces: Iterable[Floats], middle: Floats, spacing_m: float) -> None:
-        self._middle = middle[:, None]
+        self._middle = middle
         self._voxel_m = max(VOXEL_M, VOXEL_SPACINGS * spacing_m)
         keys: Integers = np.empty(0, np.int64)
         counts: np.ndarray = np.empty(0)
@@ -31,16 +31,22 @@ class Strays:
             counts = np.bincount(slot, np.concatenate([counts, new_counts]))
         voxels = _voxels(keys)
         self._stray_keys = keys[_specks(voxels, counts) | _swarms(voxels, counts)]
+        self._is_stray_layer = np.zeros(KEY_SHAPE[2], bool)
+        self._is_stray_layer[_voxels(self._stray_keys)[:, 2]] = True
 
     def among(self, points: Floats) -> Integers:
         """The indices of the strays."""
-        keys = self._keys(points)
-        nearest = np.append(self._stray_keys, -1)[np.searchsorted(self._stray_keys, keys)]
-        return np.flatnonzero(keys == nearest)
+        suspects = np.flatnonzero(self._is_stray_layer[self._voxels_along(2, points)])
+        return suspects[np.isin(self._keys(points[:, suspects]), self._stray_keys)]
+
+    def _voxels_along(self, axis: int, points: Floats) -> Integers:
+        voxels = points[axis] / self._voxel_m
+        voxels += KEY_SHAPE[axis] / 2 - self._middle[axis] / self._voxel_m
+        return voxels.clip(0, KEY_SHAPE[axis] - 1, out=voxels).astype(np.int64)
 
     def _keys(self, points: Floats) -> Integers:
-        voxels = ((points - self._middle) / self._voxel_m + KEY_SHAPE[0] / 2).astype(np.int64)
-        return np.ravel_multi_index(tuple(voxels), KEY_SHAPE, mode="clip")
+        x, y, z = (self._voxels_along(axis, points) for axis in range(3))
+        return (x * KEY_SHAPE[1] + y) * KEY_SHAPE[2] + z
 
 
 def _specks(voxels: Integers, counts: np.ndarray) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import laspy
 import numpy as np
 import pyproj
 
-from ..cloud import PIECE_POINTS, Cloud, Piece
+from ..cloud import PIECE_POINTS, Cloud, Piece, without
 from ..errors import warn
 from ..frame import Stated
 from ..grid import Box
@@ -37,7 +37,7 @@ def _pieces(reader: laspy.LasReader, options: Options) -> Iterator[Piece]:
             noise |= np.array(records.withheld, bool)
             noise &= not options.keep_strays
             count += len(records)
-            yield Piece(points.compress(~noise, axis=1), count / total, int(noise.sum()))
+            yield Piece(without(points, np.flatnonzero(noise)), count / total, int(noise.sum()))
     check_count(count, total)
 
 
