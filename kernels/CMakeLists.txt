@@ -59,5 +59,6 @@ else()
 endif()
 
 add_subdirectory(lanes)
+add_subdirectory(mission)
 add_subdirectory(search)
 add_subdirectory(trajectory)

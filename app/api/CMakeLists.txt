@@ -2,6 +2,7 @@ add_library(libprm SHARED
   boundary.cpp
   context.cpp
   map.cpp
+  missions.cpp
   options.cpp
   roadmap.cpp
   route.cpp

@@ -8,6 +8,7 @@
 #include "app/api/map.hpp"
 #include "app/api/options.hpp"
 #include "app/pipeline/build.hpp"
+#include "io/earth/georeference.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -20,6 +21,8 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
   const Settings settings = settings_of(options);
   BuildJob job{
       .map = required(map, "map")->map, .settings = settings.build, .map_options = map->options};
+  settings.map.validate();
+  place_on_earth(job.map, settings.map.georeference);
   if (settings.keep_out.empty()) return job;
   job.zones = required(context, "context")
                   ->shared->run_exclusive_with_files([&](Context& workers, const Monitor& monitor) {

@@ -16,9 +16,10 @@ static void carry(Channel& channel, Waypoint& waypoint) {
 }
 
 void carry(Channel& channel, Request& request) {
-  auto& [dataset, axes, resolution, origin, threshold, free_value] = request.overrides;
+  auto& [dataset, axes, resolution, origin, threshold, free_value, georeference] =
+      request.overrides;
   channel.carry_all(request.task, request.file, request.threads, request.memory_limit, dataset,
-                    axes, resolution, origin, threshold, free_value);
+                    axes, resolution, origin, threshold, free_value, georeference);
 }
 
 void carry(Channel& channel, Verdict& verdict) {

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "io/earth/georeference.hpp"
 #include "io/files/checksum.hpp"
 #include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/packed_zones.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 
 namespace prm {
@@ -14,11 +17,14 @@ namespace {
 std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
   std::string text = fmt::format("{} {} {}\n", map_checksum(map), fmt::join(map.layout.axes, " "),
                                  fmt::join(map.layout.reversed, " "));
+  text += as_flag(map.georeference);
   for (const Waypoint& waypoint : map.waypoints) {
-    // With snapping, the settings say where they were given.
-    const Point position = settings.contains("snap") ? Point{} : waypoint.position;
-    const std::string& name = waypoint.name;
-    text += fmt::format("{} {} {} {} {}\n", position.x, position.y, position.z, name.size(), name);
+    Point given = waypoint.position;
+    given.z = waypoint.ground_z.value_or(given.z);
+    if (settings.contains("snap")) given = {};  // The settings say where they were given.
+    text += fmt::format("{} {} {} {} {} {} {}\n", given.x, given.y, given.z,
+                        waypoint.heading_deg.value_or(NAN), waypoint.hold_s.value_or(NAN),
+                        waypoint.name.size(), waypoint.name);
   }
   for (const auto& [key, setting] : settings) {
     text +=
@@ -26,6 +32,8 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
   }
   Checksum checksum;
   if (map.keep_out) checksum.add(map.keep_out->words());
+  const PackedZones zones = pack(map.zones);
+  checksum.add(std::span(zones.rings)).add(std::span(zones.corners));
   return checksum.add(std::span(text)).value();
 }
 

@@ -2,6 +2,8 @@
 
 #include "app/cli/json.hpp"
 #include "app/cli/results.hpp"
+#include "io/earth/georeference.hpp"
+#include "io/earth/projection.hpp"
 #include "io/roadmap/map_checksum.hpp"
 
 namespace prm {
@@ -11,10 +13,19 @@ Json json_of(Point point) {
   return {point.x, point.y, point.z};
 }
 
-Json json_of(const std::vector<Waypoint>& waypoints) {
+Json json_of(Place place) {
+  return {place.lat_deg, place.lon_deg, place.alt_m};
+}
+
+Json waypoints_of(const Map& map) {
   Json list = Json::array();
-  for (const Waypoint& waypoint : waypoints) {
-    list.push_back({{"name", waypoint.name}, {"position", json_of(waypoint.position)}});
+  for (const Waypoint& waypoint : map.waypoints) {
+    Json json{{"name", waypoint.name}, {"position", json_of(waypoint.position)}};
+    if (map.georeference) json["place"] = json_of(to_place(waypoint.position, map.georeference));
+    if (waypoint.heading_deg) json["heading"] = *waypoint.heading_deg;
+    if (waypoint.hold_s) json["hold"] = *waypoint.hold_s;
+    if (waypoint.ground_z) json["ground_z"] = *waypoint.ground_z;
+    list.push_back(std::move(json));
   }
   return list;
 }
@@ -24,8 +35,10 @@ void add_map(Json& json, const Map& map) {
   json["resolution"] = json_of(map.geometry.resolution());
   json["origin"] = json_of(map.geometry.origin());
   json["yaw"] = map.geometry.yaw();
+  if (const auto crs = map.georeference.crs) json["crs"] = crs_text(*crs);
+  if (const auto anchor = map.georeference.anchor) json["anchor"] = json_of(*anchor);
   json["map_checksum"] = fmt::format("{:016x}", map_checksum(map));
-  json["waypoints"] = json_of(map.waypoints);
+  json["waypoints"] = waypoints_of(map);
 }
 
 void add_routes(Json& json, const WaypointRoutes& routes) {
@@ -122,6 +135,10 @@ std::string as_json(const ExportFacts& facts) {
   const ExportReport& report = facts.report;
   Json json{{"status", "ok"},        {"output", facts.file.string()}, {"format", report.format},
             {"nodes", report.nodes}, {"edges", report.edges},         {"routes", report.routes}};
+  if (report.items > 0) {
+    json["items"] = report.items;
+    json["fence_shapes"] = report.fence_shapes;
+  }
   if (report.stretch) json["stretch"] = *report.stretch;
   return json_line(json);
 }
@@ -166,7 +183,8 @@ std::string as_json(const MachineFacts& facts) {
   return json_line(json);
 }
 
-std::string as_json(const Route& route) {
+std::string as_json(const Answer& answer) {
+  const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
     constexpr const char* kBlockers[] = {"",       "obstacle", "unknown",
                                          "margin", "keep_out", "altitude"};
@@ -182,6 +200,10 @@ std::string as_json(const Route& route) {
             {"length", route.length_m},
             {"points", std::move(points)},
             {"grid_search", route.grid_search}};
+  if (answer.georeference) {
+    for (const Point point : route.points)
+      json["places"].push_back(json_of(to_place(point, answer.georeference)));
+  }
   if (route.clearance_m) json["clearance"] = *route.clearance_m;
   if (!route.headings_rad.empty()) json["headings"] = route.headings_rad;
   if (!route.times_s.empty()) json["times"] = route.times_s;

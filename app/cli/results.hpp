@@ -80,6 +80,11 @@ struct UpdateFacts {
   double seconds = 0;
 };
 
+struct Answer {
+  const Route& route;
+  const Georeference& georeference;
+};
+
 /// A line of standard input that changed the map.
 struct AppliedChange {};
 
@@ -97,7 +102,7 @@ std::string as_text(const PictureFacts& facts);
 std::string as_text(const VerifyFacts& facts);
 std::string as_text(const PathFacts& facts);
 std::string as_text(const MachineFacts& facts);
-std::string as_text(const Route& route);
+std::string as_text(const Answer& answer);
 std::string as_text(const RefusedQuery& query);
 std::string as_text(const MatrixFacts& facts);
 std::string as_text(const UpdateFacts& facts);
@@ -111,7 +116,7 @@ std::string as_json(const PictureFacts& facts);
 std::string as_json(const VerifyFacts& facts);
 std::string as_json(const PathFacts& facts);
 std::string as_json(const MachineFacts& facts);
-std::string as_json(const Route& route);
+std::string as_json(const Answer& answer);
 std::string as_json(const RefusedQuery& query);
 std::string as_json(const MatrixFacts& facts);
 std::string as_json(const UpdateFacts& facts);

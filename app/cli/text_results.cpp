@@ -5,6 +5,8 @@
 
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
+#include "io/earth/georeference.hpp"
+#include "io/earth/projection.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "kernels/base/sizes.hpp"
 
@@ -18,6 +20,13 @@ constexpr std::size_t kMostWaypointsShown = 16;
 std::string coordinates(Point p) {
   const auto tidy = [](double value) { return std::abs(value) < 1e-12 ? 0 : value; };
   return fmt::format("{:.12g}, {:.12g}, {:.12g}", tidy(p.x), tidy(p.y), tidy(p.z));
+}
+
+/// As --from takes them.
+std::string degrees(Point point, const Georeference& georeference) {
+  const auto [lat, lon, alt] = to_place(point, georeference);
+  return fmt::format("{:.7f}{}, {:.7f}{}, {:.2f}", std::abs(lat), lat < 0 ? 'S' : 'N',
+                     std::abs(lon), lon < 0 ? 'W' : 'E', alt);
 }
 
 std::string metres(double length) {
@@ -40,6 +49,9 @@ void add_geometry(Table& table, const Map& map) {
   table.add({"resolution", fmt::format("{:g}, {:g}, {:g} m", cell.x, cell.y, cell.z)});
   table.add({"origin", coordinates(map.geometry.origin())});
   if (map.geometry.yaw() != 0) table.add({"yaw", fmt::format("{:g} rad", map.geometry.yaw())});
+  if (const auto crs = map.georeference.crs) table.add({"crs", crs_text(*crs)});
+  if (const auto anchor = map.georeference.anchor) table.add({"anchor", anchor_text(*anchor)});
+  if (map.georeference) table.add({"middle", degrees(middle_of(map), map.georeference)});
   table.add({"map checksum", fmt::format("{:016x}", map_checksum(map))});
 }
 
@@ -155,6 +167,8 @@ std::string as_text(const ExportFacts& facts) {
   if (report.nodes > 0) table.add({"nodes", format_count(report.nodes)});
   if (report.edges > 0) table.add({"edges", format_count(report.edges)});
   if (report.routes > 0) table.add({"routes", format_count(report.routes)});
+  if (report.items > 0) table.add({"items", format_count(report.items)});
+  if (report.fence_shapes > 0) table.add({"fence", format_count(report.fence_shapes, "shape")});
   if (report.stretch) table.add({"stretch", fmt::format("at most {:.3f}", *report.stretch)});
   return table.text();
 }
@@ -190,7 +204,8 @@ std::string as_text(const MachineFacts& facts) {
   return table.text();
 }
 
-std::string as_text(const Route& route) {
+std::string as_text(const Answer& answer) {
+  const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
     return fmt::format("{}: {}\n", name_of(route.status), explain(route));
   }
@@ -202,6 +217,11 @@ std::string as_text(const Route& route) {
   if (route.grid_search) text += ", found on the grid where the planner's graph misses the way";
   text += ", by";
   for (const Point point : route.points) text += fmt::format(" ({})", coordinates(point));
+  if (answer.georeference) {
+    text += ", that is";
+    for (const Point point : route.points)
+      text += fmt::format(" ({})", degrees(point, answer.georeference));
+  }
   return text + '\n';
 }
 

@@ -71,6 +71,7 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   const std::shared_ptr<CollisionWorld> world = make_world(job, data->map, machine, monitor);
   Scene& scene = world->scene(machine.backend, monitor);
 
+  lift_home(data->map, job.settings.robot, *world, monitor);
   snap_waypoints(data->map, *world, job.settings.snap_m, monitor);
   Nodes nodes = choose_nodes(job, data->map, *world, scene, threads, monitor);
   data->nodes = std::move(nodes.cells);

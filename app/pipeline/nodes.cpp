@@ -9,6 +9,7 @@
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/lanes/lanes.hpp"
+#include "kernels/mission/takeoff.hpp"
 #include "kernels/model/blocker.hpp"
 #include "kernels/search/snap.hpp"
 
@@ -145,6 +146,26 @@ std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene
 }
 
 }  // namespace
+
+void lift_home(Map& map, const RobotModel& robot, const CollisionWorld& world,
+               const Monitor& monitor) {
+  if (!map.georeference || map.extent().nz == 1 || map.waypoints.empty()) return;
+  Waypoint& home = map.waypoints.front();
+  const std::optional<Pad> pad = Pad::at(home.position, map, robot);
+  const auto can_be_at = [&](Point point) { return is_usable(point, map, world); };
+  if (home.ground_z || !pad) return;
+  if (!pad->is_on_ground() && (!pad->is_near_ground() || can_be_at(home.position))) return;
+  const std::optional<Point> top = pad->top_of_climb(can_be_at);
+  if (!top) {
+    monitor.warn(
+        "waypoint 1 lies on the ground, but an obstacle, unknown space or a zone is within "
+        "the robot's radius of the way up; move it into the open for a mission to take off");
+    return;
+  }
+  home.ground_z = std::exchange(home.position, *top).z;
+  monitor.note(fmt::format("waypoint 1 lies on the ground, so its routes begin {:.3g} m above it",
+                           top->z - *home.ground_z));
+}
 
 void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const Monitor& monitor) {
   for (std::size_t i = 0; i < map.waypoints.size() && snap_m > 0; ++i) {

@@ -6,6 +6,7 @@
 
 #include "app/pipeline/resources.hpp"
 #include "config/settings/options.hpp"
+#include "io/earth/georeference.hpp"
 #include "io/roadmap/lanes.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
@@ -126,6 +127,7 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   }
   const auto data = std::make_shared<RoadmapData>(
       RoadmapData{before.map, before.robot, before.settings, {.matrices = false}});
+  if (change.map) require_same_frame(before.map, *change.map, change.map_name);
   const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
   const Differences differences(before.map, data->map, before.robot, touched);
 

@@ -10,10 +10,11 @@ macro(prm_find_package name package)
   prm_need(${name}_FOUND ${package})
 endmacro()
 
-# Declares the target prm_dep::NAME for a library that ships no CMake package everywhere.
+# Declares the target prm_dep::NAME for a library that ships no CMake package everywhere. Further
+# arguments are other names of its file.
 macro(prm_find_library name header package)
   find_path(PRM_${name}_INCLUDE ${header})
-  find_library(PRM_${name}_LIBRARY ${name})
+  find_library(PRM_${name}_LIBRARY NAMES ${name} ${ARGN})
   prm_need(PRM_${name}_INCLUDE ${package})
   prm_need(PRM_${name}_LIBRARY ${package})
   add_library(prm_dep::${name} UNKNOWN IMPORTED)
@@ -36,6 +37,12 @@ prm_find_package(ZLIB zlib1g-dev)
 
 prm_find_library(agg agg2/agg_basics.h libagg2-dev)
 prm_find_library(deflate libdeflate.h libdeflate-dev)
+set(prm_geographic libgeographiclib-dev)
+cmake_host_system_information(RESULT prm_release QUERY DISTRIB_UBUNTU_CODENAME)
+if(prm_release STREQUAL jammy)
+  set(prm_geographic libgeographic-dev)
+endif()
+prm_find_library(GeographicLib GeographicLib/LocalCartesian.hpp ${prm_geographic} Geographic)
 prm_find_library(matio matio.h libmatio-dev)
 prm_find_library(octomap octomap/OcTree.h liboctomap-dev)
 prm_find_library(octomath octomap/math/Vector3.h liboctomap-dev)

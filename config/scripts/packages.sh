@@ -6,6 +6,11 @@ library_packages=(
   liboctomap-dev libpng-dev libspdlog-dev libstb-dev libtoml11-dev libuchardet-dev libxxhash-dev
   libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
+if grep -qs jammy /etc/os-release; then # Ubuntu 22.04 has it under its older name.
+  library_packages+=(libgeographic-dev)
+else
+  library_packages+=(libgeographiclib-dev)
+fi
 build_packages=(cmake g++ ninja-build "${library_packages[@]}")
 
 test_library_packages=(libgmock-dev libgtest-dev)

@@ -7,6 +7,7 @@
 
 #include "config/settings/presets.hpp"
 #include "config/settings/suggest.hpp"
+#include "io/earth/georeference.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/base/limits.hpp"
@@ -71,6 +72,16 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.map.threshold = v.number(); }},
     {"free-value", "V", "Only the value V is free", kMapGroup,
      [](Settings& s, Value v) { s.map.free_value = v.number(); }},
+    {"crs", "EPSG:CODE", "The WGS 84 UTM zone that the map's x and y are in", kMapGroup,
+     [](Settings& s, Value v) {
+       s.map.georeference.crs = parse_crs(v.text);
+       if (!s.map.georeference.crs) v.refuse(kCrsForm);
+     }},
+    {"anchor", "LAT,LON,ALT", "Where on Earth world 0,0,0 lies, with x east and y north", kMapGroup,
+     [](Settings& s, Value v) {
+       s.map.georeference.anchor = anchor_of(v.numbers({3}, "LAT,LON,ALT"));
+       if (!s.map.georeference.anchor) v.refuse(kAnchorForm);
+     }},
 
     {"robot-radius", "METRES", "Keep this far from every obstacle (default 0)", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.robot_radius_m = v.length(); }},
@@ -82,7 +93,7 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) {
        s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
      }},
-    {"keep-out", "FILE", "Zones to avoid: a mask or GeoJSON polygons; may be repeated", kRobotGroup,
+    {"keep-out", "FILE", "Zones to avoid: a mask, GeoJSON or a .plan; may be repeated", kRobotGroup,
      [](Settings& s, Value v) {
        if (v.text.empty()) v.refuse("a file's name");
        s.keep_out.push_back(v.text);
@@ -125,9 +136,20 @@ constexpr Option kOptions[] = {
     {"step", "METRES", "The most between the curve's points (default: one cell)", kRouteGroup,
      [](Settings& s, Value v) { s.route.step_m = parse_positive(v); }},
     {"speed", "M/S", "Time the curve for this top speed; needs --acceleration", kRouteGroup,
-     [](Settings& s, Value v) { s.route.speed_m_s = parse_positive(v); }},
+     [](Settings& s, Value v) { s.route.speed_m_s = s.exporting.speed_m_s = parse_positive(v); }},
     {"acceleration", "M/S^2", "The most, turning included", kRouteGroup,
      [](Settings& s, Value v) { s.route.acceleration_m_s2 = parse_positive(v); }},
+
+    {"table", "edges|routes|tour", "What a .csv holds (default edges)", kExportGroup,
+     [](Settings& s, Value v) {
+       s.exporting.table = static_cast<CsvTable>(v.choice({"edges", "routes", "tour"}));
+     }},
+    {"frame", "NAME", "The frame of a .geojson's nodes (default map)", kExportGroup,
+     [](Settings& s, Value v) { s.exporting.frame = v.text; }},
+    {"autopilot", "px4|ardupilot", "Who is to fly a mission (default px4)", kExportGroup,
+     [](Settings& s, Value v) {
+       s.exporting.autopilot = static_cast<Autopilot>(v.choice({"px4", "ardupilot"}));
+     }},
 
     {"backend", "auto|cuda|cpu", "Where to compute (default auto: the GPU if usable)", kMachineGroup,
      [](Settings& s, Value v) {

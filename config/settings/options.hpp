@@ -5,15 +5,17 @@
 
 #include "config/settings/settings.hpp"
 #include "config/settings/values.hpp"
+#include "io/export/export.hpp"
 #include "io/maps/overrides.hpp"
 
 namespace prm {
 
-/// Everything that options say about a build or a route.
+/// Everything that options say about a build, a route or an export.
 struct Settings {
   MapOverrides map;
   BuildSettings build;
   RouteStyle route;
+  ExportOptions exporting;
   RuntimeSettings runtime;
   std::vector<std::string> keep_out;  ///< Files of zones.
 };
@@ -34,6 +36,7 @@ inline constexpr std::string_view kMapGroup = "Reading the map";
 inline constexpr std::string_view kRobotGroup = "The robot";
 inline constexpr std::string_view kRoadmapGroup = "The roadmap";
 inline constexpr std::string_view kRouteGroup = "The route";
+inline constexpr std::string_view kExportGroup = "The export";
 inline constexpr std::string_view kMachineGroup = "The machine";
 
 /// The options that make up Settings.

@@ -4,10 +4,14 @@ target_sources(prm_io PRIVATE
   export.cpp
   geojson.cpp
   graphml.cpp
+  kml.cpp
   length_matrix.cpp
   mat.cpp
   mat_writer.cpp
+  mission.cpp
   names.cpp
+  plan.cpp
   ply.cpp
-  source.cpp)
+  source.cpp
+  waypoints.cpp)
 target_link_libraries(prm_io PRIVATE nlohmann_json::nlohmann_json prm_dep::matio)

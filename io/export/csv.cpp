@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "io/earth/projection.hpp"
 #include "io/export/formats.hpp"
 #include "io/export/names.hpp"
 
@@ -10,12 +11,26 @@ std::string coordinates(Point point) {
   return fmt::format("{},{},{}", point.x, point.y, point.z);
 }
 
+/// The last cells of a row, if the map has a georeference.
+struct DegreeCells {
+  std::string_view titles() const { return georeference ? ",lat,lon,alt" : ""; }
+  std::string_view empty() const { return georeference ? ",,," : ""; }
+  std::string of(Point point) const {
+    if (!georeference) return "";
+    const Place place = to_place(point, georeference);
+    return fmt::format(",{:.9f},{:.9f},{}", place.lat_deg, place.lon_deg, place.alt_m);
+  }
+
+  const Georeference& georeference;
+};
+
 /// A row per point, each after the same leading cells. Without points, one row with empty cells.
 void append_route(OutputFile& out, std::string_view leading, std::span<const Point> points,
-                  double length_m) {
-  if (points.empty()) out.append(fmt::format("{},,,,\n", leading));
+                  double length_m, DegreeCells degrees) {
+  if (points.empty()) out.append(fmt::format("{},,,,{}\n", leading, degrees.empty()));
   for (const Point point : points) {
-    out.append(fmt::format("{},{},{}\n", leading, length_m, coordinates(point)));
+    out.append(
+        fmt::format("{},{},{}{}\n", leading, length_m, coordinates(point), degrees.of(point)));
   }
 }
 
@@ -40,12 +55,14 @@ ExportReport write_edges(const ExportSource& source, OutputFile& out) {
 ExportReport write_routes(const ExportSource& source, OutputFile& out) {
   const RoadmapData& roadmap = source.roadmap();
   const std::int32_t count = source.waypoint_count();
-  out.append("from,from_name,to,to_name,length,x,y,z\n");
+  const DegreeCells degrees{roadmap.map.georeference};
+  out.append(fmt::format("from,from_name,to,to_name,length,x,y,z{}\n", degrees.titles()));
   for (std::int32_t from = 0; from < count; ++from) {
     source.monitor().check();
     for (std::int32_t to = from + 1; to < count; ++to) {
       append_route(out, waypoint_cells(roadmap, from) + ',' + waypoint_cells(roadmap, to),
-                   roadmap.routes.route(from, to), roadmap.routes.lengths_m[from * count + to]);
+                   roadmap.routes.route(from, to), roadmap.routes.lengths_m[from * count + to],
+                   degrees);
     }
   }
   return {.format = "CSV of routes", .routes = source.route_count()};
@@ -54,11 +71,13 @@ ExportReport write_routes(const ExportSource& source, OutputFile& out) {
 ExportReport write_tour(const ExportSource& source, OutputFile& out) {
   const RoadmapData& roadmap = source.roadmap();
   const WaypointRoutes& routes = roadmap.routes;
-  out.append("waypoint,name,distance,x,y,z\n");
+  const DegreeCells degrees{roadmap.map.georeference};
+  const auto cells = [&](Point point) { return coordinates(point) + degrees.of(point); };
+  out.append(fmt::format("waypoint,name,distance,x,y,z{}\n", degrees.titles()));
   double travelled_m = 0;
   const auto append_stop = [&](std::int32_t waypoint) {
     out.append(fmt::format("{},{},{}\n", waypoint_cells(roadmap, waypoint), travelled_m,
-                           coordinates(roadmap.map.waypoints[waypoint].position)));
+                           cells(roadmap.map.waypoints[waypoint].position)));
   };
 
   if (!routes.tour.empty()) append_stop(routes.tour.front());
@@ -68,15 +87,12 @@ ExportReport write_tour(const ExportSource& source, OutputFile& out) {
     for (std::size_t k = 1; k < points.size(); ++k) {
       travelled_m += distance(points[k - 1], points[k]);
       if (k + 1 < points.size()) {
-        out.append(fmt::format(",,{},{}\n", travelled_m, coordinates(points[k])));
+        out.append(fmt::format(",,{},{}\n", travelled_m, cells(points[k])));
       }
     }
     append_stop(to);
   }
-  if (const auto missed = source.waypoint_count() - std::ssize(routes.tour); missed > 0) {
-    source.monitor().warn(fmt::format("the tour cannot reach {} of the {} waypoints", missed,
-                                      source.waypoint_count()));
-  }
+  source.warn_of_missed_waypoints();
   return {.format = "CSV of the tour", .routes = std::ssize(legs)};
 }
 
@@ -94,21 +110,28 @@ ExportReport export_csv(const ExportSource& source, const ExportOptions& options
 }
 
 void write_routes_csv(std::span<const Route> routes, const RouteStyle& style,
-                      const std::filesystem::path& output, const Monitor& monitor) {
+                      const Georeference& georeference, const std::filesystem::path& output,
+                      const Monitor& monitor) {
   OutputFile out(output);
+  const DegreeCells degrees{georeference};
   const auto style_cells = [&](const auto& heading, const auto& time) {
     return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
            (style.is_timed() ? fmt::format(",{}", time) : "");
   };
-  out.append(fmt::format("query,status,length,x,y,z{}\n", style_cells("heading", "time")));
+  out.append(fmt::format("query,status,length,x,y,z{}{}\n", style_cells("heading", "time"),
+                         degrees.titles()));
   for (std::size_t index = 0; const Route& route : routes) {
     monitor.check();
     const std::string leading = fmt::format("{},{}", ++index, name_of(route.status));
-    if (route.points.empty()) out.append(fmt::format("{},,,,{}\n", leading, style_cells("", "")));
+    if (route.points.empty()) {
+      out.append(fmt::format("{},,,,{}{}\n", leading, style_cells("", ""), degrees.empty()));
+    }
     for (std::size_t i = 0; i < route.points.size(); ++i) {
-      out.append(fmt::format("{},{},{}{}\n", leading, route.length_m, coordinates(route.points[i]),
+      out.append(fmt::format("{},{},{}{}{}\n", leading, route.length_m,
+                             coordinates(route.points[i]),
                              style_cells(style.is_smooth() ? route.headings_rad[i] : 0,
-                                         style.is_timed() ? route.times_s[i] : 0)));
+                                         style.is_timed() ? route.times_s[i] : 0),
+                             degrees.of(route.points[i])));
     }
   }
   out.commit(monitor);

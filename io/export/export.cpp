@@ -19,9 +19,14 @@ struct Format {
 };
 
 constexpr std::array kFormats{
-    Format{".mat", export_mat},         Format{".geojson", export_geojson},
-    Format{".graphml", export_graphml}, Format{".csv", export_csv},
+    Format{".mat", export_mat},
+    Format{".geojson", export_geojson},
+    Format{".graphml", export_graphml},
+    Format{".csv", export_csv},
     Format{".ply", export_ply},
+    Format{".plan", export_plan},
+    Format{".waypoints", export_waypoints},
+    Format{".kml", export_kml},
 };
 
 const Format& format_of(const std::filesystem::path& output) {

@@ -13,7 +13,11 @@ ExportReport export_geojson(const ExportSource& source, const ExportOptions& opt
                             OutputFile& out);
 ExportReport export_graphml(const ExportSource& source, const ExportOptions& options,
                             OutputFile& out);
+ExportReport export_kml(const ExportSource& source, const ExportOptions& options, OutputFile& out);
 ExportReport export_mat(const ExportSource& source, const ExportOptions& options, OutputFile& out);
+ExportReport export_plan(const ExportSource& source, const ExportOptions& options, OutputFile& out);
 ExportReport export_ply(const ExportSource& source, const ExportOptions& options, OutputFile& out);
+ExportReport export_waypoints(const ExportSource& source, const ExportOptions& options,
+                              OutputFile& out);
 
 }  // namespace prm

@@ -46,6 +46,13 @@ void ExportSource::warn_of_unmarked_waypoints() const {
   }
 }
 
+void ExportSource::warn_of_missed_waypoints() const {
+  const auto missed = waypoint_count() - std::ssize(roadmap_.routes.tour);
+  if (missed == 0) return;
+  monitor_.warn(
+      fmt::format("the tour cannot reach {} of the {} waypoints", missed, waypoint_count()));
+}
+
 void ExportSource::for_each_row(const EdgeRowVisitor& visit) const {
   if (roadmap_.contents.graph) {
     for (std::int32_t node = 0; node < node_count(); ++node) {

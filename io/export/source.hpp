@@ -34,6 +34,8 @@ class ExportSource {
   std::int32_t waypoint_at(std::int32_t node) const;
   /// For a format that marks waypoints on nodes: names each that gets no mark of its own.
   void warn_of_unmarked_waypoints() const;
+  /// For a format that holds the tour.
+  void warn_of_missed_waypoints() const;
 
   /// Goes through the edges of the graph or, where there is none, the free pairs of N.
   void for_each_row(const EdgeRowVisitor& visit) const;

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
+#include "io/earth/georeference.hpp"
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/hdf5_array.hpp"
 #include "io/maps/matlab/variables.hpp"
 #include "io/maps/netcdf.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/signature.hpp"
 #include "io/text/fields.hpp"
+#include "io/text/points.hpp"
 #include "io/text/text_file.hpp"
 
 namespace prm {
@@ -29,12 +32,16 @@ Variable find_array(const hdf5::File& file, const std::string& name, const MapRe
   return choose_variable(variables, name, request.monitor);
 }
 
+/// Null if neither has the attribute.
+const hdf5::Object* holder_of(const char* name, const hdf5::Dataset& dataset,
+                              const hdf5::File& file) {
+  if (dataset.has_attribute(name)) return &dataset;
+  return file.has_attribute(name) ? &file : nullptr;
+}
+
 Placement placement_of(const hdf5::Dataset& dataset, const hdf5::File& file,
                        const MapOverrides& overrides) {
-  const auto holder = [&](const char* name) -> const hdf5::Object* {
-    if (dataset.has_attribute(name)) return &dataset;
-    return file.has_attribute(name) ? &file : nullptr;
-  };
+  const auto holder = [&](const char* name) { return holder_of(name, dataset, file); };
   // An attribute that is overridden may mean something else, or be text.
   const auto numbers = [&](const char* name, const std::vector<double>& given) {
     if (holder(name) == nullptr) return std::vector<double>();
@@ -49,10 +56,52 @@ Placement placement_of(const hdf5::Dataset& dataset, const hdf5::File& file,
           holder("yaw") != nullptr ? holder("yaw")->number<double>("yaw") : 0};
 }
 
+Georeference georeference_of(const hdf5::Dataset& dataset, const hdf5::File& file) {
+  const auto is_text = [](const hdf5::Object* holder, const char* name) {
+    return holder->attribute_kind(name) == hdf5::ValueKind::kText;
+  };
+  Georeference found;
+  if (const hdf5::Object* holder = holder_of("crs", dataset, file)) {
+    const std::string text = is_text(holder, "crs")
+                                 ? holder->text("crs")
+                                 : fmt::format("{}", holder->number<double>("crs"));
+    found.crs = parse_crs(text);
+    if (!found.crs)
+      throw Error(Failure::kInput, fmt::format("its crs is {}, not {}", excerpt(text), kCrsForm));
+  }
+  if (const hdf5::Object* holder = holder_of("anchor", dataset, file)) {
+    found.anchor = is_text(holder, "anchor") ? parse_anchor(holder->text("anchor"))
+                                             : anchor_of(holder->numbers<double>("anchor"));
+    if (!found.anchor)
+      throw Error(Failure::kInput, fmt::format("its anchor is not {}", kAnchorForm));
+  }
+  if (found.crs && found.anchor) throw Error(Failure::kInput, "it has both a crs and an anchor");
+  return found;
+}
+
+/// Other programs use these names too, and their maps still serve in metres.
+void read_georeference(const hdf5::Dataset& dataset, const hdf5::File& file, Map& map,
+                       const Monitor& monitor) {
+  try {
+    place_on_earth(map, georeference_of(dataset, file));
+  } catch (const Error& error) {
+    monitor.warn(
+        fmt::format("the map has no place on Earth without --crs or --anchor: {}", error.what()));
+  }
+}
+
 std::vector<Waypoint> read_own_waypoints(const hdf5::File& file, const Map& map,
                                          const MapRequest& request) {
   if (!is_array(file.member("waypoints"))) return {};
   auto waypoints = read_waypoint_array(hdf5_variable(file, "waypoints", request), map);
+  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn}) {
+    const std::string name = std::string("waypoint_") + column.name;
+    if (!is_array(file.member(name))) continue;
+    const Variable values = hdf5_variable(file, name, request);
+    values.require_numeric();
+    check_waypoint_count(values.size());
+    column.scatter(values.read_all(), waypoints);
+  }
   if (!file.contains("waypoint_names")) return waypoints;
 
   const hdf5::Dataset names = file.dataset("waypoint_names");
@@ -111,6 +160,8 @@ LoadedMap read_hdf5(const MapRequest& request) {
   if (placement.origin.empty()) placement.origin = grid.placement.origin;
   LoadedMap loaded = read_array_map(variable, grid.arrangement, placement,
                                     {.packing = packing_of(dataset)}, request);
+  if (!request.overrides.georeference)
+    read_georeference(dataset, file, loaded.map, request.monitor);
   loaded.format = "HDF5";
   loaded.dataset = '/' + variable.name;
   if (variable.name == kOccupancy) {

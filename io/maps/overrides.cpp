@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/earth/georeference.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/base/limits.hpp"
@@ -32,6 +33,8 @@ void MapOverrides::validate() const {
   require(std::isfinite(threshold.value_or(0)), "--threshold must be a finite number");
   require(std::isfinite(free_value.value_or(0)), "--free-value must be a finite number");
   require(!threshold || !free_value, "--threshold and --free-value exclude each other; give one");
+  require(!georeference.crs || !georeference.anchor,
+          "--crs and --anchor exclude each other; give one");
 }
 
 std::string MapOverrides::as_flags() const {
@@ -43,6 +46,7 @@ std::string MapOverrides::as_flags() const {
   if (!origin.empty()) flags.push_back(fmt::format("--origin {}", fmt::join(origin, ",")));
   if (threshold) flags.push_back(fmt::format("--threshold {}", *threshold));
   if (free_value) flags.push_back(fmt::format("--free-value {}", *free_value));
+  if (georeference) flags.push_back(as_flag(georeference));
   return fmt::format("{}", fmt::join(flags, " "));
 }
 

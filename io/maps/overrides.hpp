@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/model/map.hpp"
+
 namespace prm {
 
 /// What the user says about a map in place of what its file says. Empty members change nothing.
@@ -15,6 +17,7 @@ struct MapOverrides {
   std::vector<double> origin;        ///< The outer corner of cell 0: x, y[, z].
   std::optional<double> threshold;   ///< Blocked above it.
   std::optional<double> free_value;  ///< Only this value is free.
+  Georeference georeference;
 
   /// Throws kUsage, naming the option. read_map calls it too.
   void validate() const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
 #include "io/maps/arrays/array_cells.hpp"
 #include "io/maps/formats.hpp"
@@ -102,6 +103,7 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     const MapRequest request{{overrides, pool, monitor, memory_limit}, file};
     LoadedMap loaded = format->read(request);
     warn_of_unused(request, format->content, loaded.format);
+    place_on_earth(loaded.map, overrides.georeference);
     return loaded;
   });
 }

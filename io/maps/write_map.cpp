@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "io/earth/georeference.hpp"
 #include "io/hdf5/file.hpp"
+#include "io/maps/waypoint_columns.hpp"
 
 namespace prm {
 namespace {
@@ -52,6 +54,10 @@ void write_occupancy(const hdf5::Group& root, const Map& map, const Monitor& mon
   dataset.set_attribute("resolution", values_of(map.geometry.resolution()));
   dataset.set_attribute("origin", values_of(map.geometry.origin()));
   dataset.set_attribute("yaw", map.geometry.yaw());
+  if (const auto crs = map.georeference.crs) dataset.set_attribute("crs", crs_text(*crs));
+  if (const auto at = map.georeference.anchor) {
+    dataset.set_attribute("anchor", std::vector{at->lat_deg, at->lon_deg, at->alt_m});
+  }
 }
 
 void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypoints) {
@@ -64,6 +70,11 @@ void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypo
   }
   root.write<double>("waypoints", {waypoints.size(), 3}, positions);
   if (!std::ranges::all_of(names, &std::string::empty)) root.write_texts("waypoint_names", names);
+  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn}) {
+    const std::vector<double> values = column.gather(waypoints);
+    if (values.empty()) continue;
+    root.write<double>(std::string("waypoint_") + column.name, {values.size()}, values);
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ target_sources(prm_io PRIVATE
   format.cpp
   map_checksum.cpp
   packed_grid.cpp
+  packed_zones.cpp
   roadmap_reader.cpp
   roadmap_writer.cpp
   source_guard.cpp)

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "io/earth/georeference.hpp"
 #include "io/files/checksum.hpp"
 #include "kernels/base/error.hpp"
 
@@ -82,6 +83,9 @@ Attributes to_attributes(const Header& header) {
     attributes[kMinAltitude] = altitude.min_m;
     attributes[kMaxAltitude] = altitude.max_m;
   }
+  // As text, since release 0.1.0 takes only attributes of one value.
+  if (const auto crs = header.georeference.crs) attributes["crs"] = crs_text(*crs);
+  if (const auto anchor = header.georeference.anchor) attributes["anchor"] = anchor_text(*anchor);
   for (const auto& setting : header.settings) {
     if (!attributes.insert(setting).second) {
       throw Error(Failure::kRuntime,
@@ -114,6 +118,13 @@ Header from_attributes(Attributes attributes) {
   if (attributes.contains(kMinAltitude)) {
     robot.altitude = {take<double>(attributes, kMinAltitude, true),
                       take<double>(attributes, kMaxAltitude, true)};
+  }
+  if (attributes.contains("crs")) {
+    header.georeference.crs = parse_crs(take<std::string>(attributes, "crs"));
+    require(header.georeference.crs.has_value(), "its crs is no UTM zone");
+  } else if (attributes.contains("anchor")) {
+    header.georeference.anchor = parse_anchor(take<std::string>(attributes, "anchor"));
+    require(header.georeference.anchor.has_value(), "its anchor is no place on Earth");
   }
   header.settings = std::move(attributes);
   return header;

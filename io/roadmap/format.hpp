@@ -28,6 +28,7 @@ struct Header {
   std::int64_t version = 1;
   SettingsRecord settings;
   RobotModel robot;
+  Georeference georeference;
   std::uint64_t map_checksum = 0;
   std::int64_t node_count = 0;
   std::int64_t edge_count = 0;

@@ -7,10 +7,12 @@
 #include <optional>
 
 #include "io/files/about_file.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/checked_file.hpp"
 #include "io/roadmap/consistency.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/packed_grid.hpp"
+#include "io/roadmap/packed_zones.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
@@ -59,6 +61,10 @@ std::vector<Waypoint> read_waypoints(const CheckedFile& file) {
   std::vector<Waypoint> waypoints;
   waypoints.reserve(count);
   for (std::size_t i = 0; i < count; ++i) waypoints.push_back({positions[i], names[i]});
+  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kGroundColumn}) {
+    const std::string values = std::string("/waypoints/") + column.name;
+    if (file.lists(values)) column.scatter(file.read<double>(values, {count}), waypoints);
+  }
   return waypoints;
 }
 
@@ -98,6 +104,12 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
   Map map{read_grid("/map/occupied"), read_grid("/map/unknown"), summary.geometry, summary.layout,
           summary.waypoints};
   if (file.lists("/map/keep_out/changed")) map.keep_out = read_grid("/map/keep_out");
+  map.georeference = file.header().georeference;
+  if (file.lists("/map/zones/rings")) {
+    map.zones = unpack(PackedZones{
+        file.read<double, PackedZones::Ring>("/map/zones/rings", {kAny, PackedZones::kRingColumns}),
+        file.read<double, Point>("/map/zones/corners", {kAny, 3}, monitor)});
+  }
   require(map_checksum(map) == summary.map_checksum, "/map does not match the map checksum");
   return map;
 }

@@ -8,9 +8,11 @@
 #include "io/files/checksum.hpp"
 #include "io/files/output_file.hpp"
 #include "io/hdf5/file.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/format.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/packed_grid.hpp"
+#include "io/roadmap/packed_zones.hpp"
 
 namespace prm {
 namespace {
@@ -104,7 +106,15 @@ class RoadmapWriter::Draft {
     write_grid("/map/occupied", map.occupied);
     write_grid("/map/unknown", map.unknown);
     if (map.keep_out) write_grid("/map/keep_out", *map.keep_out);
+    if (!map.zones.empty()) write_zones(pack(map.zones));
     header_.map_checksum = map_checksum(map);
+    header_.georeference = map.georeference;
+  }
+
+  void write_zones(const PackedZones& zones) {
+    file_->create_group("/map/zones");
+    write<double>("/map/zones/rings", zones.rings, PackedZones::kRingColumns);
+    write<double>("/map/zones/corners", zones.corners, 3);
   }
 
   void write_grid(const std::string& group, const BitGrid& grid) {
@@ -141,6 +151,10 @@ class RoadmapWriter::Draft {
     write<double>("/waypoints/position", positions, 3);
     seal(file_->write_texts("/waypoints/name", names), format::checksum_of(names));
     write<std::int32_t>("/waypoints/node", routes.nodes);
+    for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kGroundColumn}) {
+      const std::vector<double> values = column.gather(waypoints);
+      if (!values.empty()) write<double>(std::string("/waypoints/") + column.name, values);
+    }
     file_->create_group("/routes");
     write<double>("/routes/length", routes.lengths_m, waypoints.size());
     write<double>("/routes/points", routes.points, 3);

@@ -23,7 +23,10 @@ constexpr std::string_view kOutputOpenings[] = {"MATLAB 5.0 MAT-file, Created by
                                                 "from,to,length,from_x,",
                                                 "from,from_name,to,to_name,length,",
                                                 "waypoint,name,distance,x,y,z\n",
+                                                "waypoint,name,distance,x,y,z,lat,lon,alt\n",
                                                 "query,status,length,x,y,z\n",
+                                                "query,status,length,x,y,z,",
+                                                "{\n  \"groundStation\": \"prm\",",
                                                 "<?xml",
                                                 "ply\n"};
 
@@ -106,7 +109,8 @@ void refuse_to_replace_source(const RoadmapData& roadmap, const fs::path& output
   };
   const Monitor silent{monitor.cancel};
   if (may_hold_map(output, roadmap, silent)) refuse("map");
-  if (may_hold_zones(output, text_setting(roadmap, "keep_out"), silent)) refuse("keep-out zones");
+  if (may_hold_zones(output, roadmap.map, text_setting(roadmap, "keep_out"), silent))
+    refuse("keep-out zones");
   if (holds_waypoints(output, roadmap.map, silent)) refuse("waypoints");
   if (holds_nodes(output, roadmap, silent)) refuse("nodes");
 }

@@ -16,7 +16,15 @@ using Words = std::initializer_list<std::string_view>;
 
 const Words kMetres = {"m", "metre", "metres", "meter", "meters"};
 const Words kOtherUnits = {"mm", "cm", "dm", "km", "ft", "feet", "inch", "px", "pixels", "deg"};
-const Words kDegrees = {"lat", "latitude", "lon", "lng", "longitude"};
+const Words kLongitudes = {"longitude", "long", "lon", "lng"};
+const Words kLatitudes = {"latitude", "lat"};
+const Words kAltitudes = {"altitude", "alt", "elevation", "elev", "ele", "height", "z"};
+/// What a title of degrees, or of a heading or a hold, may say besides.
+const Words kFillers = {"in", "deg", "degrees", "\u00B0", "dd",   "decimal", "gps", "wgs84",  "wgs",
+                        "84", "msl", "amsl",    "asl",    "true", "time",    "sec", "seconds"};
+const Words kHeadings = {"heading", "bearing", "azimuth"};
+const Words kHolds = {"hold", "holds", "holdtime", "holdtimes", "hover", "hovers",
+                      "wait", "waits", "dwell",    "dwells",    "delay", "delays"};
 /// The best first.
 const Words kNames = {"name",    "label", "waypoint", "wp",    "point", "node", "location",
                       "station", "stop",  "site",     "place", "poi",   "id"};
@@ -91,6 +99,68 @@ std::optional<std::size_t> coordinate_within(const Title& title, TableKind kind)
   return std::nullopt;
 }
 
+std::string without_fillers(const Title& title) {
+  std::string key;
+  for (const std::string& word : title.words) key += among(kFillers, word) ? "" : word;
+  return key;
+}
+
+/// The same for a word of the globe before or after a known word: "lat", "slon", "goal altitude".
+std::optional<std::size_t> degree_coordinate_of(const Title& title, TableKind kind) {
+  const std::string key = without_fillers(title);
+  for (char axis = 'x'; const Words& words : {kLongitudes, kLatitudes, kAltitudes}) {
+    for (const std::string_view word : words) {
+      if (!key.starts_with(word) && !key.ends_with(word)) continue;
+      const std::string rest =
+          key.substr(key.starts_with(word) ? word.size() : 0, key.size() - word.size());
+      if (const auto coordinate = coordinate_of(rest + axis, kind)) return coordinate;
+    }
+    ++axis;
+  }
+  return std::nullopt;
+}
+
+void assign(Columns& columns, std::size_t coordinate, std::size_t field,
+            std::span<const std::string> titles, std::string_view unit, std::int64_t line) {
+  if (!unit.empty()) {
+    reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
+                                  excerpt(titles[field]), unit));
+  }
+  if (const auto earlier = columns.coordinates[coordinate]) {
+    reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
+                                  excerpt(titles[*earlier]), excerpt(titles[field])));
+  }
+  columns.coordinates[coordinate] = field;
+}
+
+Columns columns_in_degrees(std::span<const std::string> titles, TableKind kind, bool flat,
+                           std::int64_t line) {
+  Columns columns{.in_degrees = true};
+  for (std::size_t field = 0; field < titles.size(); ++field) {
+    const Title title = parse_title(titles[field]);
+    const auto coordinate = degree_coordinate_of(title, kind);
+    const bool is_height = coordinate && *coordinate % 3 == 2;
+    if (!coordinate || (is_height && flat)) continue;
+    assign(columns, *coordinate, field, titles, is_height ? title.unit : "", line);
+  }
+  return columns;
+}
+
+void find_heading_and_hold(Columns& columns, std::span<const std::string> titles) {
+  for (std::size_t field = 0; field < titles.size(); ++field) {
+    const std::string key = without_fillers(parse_title(titles[field]));
+    // Beside x and y, a yaw is a robot's: in radians, from the x axis.
+    if (among(kHeadings, key) || (key == "yaw" && columns.in_degrees)) columns.heading = field;
+    if (among(kHolds, key)) columns.hold = field;
+  }
+}
+
+bool names_degrees(const std::string& field) {
+  const Title title = parse_title(field);
+  return !title.words.empty() &&
+         (among(kLatitudes, title.words.back()) || among(kLongitudes, title.words.back()));
+}
+
 }  // namespace
 
 bool Columns::complete(TableKind kind) const {
@@ -105,14 +175,12 @@ Columns columns_named(std::span<const std::string> titles, TableKind kind, bool 
                       std::int64_t line) {
   Columns columns;
   const auto* best_name = kNames.end();
-  bool degrees = false;
   // The plain titles come first, and the others fill in for what those leave open.
   for (const bool plain : {true, false}) {
     const Columns settled = columns;
     if (settled.complete(kind) && (flat || settled.coordinates[2])) break;
     for (std::size_t field = 0; field < titles.size(); ++field) {
       const Title title = parse_title(titles[field]);
-      degrees = degrees || (!title.words.empty() && among(kDegrees, title.words.back()));
       const bool names =
           title.key.ends_with("name") && among(kNames, title.key.substr(0, title.key.size() - 4));
       if (const auto* rank = std::ranges::find(kNames, names ? "name" : title.key);
@@ -126,20 +194,26 @@ Columns columns_named(std::span<const std::string> titles, TableKind kind, bool 
       if (flat && (among(kHeights, title.words.front()) || among(kHeights, title.words.back())) &&
           *coordinate % 3 == 2)
         continue;
-      if (!title.unit.empty()) {
-        reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
-                                      excerpt(titles[field]), title.unit));
-      }
-      if (const auto earlier = columns.coordinates[*coordinate]) {
-        reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
-                                      excerpt(titles[*earlier]), excerpt(titles[field])));
-      }
-      columns.coordinates[*coordinate] = field;
+      assign(columns, *coordinate, field, titles, title.unit, line);
     }
   }
-  if (degrees && !columns.complete(kind)) {
-    reject_line(line, "latitude and longitude are not map positions; convert them to x and y");
+  if (!columns.complete(kind) && std::ranges::any_of(titles, [&](const std::string& title) {
+        return names_degrees(title) ||
+               degree_coordinate_of(parse_title(title), kind).value_or(2) % 3 != 2;
+      })) {
+    const std::optional<std::size_t> name = columns.name;
+    columns = columns_in_degrees(titles, kind, flat, line);
+    columns.name = name;
+    if (!columns.complete(kind)) {
+      reject_line(
+          line,
+          fmt::format("name the columns of latitude and longitude {}",
+                      kind == TableKind::kPoints
+                          ? "lat, lon[, alt]"
+                          : "start_lat, start_lon[, start_alt], goal_lat, goal_lon[, goal_alt]"));
+    }
   }
+  find_heading_and_hold(columns, titles);
   return columns;
 }
 
@@ -152,7 +226,7 @@ bool is_placeholder(const std::string& field) {
 bool is_column_title(const std::string& field, TableKind kind) {
   const Title title = parse_title(field);
   return among(kNames, title.key) || coordinate_of(title.key, kind) ||
-         coordinate_within(title, kind);
+         coordinate_within(title, kind) || degree_coordinate_of(title, kind);
 }
 
 Columns columns_in_order(std::size_t first, std::size_t count, TableKind kind) {

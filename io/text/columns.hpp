@@ -19,6 +19,9 @@ struct Columns {
   /// x, y and z of the first point, then of the second.
   std::array<std::optional<std::size_t>, 6> coordinates;
   std::optional<std::size_t> name;
+  bool in_degrees = false;  ///< The coordinates are longitude, latitude and altitude.
+  std::optional<std::size_t> heading;
+  std::optional<std::size_t> hold;
 
   /// Every point has its x and y, and either all have z or none.
   bool complete(TableKind kind) const;
@@ -26,9 +29,9 @@ struct Columns {
   friend bool operator==(const Columns&, const Columns&) = default;
 };
 
-/// The columns that a header's titles name, which may be none. On a `flat` map an altitude is not
-/// one of them. Throws kInput, naming the line, for a coordinate that is named twice or is not in
-/// metres.
+/// The columns that a header's titles name, which may be none. Metres come before degrees. On a
+/// `flat` map an altitude is not one of them. Throws kInput, naming the line, for a coordinate that
+/// is named twice or has another unit.
 Columns columns_named(std::span<const std::string> titles, TableKind kind, bool flat,
                       std::int64_t line);
 

@@ -12,32 +12,20 @@
 
 namespace prm {
 
-std::optional<Point> GivenPoint::on(const Map& map) const {
-  if (z) return Point{x, y, *z};
-  if (map.extent().nz > 1) return std::nullopt;
-  return Point{x, y, map.geometry.centre({}).z};
-}
-
 GivenPoint parse_point(std::string_view text, std::string_view option) {
   const auto fields = split_fields(text, ',').value_or(std::vector<std::string>());
-  std::vector<double> values;
-  for (const std::string& field : fields) {
-    const std::optional<double> value = parse_number(field);
-    if (value && std::isfinite(*value)) values.push_back(*value);
-  }
-  if (values.size() != fields.size() || values.size() < 2 || values.size() > 3) {
-    throw Error(Failure::kUsage,
-                fmt::format("{} is {}; it must be X,Y or X,Y,Z in finite numbers, such as 1.5,-2",
-                            option, excerpt(text)));
-  }
-  GivenPoint point{values[0], values[1]};
-  if (values.size() == 3) point.z = values[2];
-  return point;
+  if (const std::optional<GivenPoint> point = parse_given_point(fields)) return *point;
+  throw Error(Failure::kUsage,
+              fmt::format("{} is {}; it must be X,Y or X,Y,Z in finite numbers, such as 1.5,-2, or "
+                          "degrees, such as 47.39N,8.54E,450",
+                          option, excerpt(text)));
 }
 
 Point parse_point(std::string_view text, std::string_view option, const Map& map,
                   const Monitor& monitor) {
-  const std::optional<Point> point = parse_point(text, option).on(map);
+  GivenPoint given = parse_point(text, option);
+  if (settle_unit(given, map)) monitor.warn(fmt::format("{} {}", option, kReadAsMetres));
+  const std::optional<Point> point = given.on(map);
   if (!point) {
     throw Error(Failure::kUsage,
                 fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
@@ -72,6 +60,16 @@ void visit_points(const std::filesystem::path& path, const Map& map, const Monit
   about_file(path, [&] { parse_points(path, text, map, monitor, on_row); });
 }
 
+/// None for an empty field.
+std::optional<double> number_within(const std::string& field, double low, double high,
+                                    std::string_view what, std::int64_t line) {
+  if (field.empty() || lower_case(field) == "nan") return std::nullopt;
+  const double value = parse_number(field).value_or(NAN);
+  if (value >= low && value <= high) return value;
+  reject_line(line, fmt::format("{} is no {}; give a number from {} to {}, or leave it empty",
+                                excerpt(field), what, low, high));
+}
+
 }  // namespace
 
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
@@ -79,7 +77,10 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
   std::vector<Waypoint> waypoints;
   visit_points(path, map, monitor, [&](const TableRow& row) {
     check_waypoint_count(waypoints.size() + 1);
-    waypoints.push_back({row.points[0], row.name});
+    Waypoint& waypoint = waypoints.emplace_back(Waypoint{row.points[0], row.name});
+    if (!map.georeference) return;
+    waypoint.heading_deg = number_within(row.heading, -360, 360, "heading in degrees", row.line);
+    waypoint.hold_s = number_within(row.hold, 0, 65535, "hold in seconds", row.line);
   });
   return waypoints;
 }
@@ -89,6 +90,7 @@ PathTable read_path(const std::filesystem::path& path, const Map& map, const Mon
   visit_points(path, map, monitor, [&](const TableRow& row) {
     table.points.push_back(row.points[0]);
     table.lines.push_back(row.line);
+    table.in_degrees |= row.in_degrees;
   });
   return table;
 }

@@ -1,27 +1,18 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "io/text/given_point.hpp"
 #include "io/text/table.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {
 
-/// A world position as the user wrote it.
-struct GivenPoint {
-  double x = 0;
-  double y = 0;
-  std::optional<double> z;
-
-  /// Without z, the point lies at the middle height of a 2D map; on a 3D map there is none.
-  std::optional<Point> on(const Map& map) const;
-};
-
-/// "X,Y[,Z]" from a command line. Throws kUsage, naming `option`, unless they are finite numbers.
+/// "X,Y[,Z]" or "47.39N,8.54E[,ALT]" from a command line. Throws kUsage, naming `option`, for
+/// anything else.
 GivenPoint parse_point(std::string_view text, std::string_view option);
 /// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z, and warns of a z
 /// that a 2D map does not have.
@@ -32,13 +23,15 @@ Point parse_point(std::string_view text, std::string_view option, const Map& map
 void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
                   const Monitor& monitor, const RowVisitor& on_row);
 
-/// A file of x, y[, z] and optional names. Throws kInput or kLimit naming the file and the line.
+/// A file of points with optional names, and on a georeferenced map headings and holds. Throws
+/// kInput or kLimit naming the file and the line.
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor = {});
 
 struct PathTable {
   std::vector<Point> points;
   std::vector<std::int64_t> lines;  ///< Of the file, per point.
+  bool in_degrees = false;
 };
 
 /// The same table, of any length, as the points of one route.

@@ -6,6 +6,7 @@
 
 #include "io/files/about_file.hpp"
 #include "io/text/fields.hpp"
+#include "io/text/given_point.hpp"
 #include "io/text/table.hpp"
 #include "io/text/text_file.hpp"
 
@@ -73,6 +74,16 @@ QueryList parse_scenario(std::string_view text, const Map& map, const Monitor& m
   return list;
 }
 
+/// Two points with hemispheres, between commas: no table has such rows.
+std::optional<Query> parse_query_in_degrees(std::string_view line, const Map& map) {
+  const auto fields = split_fields(line, ',').value_or(std::vector<std::string>());
+  const auto start = parse_given_point(std::span(fields).first(fields.size() / 2));
+  if (!start || !start->in_degrees) return std::nullopt;
+  const auto goal = parse_given_point(std::span(fields).subspan(fields.size() / 2));
+  if (!goal) return std::nullopt;
+  return Query{place_row(*start, map, 1), place_row(*goal, map, 1)};
+}
+
 }  // namespace
 
 QueryList parse_queries(std::string_view text, const Map& map, const Monitor& monitor) {
@@ -88,12 +99,14 @@ QueryList read_queries(const std::filesystem::path& path, const Map& map, const 
   return about_file(path, [&] { return parse_queries(text, map, monitor); });
 }
 
-Query parse_query(std::string_view line, const Map& map) {
+Query parse_query(std::string_view line, const Map& map, const Monitor& monitor) {
   try {
+    if (const std::optional<Query> query = parse_query_in_degrees(line, map)) return *query;
     std::vector<TableRow> rows;
     parse_table(
-        decode_text(std::string(line)), TableKind::kQueries, map, {},
-        [&](const TableRow& row) { rows.push_back(row); }, /*headings=*/false);
+        decode_text(std::string(line)), TableKind::kQueries, map,
+        {.on_warning = monitor.on_warning}, [&](const TableRow& row) { rows.push_back(row); },
+        /*headings=*/false);
     if (rows.size() == 1 && rows[0].name.empty()) return {rows[0].points[0], rows[0].points[1]};
   } catch (const Error& error) {
     // Which line this is of its stream, only the caller knows.

@@ -22,8 +22,9 @@ QueryList read_queries(const std::filesystem::path& path, const Map& map,
                        const Monitor& monitor = {});
 QueryList parse_queries(std::string_view text, const Map& map, const Monitor& monitor = {});
 
-/// One line of standard input: four or six numbers, as in a table without a header.
-/// Throws kInput, or kLimit for a line too long, saying what is wrong.
-Query parse_query(std::string_view line, const Map& map);
+/// One line of standard input: four or six numbers, as in a table without a header, or two points
+/// in degrees as `parse_given_point` takes them. Throws kInput, or kLimit for a line too long,
+/// saying what is wrong.
+Query parse_query(std::string_view line, const Map& map, const Monitor& monitor = {});
 
 }  // namespace prm

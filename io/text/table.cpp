@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 #include <vector>
 
 #include "io/text/fields.hpp"
@@ -184,15 +185,20 @@ class TableParser {
                                 excerpt(record.text), record.fields.size(), header_.size()));
       }
       row.name = field(record, columns.name);
+      row.heading = field(record, columns.heading);
+      row.hold = field(record, columns.hold);
     }
     for (std::size_t index = 0; index < points_per_row(kind_); ++index) {
       const auto* column = &columns.coordinates[3 * index];
       GivenPoint given{coordinate(record, column[0]), coordinate(record, column[1])};
       if (!field(record, column[2]).empty()) given.z = coordinate(record, column[2]);
       if (headings_) given.z.reset();
-      const std::optional<Point> point = given.on(map_);
-      if (!point) reject_line(record.line, "the map is 3D, so give z as well");
-      row.points[index] = *point;
+      given.in_degrees = columns.in_degrees;
+      if (header_.empty() && settle_unit(given, map_) && !std::exchange(has_doubted_, true)) {
+        monitor_.warn(fmt::format("line {} {}", record.line, kReadAsMetres));
+      }
+      row.points[index] = place_row(given, map_, record.line);
+      row.in_degrees |= given.in_degrees;
     }
     if (const std::string name = lower_case(row.name); name == "total" || name == "sum") {
       monitor_.warn(
@@ -246,6 +252,7 @@ class TableParser {
   NumberRun run_;
   Columns columns_;
   bool headings_ = false;
+  bool has_doubted_ = false;
 };
 
 }  // namespace

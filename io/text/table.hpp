@@ -16,6 +16,9 @@ struct TableRow {
   std::int64_t line = 0;
   std::string name;
   std::array<Point, 2> points;  ///< The second is a query's goal.
+  bool in_degrees = false;
+  std::string heading;  ///< This and `hold` are as written, and may be empty.
+  std::string hold;
 };
 
 using RowVisitor = std::function<void(const TableRow&)>;

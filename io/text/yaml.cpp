@@ -121,9 +121,15 @@ void visit_yaml_points(const YAML::Node& root, const Map& map, const Monitor& mo
       given.z = row.number(*z);
       headings |= std::ranges::count(row.bare_thirds, *z) > 0 && leaves_layer(*given.z, map);
     }
-    if (!given.on(map)) reject_line(row.line, "the map is 3D, so give z as well");
+    given.in_degrees = columns.in_degrees;
+    const auto value = [&](std::optional<std::size_t> at) { return at ? row.values[*at] : ""; };
     const std::string key = list.IsMap() ? entry.first.Scalar() : "";
-    points.push_back({row.line, columns.name ? row.values[*columns.name] : key, {*given.on(map)}});
+    points.push_back({row.line,
+                      columns.name ? value(columns.name) : key,
+                      {place_row(given, map, row.line)},
+                      given.in_degrees,
+                      value(columns.heading),
+                      value(columns.hold)});
   }
   if (headings)
     monitor.note("the map is 2D, so each third number is taken as a heading and ignored");

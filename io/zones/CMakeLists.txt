@@ -1,1 +1,1 @@
-target_sources(prm_io PRIVATE geojson_zones.cpp zones.cpp)
+target_sources(prm_io PRIVATE degrees.cpp geojson_zones.cpp parse_zones.cpp plan_fence.cpp zones.cpp)

@@ -1,24 +1,15 @@
-#include "io/zones/geojson_zones.hpp"
-
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "io/text/fields.hpp"
+#include "io/zones/degrees.hpp"
+#include "io/zones/json_formats.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {
 
-using Json = nlohmann::json;
-
 /// Beyond this, a double no longer holds a place to the millimetre.
 constexpr double kFarthestM = 1e12;
-
-/// Null for what the value lacks, or if it is no object.
-const Json& member(const Json& value, const char* key) {
-  static const Json absent;
-  return value.contains(key) ? value[key] : absent;
-}
 
 class ZoneCollector {
  public:
@@ -76,7 +67,7 @@ class ZoneCollector {
   double coordinate(const Json& position, std::size_t axis) const {
     if (!position.is_array() || position.size() <= axis || !position[axis].is_number() ||
         std::abs(position[axis].get<double>()) > kFarthestM) {
-      refuse("has a corner that is not [x, y] in metres; a Polygon is [[[x, y], [x, y], ...]]");
+      refuse("has a corner that is not [x, y]; a Polygon is [[[x, y], [x, y], ...]]");
     }
     return position[axis].get<double>();
   }
@@ -93,19 +84,20 @@ class ZoneCollector {
   std::int64_t features_ = 0;
 };
 
+/// Of the `crs` member that GeoJSON had before RFC 7946, and that QGIS still writes.
+std::string crs_name(const Json& root) {
+  const Json& crs = member(root, "crs");
+  const Json& name = crs.is_string() ? crs : member(member(crs, "properties"), "name");
+  return name.is_string() ? name.get<std::string>() : "";
+}
+
 }  // namespace
 
-std::vector<Zone> parse_geojson_zones(std::string_view text) {
+std::vector<Zone> geojson_zones(const Json& root, const Map& map, const Monitor& monitor) {
   ZoneCollector collector;
-  try {
-    collector.add(Json::parse(text), {}, 0);
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    const std::string_view cause = what.substr(what.find(' ') + 1);
-    throw Error(Failure::kInput,
-                fmt::format("it is neither a map nor whole GeoJSON ({}); give a mask, such as a "
-                            "ROS YAML, or GeoJSON polygons",
-                            cause.substr(0, cause.find_first_of(":'"))));
+  collector.add(root, {}, 0);
+  if (are_in_degrees(collector.zones, crs_name(root), map, monitor)) {
+    for (Zone& zone : collector.zones) bring_into_world(zone, map);
   }
   return std::move(collector.zones);
 }

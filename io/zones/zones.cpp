@@ -4,10 +4,14 @@
 
 #include <algorithm>
 
+#include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/text/text_file.hpp"
-#include "io/zones/geojson_zones.hpp"
+#include "io/zones/degrees.hpp"
+#include "io/zones/parse_zones.hpp"
+#include "kernels/mission/patch_outlines.hpp"
+#include "kernels/model/zone.hpp"
 
 namespace prm {
 namespace {
@@ -21,21 +25,30 @@ std::string describe(const Map& mask) {
   return fmt::format("a mask of {} x {} x {} cells", nx, ny, nz);
 }
 
-std::vector<Zone> read_polygons(const fs::path& file, const Monitor& monitor) {
-  return about_file(file, [&] { return parse_geojson_zones(read_text(file, monitor)); });
+std::vector<Zone> read_polygons(const fs::path& file, const Map& map, const Monitor& monitor) {
+  return about_file(file, [&] { return parse_zones(read_text(file, monitor), map, monitor); });
+}
+
+/// A file may list the zones of a whole country, and an autopilot holds few.
+void keep_for_fence(std::span<const Zone> zones, Map& map) {
+  constexpr double kNearM = 1000;
+  std::ranges::copy_if(zones, std::back_inserter(map.zones), [&](const Zone& zone) {
+    return zone.keep_in || is_near(zone, map, kNearM);
+  });
 }
 
 void mark_polygons(const fs::path& file, Map& map, const Monitor& monitor) {
-  const std::vector<Zone> zones = read_polygons(file, monitor);
+  const std::vector<Zone> zones = read_polygons(file, map, monitor);
   const std::size_t missed = std::ranges::count_if(zones, [&](const Zone& zone) {
     monitor.check();
-    return !mark_zone(zone, map.geometry, *map.keep_out);
+    return !mark_zone(zone, map.geometry, *map.keep_out) && !zone.keep_in;
   });
+  if (map.georeference) keep_for_fence(zones, map);
   if (zones.empty()) monitor.warn("it holds no polygon, so it keeps the robot out of nothing");
   if (missed == 0) return;
   monitor.warn(
-      fmt::format("{} of its {} polygons cover no cell; give their corners and heights in metres "
-                  "in the map's frame, which `prm info` shows",
+      fmt::format("{} of its {} polygons cover no cell; compare their corners and heights with "
+                  "the map's frame, which `prm info` shows",
                   missed, zones.size()));
 }
 
@@ -48,6 +61,8 @@ std::string mark_mask_file(const fs::path& file, Map& map, ThreadPool& threads,
                     "names it, or what `prm convert --resolution R --origin X,Y` makes of it");
   }
   const Map mask = read_map(file, {}, threads, monitor, memory_limit).map;
+  require_same_frame(map, mask, file.string());
+  if (map.georeference) keep_for_fence(patch_outlines(mask, monitor), map);
   if (!mark_mask(mask, map.geometry, *map.keep_out, monitor)) {
     monitor.warn("its blocked cells cover no cell of the map; compare the two with `prm info`");
   } else if (mask.geometry == Geometry() && map.geometry != Geometry()) {
@@ -84,13 +99,13 @@ std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& 
   return fmt::format("{}", fmt::join(kinds, ", "));
 }
 
-bool may_hold_zones(const fs::path& file, std::string_view description,
+bool may_hold_zones(const fs::path& file, const Map& map, std::string_view description,
                     const Monitor& monitor) try {
   const auto lists = [&](std::string_view kind) {
     return description.find(kind) != std::string_view::npos;
   };
   if (description.empty()) return false;
-  if (!looks_like_map(file)) return lists(kPolygons) && !read_polygons(file, monitor).empty();
+  if (!looks_like_map(file)) return lists(kPolygons) && !read_polygons(file, map, monitor).empty();
   ThreadPool alone(1);
   return lists(describe(read_map(file, {.resolution = {1}}, alone, monitor).map));
 } catch (const Error&) {

@@ -90,9 +90,45 @@ class Marker {
   bool has_marked_ = false;
 };
 
+/// The whole grid, with the zone for a hole.
+Zone outside_of(const Zone& zone, const Geometry& geometry, Extent extent) {
+  const auto corner = [&](double x, double y) { return geometry.to_world({x, y, 0}); };
+  const double right = extent.nx + 1;
+  const double top = extent.ny + 1;
+  return {
+      {{corner(-1, -1), corner(right, -1), corner(right, top), corner(-1, top)}, zone.rings[0]}};
+}
+
 }  // namespace
 
+std::vector<Point> ring_of_circle(const Zone& circle) {
+  // Halving the sides of a square takes no sine, whose last bits differ between machines.
+  std::vector<Point> ring{{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+  const auto middle = [&](std::size_t i) {
+    const Point next = ring[(i + 1) % ring.size()];
+    return Point{(ring[i].x + next.x) / 2, (ring[i].y + next.y) / 2};
+  };
+  double inner = distance({}, middle(0));
+  while ((1 - inner) * circle.radius_m > 1e-3) {
+    std::vector<Point> finer;
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      finer.insert(finer.end(), {ring[i], {middle(i).x / inner, middle(i).y / inner}});
+    }
+    ring = std::move(finer);
+    inner = distance({}, middle(0));
+  }
+  const Point centre = circle.rings[0][0];
+  const double reach_m = circle.keep_in ? circle.radius_m : circle.radius_m / inner;
+  for (Point& at : ring) at = {centre.x + reach_m * at.x, centre.y + reach_m * at.y};
+  return ring;
+}
+
 bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells) {
+  if (zone.radius_m > 0) {
+    return mark_zone({{ring_of_circle(zone)}, zone.min_z, zone.max_z, 0, zone.keep_in}, geometry,
+                     cells);
+  }
+  if (zone.keep_in) return mark_zone(outside_of(zone, geometry, cells.extent()), geometry, cells);
   const auto layer = [&](double z) { return geometry.to_cells({0, 0, z}).z; };
   const double low = layer(zone.min_z);
   // A sheet on the side between two layers is in the upper one, as a point is.

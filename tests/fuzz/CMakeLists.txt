@@ -1,11 +1,12 @@
 # The parsers again, instrumented, so that nothing else has to be built for the fuzzers.
 get_target_property(sources prm_io SOURCES)
-list(FILTER sources INCLUDE REGEX "/io/(hdf5|maps|text)/|/(checksum|format|packed_grid).cpp")
+list(FILTER sources INCLUDE REGEX "/io/(earth|hdf5|maps|text|zones)/|/(checksum|format|packed_grid).cpp")
 foreach(name options presets suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
 foreach(name base/host_resources base/sizes base/thread_pool cpu/executor model/bit_grid
-             model/geometry model/map sampling/names sampling/node_set)
+             mission/patch_outlines model/geometry model/map model/zone
+             sampling/names sampling/node_set)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
@@ -40,3 +41,4 @@ prm_add_fuzzer(yaml table_fuzzer.cpp PRM_TRY=try_yaml)
 prm_add_fuzzer(queries table_fuzzer.cpp PRM_TRY=try_queries)
 prm_add_fuzzer(config config_fuzzer.cpp)
 prm_add_fuzzer(roadmap roadmap_fuzzer.cpp)
+prm_add_fuzzer(zones zones_fuzzer.cpp)

@@ -45,7 +45,8 @@ void require_finite(Point point) {
 }  // namespace prm
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const prm::Map map{prm::BitGrid({4, 4, 1}), prm::BitGrid({4, 4, 1})};
+  prm::Map map{prm::BitGrid({4, 4, 1}), prm::BitGrid({4, 4, 1})};
+  if (size % 2 == 1) map.georeference.anchor = prm::Place{47.4, 8.5, 400};
   prm::PRM_TRY({data, data + size}, map);
   return 0;
 }

@@ -93,7 +93,7 @@ TEST_F(Tables, WhatIsWrongOrAmbiguousIsRefusedWithItsLine) {
            {"1.234;950\n", "line 1: '1.234' may have"},
            {"1,234\t2,500\n", "line 1: '1,234' may have"},
            {"x (mm),y (mm)\n1,2\n", "line 1: the column 'x (mm)' is in mm"},
-           {"lat,lon\n1,2\n", "line 1: latitude"},
+           {"lat,lon\n1,2\n", "line 2: latitude"},
            {"x,y,x\n1,2,3\n", "line 1: the columns"},
            {"y,speed\n1,2\n", "line 1: the header"},
            {"left,forward\n1,2\n", "line 1: the header"},

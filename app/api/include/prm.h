@@ -231,6 +231,22 @@ PRM_API int64_t prm_report_count(const prm_report* report, prm_list list);
 PRM_API const int32_t* prm_report_indices(const prm_report* report, prm_list list);
 PRM_API void prm_report_destroy(prm_report* report);
 
+/* ---- Places on Earth, and missions. A map has a place by its file, or by the option `crs` or
+ * `anchor`. A place is three doubles: latitude, longitude and altitude. */
+
+/* Gives the map the waypoints of a table, as --waypoints does, after any `crs` or `anchor`. */
+PRM_API prm_status prm_map_load_waypoints(prm_context* context, prm_map* map, const char* path,
+                                          const prm_options* options);
+/* These convert `count` points, and the two arrays may be the same. */
+PRM_API prm_status prm_places_to_positions(const prm_roadmap* roadmap, const double* places,
+                                           int64_t count, double* positions);
+PRM_API prm_status prm_positions_to_places(const prm_roadmap* roadmap, const double* positions,
+                                           int64_t count, double* places);
+/* Does what `prm export` does with a saved roadmap, for missions and every other format. It reads
+ * the options speed, autopilot, table and frame. */
+PRM_API prm_status prm_export(prm_context* context, const char* roadmap_path,
+                              const char* output_path, const prm_options* options);
+
 #ifdef __cplusplus
 }
 #endif

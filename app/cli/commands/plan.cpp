@@ -87,7 +87,7 @@ class Answers {
 
   std::string record(const Route& route) {
     if (keeps_) routes_.push_back(route);
-    return as_asked(route, arguments_);
+    return as_asked(Answer{route, map().georeference}, arguments_);
   }
 
   /// Wording an answer takes longer than finding it, so all threads do that too.
@@ -100,7 +100,7 @@ class Answers {
       roadmap_.shape(part, arguments_.settings().route, console_.monitor());
       std::vector<std::string> lines(part.size());
       threads.for_each(std::ssize(part), [&](std::int64_t i, int /*worker*/) {
-        lines[i] = as_asked(part[i], arguments_);
+        lines[i] = as_asked(Answer{part[i], map().georeference}, arguments_);
       });
       console_.monitor().check();
       console_.print(fmt::format("{}", fmt::join(lines, "")));
@@ -129,7 +129,7 @@ class Answers {
     std::optional<MapChange> change;
     try {
       change = parse_change(trim(line));
-      if (!change) query = parse_query(line, roadmap_->map);
+      if (!change) query = parse_query(line, roadmap_->map, console_.monitor());
     } catch (const Error& error) {
       return refuse(RouteStatus::kInvalid, error);
     }
@@ -216,7 +216,9 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
     answers.answer_all(read_queries(*queries, roadmap->map, monitor).queries);
   }
 
-  if (output) write_routes_csv(answers.routes(), arguments.settings().route, *output, monitor);
+  if (output)
+    write_routes_csv(answers.routes(), arguments.settings().route, roadmap->map.georeference,
+                     *output, monitor);
   if (plot) {
     RoadmapData shown = roadmap.data();
     shown.map.occupied = answers.map().occupied;
@@ -233,7 +235,7 @@ Command plan_command() {
           "Plan routes on a roadmap",
           {"ROADMAP", "A file that `prm build` wrote"},
           with_settings(
-              {{"from", "X,Y[,Z]", "The start, in metres"},
+              {{"from", "X,Y[,Z]", "The start, in metres; or in degrees, as 47.39N,8.54E,450"},
                {"to", "X,Y[,Z]", "The goal"},
                {"queries", "FILE", "CSV of starts and goals, a MovingAI scenario, or - for stdin"},
                {"map", "FILE", "Refuse the roadmap unless it was made from this map"},

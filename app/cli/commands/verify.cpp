@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/results.hpp"
+#include "io/earth/projection.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/text/points.hpp"
 #include "kernels/collision/free_space.hpp"
@@ -31,7 +32,16 @@ std::string describe_fault(const PathFacts& facts, const PathTable& path,
 void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
                  const Arguments& arguments, Console& console) {
   const PathTable path = read_path(file, roadmap.map, console.monitor());
-  const FreeSpace space(roadmap.map, roadmap.robot, console.monitor());
+  RobotModel robot = roadmap.robot;
+  // A route that keeps just the radius must still pass once it is written in degrees.
+  if (path.in_degrees) {
+    const auto lessen = [](double& radius_m) {
+      radius_m -= std::min(kDegreesRoundingM, radius_m / 2);
+    };
+    lessen(robot.robot_radius_m);
+    if (robot.vertical_radius_m) lessen(*robot.vertical_radius_m);
+  }
+  const FreeSpace space(roadmap.map, robot, console.monitor());
   const PathFacts facts{file, std::ssize(path.points), space.check(path.points, console.monitor())};
   const bool safe = facts.check.fault == PathCheck::Fault::kNone;
   if (safe || arguments.flag("json")) summarise(facts, arguments, console);

@@ -1,0 +1,22 @@
+#include "io/zones/parse_zones.hpp"
+
+#include <fmt/core.h>
+
+#include "io/zones/json_formats.hpp"
+
+namespace prm {
+
+std::vector<Zone> parse_zones(std::string_view text, const Map& map, const Monitor& monitor) try {
+  const Json root = Json::parse(text);
+  if (member(root, "fileType") == "Plan") return plan_fence(root, map);
+  return geojson_zones(root, map, monitor);
+} catch (const Json::exception& error) {
+  const std::string_view what = error.what();
+  const std::string_view cause = what.substr(what.find(' ') + 1);
+  throw Error(Failure::kInput,
+              fmt::format("it is neither a map nor whole GeoJSON ({}); give a mask, such as a "
+                          "ROS YAML, GeoJSON polygons or a QGroundControl plan",
+                          cause.substr(0, cause.find_first_of(":'"))));
+}
+
+}  // namespace prm

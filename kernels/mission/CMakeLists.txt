@@ -1,0 +1,1 @@
+target_sources(prm_kernels PRIVATE fence.cpp flight.cpp patch_outlines.cpp takeoff.cpp)

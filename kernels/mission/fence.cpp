@@ -1,0 +1,76 @@
+#include "kernels/mission/fence.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/collision/vec.hpp"
+
+namespace prm {
+namespace {
+
+Vec from_above(Point point) {
+  return {point.x, point.y, 0};
+}
+
+/// Above 0 if `c` lies left of the way from `a` to `b`.
+double side_of(Vec a, Vec b, Vec c) {
+  return cross(b - a, c - a).z;
+}
+
+double distance_to_segment(Vec point, Vec a, Vec b) {
+  const double share = a == b ? 0 : dot(point - a, b - a) / dot(b - a, b - a);
+  return norm(point - between(a, b, std::clamp(share, 0.0, 1.0)));
+}
+
+/// Whether the segment is wholly inside the shape, if that keeps in, or else wholly outside.
+bool respects(Vec a, Vec b, const Zone& shape) {
+  const std::vector<Point>& ring = shape.rings[0];
+  if (shape.radius_m > 0) {
+    const Vec centre = from_above(ring[0]);
+    return shape.keep_in ? std::max(norm(a - centre), norm(b - centre)) <= shape.radius_m
+                         : distance_to_segment(centre, a, b) >= shape.radius_m;
+  }
+  bool is_inside = false;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec p = from_above(ring[i]);
+    const Vec q = from_above(ring[(i + 1) % ring.size()]);
+    const bool spans_line = (side_of(a, b, p) > 0) != (side_of(a, b, q) > 0);
+    if (spans_line && side_of(p, q, a) * side_of(p, q, b) <= 0) return false;
+    if ((p.y > a.y) != (q.y > a.y)) is_inside ^= (side_of(p, q, a) > 0) == (q.y > p.y);
+  }
+  return is_inside == shape.keep_in;
+}
+
+bool respects(const Flight& flight, const Zone& shape) {
+  Vec last = from_above(flight.home);
+  return std::ranges::all_of(flight.turns, [&](const Flight::Turn& turn) {
+    const Vec next = from_above(turn.position);
+    return respects(std::exchange(last, next), next, shape);
+  });
+}
+
+Zone shape_of(const Zone& zone, std::size_t ring) {
+  std::vector<Point> corners = zone.rings[ring];
+  corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+  if (corners.size() > 1 && corners.front() == corners.back()) corners.pop_back();
+  return {.rings = {corners}, .radius_m = zone.radius_m, .keep_in = zone.keep_in || ring > 0};
+}
+
+}  // namespace
+
+Fence fence_around(const Flight& flight, std::span<const Zone> zones, const Monitor& monitor) {
+  Fence fence;
+  for (const Zone& zone : zones) {
+    monitor.check();
+    const std::size_t before = fence.shapes.size();
+    for (std::size_t ring = 0; ring < zone.rings.size() && fence.shapes.size() == before; ++ring) {
+      Zone shape = shape_of(zone, ring);
+      const bool has_area = shape.radius_m > 0 || shape.rings[0].size() >= 3;
+      if (has_area && respects(flight, shape)) fence.shapes.push_back(std::move(shape));
+    }
+    fence.left_out += fence.shapes.size() == before;
+  }
+  return fence;
+}
+
+}  // namespace prm
