@@ -33,18 +33,17 @@ prm_status convert_each(const prm_roadmap* roadmap, const double* from, std::int
 
 }  // namespace
 
-prm_status prm_map_load_waypoints(prm_context* context, prm_map* map, const char* path,
-                                  const prm_options* options) {
-  return guarded([&] {
+prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map, const char* path,
+                                  const prm_options* options, prm_map** copy) {
+  return created(copy, [&] {
     const MapOverrides overrides = settings_of(options).map;
     overrides.validate();
-    Map changed = required(map, "map")->map;
-    place_on_earth(changed, overrides.georeference);
-    changed.waypoints =
-        required(context, "context")->shared->run_exclusive([&](Context&, const Monitor& monitor) {
-          return read_waypoints(required(path, "path"), changed, monitor);
-        });
-    map->map = std::move(changed);
+    auto made = std::make_unique<prm_map>(*required(map, "map"));
+    place_on_earth(made->map, overrides.georeference);
+    required(context, "context")->shared->run_exclusive([&](Context&, const Monitor& monitor) {
+      made->map.waypoints = read_waypoints(required(path, "path"), made->map, monitor);
+    });
+    return made;
   });
 }
 

@@ -38,8 +38,8 @@ std::string kml_shape(std::string_view kind, std::span<const Point> points, cons
 /// Drawn on the ground.
 std::string kml_polygon(const Zone& zone, const Map& map) {
   std::string text;
-  for (std::vector<Point> ring :
-       zone.radius_m > 0 ? std::vector{ring_of_circle(zone)} : zone.rings) {
+  for (std::vector<Point> ring : zone.rings) {
+    if (zone.radius_m > 0) ring = ring_of_circle(zone);
     if (ring.back() != ring.front()) ring.push_back(ring.front());
     text += fmt::format("<{0}BoundaryIs><LinearRing>{1}</LinearRing></{0}BoundaryIs>",
                         text.empty() ? "outer" : "inner", kml_coordinates(ring, map));

@@ -73,6 +73,22 @@ class ItemList {
   double last_heading_deg_ = NAN;
 };
 
+[[noreturn]] void refuse_home(const ExportSource& source) {
+  const Map& map = source.roadmap().map;
+  Point at = map.waypoints.front().position;
+  std::string why =
+      map.locate(at) ? "is blocked; move it into the open" : "lies outside the map; move it";
+  if (const auto pad = Pad::at(at, map, source.roadmap().robot); pad && map.extent().nz > 1) {
+    at.z = pad->surface_z();
+    why = fmt::format(
+        "is blocked; put it on the ground (the map's surface there is at {:.2f} m), "
+        "with the robot's radius free around the way up,",
+        to_place(at, map.georeference).alt_m);
+  }
+  source.refuse(Failure::kInput,
+                fmt::format("waypoint 1 is a mission's home, but {} and build again", why));
+}
+
 /// Every height is relative to home, so an error in its height moves the whole flight.
 void tell_of_home(const ExportSource& source, const Mission& mission) {
   const RoadmapData& roadmap = source.roadmap();
@@ -134,12 +150,7 @@ Mission mission_of(const ExportSource& source, const ExportOptions& options) {
   const Map& map = source.roadmap().map;
   Mission mission{flight_of(source)};
   const Flight& flight = mission.flight;
-  if (flight.turns.front().waypoint != 0) {
-    source.refuse(
-        Failure::kInput,
-        "waypoint 1 is a mission's home, but is blocked or outside the map; put it on the "
-        "ground, with the robot's radius free around the way up, and build again");
-  }
+  if (flight.turns.front().waypoint != 0) refuse_home(source);
   mission.home = to_place(flight.home, map.georeference);
   tell_of_home(source, mission);
 

@@ -74,9 +74,10 @@ void Pad::lower_ceiling(Cell lowest, double ground_m, bool unknown_is_free) {
 
 bool Pad::is_on_ground() const {
   // A cell is occupied up to its highest point, which on a slope is well above the pad.
-  const double layer_m = map_.geometry.resolution().z;
+  const Point side = map_.geometry.resolution();
   const double above_m = point_.z - surface_z_;
-  return above_m >= -2 * layer_m - kMeasuringM && above_m <= std::max(layer_m, kMeasuringM);
+  return -above_m <= side.z + kGroundSlope * side.x + kMeasuringM &&
+         above_m <= std::max(side.z, kMeasuringM);
 }
 
 bool Pad::is_near_ground() const {

@@ -234,9 +234,11 @@ PRM_API void prm_report_destroy(prm_report* report);
 /* ---- Places on Earth, and missions. A map has a place by its file, or by the option `crs` or
  * `anchor`. A place is three doubles: latitude, longitude and altitude. */
 
-/* Gives the map the waypoints of a table, as --waypoints does, after any `crs` or `anchor`. */
-PRM_API prm_status prm_map_load_waypoints(prm_context* context, prm_map* map, const char* path,
-                                          const prm_options* options);
+/* A copy of the map with the waypoints of a table, as --waypoints gives them. It reads the options
+ * crs and anchor. */
+PRM_API prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map,
+                                          const char* path, const prm_options* options,
+                                          prm_map** copy);
 /* These convert `count` points, and the two arrays may be the same. */
 PRM_API prm_status prm_places_to_positions(const prm_roadmap* roadmap, const double* places,
                                            int64_t count, double* positions);
