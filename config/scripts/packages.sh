@@ -23,6 +23,7 @@ test_packages=(
 test_python_packages=(
   h5py==3.16.0 nanobind==3.1.0 numpy==2.2.6 rasterio==1.4.4 scipy==1.15.3
   charset-normalizer==3.5.3 laspy==2.7.0 lazrs==0.8.2 pypcd4==1.5.1 pyproj==3.7.1 trimesh==5.2.6
+  pymavlink==2.4.50
 )
 example_packages=(default-jdk-headless libjna-java octave)
 fuzz_packages=(clang-22 libclang-rt-22-dev)

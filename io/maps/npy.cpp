@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <zip.h>
 
+#include "io/earth/georeference.hpp"
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/text/fields.hpp"
@@ -149,7 +150,9 @@ Map map_from_numpy(const NumpyArray& array, double yaw, const MapReading& readin
     return std::make_unique<ArrayInMemory>(Values{array.values, parse_encoding(array.descr)},
                                            variable.size(), reading);
   };
-  return read_numpy_map(variable, reading, yaw).map;
+  Map map = read_numpy_map(variable, reading, yaw).map;
+  place_on_earth(map, reading.overrides.georeference);
+  return map;
 }
 
 bool is_npz(std::string_view head) {

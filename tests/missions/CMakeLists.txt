@@ -1,1 +1,1 @@
-prm_add_python_tests(missions fences missions places)
+prm_add_python_tests(missions fences missions package places)

@@ -10,7 +10,8 @@ FREE = np.zeros((8, 8))
 
 class Arguments(PackageTest):
     def test_the_hints_know_every_option(self):
-        hinted = {*_options.Building.__annotations__, *_options.Touring.__annotations__}
+        calls = (_options.Building, _options.Touring, _options.Exporting)
+        hinted = {keyword for hints in calls for keyword in hints.__annotations__}
         self.assertEqual(hinted, {*_core.KEYWORDS, "progress"})
 
     def test_each_call_takes_the_keywords_of_its_hints(self):
@@ -27,6 +28,7 @@ class Arguments(PackageTest):
             (_options.Measuring, roadmap.matrix, (0, 0)),
             (_options.Touring, roadmap.tour, (0, 0)),
             (_options.Machine, roadmap.update),
+            (_options.Exporting, roadmap.export, "edges.csv"),
         ):
             call(*arguments, **dict.fromkeys(hints.__annotations__))
 

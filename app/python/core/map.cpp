@@ -1,6 +1,8 @@
 #include <nanobind/stl/array.h>
 
 #include "app/python/core/bindings.hpp"
+#include "io/earth/georeference.hpp"
+#include "io/earth/projection.hpp"
 #include "io/files/about_file.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/npy.hpp"
@@ -94,6 +96,28 @@ nb::object waypoints_of(const HeldMap& self) {
   return nb::make_tuple(array_of<double>(std::move(points)), names);
 }
 
+nb::object georeference_of(const HeldMap& self) {
+  const auto& [crs, at] = self.map.georeference;
+  return nb::make_tuple(
+      crs ? nb::cast(crs_text(*crs)) : nb::none(),
+      at ? nb::object(nb::make_tuple(at->lat_deg, at->lon_deg, at->alt_m)) : nb::none());
+}
+
+nb::object to_degrees(const HeldMap& self, const ArrayOf<const double>& points) {
+  if (!self.map.georeference) throw Error(Failure::kInput, std::string(kPlaceTheMap));
+  std::vector<Place> places;
+  for (const Point point : rows_of<Point>(points))
+    places.push_back(to_place(point, self.map.georeference));
+  return array_of<double>(std::move(places));
+}
+
+nb::object from_degrees(const HeldMap& self, const ArrayOf<const double>& places) {
+  std::vector<Point> points;
+  for (const auto [lat, lon, alt] : rows_of<Place>(places))
+    points.push_back(*GivenPoint{lon, lat, alt, true}.on(self.map));
+  return array_of<double>(std::move(points));
+}
+
 void fill_cells(const HeldMap& self, const ArrayOf<std::int8_t>& cells) {
   Call({}, {}).run([&map = self.map, next = cells.data()](const Monitor& monitor) {
     const Extent extent = map.extent();
@@ -124,6 +148,9 @@ void bind_map(nb::module_& module) {
       .def("with_waypoints", with_waypoints)
       .def("with_waypoints_from", with_waypoints_from)
       .def("waypoints", waypoints_of)
+      .def("georeference", georeference_of)
+      .def("to_degrees", to_degrees)
+      .def("from_degrees", from_degrees)
       .def("fill_cells", fill_cells)
       .def("geometry", [](const HeldMap& self) { return geometry_of(self.map); })
       // What `save` leaves out, for pickles.

@@ -70,16 +70,10 @@ void save(HeldRoadmap& self, const fs::path& output, const nb::dict& keywords) {
   });
 }
 
-void export_file(const fs::path& file, const fs::path& output,
-                 const std::optional<std::string>& table, const std::string& frame,
-                 const nb::dict& keywords) {
-  ExportOptions options{.frame = frame};
-  if (table) {
-    const OptionValue value{"table", *table, "table"};
-    options.table = static_cast<CsvTable>(value.choice({"edges", "routes", "tour"}));
-  }
-  Call(keywords, {}).run_with_files([&](const Monitor& monitor) {
-    export_roadmap(file, output, options, monitor);
+void export_file(const fs::path& file, const fs::path& output, const nb::dict& keywords) {
+  const Call call(keywords, {kExportGroup, "speed"});
+  call.run_with_files([&](const Monitor& monitor) {
+    export_roadmap(file, output, call.settings().exporting, monitor);
   });
 }
 
@@ -182,7 +176,7 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
   const auto given = nb::arg();
   module.def("build", build, given, given, any, any, given, given)
       .def("load", load)
-      .def("export", export_file, given, given, any, given, given);
+      .def("export", export_file);
   return nb::class_<HeldRoadmap>(module, "Roadmap")
       .def("save", save)
       .def("render", draw, given, given, given, any, given)

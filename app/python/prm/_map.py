@@ -57,7 +57,8 @@ class Map:
             centred at 0.
         yaw: Turns the map about that corner, in radians.
         waypoints: Rows of points, a dict of points by name, or a file of them.
-        **options: `axes` ("xyz" for cells[x, y, z]), `threshold`, `free_value` and `threads`.
+        **options: `axes` ("xyz" for cells[x, y, z]), `threshold`, `free_value`, `crs`,
+            `anchor` and `threads`.
     """
 
     def __init__(
@@ -92,7 +93,7 @@ class Map:
         """Reads a map from HDF5, netCDF-4, MATLAB, NumPy, ROS, OctoMap, MovingAI or an image.
 
         `waypoints` replace the file's own. The options `dataset`, `axes`, `resolution`, `origin`,
-        `threshold` and `free_value` override what the file says.
+        `threshold`, `free_value`, `crs` and `anchor` override what the file says.
         """
         file = path_of(path)
         return cls._of(_core.Map.load(file, options), os.path.abspath(file), waypoints)
@@ -124,6 +125,24 @@ class Map:
     def yaw(self) -> float:
         """The map's turn about its origin, in radians."""
         return self._grid.yaw
+
+    @property
+    def crs(self) -> str | None:
+        """The UTM zone that x and y are in, such as "EPSG:32632"."""
+        return self._core.georeference()[0]
+
+    @property
+    def anchor(self) -> Triple | None:
+        """The latitude, longitude and altitude of world (0, 0, 0)."""
+        return self._core.georeference()[1]
+
+    def to_degrees(self, points: ArrayLike) -> Floats:
+        """A row of latitude, longitude and altitude for each point. Needs a `crs` or `anchor`."""
+        return self._core.to_degrees(self._grid.points(points, "points"))
+
+    def from_degrees(self, places: ArrayLike) -> Floats:
+        """A row of x, y, z for each row of latitude, longitude and, on a 3D map, altitude."""
+        return self._core.from_degrees(self._grid.points(places, "places"))
 
     @property
     def waypoints(self) -> Floats:

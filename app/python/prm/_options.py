@@ -29,6 +29,8 @@ class ArrayReading(Loading, total=False):
     axes: str | None
     threshold: float | None
     free_value: float | None
+    crs: str | None
+    anchor: ArrayLike | None
 
 
 class Reading(ArrayReading, total=False):
@@ -73,3 +75,10 @@ class Planning(Measuring, total=False):
 
 class Touring(Planning, total=False):
     closed_tour: bool | None
+
+
+class Exporting(LongCall, total=False):
+    table: Literal["edges", "routes", "tour"] | None
+    frame: str | None
+    speed: float | None
+    autopilot: Literal["px4", "ardupilot"] | None

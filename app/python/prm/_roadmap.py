@@ -5,7 +5,7 @@ from __future__ import annotations
 import pathlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,7 +33,16 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._map import GivenWaypoints
-    from ._options import Building, Loading, LongCall, Machine, Measuring, Planning, Touring
+    from ._options import (
+        Building,
+        Exporting,
+        Loading,
+        LongCall,
+        Machine,
+        Measuring,
+        Planning,
+        Touring,
+    )
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -293,22 +302,16 @@ class Roadmap:
         """Writes the HDF5 file that `prm build` would, whole or not at all."""
         self._core.save(path_of(path), options)
 
-    def export(
-        self,
-        path: Path,
-        *,
-        table: Literal["edges", "routes", "tour"] | None = None,
-        frame: str = "map",
-        **options: Unpack[LongCall],
-    ) -> None:
+    def export(self, path: Path, **options: Unpack[Exporting]) -> None:
         """Writes what `prm export` would, in the format that the ending names.
 
-        `table` is what a .csv holds, and `frame` that of a .geojson's nodes.
+        `table` is what a .csv holds, and `frame` that of a .geojson's nodes. `speed` and
+        `autopilot` are of a mission.
         """
         output = path_of(path)
         with scratch_file() as file:
             self._core.save(file, _only(["progress"], options))
-            _core.export(file, output, None if table is None else str(table), str(frame), options)
+            _core.export(file, output, options)
 
     def render(
         self,
