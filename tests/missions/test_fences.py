@@ -26,7 +26,9 @@ class Fences(SiteTest):
         return {"type": "Feature", "properties": properties, "geometry": geometry}
 
     def write_zones(self, *features, **members):
-        self.write("z.json", json.dumps(dict(type="FeatureCollection", features=features) | members))
+        self.write(
+            "z.json", json.dumps(dict(type="FeatureCollection", features=features) | members)
+        )
 
     def write_fence(self, polygons=(), circles=()):
         fence = {"version": 2, "polygons": polygons, "circles": circles}
@@ -96,7 +98,10 @@ class Fences(SiteTest):
             ],
             [
                 {"inclusion": True, "circle": {"center": centre, "radius": 2039.8}},
-                {"inclusion": False, "circle": {"center": self.places([(45, 20)])[0], "radius": 4.6}},
+                {
+                    "inclusion": False,
+                    "circle": {"center": self.places([(45, 20)])[0], "radius": 4.6},
+                },
             ],
         )
         expected = np.ones((50, 60), bool)
@@ -121,7 +126,9 @@ class Fences(SiteTest):
     def test_a_fence_comes_back_as_it_was(self):
         around = self.places(box(-20, -20, 80, 70))
         circle = {"center": self.places([(42, 22)])[0], "radius": 3}
-        self.write_fence([{"inclusion": True, "polygon": around}], [{"inclusion": False, "circle": circle}])
+        self.write_fence(
+            [{"inclusion": True, "polygon": around}], [{"inclusion": False, "circle": circle}]
+        )
         self.build("--keep-out z.json --robot-radius 1")
         self.plan_file()
         fence = self.plan_file()["geoFence"]
