@@ -14,7 +14,7 @@ target_link_options(libprm PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS prm)
 install(TARGETS libprm EXPORT prm INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES app/api/include/prm.h TYPE INCLUDE)
-install(FILES app/matlab/prm_build.m DESTINATION ${CMAKE_INSTALL_DATADIR}/prm/matlab)
+install(DIRECTORY app/matlab DESTINATION ${CMAKE_INSTALL_DATADIR}/prm)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 

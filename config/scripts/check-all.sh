@@ -15,7 +15,7 @@ usage: ./run check-all [STEP...]
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
   aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
   benchmarks     the benchmarks build without a warning
-  examples       the C, Python and Java examples and the MATLAB function
+  examples       the C, Python and Java examples and the MATLAB functions
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
   fetch-content  a project that gets the last commit through FetchContent
   fuzz           every fuzz target, briefly

@@ -42,4 +42,4 @@ prm_add_example(Java "3[0-9][0-9] nodes, [1-9][0-9]+ pairs collide" ${java} -cp 
 
 find_program(PRM_OCTAVE octave-cli)
 prm_add_example(Octave "all passed" ${PRM_OCTAVE} --no-init-file --no-history
-                --path ${PROJECT_SOURCE_DIR}/app/matlab ${CMAKE_CURRENT_SOURCE_DIR}/prm_build_test.m)
+                --path ${PROJECT_SOURCE_DIR}/app/matlab ${CMAKE_CURRENT_SOURCE_DIR}/matlab_test.m)
