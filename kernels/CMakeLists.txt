@@ -20,6 +20,7 @@ prm_add_layer(prm_kernels
   model/geometry.cpp
   model/map.cpp
   model/route.cpp
+  model/solid_boxes.cpp
   model/zone.cpp
   roadmap/assembly.cpp
   roadmap/block_layout.cpp

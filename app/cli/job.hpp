@@ -13,7 +13,7 @@ namespace prm {
 
 inline constexpr Option kWaypointsOption{
     "waypoints", "FILE", "CSV of x, y[, z] and names, in place of the map's own waypoints"};
-inline constexpr Option kPlotOption{"plot", "FILE", "Also draw the result, as a PNG"};
+inline constexpr Option kPlotOption{"plot", "FILE", "Also draw the result: .png, or .html in 3D"};
 
 /// A command's own options, followed by those that describe a build.
 std::vector<Option> with_build_options(std::vector<Option> own);

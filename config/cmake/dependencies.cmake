@@ -52,6 +52,12 @@ prm_find_library(xxhash xxhash.h libxxhash-dev)
 prm_find_library(yaml-cpp yaml-cpp/yaml.h libyaml-cpp-dev)
 prm_find_library(zip zip.h libzip-dev)
 
+# three.js is the same for every processor, so a cross build takes this machine's.
+find_path(PRM_THREE three.min.js PATHS /usr/share/javascript/three NO_CMAKE_FIND_ROOT_PATH)
+find_file(PRM_THREE_LICENCE libjs-three/copyright PATHS /usr/share/doc NO_CMAKE_FIND_ROOT_PATH)
+prm_need(PRM_THREE libjs-three)
+prm_need(PRM_THREE_LICENCE libjs-three)
+
 if(SKBUILD OR (PRM_PYTHON_ENV AND EXISTS ${PRM_PYTHON_ENV}/bin/python))  # pip sets SKBUILD.
   if(NOT SKBUILD)
     set(Python_EXECUTABLE ${PRM_PYTHON_ENV}/bin/python)

@@ -17,6 +17,8 @@ sort_files() {
         python+=("$file")
         [[ $file == tests/* ]] || typed_python+=("$file")
         ;;
+      */.eslintrc.js) ;;
+      *.js) javascript+=("$file") ;;
       *.sh | *.bash | *.sbatch) shell+=("$file") ;;
       *) if head -n 1 "$file" | grep -aqE '^#!.*[/ ](ba)?sh$'; then shell+=("$file"); fi ;;
     esac
@@ -69,6 +71,9 @@ tidy_cuda() {
     --cuda-host-only --cuda-path="$cuda" -isystem "$cuda/include/cccl" -Wno-unknown-cuda-version
 }
 
+# The page's scripts share one scope, so they are checked together whichever are given.
+type_check_page() { tsc --project io/render/scene/page; }
+
 # lint_with ARRAY COMMAND...: runs the command on the array's files, if there are any.
 lint_with() {
   local -n files=$1
@@ -83,7 +88,7 @@ if (($# == 0)); then
   mapfile -t all < <(source_files)
   set -- "${all[@]}"
 fi
-units=() cuda_units=() headers=() python=() typed_python=() shell=() failed=()
+units=() cuda_units=() headers=() python=() typed_python=() javascript=() shell=() failed=()
 sort_files "$@"
 # shellcheck disable=SC2034
 formatted=("${units[@]}" "${cuda_units[@]}" "${headers[@]}")
@@ -99,6 +104,9 @@ lint_with shell shellcheck --external-sources
 lint_with python "$python_tools/ruff" check --quiet
 lint_with typed_python "$python_tools/mypy" --disallow-untyped-defs --ignore-missing-imports \
   --no-error-summary
+# Only Debian's own build of Node.js looks for Debian's modules.
+NODE_PATH=/usr/share/nodejs lint_with javascript eslint --format unix
+lint_with javascript type_check_page
 lint_with units tidy
 lint_with cuda_units tidy_cuda
 ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"

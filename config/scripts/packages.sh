@@ -11,7 +11,7 @@ if grep -qs jammy /etc/os-release; then # Ubuntu 22.04 has it under its older na
 else
   library_packages+=(libgeographiclib-dev)
 fi
-build_packages=(cmake g++ ninja-build "${library_packages[@]}")
+build_packages=(cmake g++ libjs-three ninja-build "${library_packages[@]}")
 
 test_library_packages=(libgmock-dev libgtest-dev)
 test_packages=(
@@ -25,9 +25,16 @@ test_python_packages=(
   charset-normalizer==3.5.3 laspy==2.7.0 lazrs==0.8.2 pypcd4==1.5.1 pyproj==3.7.1 trimesh==5.2.6
   pymavlink==2.4.50
 )
+# Ubuntu has Chromium only as a snap, which cannot read the tests' files.
+if grep -qs '^ID=debian' /etc/os-release; then
+  test_packages+=(chromium chromium-driver python3-selenium)
+fi
 example_packages=(default-jdk-headless libjna-java octave)
 fuzz_packages=(clang-22 libclang-rt-22-dev)
 
 # Ubuntu has version 22 of the clang tools only from LLVM's own repository.
-lint_packages=(clang-22 clang-format-22 clang-tidy-22 git jq libompl-dev python3-venv shellcheck)
+lint_packages=(
+  clang-22 clang-format-22 clang-tidy-22 eslint git jq libompl-dev node-typescript python3-venv
+  shellcheck
+)
 lint_python_packages=(mypy==2.5.0 numpy==2.2.6 ruff==0.17.8)

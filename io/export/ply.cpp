@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "io/export/formats.hpp"
-#include "kernels/base/bits.hpp"
+#include "kernels/model/solid_boxes.hpp"
 
 namespace prm {
 namespace {
@@ -41,58 +41,6 @@ property int vertex2
 end_header
 )";
 
-/// The cells from `low` up to, but without, `high`.
-struct Box {
-  Cell low;
-  Cell high;
-};
-
-template <class Predicate>
-bool all_cells(Box box, Predicate holds) {
-  for (std::int32_t z = box.low.z; z < box.high.z; ++z) {
-    for (std::int32_t y = box.low.y; y < box.high.y; ++y) {
-      for (std::int32_t x = box.low.x; x < box.high.x; ++x) {
-        if (!holds(Cell{x, y, z})) return false;
-      }
-    }
-  }
-  return true;
-}
-
-/// Grows a box of set cells from one of them, along x, then y, then z, and clears its cells.
-Box take_box(BitGrid& grid, Cell start) {
-  const auto is_set = [&](Cell cell) { return grid.extent().contains(cell) && grid.test(cell); };
-  Box box{start, start + Cell{1, 1, 1}};
-  for (const auto axis : {&Cell::x, &Cell::y, &Cell::z}) {
-    for (Box slab = box;; box.high = slab.high) {
-      slab.low.*axis = slab.high.*axis;
-      ++(slab.high.*axis);
-      if (!all_cells(slab, is_set)) break;
-    }
-  }
-  all_cells(box, [&](Cell cell) {
-    grid.reset(cell);
-    return true;
-  });
-  return box;
-}
-
-/// A building becomes one box, where a cube per cell would choke a viewer.
-std::vector<Box> boxes_of(BitGrid grid, const Monitor& monitor) {
-  const std::int32_t words_per_row = grid.view().words_per_row();
-  const Extent in_words{words_per_row, grid.extent().ny, grid.extent().nz};
-  std::vector<Box> boxes;
-  for (std::int64_t index = 0; index < in_words.cells(); ++index) {
-    while (const std::uint64_t word = grid.words()[index]) {
-      monitor.check();
-      Cell start = in_words.cell(index);
-      start.x = start.x * 64 + lowest_bit(word);
-      boxes.push_back(take_box(grid, start));
-    }
-  }
-  return boxes;
-}
-
 Colour colour_at_height(double share) {
   Colour colour;
   std::ranges::transform(kLowObstacle, kHighObstacle, colour.begin(), [&](int low, int high) {
@@ -106,7 +54,7 @@ void append_record(OutputFile& out, const Fields&... fields) {
   (out.append({reinterpret_cast<const char*>(&fields), sizeof fields}), ...);
 }
 
-void append_corners(OutputFile& out, const Map& map, Box box) {
+void append_corners(OutputFile& out, const Map& map, SolidBox box) {
   for (int corner = 0; corner < kCorners; ++corner) {
     const auto side = [&](int bit) { return (corner & bit) != 0 ? box.high : box.low; };
     const Point at{1.0 * side(1).x, 1.0 * side(2).y, 1.0 * side(4).z};
@@ -129,7 +77,7 @@ ExportReport export_ply(const ExportSource& source, const ExportOptions& /*optio
   const RoadmapData& roadmap = source.roadmap();
   const WaypointRoutes& routes = roadmap.routes;
   const Monitor& monitor = source.monitor();
-  const std::vector<Box> boxes = boxes_of(roadmap.map.occupied, monitor);
+  const std::vector<SolidBox> boxes = *solid_boxes(roadmap.map.occupied, monitor);
   const std::int32_t nodes = source.node_count();
   const std::int64_t first_corner = nodes + std::ssize(routes.points);
   const std::int64_t vertices = first_corner + kCorners * std::ssize(boxes);
@@ -145,7 +93,7 @@ ExportReport export_ply(const ExportSource& source, const ExportOptions& /*optio
     append_record(out, source.position(node), kRoadmap);
   }
   for (const Point point : routes.points) append_record(out, point, kRoute);
-  for (const Box box : boxes) {
+  for (const SolidBox box : boxes) {
     monitor.check();
     append_corners(out, roadmap.map, box);
   }

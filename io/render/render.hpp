@@ -12,21 +12,23 @@
 namespace prm {
 
 struct PictureOptions {
-  /// Pixels along the map's longer side.
+  /// Pixels along the map's longer side, in a PNG.
   int size = 1600;
-  /// Shows this layer of cells alone, from 0. By default obstacles are shaded by their height.
+  /// A layer of cells, from 0. A PNG shows it alone, and a scene opens cut off above it.
   std::optional<std::int32_t> layer;
 };
 
-/// Throws kUsage unless the output ends in `.png` and the size is in range. Call before long work.
+/// Throws kUsage unless the output ends in `.png` or `.html` and the size suits it. Call before
+/// long work.
 void check_picture(const std::filesystem::path& output, const PictureOptions& options);
 
-/// Draws the map from above, with y up, the robot's margin and the map's waypoints.
+/// Draws the map, the robot's margin and the map's waypoints: from above in a `.png`, and as a 3D
+/// scene in an `.html` page.
 void render_map(const Map& map, const RobotModel& robot, const std::filesystem::path& output,
                 const PictureOptions& options, ThreadPool& threads, const Monitor& monitor = {});
 
-/// Adds the nodes, a readable subset of the edges, and the `planned` routes or, without any, the
-/// tour of the waypoints. Needs no matrices, so it takes a build's result as it is.
+/// Adds the nodes, a readable subset of the edges, the tour of the waypoints and the `planned`
+/// routes. Needs no matrices, so it takes a build's result as it is.
 void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor = {});

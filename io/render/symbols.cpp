@@ -64,9 +64,14 @@ void marker(Canvas& canvas, Spot at, Colour colour, double unit) {
   canvas.disc(at, 5.5 * unit, colour);
 }
 
+void leader(Canvas& canvas, Spot place, Spot disc, double unit) {
+  canvas.line(std::array{place, disc}, 1.5 * unit, palette::kInk);
+  canvas.disc(place, 2.5 * unit, palette::kInk);
+}
+
 void waypoint(Canvas& canvas, Spot at, int number, bool reached, double unit) {
   const std::string label = std::to_string(number);
-  canvas.disc(at, 13.5 * unit, palette::kPaper);
+  canvas.disc(at, kWaypointRadius * unit, palette::kPaper);
   canvas.disc(at, 12 * unit, reached ? palette::kRoute : palette::kUnreached);
   const double height = std::min(11.0, 18 / Canvas::text_width(label, 1));
   canvas.text(label, at, 0.5, height * unit, palette::kPaper);

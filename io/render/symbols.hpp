@@ -8,6 +8,8 @@
 /// How each thing looks, on the map and in the legend. `unit` is Figure::unit().
 namespace prm::symbols {
 
+inline constexpr double kWaypointRadius = 13.5;
+
 /// `crowding` makes nodes and edges larger where there are few, and smaller where there are many.
 void edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding = 1);
 void node(Canvas& canvas, Spot at, double unit, double crowding = 1);
@@ -16,6 +18,8 @@ void route(Canvas& canvas, std::span<const Spot> spots, double unit);
 /// For one of so many that full routes would hide the map.
 void faint_route(Canvas& canvas, std::span<const Spot> spots, double unit);
 void marker(Canvas& canvas, Spot at, Colour colour, double unit);
+/// Joins a waypoint's place to its disc, which hides it unless the disc had to move.
+void leader(Canvas& canvas, Spot place, Spot disc, double unit);
 void waypoint(Canvas& canvas, Spot at, int number, bool reached, double unit);
 
 LegendEntry area_entry(std::string label, Colour colour);

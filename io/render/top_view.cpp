@@ -9,6 +9,8 @@ namespace {
 
 /// The share of the columns with free space that must be covered for a map to count as indoors.
 constexpr double kRoofedShare = 1.0 / 3;
+/// With no more than this covered, the roof is off.
+constexpr double kOpenShare = 0.1;
 
 /// 64 columns side by side, from the layer `low` up to, but without, `high`.
 struct Columns {
@@ -51,7 +53,7 @@ void for_all_columns(const Map& map, std::int32_t low, std::int32_t high, const 
   }
 }
 
-bool is_indoors(const Map& map, std::int32_t low, std::int32_t high, const Monitor& monitor) {
+double roofed_share(const Map& map, std::int32_t low, std::int32_t high, const Monitor& monitor) {
   std::int64_t open = 0;
   std::int64_t roofed = 0;
   for_all_columns(map, low, high, monitor, [&](const Columns& columns) {
@@ -59,10 +61,21 @@ bool is_indoors(const Map& map, std::int32_t low, std::int32_t high, const Monit
     open += count_bits(with_free);
     roofed += count_bits(with_free & columns.covered());
   });
-  return roofed > kRoofedShare * open;
+  return open > 0 ? static_cast<double>(roofed) / open : 0;
 }
 
 }  // namespace
+
+std::int32_t layers_below_roof(const Map& map, const Monitor& monitor) {
+  std::int32_t roofed = map.extent().nz;
+  if (roofed_share(map, 0, roofed, monitor) <= kRoofedShare) return roofed;
+  std::int32_t open = 1;
+  while (roofed - open > 1) {
+    const std::int32_t middle = (open + roofed) / 2;
+    (roofed_share(map, 0, middle, monitor) > kOpenShare ? roofed : open) = middle;
+  }
+  return open;
+}
 
 TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked,
                  std::optional<std::int32_t> layer, const Monitor& monitor)
@@ -72,7 +85,7 @@ TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked
   const std::int32_t low = layer.value_or(0);
   const std::int32_t high = layer ? low + 1 : map.extent().nz;
   const std::int32_t layers = high - low;
-  const bool indoors = is_indoors(map, low, high, monitor);
+  const bool indoors = roofed_share(map, low, high, monitor) > kRoofedShare;
 
   for_all_columns(map, low, high, monitor, [&](const Columns& columns) {
     std::uint8_t* shades = &shades_[map.extent().index(columns.first)];

@@ -11,6 +11,10 @@
 
 namespace prm {
 
+/// How many layers, from the lowest, can be shown with the free space in sight from above. Outdoors
+/// that is all of them.
+std::int32_t layers_below_roof(const Map& map, const Monitor& monitor);
+
 /// What each column of cells shows from above: its highest obstacle, else free or unknown space.
 /// The robot's margin shows where it closes a column that is not mostly obstacle. Where much of a
 /// map's free space has a roof, the view starts below the roof. A keep-out zone at any height tints

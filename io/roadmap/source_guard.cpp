@@ -27,6 +27,7 @@ constexpr std::string_view kOutputOpenings[] = {"MATLAB 5.0 MAT-file, Created by
                                                 "query,status,length,x,y,z\n",
                                                 "query,status,length,x,y,z,",
                                                 "{\n  \"groundStation\": \"prm\",",
+                                                "<!DOCTYPE html>",
                                                 "<?xml",
                                                 "ply\n"};
 

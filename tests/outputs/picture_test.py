@@ -94,6 +94,29 @@ class Pictures(Case):
         self.assertEqual(roadmap["routes/tour"].tolist(), [0, 2, 1])
         self.assertEqual(picture.at(2.75, 7.75), ROUTE)
 
+    def test_waypoints_above_one_another_all_show(self):
+        self.write_map(np.zeros((12, 30, 40), np.int8))
+        places = [(x, y, z / 2) for x, y in [(0.1, 0.1), (9, 9), (9.3, 9)] for z in range(12)]
+
+        def disc_pixels(waypoints):
+            np.savetxt(self.folder / "stops.csv", waypoints, delimiter=",")
+            return (
+                (self.render("map.h5", "--waypoints", "stops.csv").pixels == ROUTE)
+                .all(axis=2)
+                .sum()
+            )
+
+        apart = [(1 + 2 * (k % 9), 2 + 3 * (k // 9), 0) for k in range(len(places))]
+        self.assertAlmostEqual(disc_pixels(places) / disc_pixels(apart), 1, delta=0.02)
+
+    def test_nodes_that_an_update_disabled_are_not_drawn(self):
+        self.write_map(two_rooms())
+        np.savetxt(self.folder / "nodes.csv", [(1.25, 2.25), (4.25, 2.25)], delimiter=",")
+        self.build("--nodes-from", "nodes.csv")
+        self.prm("update", "roadmap.h5", "-o", "new.h5", "--block", "3,1,5,3")
+        picture = self.render("new.h5")
+        self.assertEqual([picture.at(x, 2.25) for x in (1.25, 4.25)], [NODE, OBSTACLE])
+
     def test_a_planned_route(self):
         self.build_rooms()
         self.prm("plan", "roadmap.h5", "--from", "1.25,7.25", "--to", "18,7.25", "--plot", "p.png")

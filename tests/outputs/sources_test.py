@@ -49,6 +49,9 @@ class Sources(Case):
         self.build_rooms()
         self.assert_kept("waypoints.csv", "export", "roadmap.h5", "-o")
         self.assert_kept("waypoints.csv", *PLAN, "-o")
+        shutil.copy(self.folder / "waypoints.csv", self.folder / "stops.html")
+        self.assert_kept("stops.html", *PLAN, "--plot")
+        self.assert_kept("stops.html", "render", "roadmap.h5", "-o")
         (self.folder / "nodes.csv").write_text("1.1,1.2\n3.3,4.4\n")
         savemat(self.folder / "nodes.mat", {"node": [1.0, 5.0]})
         for name in ("nodes.csv", "nodes.mat"):

@@ -49,15 +49,16 @@ Outcome run_render(const Arguments& arguments, Console& console) {
 
 Command render_command() {
   return {"render",
-          "Draw a map or a roadmap as a PNG",
+          "Draw a map or a roadmap as a PNG or as a 3D scene",
           {"FILE", "A map or a roadmap"},
-          with_settings({{"output", "FILE", "The picture to write, ending in .png"},
-                         {"size", "PIXELS", "Along the map's longer side (default 1600)"},
-                         {"layer", "Z", "Show this layer of cells alone, from 0"},
+          with_settings({{"output", "FILE", "A picture (.png), or a scene for a browser (.html)"},
+                         {"size", "PIXELS", "Along the longer side of a PNG (default 1600)"},
+                         {"layer", "Z", "Show this layer alone, from 0; in a scene, up to it"},
                          kWaypointsOption},
                         {kMapGroup, kRobotGroup, "threads"}),
           R"(
   prm render roadmap.h5 -o roadmap.png
+  prm render roadmap.h5 -o scene.html
   prm render city.mat -o floor.png --layer 3 --robot-radius 0.5)",
           run_render};
 }
