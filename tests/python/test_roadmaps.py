@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from html.parser import HTMLParser
 
 import numpy as np
 import prm
@@ -86,6 +87,20 @@ class Building(PackageTest):
         self.prm("plan file.h5 --from 3,12 --to 37,2.5 --plot theirs_route.png")
         for ending in (".csv", ".geojson", ".png", "_route.png"):
             self.assert_same_file(f"ours{ending}", f"theirs{ending}")
+
+    def test_a_notebook_gets_the_commands_scene_in_a_frame(self):
+        site = prm.Map(support.door_map(), waypoints={'"></iframe><b>&amp; é': (0, 0)})
+        roadmap = prm.build(site, nodes=20)
+        for shown, file in ((site, "map.h5"), (roadmap, "roadmap.h5")):
+            shown.save(file)
+            self.prm(f"render {file} -o theirs.html")
+            tags = []
+            parser = HTMLParser()
+            parser.handle_starttag = lambda tag, pairs, tags=tags: tags.append((tag, dict(pairs)))
+            parser.feed(shown._repr_html_())
+            ((tag, frame),) = tags
+            self.assertEqual((tag, frame["sandbox"]), ("iframe", "allow-scripts"))
+            self.assertEqual(frame["srcdoc"], self.path("theirs.html").read_text(encoding="utf-8"))
 
     def test_no_output_replaces_the_map(self):
         self.write_map("site.h5", support.door_map())

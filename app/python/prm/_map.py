@@ -23,6 +23,7 @@ from ._arguments import (
     whole_number,
 )
 from ._feedback import ArgumentError
+from ._notebook import scene_frame
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -163,7 +164,8 @@ class Map:
     ) -> None:
         """Draws the map as `prm render` does, with the margin and zones of the robot's options.
 
-        `size` is in pixels along the longer side. `layer` shows that layer of cells alone.
+        A `.png` is a picture from above, `size` pixels along its longer side, and an `.html` a 3D
+        scene. `layer` shows that layer of cells alone, or cuts a scene off above it.
         """
         layer = None if layer is None else whole_number(layer, "layer")
         self._core.render(path_of(path), self._source, whole_number(size, "size"), layer, options)
@@ -171,6 +173,9 @@ class Map:
     def __repr__(self) -> str:
         count = len(self.waypoints)
         return f"<prm.Map: {self._grid}{f', {count} waypoints' if count else ''}>"
+
+    def _repr_html_(self) -> str:
+        return scene_frame(self.render)
 
     def __getstate__(self) -> tuple[Any, ...]:
         with scratch_file() as file:

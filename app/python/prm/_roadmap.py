@@ -26,6 +26,7 @@ from ._arguments import (
 )
 from ._feedback import ArgumentError
 from ._map import Map
+from ._notebook import scene_frame
 from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
 
 if TYPE_CHECKING:
@@ -324,7 +325,8 @@ class Roadmap:
     ) -> None:
         """Draws the roadmap as `prm render` does, with these routes or else its waypoints' tour.
 
-        `size` is in pixels along the longer side. `layer` shows that layer of cells alone.
+        A `.png` is a picture from above, `size` pixels along its longer side, and an `.html` a 3D
+        scene. `layer` shows that layer of cells alone, or cuts a scene off above it.
         """
         given = [routes] if isinstance(routes, Route) else items(routes, "routes")
         lines = [line for line in map(self._line, given) if len(line)]
@@ -333,6 +335,9 @@ class Roadmap:
 
     def __repr__(self) -> str:
         return f"<prm.Roadmap: {self._count:,} nodes and {self.edge_count:,} edges on {self._grid}>"
+
+    def _repr_html_(self) -> str:
+        return scene_frame(self.render)
 
     def __reduce__(self) -> tuple[Any, ...]:
         with scratch_file() as file:
