@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(PRM_COMPILER NAMES c++ g++ clang++)
+  if(NOT PRM_COMPILER)
+    message(FATAL_ERROR "There is no C++ compiler. On Debian or Ubuntu: sudo apt-get install g++")
+  endif()
+endif()
 project(prm VERSION 0.1.0 DESCRIPTION "Exact probabilistic roadmap planner" LANGUAGES C CXX)
 
 option(PRM_CUDA "Build the CUDA back end where a CUDA compiler is found" ON)

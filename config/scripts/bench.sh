@@ -34,12 +34,18 @@ names_a_file() (
       compile build prm
       set -- /usr/bin/python3 "$PWD/tests/bench/scipy_matrix.py" "$PWD/build/prm" "${@:2}"
       ;;
-    survey)
+    python | survey)
       need_python_env
       configure_for_this_machine -DPRM_PYTHON_ENV="$python_env"
       compile build prm_python
       export PYTHONPATH=$PWD/build/python
-      set -- "$python_env/bin/python" -B "$PWD/tests/bench/survey.py" "${@:2}"
+      if [[ $1 == python ]]; then
+        compile build plan_loop
+        set -- "$PWD/tests/bench/python_package.py" "$programs/libplan_loop.so" "${@:2}"
+      else
+        set -- "$PWD/tests/bench/survey.py" "${@:2}"
+      fi
+      set -- "$python_env/bin/python" -B "$@"
       ;;
     runs)
       compile build whole_runs

@@ -4,7 +4,7 @@ set -euo pipefail
 source config/scripts/common.sh
 source config/scripts/toolchains.sh
 
-steps=(asan tsan jetson-cuda aarch64 benchmarks examples packages fetch-content fuzz)
+steps=(asan tsan jetson-cuda aarch64 benchmarks examples packages wheels fetch-content fuzz)
 
 usage() {
   cat <<'TEXT'
@@ -15,8 +15,9 @@ usage: ./run check-all [STEP...]
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
   aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
   benchmarks     the benchmarks build without a warning
-  examples       the C, Python and Java examples and the MATLAB functions
+  examples       the C and Java examples and the MATLAB functions
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
+  wheels         pip install, with CUDA and without; the repaired wheel on a bare system
   fetch-content  a project that gets the last commit through FetchContent
   fuzz           every fuzz target, briefly
 TEXT
@@ -82,6 +83,8 @@ step_packages() {
   ./run build
   tests/packaging/packages.sh
 }
+
+step_wheels() { tests/packaging/wheels.sh; }
 
 step_fetch-content() {
   cmake -S tests/packaging/consumer -B build-fetch-content -G Ninja \

@@ -13,7 +13,7 @@ sort_files() {
       *.cpp | *.c) units+=("$file") ;;
       *.cu) cuda_units+=("$file") ;;
       *.hpp | *.cuh | *.h) headers+=("$file") ;;
-      *.py)
+      *.py | *.pyi)
         python+=("$file")
         [[ $file == tests/* ]] || typed_python+=("$file")
         ;;

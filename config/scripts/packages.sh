@@ -30,6 +30,7 @@ if grep -qs '^ID=debian' /etc/os-release; then
   test_packages+=(chromium chromium-driver python3-selenium)
 fi
 example_packages=(default-jdk-headless libjna-java octave)
+wheel_python_packages=(auditwheel==6.8.2 patchelf==0.19.3.0)
 fuzz_packages=(clang-22 libclang-rt-22-dev)
 
 # Ubuntu has version 22 of the clang tools only from LLVM's own repository.

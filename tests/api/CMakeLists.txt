@@ -29,8 +29,6 @@ if(PRM_SANITIZE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-prm_add_example(Python "D = 0.0 0.9 1.5 and N = 0 1 0" ${PRM_PYTHON} ${examples}/matrices.py)
-
 find_file(PRM_JNA jna.jar PATHS /usr/share/java)
 find_program(PRM_JAVAC javac)
 set(java java-NOTFOUND)

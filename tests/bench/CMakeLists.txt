@@ -26,6 +26,11 @@ foreach(name robots updates)
   target_link_libraries(${name}_bench PRIVATE prm_pipeline)
 endforeach()
 
+# What python_package.py compares with.
+add_library(plan_loop MODULE plan_loop.c)
+prm_configure(plan_loop)
+target_link_libraries(plan_loop PRIVATE prm::prm)
+
 # What whole_runs.py times.
 add_custom_target(whole_runs)
 add_dependencies(whole_runs prm_product)

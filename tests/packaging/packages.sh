@@ -2,27 +2,9 @@
 # Packs build/, then uses the archive and the .deb on a system that holds nothing but apt.
 set -euo pipefail
 source config/scripts/common.sh
+source tests/packaging/bare_system.sh
 
 work=$PWD/build-packages
-bare=$PWD/build-tools/bare-system
-system=$work/system
-
-need_bare_system() {
-  [[ ! -e $bare/ready ]] || return 0
-  local list sources=()
-  for list in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
-    [[ ! -s $list ]] || sources+=("$list")
-  done
-  say "making a bare system in build-tools/bare-system"
-  as_root rm -rf "$bare"
-  mkdir -p "$bare"
-  # shellcheck disable=SC1091
-  as_root mmdebstrap --quiet --variant=apt "$(source /etc/os-release && echo "$VERSION_CODENAME")" \
-    "$bare" "${sources[@]}"
-  as_root touch "$bare/ready"
-}
-
-on_system() { as_root unshare --fork --pid --mount-proc --root="$system" --wd=/tmp "$@"; }
 
 # main_job PRM: it must give what build/prm gave.
 main_job() {
@@ -40,12 +22,11 @@ consume() {
   check "$work/consumer-$1"
 }
 
-need_packages dpkg-dev file mmdebstrap
-need_bare_system
+need_packages dpkg-dev file
 as_root rm -rf "$work"
 cpack --config build/CPackConfig.cmake -B "$work"
 build/prm build data/office.h5 -o "$work/expected.h5" --backend cpu --quiet
-as_root cp -a "$bare" "$system"
+make_system "$work/system"
 cp data/office.h5 "$work"/prm_*.deb "$system/tmp"
 
 say "the archive"

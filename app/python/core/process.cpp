@@ -91,8 +91,4 @@ Roadmap HeldRoadmap::on(const RuntimeSettings& settings) {
   return *own.guest;
 }
 
-bool& HeldRoadmap::is_ready(bool styled) {
-  return state().is_ready[styled ? 1 : 0];
-}
-
 }  // namespace prm::python

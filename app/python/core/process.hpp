@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "app/pipeline/roadmap.hpp"
 
@@ -41,15 +42,15 @@ class HeldRoadmap {
   const RoadmapData& data() const { return state_->home.data(); }
   const RuntimeSettings& runtime() const { return state_->home.context().settings(); }
   Roadmap on(const RuntimeSettings& settings);
-  /// Whether a plain or a styled query with the roadmap's own settings has nothing left to prepare.
-  bool& is_ready(bool styled);
+  /// The kinds of query that have lately been quick with the roadmap's own settings.
+  std::set<double>& quick_kinds() { return state().quick_kinds; }
 
  private:
   struct State {
     Roadmap home;
     int forks;
     std::optional<Roadmap> guest;
-    std::array<bool, 2> is_ready{};
+    std::set<double> quick_kinds;
   };
 
   State& state();

@@ -4,10 +4,13 @@
 #include "app/pipeline/update.hpp"
 #include "app/python/core/bindings.hpp"
 #include "io/text/points.hpp"
+#include "kernels/base/profile.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 
 namespace prm::python {
 namespace {
+
+constexpr double kSlowQuerySeconds = 0.05;
 
 /// The fields of `prm.Route`, in their order.
 nb::object fields_of(Route route) {
@@ -46,12 +49,19 @@ nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::
     const nb::gil_scoped_release release;
     return answer({});
   };
-  // A thread takes longer to start than most queries take, but the first has much to prepare.
-  const bool is_home = settings.runtime == self.runtime();
-  const bool styled = !settings.route.is_plain();
-  if (is_home && self.is_ready(styled)) return fields_of(answer_here());
-  Route route = call.run(answer);
-  if (is_home) self.is_ready(styled) = true;
+  if (settings.runtime != self.runtime()) return fields_of(call.run(answer));
+
+  // Ctrl-C needs a thread, which takes longer to start than most queries take. So only those get
+  // one that follow a slow one, or are the first of their kind and have much to prepare.
+  const bool is_plain = settings.route.is_plain();
+  const double kind = is_plain ? -1 : settings.route.clearance_m.value_or(0);
+  const Stopwatch watch;
+  Route route = self.quick_kinds().contains(kind) ? answer_here() : call.run(answer);
+  if (watch.seconds() > kSlowQuerySeconds) {
+    self.quick_kinds().clear();
+  } else if (is_plain || route.status == RouteStatus::kOk) {
+    self.quick_kinds().insert(kind);
+  }
   return fields_of(std::move(route));
 }
 
