@@ -51,6 +51,8 @@ need_python_tools() {
   echo "$*" >"$folder/installed"
 }
 
+# Where the Python package is built for and tested.
+# shellcheck disable=SC2034
 python_env=$PWD/build-tools/python
 need_python_env() { need_python_tools python "${test_python_packages[@]}"; }
 

@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-
 import prm
 
 SIDE, ROUTES_PER_MAP = 64, 100

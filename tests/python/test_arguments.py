@@ -45,6 +45,8 @@ class Arguments(PackageTest):
             ("unknown='free'", lambda: prm.build(FREE - 1)),
             ("progress", lambda: prm.build(FREE, progress="yes")),
             ("waypoints", lambda: prm.build(FREE, waypoints=[(1, np.nan)])),
+            ("keep_out must be", lambda: prm.build(FREE, keep_out=FREE)),
+            ("^the roadmap has no waypoints", lambda: flat.export("tour.csv", table="tour")),
             ("cells", lambda: prm.build(None)),
             ("not 2D or 3D", lambda: prm.Map([0, 1])),
             ("not 2D or 3D", lambda: prm.Map(0)),

@@ -42,7 +42,7 @@ class Building(PackageTest):
         waypoints, (first, last) = roadmap.waypoints, file["routes/offsets"][:2]
         np.testing.assert_array_equal(waypoints.lengths, file["routes/length"])
         np.testing.assert_array_equal(waypoints.nodes, file["waypoints/node"])
-        back = waypoints.route("boardroom", 0)
+        back = pickle.loads(pickle.dumps(waypoints)).route("boardroom", 0)
         np.testing.assert_array_equal(back[::-1], file["routes/points"][first:last])
         self.assertEqual(waypoints.order.tolist(), self.json("info file.h5")["tour"]["order"])
 

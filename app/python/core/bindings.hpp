@@ -35,27 +35,29 @@ std::span<const Row> rows_of(const ArrayOf<const double>& array) {
   return {reinterpret_cast<const Row*>(array.data()), array.nbytes() / sizeof(Row)};
 }
 
-/// A read-only array on values that live as long as their `owner`. Each is one `Number`, or a row.
-template <class Number, class Values>
-nb::object view_of(const Values& values, nb::handle owner) {
-  constexpr std::size_t kColumns = sizeof(typename Values::value_type) / sizeof(Number);
-  const std::array shape{values.size(), kColumns};
-  return nb::ndarray<nb::numpy, const Number>(reinterpret_cast<const Number*>(values.data()),
-                                              kColumns == 1 ? 1 : 2, shape.data(), owner)
+/// An array on values that live as long as their `owner`. Each is one `Number`, or a row of them.
+template <class Number, class Value>
+nb::object array_on(std::span<Value> values, nb::handle owner) {
+  constexpr std::size_t kRowBytes = sizeof(Value);
+  const std::array shape{values.size(), kRowBytes / sizeof(Number)};
+  return nb::ndarray<nb::numpy, Number>(reinterpret_cast<Number*>(values.data()),
+                                        shape[1] == 1 ? 1 : 2, shape.data(), owner)
       .cast(nb::rv_policy::reference);
+}
+
+/// The same, read-only.
+template <class Values>
+nb::object view_of(const Values& values, nb::handle owner) {
+  using Number = const typename Values::value_type;
+  return array_on<Number>(std::span<Number>(values), owner);
 }
 
 /// An array that takes the values over.
 template <class Number, class Value>
 nb::object array_of(std::vector<Value> values) {
-  constexpr std::size_t kColumns = sizeof(Value) / sizeof(Number);
-  const std::array shape{values.size(), kColumns};
   auto* kept = new std::vector<Value>(std::move(values));
-  const nb::capsule owner(kept,
-                          [](void* p) noexcept { delete static_cast<std::vector<Value>*>(p); });
-  return nb::ndarray<nb::numpy, Number>(reinterpret_cast<Number*>(kept->data()),
-                                        kColumns == 1 ? 1 : 2, shape.data(), owner)
-      .cast(nb::rv_policy::reference);
+  const auto destroy = [](void* p) noexcept { delete static_cast<std::vector<Value>*>(p); };
+  return array_on<Number>(std::span(*kept), nb::capsule(kept, destroy));
 }
 
 }  // namespace prm::python

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/vector.h>
 
 #include <algorithm>
 #include <csignal>
@@ -38,6 +39,12 @@ const Option& option_for(std::string_view keyword, Names keys_or_groups) {
       Failure::kUsage,
       fmt::format("this call has no option {}{}", excerpt(keyword),
                   nearest.empty() ? fmt::format("; it has {}", fmt::join(known, ", ")) : nearest));
+}
+
+bool names_files(nb::handle value) {
+  std::filesystem::path one;
+  std::vector<std::filesystem::path> many;
+  return nb::try_cast(value, one) || nb::try_cast(value, many);
 }
 
 /// As the command line would have it: one text, or one for each item of a sequence.
@@ -94,6 +101,9 @@ Call::Call(const nb::dict& keywords, Names keys_or_groups, const RuntimeSettings
     }
     const Option& option = option_for(keyword, keys_or_groups);
     if (value.is_none()) continue;
+    if (option.value_name == "FILE" && !names_files(value)) {
+      throw Error(Failure::kUsage, keyword + " must be the name of a file, or a list of such");
+    }
     std::vector<std::string> texts = texts_of(value);
     if (!option.adds_up && texts.size() != 1) texts = {fmt::to_string(fmt::join(texts, ","))};
     for (std::string& text : texts) {
@@ -153,7 +163,8 @@ std::string keyword_of(std::string_view key) {
 }
 
 nb::str to_str(std::string_view text) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
 }  // namespace prm::python

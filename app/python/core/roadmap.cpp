@@ -157,16 +157,14 @@ nb::object summary_of(const HeldRoadmap& self) {
 
 nb::object graph_of(nb::handle_t<HeldRoadmap> self) {
   const Graph& graph = nb::cast<const HeldRoadmap&>(self).data().graph;
-  return nb::make_tuple(view_of<float>(graph.lengths_m, self),
-                        view_of<std::int32_t>(graph.indices, self),
-                        view_of<std::int64_t>(graph.indptr, self));
+  return nb::make_tuple(view_of(graph.lengths_m, self), view_of(graph.indices, self),
+                        view_of(graph.indptr, self));
 }
 
 nb::object waypoint_routes_of(nb::handle_t<HeldRoadmap> self) {
   const WaypointRoutes& routes = nb::cast<const HeldRoadmap&>(self).data().routes;
-  return nb::make_tuple(
-      view_of<std::int32_t>(routes.nodes, self), view_of<double>(routes.lengths_m, self),
-      view_of<std::int32_t>(routes.tour, self), routes.closed_tour, routes.tour_length_m);
+  return nb::make_tuple(view_of(routes.nodes, self), view_of(routes.lengths_m, self),
+                        view_of(routes.tour, self), routes.closed_tour, routes.tour_length_m);
 }
 
 }  // namespace

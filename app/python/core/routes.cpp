@@ -127,7 +127,7 @@ void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap) {
   nb::class_<Routes>(module, "Routes")
       .def("lengths",
            [](nb::handle_t<Routes> self) {
-             return view_of<double>(nb::cast<const Routes&>(self).lengths_m(), self);
+             return view_of(nb::cast<const Routes&>(self).lengths_m(), self);
            })
       .def("fields", [](const Routes& self, std::int64_t index) { return fields_of(self[index]); });
   roadmap.def("plan", plan, nb::arg().none(), nb::arg().none(), nb::arg())

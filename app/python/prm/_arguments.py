@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._feedback import ArgumentError
+from ._feedback import ArgumentError, InputError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -36,7 +36,11 @@ def path_of(value: object) -> str:
 @contextlib.contextmanager
 def scratch_file() -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="prm-") as folder:
-        yield os.path.join(folder, "scratch.h5")
+        file = os.path.join(folder, "scratch.h5")
+        try:
+            yield file
+        except InputError as error:  # Its name would mean nothing to the user.
+            raise InputError(str(error).removeprefix(f"{file}: ")) from None
 
 
 def whole_number(value: Any, name: str, least: int = 0, most: int = 2**31 - 1) -> int:

@@ -47,6 +47,10 @@ def _values_of(cells: ArrayLike) -> NDArray[Any]:
     return values
 
 
+def _in_utf8(name: object) -> str:
+    return str(name).encode(errors="replace").decode()
+
+
 class Map:
     """A grid of cells that are free, blocked or unknown. It never changes.
 
@@ -209,7 +213,7 @@ class Map:
             return core.with_waypoints_from(path_of(waypoints))
         is_named = isinstance(waypoints, Mapping)
         points = self._grid.points([*waypoints.values()] if is_named else waypoints, "waypoints")
-        names = [*map(str, waypoints)] if is_named else [""] * len(points)
+        names = [_in_utf8(name) for name in waypoints] if is_named else [""] * len(points)
         if len(names) != len(points):
             raise ArgumentError("waypoints must hold one point for each name")
         return core.with_waypoints(points, names)

@@ -197,13 +197,13 @@ class Roadmap:
         blocks = (self.rows(k, k + _ROWS_AT_ONCE) for k in range(0, self._count, _ROWS_AT_ONCE))
         return csr_array(vstack([csr_array(D * (N == 0)) for D, N in blocks], "csr"))
 
-    @cached_property
+    @property
     def waypoints(self) -> Waypoints:
         """The waypoints, the routes between all of them, and their tour."""
         points, names = self.map._core.waypoints()
         nodes, lengths, order, closed, length = self._core.waypoint_routes()
         square = lengths.reshape(len(nodes), len(nodes))
-        route = self._core.waypoint_route
+        route = self._waypoint_route
         return Waypoints(_frozen(points), names, nodes, square, order, closed, length, route)
 
     def plan(self, start: ArrayLike, goal: ArrayLike, **options: Unpack[Planning]) -> Route:
@@ -344,6 +344,9 @@ class Roadmap:
             self.save(file)
             content = pathlib.Path(file).read_bytes()
         return _unpickle, (content, self._machine, self.backend, self.changes)
+
+    def _waypoint_route(self, start: int, goal: int) -> Floats:
+        return self._core.waypoint_route(start, goal)
 
     def _line(self, route: Route | ArrayLike) -> Floats:
         return self._grid.points(route.points if isinstance(route, Route) else route, "the route")
