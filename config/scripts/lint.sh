@@ -34,7 +34,8 @@ each_in_parallel() {
 
 # One command per file, or clang-tidy would read a file again for each target that holds it.
 list_compile_commands() {
-  cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON -DPRM_UNITY=OFF >/dev/null
+  cmake -S . -B "$database/all" -G Ninja -DPRM_BENCH=ON -DPRM_FUZZ=ON -DPRM_UNITY=OFF \
+    -DPRM_PYTHON_ENV="$python_env" >/dev/null
   precompile_standard_headers
   jq --arg flags " ${shared_flags[*]} -include-pch '$PWD/$database/standard.pch'" \
     'map(select(.file | endswith(".cu") | not)) | unique_by(.file)
@@ -96,6 +97,7 @@ formatted=("${units[@]}" "${cuda_units[@]}" "${headers[@]}")
 if ((${#python[@]} > 0)); then need_python_tools lint "${lint_python_packages[@]}"; fi
 if ((${#units[@]} + ${#cuda_units[@]} > 0)); then
   need_packages "${build_packages[@]}" "${test_packages[@]}"
+  need_python_env
   list_compile_commands
 fi
 
