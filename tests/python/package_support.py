@@ -7,7 +7,7 @@ import textwrap
 import warnings
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+sys.path.append(str(Path(__file__).parents[1] / "cli"))
 
 import support  # noqa: E402
 
