@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 
 #include "io/roadmap/roadmap_reader.hpp"
@@ -152,11 +154,23 @@ void require_disk(const ResourceRequest& job, std::int64_t nodes, double disk_by
                           job.settings.contents().matrices ? ", or --connect knn:16" : ""));
 }
 
+/// Asking the system takes longer than a small map does, so its answer holds for a moment.
+std::uint64_t lately_available_memory() {
+  using Clock = std::chrono::steady_clock;
+  static std::atomic<std::uint64_t> bytes;
+  static std::atomic<Clock::time_point> good_until{Clock::time_point::min()};
+  if (const Clock::time_point now = Clock::now(); now > good_until.load()) {
+    bytes = available_memory();
+    good_until = now + std::chrono::milliseconds(50);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 MemoryBudget memory_budget(const RuntimeSettings& runtime, Backend& backend) {
   const std::uint64_t on_device = backend.device_memory().value_or(~0ULL);
-  const std::uint64_t on_host = available_memory();
+  const std::uint64_t on_host = lately_available_memory();
   const std::uint64_t free = std::min(on_host, on_device);
   if (runtime.memory_limit > 0 && runtime.memory_limit < free) {
     return {.bytes = static_cast<double>(runtime.memory_limit), .set_by_option = true};

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 
 #include "kernels/collision/leap_field.hpp"
 #include "kernels/model/bit_grid.hpp"
@@ -63,7 +65,7 @@ PRM_HD inline std::uint64_t blocked_cells(BitGridView grid, Cell brick) {
 
 /// A line touches the cell at (x, y) when |x * slant - y * (1 - |slant|) - offset| <= 1/2. Here the
 /// bound is widened by half a class of slant and of offset, and by more than rounding can lose.
-PRM_HD inline std::uint64_t cells_near_line(int line) {
+inline std::uint64_t cells_near_line(int line) {
   constexpr float kSlantStep = 2.0F / (kSlants - 1);
   constexpr float kReach = 0.5F + 0.5F / kOffsetsPerCell + 0.06F;
   const int slant_class = line / kOffsets;
@@ -79,6 +81,16 @@ PRM_HD inline std::uint64_t cells_near_line(int line) {
     cells |= std::uint64_t{near} << bit;
   }
   return cells;
+}
+
+/// The same for every map, and more work than all the rest of a small map's field.
+inline std::span<const std::uint64_t> cells_near_lines() {
+  static const auto table = [] {
+    std::array<std::uint64_t, kSlants * kOffsets> lines{};
+    for (int line = 0; line < kSlants * kOffsets; ++line) lines[line] = cells_near_line(line);
+    return lines;
+  }();
+  return table;
 }
 
 /// Along one line of bricks, counts the empty ones that start at each, looking against `stride`.
@@ -165,18 +177,14 @@ LeapField<Executor> build_leap_field(Executor& executor, BitGridView grid) {
   const std::int64_t count = bricks.cells();
   LeapField<Executor> result{grid, bricks, executor.template allocate<std::uint64_t>(count),
                              executor.template allocate<EmptyBox>(field::kQuadrants * count),
-                             executor.template allocate<std::uint64_t>(kSlants * kOffsets)};
+                             executor.upload(field::cells_near_lines())};
   const auto empty_buffer = executor.template allocate<std::uint8_t>(count);
   const auto side_buffer = executor.template allocate<std::uint8_t>(field::kQuadrants * count);
   std::uint64_t* blocked = result.blocked.data();
-  std::uint64_t* lines = result.lines.data();
   EmptyBox* boxes = result.boxes.data();
   std::uint8_t* empty = empty_buffer.data();
   std::uint8_t* sides = side_buffer.data();
 
-  executor.for_each(kSlants * kOffsets, [=] PRM_HD(std::int64_t line) {
-    lines[line] = field::cells_near_line(static_cast<int>(line));
-  });
   executor.for_each(count, [=] PRM_HD(std::int64_t brick) {
     const std::uint64_t cells = field::blocked_cells(grid, field::brick_at(bricks, brick));
     blocked[brick] = cells;

@@ -34,7 +34,10 @@ class CApi:
     def __init__(self, library):
         self.c = ctypes.CDLL(library)
         self.c.prm_route_length.restype = self.c.plan_loop.restype = c_double
-        self.context = self.make(self.c.prm_context_create, None)
+        self.options = self.make(self.c.prm_options_create)
+        for key, value in ADVISED.items():
+            self.c.prm_options_set(self.options, key.encode(), str(value).encode())
+        self.context = self.make(self.c.prm_context_create, self.options)
 
     def make(self, function, *arguments):
         made = c_void_p()
@@ -47,7 +50,7 @@ class CApi:
         geometry = np.ones(3).ctypes, np.full(3, -0.5).ctypes, c_double(0)
         size = side, side, c_int64(1)
         site = self.make(c.prm_map_create, self.context, cells.ctypes, *size, *geometry)
-        roadmap = self.make(c.prm_build, self.context, site, None)
+        roadmap = self.make(c.prm_build, self.context, site, self.options)
         lengths = []
         for start, goal in queries:
             route = self.make(c.prm_plan, roadmap, start.ctypes, goal.ctypes, c_double(0))
@@ -58,17 +61,16 @@ class CApi:
         return lengths
 
 
-def lengths_by_package(options, cells, queries):
-    return prm.build(cells, **options).plan_many(queries[:, 0], queries[:, 1]).lengths
+def lengths_by_package(cells, queries):
+    return prm.build(cells, **ADVISED).plan_many(queries[:, 0], queries[:, 1]).lengths
 
 
 def many_maps(api, count, rng):
     maps, queries = make_maps(count, rng)
     cores = len(os.sched_getaffinity(0))
-    rows = [("ctypes, default options", api.lengths, 1)]
-    rows += [("the package, default options", partial(lengths_by_package, {}), 1)]
+    rows = [("ctypes, with prm_plan", api.lengths, 1)]
     for threads in sorted({1, 2, cores}):
-        rows += [("the package, advised options", partial(lengths_by_package, ADVISED), threads)]
+        rows += [("the package", lengths_by_package, threads)]
     print(f"{count:,} maps of {SIDE} x {SIDE}, with {ROUTES_PER_MAP} routes each")
     print(f"{'':<32}{'threads':>8}{'processor':>12}{'elapsed':>12}")
     expected = None

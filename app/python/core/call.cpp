@@ -110,7 +110,8 @@ Call::Call(const nb::dict& keywords, Names keys_or_groups, const RuntimeSettings
       values.push_back({std::string(option.key), std::move(text), keyword});
     }
   }
-  settings_ = make_settings(values, {.runtime = runtime});
+  settings_.runtime = runtime;
+  if (!values.empty()) settings_ = make_settings(values, settings_);
 }
 
 void Call::supervise(const std::function<void(const Monitor&)>& work) const {

@@ -12,6 +12,15 @@ namespace {
 
 constexpr double kSlowQuerySeconds = 0.05;
 
+/// A route has few points, and NumPy takes a copy of them sooner than it takes them over.
+nb::object points_of(const Route& route) {
+  static const nb::handle ndarray =
+      nb::object(nb::module_::import_("numpy").attr("ndarray")).release();
+  const std::size_t count = route.points.size();
+  return ndarray(nb::make_tuple(count, 3), nb::none(),
+                 nb::bytearray(route.points.data(), count * sizeof(Point)));
+}
+
 /// The fields of `prm.Route`, in their order.
 nb::object fields_of(Route route) {
   const auto per_point = [](std::vector<double>& values) {
@@ -19,14 +28,18 @@ nb::object fields_of(Route route) {
   };
   const bool found = route.status == RouteStatus::kOk;
   return nb::make_tuple(to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL,
-                        array_of<double>(std::move(route.points)), route.clearance_m,
-                        per_point(route.headings_rad), per_point(route.times_s), route.start_snap_m,
-                        route.goal_snap_m, to_str(found ? "" : explain(route)));
+                        points_of(route), route.clearance_m, per_point(route.headings_rad),
+                        per_point(route.times_s), route.start_snap_m, route.goal_snap_m,
+                        to_str(found ? "" : explain(route)));
 }
 
 Point point_of(nb::handle given, const char* name, const Map& map) {
+  // An array gives all its numbers at once far sooner than one by one.
+  const bool is_plain = PyTuple_Check(given.ptr()) || PyList_Check(given.ptr());
+  const nb::object numbers =
+      !is_plain && nb::hasattr(given, "tolist") ? given.attr("tolist")() : nb::borrow(given);
   std::vector<double> xyz;
-  if (nb::try_cast(given, xyz) && (xyz.size() == 2 || xyz.size() == 3)) {
+  if (nb::try_cast(numbers, xyz) && (xyz.size() == 2 || xyz.size() == 3)) {
     const GivenPoint point{xyz[0], xyz[1], xyz.size() == 3 ? std::optional(xyz[2]) : std::nullopt};
     if (const std::optional<Point> placed = point.on(map)) return *placed;
   }
