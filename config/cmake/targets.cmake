@@ -6,7 +6,7 @@ function(prm_unite_folders target)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
-    cmake_path(REMOVE_FILENAME path)
+    string(REGEX REPLACE "/[^/]+$" "/" path ${path})  # REMOVE_FILENAME crashes CMake 3.22.
     string(MAKE_C_IDENTIFIER ${path} folder)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
