@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import prm.survey
 import trimesh
 from survey_support import BLOCKED, FREE, UNKNOWN, SurveyTest
 
@@ -94,6 +95,13 @@ class Meshes(SurveyTest):
         self.assert_is_the_tower(
             self.convert(self.write("scene.glb", scene.export(file_type="glb")))
         )
+
+    def test_no_part_is_left_out_in_silence(self):
+        fans = FLOOR.export(file_type="glb").replace(b'"mode":4', b'"mode":6')
+        self.refused(self.write("fans.glb", fans), "fans")
+        wired = self.write("wired.obj", FLOOR.export(file_type="obj") + "l 1 8\n")
+        with self.assertWarnsRegex(prm.PrmWarning, "lines are not read"):
+            prm.survey.convert(wired, self.output, resolution=1)
 
     def test_a_line_in_a_scene_is_an_obstacle(self):
         ends = np.array([[0.5, 5.5, -0.5], [19.5, 5.5, -9.5]])

@@ -1,5 +1,6 @@
 """Meshes, and scenes of them, through trimesh."""
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import trimesh
 
 from ..cloud import Cloud
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..frame import Stated
 from ..grid import Integers
 from ..mesh import Mesh
@@ -16,7 +17,13 @@ from . import records
 
 
 def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud | Mesh:
-    return load(path, path.suffix.lower()[1:])
+    file_type = path.suffix.lower()[1:]
+    # trimesh passes over these in silence, and an obstacle must not vanish so.
+    if file_type in ("glb", "gltf") and re.search(rb'"mode"\s*:\s*[236]\b', path.read_bytes()):
+        raise InputError("it holds triangle fans or line strips; export it as plain triangles")
+    if file_type == "obj" and b"\nl " in path.read_bytes():
+        warn("its lines are not read, so a wire drawn as one is missing; export it as glTF")
+    return load(path, file_type)
 
 
 def load(path: Path, file_type: str) -> Cloud | Mesh:
