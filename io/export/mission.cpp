@@ -69,7 +69,7 @@ class ItemList {
   const Map& map_;
   Place home_;
   Autopilot autopilot_;
-  std::optional<Point> last_;
+  Point last_{NAN, NAN, NAN};
   double last_heading_deg_ = NAN;
 };
 
