@@ -2,6 +2,7 @@ prm_add_layer(prm_kernels
   backend/collision_world.cpp
   backend/comparison.cpp
   backend/verifying_backend.cpp
+  base/host_buffer.cpp
   base/host_resources.cpp
   base/limits.cpp
   base/profile.cpp

@@ -54,7 +54,7 @@ std::unique_ptr<OutputFile> build(Context& context, ReadMap read, const BatchSte
     return nullptr;
   }
 
-  UncommittedWriter writer(record.item.output, monitor);
+  UncommittedWriter writer(record.item.output, monitor, context.settings().memory_limit);
   const BuildResult result = build_roadmap(context, std::move(job), writer, monitor);
   record.status = MapRecord::Status::kOk;
   record.nodes = std::ssize(result.roadmap->nodes);

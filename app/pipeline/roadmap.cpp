@@ -95,7 +95,7 @@ void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monit
 }
 
 void Roadmap::save(const std::filesystem::path& file, const Monitor& monitor) const {
-  RoadmapWriter writer(file, monitor);
+  RoadmapWriter writer(file, monitor, context_.settings().memory_limit);
   writer.begin(*data_);
   if (data_->contents.matrices) {
     stream(

@@ -24,6 +24,7 @@ constexpr std::uint64_t kWriteBackStep = 2 << 20;
 constexpr std::uint64_t kBacklogStep = 128 << 20;
 /// A larger file leaves the page cache as it is written; emptying it at the end would take seconds.
 constexpr std::uint64_t kLargestCached = 512 << 20;
+constexpr std::size_t kPiecesAtOnce = 8;
 constexpr int kPollMilliseconds = 50;
 constexpr int kLongestLinkChain = 40;
 
@@ -53,6 +54,18 @@ std::string explanation(int error_number) {
 Error write_error(const fs::path& name, int error_number) {
   return {error_number == EISDIR ? Failure::kUsage : Failure::kRuntime,
           fmt::format("{}: cannot write it: {}", name.string(), explanation(error_number))};
+}
+
+/// Returns 0, or the system's error number.
+int write_all(int descriptor, std::uint64_t offset, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t done = ::pwrite(descriptor, bytes.data(), bytes.size(), offset);
+    if (done < 0 && errno == EINTR) continue;
+    if (done <= 0) return done < 0 ? errno : ENOSPC;
+    offset += done;
+    bytes = bytes.subspan(done);
+  }
+  return 0;
 }
 
 /// The file that a rename must replace, which need not exist. None for a device or a pipe.
@@ -117,15 +130,44 @@ void OutputFile::flush_buffer() {
 }
 
 void OutputFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t done = ::pwrite(temporary_.descriptor(), bytes.data(),
-                                  std::min<std::size_t>(bytes.size(), kWriteBackStep), offset);
-    if (done < 0 && errno == EINTR) continue;
-    if (done <= 0) fail(done < 0 ? errno : ENOSPC);
-    offset += done;
-    bytes = bytes.subspan(done);
-    wrote(done);
+  for (std::size_t done = 0; done < bytes.size(); done += kWriteBackStep) {
+    const auto some =
+        bytes.subspan(done, std::min<std::size_t>(bytes.size() - done, kWriteBackStep));
+    if (const int error_number = write_all(temporary_.descriptor(), offset + done, some))
+      fail(error_number);
+    wrote(some.size());
   }
+}
+
+void OutputFile::reserve(std::uint64_t offset, std::uint64_t size) {
+  // Where either call is refused, the pieces are written without it.
+  std::ignore = ::fallocate(temporary_.descriptor(), 0, offset, size);
+  if (!direct_) direct_ = Descriptor(::open(temporary().c_str(), O_WRONLY | O_DIRECT | O_CLOEXEC));
+}
+
+void OutputFile::write_async(Piece piece) {
+  auto write = [this, direct = direct_.get(), piece = std::move(piece)]() mutable {
+    const std::span bytes(piece.memory.data(), piece.size);
+    if (write_all(direct, piece.offset, bytes) != 0) {
+      if (const int error_number = write_all(temporary_.descriptor(), piece.offset, bytes))
+        fail(error_number);
+    }
+    return std::move(piece);
+  };
+  pending_.push_back(std::async(std::launch::async, std::move(write)));
+}
+
+HostBuffer<std::byte> OutputFile::spare_memory() {
+  return pending_.size() < kPiecesAtOnce ? HostBuffer<std::byte>(Piece::kBytes)
+                                         : take_oldest().memory;
+}
+
+OutputFile::Piece OutputFile::take_oldest() {
+  std::future<Piece> oldest = std::move(pending_.front());
+  pending_.pop_front();
+  Piece piece = oldest.get();
+  wrote(piece.size);
+  return piece;
 }
 
 void OutputFile::wrote(std::uint64_t bytes) {
@@ -147,6 +189,7 @@ void OutputFile::wrote(std::uint64_t bytes) {
 
 void OutputFile::commit(const Monitor& monitor) {
   flush_buffer();
+  while (!pending_.empty()) take_oldest();
   monitor.check();
   if (!target_) {
     copy_to_device(monitor);

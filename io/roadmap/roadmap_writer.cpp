@@ -6,7 +6,7 @@
 
 #include "io/files/about_file.hpp"
 #include "io/files/checksum.hpp"
-#include "io/files/output_file.hpp"
+#include "io/files/file_stretch.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/format.hpp"
@@ -21,6 +21,12 @@ namespace format = roadmap_format;
 
 /// Small enough to be still in the cache when it is copied after hashing.
 constexpr std::size_t kSliceBytes = 512 << 10;
+
+FileStretch::Buffers buffers_within(std::uint64_t memory_limit) {
+  constexpr std::uint64_t kTightLimit = 256 << 20;
+  return memory_limit > 0 && memory_limit <= kTightLimit ? FileStretch::Buffers::kNo
+                                                         : FileStretch::Buffers::kYes;
+}
 
 /// Version 1 knows no zones, altitude or disabled nodes, only whole cells, and routes that turn at
 /// their centres.
@@ -46,14 +52,13 @@ class RoadmapWriter::Draft {
   /// A contiguous dataset that is being filled.
   struct Filling {
     hdf5::Dataset dataset;
-    std::uint64_t position = 0;  ///< In the file.
-    std::uint64_t bytes_left = 0;
+    FileStretch stretch;
     Checksum checksum;
   };
 
  public:
-  Draft(const std::filesystem::path& target, const Monitor& monitor)
-      : monitor_(monitor), output_(std::make_unique<OutputFile>(target)) {}
+  Draft(const std::filesystem::path& target, const Monitor& monitor, FileStretch::Buffers buffers)
+      : monitor_(monitor), buffers_(buffers), output_(std::make_unique<OutputFile>(target)) {}
 
   void begin(const RoadmapData& roadmap) {
     file_ = hdf5::File::create(output_->temporary());
@@ -192,29 +197,27 @@ class RoadmapWriter::Draft {
 
   template <class T>
   Filling start(const std::string& path, const hdf5::Shape& shape) {
-    Filling filling{file_->create_dataset(path, hdf5::native_type<T>(), shape)};
-    filling.bytes_left = filling.dataset.size() * sizeof(T);
-    if (filling.bytes_left > 0) filling.position = filling.dataset.file_offset();
-    return filling;
+    hdf5::Dataset dataset = file_->create_dataset(path, hdf5::native_type<T>(), shape);
+    const std::uint64_t bytes = dataset.size() * sizeof(T);
+    const std::uint64_t offset = bytes > 0 ? dataset.file_offset() : 0;
+    return {std::move(dataset), {*output_, offset, bytes, buffers_}};
   }
 
   void add(Filling& filling, std::span<const std::byte> bytes) {
-    if (bytes.size() > filling.bytes_left) {
+    if (bytes.size() > filling.stretch.bytes_left()) {
       throw Error(Failure::kRuntime, filling.dataset.path() + " was given too many values");
     }
-    filling.bytes_left -= bytes.size();
     while (!bytes.empty()) {
       monitor_.check();
       const auto slice = bytes.first(std::min(bytes.size(), kSliceBytes));
       filling.checksum.add(slice);
-      output_->write_at(filling.position, slice);
-      filling.position += slice.size();
+      filling.stretch.append(slice);
       bytes = bytes.subspan(slice.size());
     }
   }
 
   void complete(const Filling& filling) {
-    if (filling.bytes_left > 0) {
+    if (filling.stretch.bytes_left() > 0) {
       throw Error(Failure::kRuntime, filling.dataset.path() + " was given too few values");
     }
     seal(filling.dataset, filling.checksum.value());
@@ -226,6 +229,7 @@ class RoadmapWriter::Draft {
   }
 
   const Monitor& monitor_;
+  FileStretch::Buffers buffers_;
   std::unique_ptr<OutputFile> output_;
   std::optional<hdf5::File> file_;
   std::optional<Filling> distances_;
@@ -234,10 +238,11 @@ class RoadmapWriter::Draft {
   format::Header header_;
 };
 
-RoadmapWriter::RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor)
+RoadmapWriter::RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor,
+                             std::uint64_t memory_limit)
     : target_(target),
       monitor_{monitor.cancel},
-      draft_(std::make_unique<Draft>(target, monitor_)) {}
+      draft_(std::make_unique<Draft>(target, monitor_, buffers_within(memory_limit))) {}
 
 RoadmapWriter::~RoadmapWriter() = default;
 

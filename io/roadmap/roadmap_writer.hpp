@@ -14,7 +14,9 @@ namespace prm {
 class RoadmapWriter : public RoadmapSink {
  public:
   /// Throws at once if the target cannot be written. Only the monitor's cancel flag is kept.
-  explicit RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor = {});
+  /// Under a tight `memory_limit` it does without the buffers that keep a fast disk busy.
+  explicit RoadmapWriter(const std::filesystem::path& target, const Monitor& monitor = {},
+                         std::uint64_t memory_limit = 0);
   ~RoadmapWriter() override;
 
   void begin(const RoadmapData& roadmap) override;

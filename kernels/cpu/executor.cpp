@@ -1,24 +1,8 @@
 #include "kernels/cpu/executor.hpp"
 
-#include <sys/mman.h>
-
-#include <new>
-
 #include "kernels/model/cell.hpp"
 
 namespace prm {
-
-void* allocate_host(std::size_t bytes) {
-  // Huge pages spare large buffers most of their page faults and TLB misses.
-  constexpr std::size_t kHugePage = 2 << 20;
-  const bool huge = bytes >= kHugePage;
-  const std::size_t alignment = huge ? kHugePage : 64;
-  const std::size_t size = divide_up(std::max<std::size_t>(bytes, 1), alignment) * alignment;
-  void* memory = std::aligned_alloc(alignment, size);
-  if (memory == nullptr) throw std::bad_alloc();
-  if (huge) madvise(memory, size, MADV_HUGEPAGE);
-  return memory;
-}
 
 void CpuExecutor::sort(std::uint64_t* keys, std::int64_t size) const {
   // Sorted runs, then rounds of merges: each piece is short enough to be cancelled promptly.

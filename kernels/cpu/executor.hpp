@@ -2,37 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "kernels/base/host_buffer.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/base/thread_pool.hpp"
 
 namespace prm {
-
-/// Uninitialised host memory. Throws std::bad_alloc; release it with std::free.
-void* allocate_host(std::size_t bytes);
-
-template <class T>
-class HostBuffer {
- public:
-  HostBuffer() = default;
-  explicit HostBuffer(std::int64_t size)
-      : data_(static_cast<T*>(allocate_host(size * sizeof(T)))), size_(size) {}
-
-  T* data() const { return data_.get(); }
-  std::int64_t size() const { return size_; }
-
- private:
-  struct Free {
-    void operator()(T* data) const { std::free(data); }
-  };
-  std::unique_ptr<T, Free> data_;
-  std::int64_t size_ = 0;
-};
 
 /// Runs the shared stages on CPU threads. CudaExecutor has the same members, so each
 /// stage is written once, as a template.

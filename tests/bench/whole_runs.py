@@ -7,13 +7,14 @@ table "large" needs 14 GB there.
 import argparse
 import ctypes
 import json
+import mmap
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -67,6 +68,22 @@ def medians(count, *contenders):
     return [sorted(runs, key=lambda r: r.seconds)[count // 2] for runs in by_contender]
 
 
+def write_bare(path, size, flags):
+    """The fastest synced write that we know: room taken first, and four of 8 MiB at once."""
+    piece = mmap.mmap(-1, 8 << 20, mmap.MAP_PRIVATE)
+    piece.madvise(mmap.MADV_HUGEPAGE)
+    piece.write(os.urandom(len(piece)))
+    path.unlink(missing_ok=True)
+    start = time.perf_counter()
+    file = os.open(path, os.O_CREAT | os.O_WRONLY | flags)
+    os.posix_fallocate(file, 0, size)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(partial(os.pwrite, file, piece), range(0, size, len(piece))))
+    os.fsync(file)
+    os.close(file)
+    return Run(time.perf_counter() - start, 0, "")
+
+
 def write_city(path, size, seed):
     rng = np.random.default_rng(seed)
     blocked = generator.extrude(generator.city(size, rng))
@@ -88,7 +105,7 @@ class Bench:
         job = partial(self.build, self.maps / "city.mat", "--nodes", 1900)
         (cpu,) = medians(9, partial(job, backend="cpu"))
         cpu.show("build city.mat, CPU", cpu.stages())
-        if self.backend != "cuda":
+        if self.backend == "cpu":
             return
         tuned = partial(run, self.context, CUDA_DEVICE_MAX_CONNECTIONS="2")
         bare, lean, gpu = medians(9, partial(run, self.context), tuned, job)
@@ -96,6 +113,22 @@ class Bench:
         lean.show("CUDA context alone, with two work queues like prm")
         ratios = f"{gpu.seconds / bare.seconds:.2f} and {gpu.seconds / lean.seconds:.2f} times"
         gpu.show("build city.mat, GPU", f"{ratios}; {gpu.stages()}")
+
+    def disk(self):
+        nodes = 16_384
+        write = partial(write_bare, self.scratch / "bare", 5 * nodes**2)
+        cached, direct, context, result = medians(
+            5,
+            partial(write, 0),
+            partial(write, os.O_DIRECT),
+            partial(run, "/bin/true" if self.backend == "cpu" else self.context),
+            partial(self.build, self.maps / "city.mat", "--nodes", nodes),
+        )
+        cached.show("a bare write of its D and N, through the page cache")
+        direct.show("the same with direct I/O")
+        ratio = result.seconds / (context.seconds + min(cached.seconds, direct.seconds))
+        remark = f"{ratio:.2f} times a context and the faster write; {result.stages()}"
+        result.show(f"{nodes} nodes", remark)
 
     def knn(self):
         options = ("--nodes", 1_000_000, "--connect", "knn:16")
@@ -120,7 +153,7 @@ class Bench:
             options = ("--out-dir", self.scratch / "out", "--backend", self.backend, "--quiet")
             return run(self.prm, "batch", folder, *options)
 
-        if self.backend != "cuda":
+        if self.backend == "cpu":
             return batch().show("batch of 100 cities")
         bare, result = medians(3, partial(run, self.context), batch)
         result.show("batch of 100 cities", f"{result.seconds / bare.seconds:.1f} times a context")
@@ -166,13 +199,13 @@ class Bench:
 
 
 def main():
-    tables = ("reference", "knn", "batch", "scale", "large", "api")
+    tables = ("reference", "disk", "knn", "batch", "scale", "large", "api")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", type=Path, metavar="MAPS")
     parser.add_argument("--prm", default="build/prm")
     parser.add_argument("--library", default="build/libprm.so")
     parser.add_argument("--context", default="build/tests/bench/cuda_context")
-    parser.add_argument("--backend", choices=("cuda", "cpu"), default="cuda")
+    parser.add_argument("--backend", choices=("auto", "cuda", "cpu"), default="auto")
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     args = parser.parse_args()
     for table in args.tables:

@@ -4,8 +4,8 @@ list(FILTER sources INCLUDE REGEX "/io/(earth|hdf5|maps|text|zones)/|/(checksum|
 foreach(name options presets suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
-foreach(name base/host_resources base/sizes base/thread_pool cpu/executor model/bit_grid
-             mission/patch_outlines model/geometry model/map model/zone
+foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool cpu/executor
+             mission/patch_outlines model/bit_grid model/geometry model/map model/zone
              sampling/names sampling/node_set)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()

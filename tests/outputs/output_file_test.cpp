@@ -9,7 +9,9 @@
 #include <fstream>
 #include <future>
 #include <iterator>
+#include <random>
 
+#include "io/files/file_stretch.hpp"
 #include "tests/outputs/faults.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -54,6 +56,38 @@ TEST(OutputFile, CancellingOrAFullDiskLeavesTheOldFileAlone) {
               HasSubstr(target.string() + ": cannot write"));
   EXPECT_EQ(contents_of(target), "old");
   EXPECT_THAT(names_in(folder.path()), ElementsAre("out"));
+}
+
+TEST(FileStretch, FillsItsPlaceHoweverTheBytesCome) {
+  const Scratch folder;
+  std::string expected(23'000'001, 0);
+  std::ranges::generate(expected, std::minstd_rand());
+  const std::span bytes = std::as_bytes(std::span(expected));
+  const std::size_t ends[] = {0, 77, 20'000'123, 20'000'200, bytes.size()};
+  OutputFile output(folder / "out");
+  std::vector<FileStretch> stretches;
+  for (int i = 0; i < 4; ++i) stretches.emplace_back(output, ends[i], ends[i + 1] - ends[i]);
+  for (std::size_t size = 1; stretches[1].bytes_left() > 0; size = 3 * size % 5'000'011) {
+    for (int i = 0; i < 4; ++i) {
+      const std::size_t left = stretches[i].bytes_left();
+      stretches[i].append(bytes.subspan(ends[i + 1] - left, std::min(size, left)));
+    }
+  }
+  output.commit();
+  EXPECT_TRUE(contents_of(folder / "out") == expected);
+}
+
+TEST(FileStretch, ThatDoesNotFitFailsTheCommit) {
+  const Scratch folder;
+  const std::vector<std::byte> bytes(2 * OutputFile::Piece::kBytes);
+  const auto write = [&] {
+    const FileSizeLimit limit(3'000'001);
+    OutputFile output(folder / "out");
+    FileStretch(output, 0, bytes.size()).append(bytes);
+    output.commit();
+  };
+  EXPECT_THAT(message_of(Failure::kRuntime, write), HasSubstr("ulimit"));
+  EXPECT_THAT(names_in(folder.path()), ElementsAre());
 }
 
 TEST(OutputFile, WritersOfOneTargetDoNotDisturbEachOther) {

@@ -27,7 +27,7 @@ Outcome run_build(const Arguments& arguments, Console& console) {
   }
   BuildJob job =
       make_job(std::move(map), map_file, output, arguments, context.threads(), console.monitor());
-  RoadmapWriter writer(output, console.monitor());
+  RoadmapWriter writer(output, console.monitor(), context.settings().memory_limit);
   BuildFacts facts{map_file, output,
                    build_roadmap(context, std::move(job), writer, console.monitor())};
   if (plot)
