@@ -6,6 +6,18 @@
 namespace prm::cuda {
 namespace {
 
+constexpr int kSlots = BlockLayout::kRingSlots;
+
+/// The same rows in the pieces that one launch makes.
+BlockLayout launches_of(BlockLayout layout, const Ring& ring) {
+  if (!ring.mapped) layout.block_rows *= std::min(layout.blocks_per_launch, layout.block_count());
+  return layout;
+}
+
+RowBlock in_slot(const BlockLayout& layout, std::int32_t number, std::byte* slots) {
+  return layout.block(number, slots + number % kSlots * layout.block_bytes());
+}
+
 class CudaRows : public RowSource {
  public:
   CudaRows(const CudaExecutor& executor, Ring& ring, const AnyWalk& walk,
@@ -13,12 +25,15 @@ class CudaRows : public RowSource {
       : stream_(executor.stream()),
         ring_(ring),
         walk_(walk),
-        layout_(layout),
+        blocks_(layout),
+        launches_(launches_of(layout, ring)),
         profile_(profile),
         nodes_(executor.upload(nodes)),
-        saved_(executor.allocate<TileRow>(layout.saved_words())),
-        staging_(executor.allocate<std::byte>(ring.mapped ? 0 : layout.ring_bytes())),
-        job_{nodes_.data(), metric, {}, saved_.data()} {}
+        metric_(metric),
+        saved_(executor.allocate<TileRow>(launches_.saved_words())),
+        staging_(executor.allocate<std::byte>(
+            ring.mapped ? 0
+                        : std::min(kSlots, launches_.block_count()) * launches_.block_bytes())) {}
 
   // Blocks may still be on their way into the memory that is about to be freed or used again.
   ~CudaRows() override {
@@ -27,72 +42,87 @@ class CudaRows : public RowSource {
   }
 
   std::optional<RowBlock> next() override {
-    if (delivered_ == layout_.block_count()) return std::nullopt;
+    if (delivered_ == blocks_.block_count()) return std::nullopt;
     // The caller is done with the last block, so every slot is ours.
-    while (started_ < std::min(delivered_ + BlockLayout::kRingSlots, layout_.block_count())) {
-      start(started_++);
-    }
-    const Slot& slot = slots_[delivered_ % BlockLayout::kRingSlots];
+    const std::int32_t current = launch_of(delivered_);
+    while (launched_ < std::min(current + kSlots, launches_.block_count())) launch(launched_++);
+    while (!ring_.mapped && copied_ < std::min(delivered_ + kSlots, blocks_.block_count()))
+      copy(copied_++);
+
+    const Span& computing = computing_[current % kSlots];
+    const Span& copying = copying_[delivered_ % kSlots];
     {
       const TraceRange range("copy");
-      PRM_CUDA(cudaEventSynchronize((ring_.mapped ? slot.computed : slot.copied).get()));
+      PRM_CUDA(cudaEventSynchronize((ring_.mapped ? computing : copying).end.get()));
     }
-    job_.block = block_in(ring_.memory.get(), delivered_++);
-    if (profile_ == nullptr) return job_.block;
-    profile_->add(
-        {"edges", seconds_between(slot.computing, slot.computed), job_.tested_pairs(), "pairs"});
+    const RowBlock block = in_slot(blocks_, delivered_++, ring_.memory.get());
+    if (profile_ == nullptr) return block;
+    if (const TileJob job = job_for(current); job.block.first_row == block.first_row)
+      profile_->add({"edges", computing.seconds(), job.tested_pairs(), "pairs"});
     if (!ring_.mapped) {
-      profile_->add({"copy", seconds_between(slot.copying, slot.copied),
-                     static_cast<double>(block_bytes()), "bytes"});
+      profile_->add({"copy", copying.seconds(),
+                     static_cast<double>(block.entries() * blocks_.bytes_per_entry()), "bytes"});
     }
-    return job_.block;
+    return block;
   }
 
  private:
-  struct Slot {
-    Event computing = make_event();
-    Event computed = make_event();
-    Event copying = make_event();
-    Event copied = make_event();
+  struct Span {
+    Event start = make_event();
+    Event end = make_event();
+
+    double seconds() const { return seconds_between(start, end); }
   };
 
-  std::int64_t offset_of(std::int32_t number) const {
-    return number % BlockLayout::kRingSlots * layout_.block_bytes();
+  std::int32_t launch_of(std::int32_t block) const {
+    return block / (launches_.block_rows / blocks_.block_rows);
   }
-  RowBlock block_in(std::byte* ring, std::int32_t number) const {
-    return layout_.block(number, ring + offset_of(number));
+  TileJob job_for(std::int32_t launch) const {
+    return {nodes_.data(), metric_,
+            in_slot(launches_, launch, ring_.mapped ? ring_.memory.get() : staging_.data()),
+            saved_.data()};
   }
-  std::int64_t block_bytes() const { return job_.block.entries() * layout_.bytes_per_entry(); }
 
-  void start(std::int32_t number) {
+  void launch(std::int32_t number) {
     const TraceRange range("edges");
-    const Slot& slot = slots_[number % BlockLayout::kRingSlots];
-    job_.block = block_in(ring_.mapped ? ring_.memory.get() : staging_.data(), number);
-    PRM_CUDA(cudaEventRecord(slot.computing.get(), stream_));
-    std::visit([&](const auto& walk) { launch_matrices(job_, walk, stream_); }, walk_);
-    PRM_CUDA(cudaEventRecord(slot.computed.get(), stream_));
-    if (ring_.mapped) return;
+    const Span& span = computing_[number % kSlots];
+    PRM_CUDA(cudaEventRecord(span.start.get(), stream_));
+    std::visit([&](const auto& walk) { launch_matrices(job_for(number), walk, stream_); }, walk_);
+    PRM_CUDA(cudaEventRecord(span.end.get(), stream_));
+  }
 
+  void copy(std::int32_t number) {
     cudaStream_t copies = ring_.copies.get();
-    PRM_CUDA(cudaStreamWaitEvent(copies, slot.computed.get()));
-    PRM_CUDA(cudaEventRecord(slot.copying.get(), copies));
-    PRM_CUDA(cudaMemcpyAsync(ring_.memory.get() + offset_of(number),
-                             staging_.data() + offset_of(number), block_bytes(),
-                             cudaMemcpyDeviceToHost, copies));
-    PRM_CUDA(cudaEventRecord(slot.copied.get(), copies));
+    const Span& span = copying_[number % kSlots];
+    const TileJob job = job_for(launch_of(number));
+    const RowBlock block = in_slot(blocks_, number, ring_.memory.get());
+    const auto copy_matrix = [&]<class T>(T* to, const T* from) {
+      if (to == nullptr) return;
+      PRM_CUDA(cudaMemcpyAsync(to, from + job.entry(block.first_row, 0),
+                               block.entries() * sizeof(T), cudaMemcpyDeviceToHost, copies));
+    };
+    PRM_CUDA(cudaStreamWaitEvent(copies, computing_[launch_of(number) % kSlots].end.get()));
+    PRM_CUDA(cudaEventRecord(span.start.get(), copies));
+    copy_matrix(block.distances, job.block.distances);
+    copy_matrix(block.steps, job.block.steps);
+    copy_matrix(block.collisions, job.block.collisions);
+    PRM_CUDA(cudaEventRecord(span.end.get(), copies));
   }
 
   cudaStream_t stream_;
   Ring& ring_;
   AnyWalk walk_;
-  BlockLayout layout_;
+  BlockLayout blocks_;
+  BlockLayout launches_;
   Profile* profile_;
   DeviceBuffer<Cell> nodes_;
+  Metric metric_;
   DeviceBuffer<TileRow> saved_;
   DeviceBuffer<std::byte> staging_;
-  TileJob job_;
-  std::array<Slot, BlockLayout::kRingSlots> slots_;
-  std::int32_t started_ = 0;
+  std::array<Span, kSlots> computing_;
+  std::array<Span, kSlots> copying_;
+  std::int32_t launched_ = 0;
+  std::int32_t copied_ = 0;
   std::int32_t delivered_ = 0;
 };
 

@@ -13,13 +13,15 @@ BlockLayout BlockLayout::fitting(std::int32_t nodes, bool distances, bool steps,
   layout.keep_bits = bits_bytes + static_cast<double>(layout.ring_bytes()) <= spare_bytes;
   if (layout.keep_bits) spare_bytes -= bits_bytes;
 
-  // Pinning memory takes time, so small jobs get small blocks. The largest block keeps a launch to
+  // Pinning memory takes time, so small jobs get small blocks. The largest keep a launch to
   // milliseconds, far below a display's watchdog.
   const double pairs = std::clamp(static_cast<double>(nodes) * nodes / 64, 0x1p18, 0x1p22);
   const double rows =
       std::min({pairs / nodes, spare_bytes / static_cast<double>(layout.ring_bytes()) * kTile,
                 nodes + kTile - 1.0});
   layout.block_rows = static_cast<std::int32_t>(std::max(rows / kTile, 1.0)) * kTile;
+  layout.blocks_per_launch = static_cast<std::int32_t>(
+      std::clamp(spare_bytes / 4 / static_cast<double>(layout.ring_bytes()), 1.0, 4.0));
   return layout;
 }
 

@@ -17,6 +17,8 @@ struct BlockLayout {
   bool steps = false;
   std::int32_t block_rows = 0;  ///< A multiple of kTile.
   bool keep_bits = true;        ///< Keep N as bits between blocks, so that no pair is tested twice.
+  /// A launch waits for its slowest tile, so a GPU with memory of its own makes so many at once.
+  std::int32_t blocks_per_launch = 1;
 
   /// The fastest layout whose ring and bits fit in `spare_bytes`, else the smallest there is.
   static BlockLayout fitting(std::int32_t nodes, bool distances, bool steps, double spare_bytes);
@@ -27,7 +29,7 @@ struct BlockLayout {
   std::int64_t ring_bytes() const { return kRingSlots * block_bytes(); }
   std::int64_t saved_words() const;
 
-  /// Lays out a block's matrices back to back in `memory`, so that one copy moves them all.
+  /// Lays out a block's matrices back to back in `memory`.
   RowBlock block(std::int32_t number, std::byte* memory) const;
 };
 

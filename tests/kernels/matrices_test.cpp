@@ -43,8 +43,12 @@ TEST_P(MatrixRows, HowTheyAreCutChangesNothing) {
     const auto scene = load(blocked);
     for (const int block_rows : {32, 96, 320}) {
       for (const bool keep_bits : {true, false}) {
-        EXPECT_TRUE(gather(*scene, cells, {nodes, true, true, block_rows, keep_bits}) == whole)
-            << nodes << " nodes, " << block_rows << " rows, bits " << keep_bits;
+        for (const int per_launch : {1, 2, 8}) {
+          const BlockLayout layout{nodes, true, true, block_rows, keep_bits, per_launch};
+          EXPECT_TRUE(gather(*scene, cells, layout) == whole)
+              << nodes << " nodes, " << per_launch << " x " << block_rows << " rows, bits "
+              << keep_bits;
+        }
       }
     }
     EXPECT_TRUE(gather(*scene, cells, {nodes, false, false, 64}) == Matrices{whole.collisions});
