@@ -36,7 +36,9 @@ prm_add_layer(prm_kernels
   update/regions.cpp
   update/repair.cpp
   update/retest.cpp)
-target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy)
+# Otherwise GCC copies a table of Highway 1.0 to the stack at each use, which is four times as slow.
+set_source_files_properties(collision/tile_walk.cpp PROPERTIES COMPILE_OPTIONS -fmerge-all-constants)
 
 if(PRM_HAS_CUDA)
   target_sources(prm_kernels PRIVATE

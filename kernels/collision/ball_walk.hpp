@@ -27,7 +27,10 @@ struct BallWalk {
   /// For a walker between those cells that touches a blocked cell of its brick.
   PRM_HD bool confirms(const Walker& walker, Cell a, Cell b) const {
     const MarginBrick brick = bricks[walker.brick(field)];
-    if (walker.touches_any(walker.suspects(field) & brick.core)) return true;
+    return walker.touches_any(walker.suspects(field) & brick.core) || meets_edge(brick, a, b);
+  }
+
+  PRM_HD bool meets_edge(MarginBrick brick, Cell a, Cell b) const {
     // Always from the same end, so that N is symmetric whatever the rounding.
     const bool forwards = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
     const Cell first = forwards ? a : b;

@@ -39,6 +39,11 @@ PRM_HD bool probes_hit(const LeapFieldView& field, Cell a, Cell b) {
 /// with obstacles, those near its line get the exact test.
 class Walker {
  public:
+  /// Each leap lands this share of the segment past the face that it leaves by. That is more than
+  /// rounding can lose (under 1.5e-6), so the walk always advances, and at most an eighth of a cell
+  /// on the longest segment allowed, so what it skips lies within the bricks' rim.
+  static constexpr float kOvershoot = 0x1p-19F;
+
   Walker() = default;
 
   /// Both cells must lie in the map.
@@ -125,11 +130,6 @@ class Walker {
   }
 
  private:
-  /// Each leap lands this share of the segment past the face that it leaves by. That is more than
-  /// rounding can lose (under 1.5e-6), so the walk always advances, and at most an eighth of a cell
-  /// on the longest segment allowed, so what it skips lies within the bricks' rim.
-  static constexpr float kOvershoot = 0x1p-19F;
-
   /// The segment along one axis, mirrored to run forwards, in bricks from its first brick.
   /// Time runs from 0 to 1.
   class AxisRay {

@@ -4,7 +4,18 @@
 #include <bit>
 #include <functional>
 
+#include "kernels/base/wide.hpp"
+
 namespace prm {
+namespace {
+
+PRM_WIDE std::int64_t count_ones(std::span<const std::uint64_t> words) {
+  std::int64_t total = 0;
+  for (const std::uint64_t word : words) total += std::popcount(word);
+  return total;
+}
+
+}  // namespace
 
 void BitGrid::set_run(Cell first, std::int32_t end_x) {
   for (Cell at = first; at.x < end_x; at.x = (at.x | 63) + 1) {
@@ -14,9 +25,7 @@ void BitGrid::set_run(Cell first, std::int32_t end_x) {
 }
 
 std::int64_t BitGrid::count() const {
-  std::int64_t total = 0;
-  for (const std::uint64_t word : words_) total += std::popcount(word);
-  return total;
+  return count_ones(words_);
 }
 
 BitGrid& BitGrid::operator|=(const BitGrid& other) {

@@ -56,17 +56,21 @@ class CpuWeigher : public Weigher {
       for (const Edge entry : entries) search.seed(source, entry);
     }
     const std::span<const SourceWeights> weights = search.spread(monitor);
-    const auto wanted = static_cast<TileRow>((1ULL << batch.size()) - 1);
-    for (std::size_t t = 0; t < targets_.size(); ++t) {
+    for (std::size_t first = 0; first < targets_.size(); first += kTile) {
       monitor.check();
-      const TileRow hits = test_row({graph_.checker().field()}, targets_[t], cells, wanted);
-      const SourceWeights by_graph =
-          lightest_by(weights, hits != 0 ? exits_[t] : std::span<const Edge>());
-      for_each_bit(wanted, [&](int source) {
-        rows[batch[source] * targets_.size() + t] =
-            (hits >> source & 1) != 0 ? by_graph.from[source]
-                                      : graph_.metric()(cells[source], targets_[t]);
-      });
+      const auto some =
+          targets_.subspan(first, std::min<std::size_t>(kTile, targets_.size() - first));
+      const Tile hits =
+          test_tile(LeapingWalk{graph_.checker().field()}, {some, {cells, batch.size()}});
+      for (std::size_t i = 0, t = first; i < some.size(); ++i, ++t) {
+        const SourceWeights by_graph =
+            lightest_by(weights, hits[i] != 0 ? exits_[t] : std::span<const Edge>());
+        for (std::size_t source = 0; source < batch.size(); ++source) {
+          rows[batch[source] * targets_.size() + t] = (hits[i] >> source & 1) != 0
+                                                          ? by_graph.from[source]
+                                                          : graph_.metric()(cells[source], some[i]);
+        }
+      }
     }
   }
 

@@ -35,13 +35,17 @@ VisibilityGraph::~VisibilityGraph() {
 
 void VisibilityGraph::add_seen(Cell from, std::span<const std::int32_t> vertices,
                                std::vector<Edge>& edges) const {
-  Cell cells[kTile];
-  for (std::size_t first = 0; first < vertices.size(); first += kTile) {
-    const auto count = std::min<std::size_t>(kTile, vertices.size() - first);
-    for (std::size_t i = 0; i < count; ++i) cells[i] = vertices_[vertices[first + i]].cell;
-    const auto wanted = static_cast<TileRow>((1ULL << count) - 1);
-    for_each_bit(wanted & ~test_row({checker_.field()}, from, cells, wanted),
-                 [&](int i) { edges.push_back({vertices[first + i], metric_(from, cells[i])}); });
+  constexpr std::size_t kAtOnce = std::size_t{kTile} * kTile;
+  std::vector<Cell> cells;
+  for (std::size_t first = 0; first < vertices.size(); first += kAtOnce) {
+    const auto some = vertices.subspan(first, std::min(kAtOnce, vertices.size() - first));
+    cells.resize(some.size());
+    for (std::size_t i = 0; i < some.size(); ++i) cells[i] = vertices_[some[i]].cell;
+    const Tile hits = test_tile(LeapingWalk{checker_.field()}, {{&from, 1}, cells});
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if ((hits[i / kTile] >> i % kTile & 1) == 0)
+        edges.push_back({some[i], metric_(from, cells[i])});
+    }
   }
 }
 

@@ -1,3 +1,5 @@
+#include <hwy/targets.h>
+
 #include <algorithm>
 
 #include "kernels/base/limits.hpp"
@@ -80,6 +82,22 @@ TEST_P(Collision, LongLeapsEqualThePlainWalk) {
     const std::vector<Cell> cells = scenes::random_cells(extent, 150, seed);
     expect_all_pairs(scenes::boxes(extent, 60, 12, seed), cells, plain_walk);
     expect_all_pairs(scenes::noise(extent, 0.001, seed), cells, plain_walk);
+  }
+}
+
+class Vectors : public Collision {
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+PRM_TEST_ON(Vectors, "cpu");
+
+TEST_P(Vectors, OfEveryKindThatThisProcessorHasEqualThePlainWalk) {
+  // Highway takes the lowest bit that is allowed.
+  for (auto kinds = hwy::SupportedTargets(); kinds != 0; kinds &= kinds - 1) {
+    hwy::SetSupportedTargetsForTest(kinds);
+    for (const Extent extent : {Extent{65'536, 20, 1}, Extent{300, 400, 11}, Extent{60, 70, 300}}) {
+      expect_all_pairs(scenes::boxes(extent, 60, 12, 1), scenes::random_cells(extent, 45, 2),
+                       plain_walk);
+    }
   }
 }
 
