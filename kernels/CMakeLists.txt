@@ -31,6 +31,7 @@ prm_add_layer(prm_kernels
   roadmap/spanner.cpp
   sampling/names.cpp
   sampling/node_set.cpp
+  update/carry_edges.cpp
   update/map_change.cpp
   update/passing.cpp
   update/regions.cpp

@@ -54,6 +54,11 @@ bool Context::has_started() const {
   return shared_->gpu || !shared_->start_gpu || !shared_->gpu_problem.empty();
 }
 
+bool Context::has_idle_gpu() const {
+  const std::unique_lock turn(shared_->turn, std::try_to_lock);
+  return turn && shared_->gpu;
+}
+
 std::shared_ptr<Backend> Context::backend(const Monitor& monitor) const {
   Shared& s = *shared_;
   const StageTimer timer(monitor.profile, "start", 0, "");

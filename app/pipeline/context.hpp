@@ -33,6 +33,8 @@ class Context {
   std::shared_ptr<Backend> cpu() const;
   /// Whether `backend` has no start of CUDA to wait for.
   bool has_started() const;
+  /// Whether a GPU is running, and no other thread is using it.
+  bool has_idle_gpu() const;
 
   /// Runs the work on `backend()`. If that is a GPU and fails, `auto` warns and runs it again on
   /// the CPU, which also gets all later work unless the GPU only lacked memory.

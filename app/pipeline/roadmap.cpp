@@ -19,6 +19,8 @@ namespace prm {
 namespace {
 
 constexpr double kCudaStartSeconds = 0.4;
+/// So many searches on the CPU need enough of the graph's edges for a running GPU to find them all.
+constexpr double kSearchesForAllEdges = 4;
 
 /// `--nodes auto` asks for a node on every corner, and so for the shortest routes.
 Effort effort_of(const SettingsRecord& settings) {
@@ -138,16 +140,11 @@ const Planner& Roadmap::planner(const Monitor& monitor) const {
   return *lazy_->planner;
 }
 
-void Roadmap::take_over_planner(const Roadmap& earlier, std::span<const CellBox> changed,
+void Roadmap::take_over_planner(const Roadmap& earlier, const Differences& differences,
                                 const Monitor& monitor) {
-  if (data_->robot.continuous) return;
-  ThreadPool& threads = context_.threads();
-  const auto checker = world(monitor).checker(threads, monitor);
   lazy_->planner = within_memory(context_, [&] {
-    auto finder = std::make_unique<PathFinder>(checker, earlier.planner(monitor).finder(), changed,
-                                               search_options(), monitor);
-    return std::make_unique<Planner>(data_->map, data_->robot, checker->blocked(),
-                                     std::move(finder), threads);
+    return earlier.planner(monitor).updated(data_->map, world(monitor), differences,
+                                            search_options(), context_.threads(), monitor);
   });
 }
 
@@ -170,9 +167,16 @@ void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) c
     search(ready, is_gpu ? backend : nullptr);
   };
   const double start_s = context_.has_started() ? 0 : kCudaStartSeconds;
+  const auto find_edges = [&](const std::shared_ptr<Backend>& backend) {
+    if (backend != context_.cpu())
+      ready.finder().graph().keep_all_edges(*backend, context_.threads(), monitor);
+  };
   within_memory(context_, [&] {
-    insists || ready.finder().seconds_saved_by_gpu(work) > start_s ? context_.run(on, monitor)
-                                                                   : on(context_.cpu());
+    if (insists || ready.finder().seconds_saved_by_gpu(work) > start_s)
+      return context_.run(on, monitor);
+    if (context_.has_idle_gpu() && work.routes + work.sources >= kSearchesForAllEdges)
+      context_.run(find_edges, monitor);
+    on(context_.cpu());
   });
 }
 

@@ -13,7 +13,7 @@ namespace prm {
 class CollisionBits;
 class CollisionWorld;
 class RouteShaper;
-struct CellBox;
+struct Differences;
 struct MapChange;
 struct Update;
 
@@ -86,8 +86,8 @@ class Roadmap {
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
   SearchOptions search_options() const;
-  /// Makes the planner from that of a roadmap whose blocked cells differ only in these boxes.
-  void take_over_planner(const Roadmap& earlier, std::span<const CellBox> changed,
+  /// Makes the planner from that of a roadmap whose map differs so.
+  void take_over_planner(const Roadmap& earlier, const Differences& differences,
                          const Monitor& monitor);
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;

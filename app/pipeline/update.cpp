@@ -47,8 +47,7 @@ EdgeChanges retest_graph(const RoadmapData& before, const Retest& retest, bool m
   if (has_lanes(before) || !may_open) return retest.of(before.graph, before.closed_lanes);
   const Connect rule = rule_of(before);
   if (rule.kind == Connect::Kind::kAll) return retest.of_all_pairs(before.graph);
-  return retest.of(before.graph,
-                   tried_in_vain(before.graph, before.nodes, before.map, rule, executor));
+  return retest.of(before.graph, tried_pairs(before.nodes, before.map, rule, executor));
 }
 
 void change_graph(const RoadmapData& before, const EdgeChanges& changes, RoadmapData& after,
@@ -75,36 +74,56 @@ void change_matrix(const RoadmapData& before, const EdgeChanges& changes, Collis
   after.component_count = collisions.count_components();
 }
 
-/// A node that stands for a usable waypoint, or -1.
-std::int32_t node_for(std::size_t waypoint, const RoadmapData& before, const Roadmap& after,
-                      const Monitor& monitor) {
-  const std::int32_t earlier = before.routes.nodes[waypoint];
-  if (earlier >= 0 && !after->is_disabled(earlier)) return earlier;
+/// The cell of the node that stands for a waypoint, if the robot can be there.
+std::optional<Cell> cell_for(std::size_t waypoint, const RoadmapData& before, const Roadmap& after,
+                             const Monitor& monitor) {
   const Point at = after->map.waypoints[waypoint].position;
-  std::optional<Cell> cell = after->map.locate(at);
-  if (const CollisionWorld& world = after.world(monitor); world.blocked().test(*cell)) {
-    cell = world.centres()->anchor(world.centres()->space().from_world(at));
+  if (!after.planner(monitor).place(at, 0)) return std::nullopt;
+  const CollisionWorld& world = after.world(monitor);
+  const std::int32_t node = before.routes.nodes[waypoint];
+  const Cell cell = node >= 0 ? before.nodes[node] : *after->map.locate(at);
+  if (!world.blocked().test(cell)) return cell;
+  return world.centres()->anchor(world.centres()->space().from_world(at));
+}
+
+/// With a node for each waypoint that the change has freed. It is disabled and has no edge yet, so
+/// it opens like any other. Lanes get none, which would change the ids of all their edges.
+Roadmap::Parts with_freed_waypoints(Roadmap::Parts parts, const Roadmap& after,
+                                    const Monitor& monitor) {
+  if (has_lanes(*parts.data)) return parts;
+  std::shared_ptr<RoadmapData> more;
+  for (std::size_t i = 0; i < after->map.waypoints.size(); ++i) {
+    const std::optional<Cell> cell = cell_for(i, *parts.data, after, monitor);
+    if (!cell || std::ranges::count(parts.data->nodes, *cell) > 0) continue;
+    if (!more) parts.data = more = std::make_shared<RoadmapData>(*parts.data);
+    more->disabled.resize(more->nodes.size());
+    more->disabled.push_back(1);
+    more->nodes.push_back(*cell);
+    if (more->contents.graph) more->graph.indptr.push_back(more->graph.indptr.back());
   }
-  const auto node = std::ranges::find(after->nodes, cell);
-  if (node != after->nodes.end()) return static_cast<std::int32_t>(node - after->nodes.begin());
-  monitor.warn(fmt::format(
-      "waypoint {} has routes but no node, as an update adds none; build again to give it one",
-      waypoint + 1));
-  return -1;
+  if (more && parts.collisions) {
+    parts.collisions =
+        std::make_shared<CollisionBits>(parts.collisions->grown_to(std::ssize(more->nodes)));
+  }
+  return parts;
 }
 
 WaypointRoutes route_again(const RoadmapData& before, const Roadmap& after,
                            const Monitor& monitor) {
-  // Of a waypoint's node, the planner asks only whether it is -1.
-  std::vector<std::int32_t> usable;
-  for (const Waypoint& waypoint : after->map.waypoints) {
-    usable.push_back(after.planner(monitor).place(waypoint.position, 0) ? 0 : -1);
+  std::vector<std::int32_t> nodes;
+  for (std::size_t i = 0; i < after->map.waypoints.size(); ++i) {
+    const std::optional<Cell> cell = cell_for(i, before, after, monitor);
+    nodes.push_back(cell ? std::ranges::find(after->nodes, *cell) - after->nodes.begin() : -1);
   }
   const Context& context = after.context();
   const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
-  WaypointRoutes routes = after.route_waypoints(usable, before.routes.closed_tour, room, monitor);
-  for (std::size_t i = 0; i < usable.size(); ++i) {
-    if (usable[i] == 0) routes.nodes[i] = node_for(i, before, after, monitor);
+  WaypointRoutes routes = after.route_waypoints(nodes, before.routes.closed_tour, room, monitor);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i] < std::ssize(after->nodes)) continue;
+    routes.nodes[i] = -1;
+    monitor.warn(fmt::format(
+        "waypoint {} has routes but no lane, as an update adds none; build again to give it one",
+        i + 1));
   }
   return routes;
 }
@@ -120,30 +139,28 @@ std::vector<std::int32_t> left_out(std::vector<std::int32_t> stops,
 
 Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNodes keep) const {
   monitor.check();
-  const RoadmapData& before = *data_;
   const bool keeps_nodes = keep == KeepNodes::kYes;
-  if (keeps_nodes && before.contents.matrices && !collisions_) {
+  if (keeps_nodes && data_->contents.matrices && !collisions_) {
     throw Error(Failure::kUsage, "the roadmap does not keep its matrices, so it cannot be updated");
   }
   const auto data = std::make_shared<RoadmapData>(
-      RoadmapData{before.map, before.robot, before.settings, {.matrices = false}});
-  if (change.map) require_same_frame(before.map, *change.map, change.map_name);
+      RoadmapData{data_->map, data_->robot, data_->settings, {.matrices = false}});
+  if (change.map) require_same_frame(data_->map, *change.map, change.map_name);
   const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
-  const Differences differences(before.map, data->map, before.robot, touched);
+  const Differences differences(data_->map, data->map, data->robot, touched);
 
-  Parts parts{data};
-  if (!before.robot.continuous) {
-    parts.world = std::make_shared<CollisionWorld>(world(monitor), data->map, before.robot,
-                                                   differences.all, monitor);
-  }
-  Update result{Roadmap(context_, parts)};
+  const auto repaired = std::make_shared<CollisionWorld>(world(monitor), data->map, data->robot,
+                                                         differences.all, monitor);
+  Update result{Roadmap(context_, {.data = data, .world = repaired})};
   Roadmap& after = result.roadmap;
-  after.take_over_planner(*this, differences.all, monitor);
+  after.take_over_planner(*this, differences, monitor);
   if (!keeps_nodes) {
     data->map.waypoints.clear();
     return result;
   }
 
+  const Parts earlier = with_freed_waypoints({data_, collisions_}, after, monitor);
+  const RoadmapData& before = *earlier.data;
   data->contents = before.contents;
   data->nodes = before.nodes;
   const BitGrid& blocked = after.world(monitor).blocked();
@@ -158,8 +175,8 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   const Retest retest(data->nodes, differences, segment_test(after, monitor), executor);
   EdgeChanges edges;
   if (before.contents.matrices) {
-    edges = retest.of(*collisions_);
-    const auto collisions = std::make_shared<CollisionBits>(*collisions_);
+    edges = retest.of(*earlier.collisions);
+    const auto collisions = std::make_shared<CollisionBits>(*earlier.collisions);
     change_matrix(before, edges, *collisions, *data);
     after.collisions_ = collisions;
   }

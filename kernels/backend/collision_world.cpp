@@ -3,16 +3,9 @@
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/collision/true_margin.hpp"
-#include "kernels/update/regions.hpp"
 #include "kernels/update/repair.hpp"
 
 namespace prm {
-namespace {
-
-/// Each repair shortens some leaps, so after so many the field is built anew.
-constexpr int kMostRepairs = 250;
-
-}  // namespace
 
 CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
                                std::shared_ptr<Backend> backend, ThreadPool& threads,
@@ -44,21 +37,24 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
 
 CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const RobotModel& robot,
                                std::span<const CellBox> changed, const Monitor& monitor)
-    : has_true_margin_(false),
+    : has_true_margin_(earlier.has_true_margin_),
       altitude_(earlier.altitude_),
       resolution_(earlier.resolution_),
       threads_(earlier.threads_),
       spare_bytes_(earlier.spare_bytes_) {
-  const CpuExecutor executor(threads_, monitor);
-  BitGrid blocked = earlier.blocked();
-  repair_margin(blocked, map, robot, changed, executor);
-  blocked_ = std::make_shared<BitGrid>(std::move(blocked));
-  if (earlier.repairs_ >= kMostRepairs || cover_much(changed, map.extent())) return;
-  repairs_ = earlier.repairs_ + 1;
-  checker_ = std::make_shared<CollisionChecker>(
-      blocked_,
-      std::make_shared<LeapField<CpuExecutor>>(repaired_field(
-          earlier.checker(threads_, monitor)->field(), blocked_->view(), changed, executor)));
+  if (earlier.centres_) {
+    const FreeSpace space =
+        earlier.centres_->space().changed_to(obstacles(map, robot), changed, monitor);
+    centres_ = std::make_shared<Lattice>(space, *earlier.centres_, changed, threads_, monitor);
+    blocked_ = centres_->blocked();
+  } else {
+    BitGrid blocked = earlier.blocked();
+    repair_margin(blocked, map, robot, changed, CpuExecutor(threads_, monitor));
+    blocked_ = std::make_shared<BitGrid>(std::move(blocked));
+  }
+  if (has_true_margin_) return;  // Its segments are tested in the free space.
+  checker_ = std::make_shared<CollisionChecker>(blocked_, *earlier.checker(threads_, monitor),
+                                                changed, threads_, monitor);
 }
 
 Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {

@@ -21,7 +21,7 @@ class CollisionWorld {
   CollisionWorld(const Map& map, const RobotModel& robot, std::shared_ptr<Backend> backend,
                  ThreadPool& threads, const Monitor& monitor,
                  double spare_bytes = std::numeric_limits<double>::infinity());
-  /// For a robot of whole cells, on a map whose blocked cells can differ from the earlier world's
+  /// For a map whose blocked cells can differ from the earlier world's
   /// only in these boxes. The host does the work, and only there.
   CollisionWorld(CollisionWorld& earlier, const Map& map, const RobotModel& robot,
                  std::span<const CellBox> changed, const Monitor& monitor);
@@ -49,7 +49,6 @@ class CollisionWorld {
   Point resolution_;
   ThreadPool& threads_;
   double spare_bytes_;
-  int repairs_ = 0;  ///< Of the leap field, since it was built.
   std::mutex mutex_;
   std::shared_ptr<Backend> backend_;
   std::unique_ptr<Scene> scene_;

@@ -39,6 +39,8 @@ struct CellRange {
     return {{narrow(from.x), narrow(from.y), narrow(from.z)},
             {narrow(to.x), narrow(to.y), narrow(to.z)}};
   }
+  Cell low() const { return {first[0], first[1], first[2]}; }
+  Cell high() const { return {last[0], last[1], last[2]}; }
   PRM_HD Bounds bounds(Vec cell) const {
     return {cell * Vec{1.0 * first[0], 1.0 * first[1], 1.0 * first[2]},
             cell * Vec{last[0] + 1.0, last[1] + 1.0, last[2] + 1.0}};

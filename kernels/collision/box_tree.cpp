@@ -37,6 +37,43 @@ class BoxTree::Builder {
     nodes_[index].end = nodes_.size();
   }
 
+  /// The same from an earlier node, which held all that was blocked in the `room`.
+  void repair(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
+              std::span<const CellBox> changed) {
+    const auto is_near = [&](const CellBox& box) {
+      return overlap(box, {room.low(), room.high()});
+    };
+    const std::uint32_t index = nodes_.size();
+    if (std::ranges::none_of(changed, is_near)) {
+      for (const Node& kept : earlier.subspan(node, earlier[node].end - node))
+        nodes_.push_back({kept.box, kept.end - node + index});
+      return;
+    }
+    if (earlier[node].end == node + 1) return add(room);
+
+    const std::uint32_t second = earlier[node + 1].end;
+    int axis = 0;
+    while (earlier[node + 1].box.last[axis] >= earlier[second].box.first[axis]) ++axis;
+    CellRange lower = room;
+    CellRange upper = room;
+    upper.first[axis] = earlier[second].box.first[axis];
+    lower.last[axis] = upper.first[axis] - 1;
+    nodes_.push_back({});
+    repair(lower, earlier, node + 1, changed);
+    const std::size_t middle = nodes_.size();
+    repair(upper, earlier, second, changed);
+    if (middle == index + 1 || middle == nodes_.size()) {
+      // With a side empty, the other stands for both.
+      nodes_.erase(nodes_.begin() + index);
+      for (Node& moved : std::span(nodes_).subspan(index)) --moved.end;
+      return;
+    }
+    CellBox both{nodes_[index + 1].box.low(), nodes_[index + 1].box.high()};
+    both.include(nodes_[middle].box.low());
+    both.include(nodes_[middle].box.high());
+    nodes_[index] = {CellRange::of(both.low, both.high), static_cast<std::uint32_t>(nodes_.size())};
+  }
+
  private:
   /// What a plane without faces is worth, beside 1 for one that is all faces. It keeps the tree
   /// balanced.
@@ -116,6 +153,21 @@ BoxTree::BoxTree(BitGrid blocked, const Monitor& monitor) : blocked_(std::move(b
   const Extent extent = blocked_.extent();
   Builder(blocked_.view(), nodes_, monitor)
       .add(CellRange::of({}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}));
+}
+
+BoxTree::BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
+                 const Monitor& monitor)
+    : blocked_(std::move(blocked)) {
+  // Repairs keep the old cuts, which slowly unbalances the tree.
+  constexpr int kMostRepairs = 250;
+  const CellRange all = CellRange::of({}, all_of(blocked_.extent()).high);
+  Builder builder(blocked_.view(), nodes_, monitor);
+  if (earlier.nodes_.empty() || earlier.repairs_ >= kMostRepairs) {
+    builder.add(all);
+    return;
+  }
+  repairs_ = earlier.repairs_ + 1;
+  builder.repair(all, earlier.nodes_, 0, changed);
 }
 
 }  // namespace prm

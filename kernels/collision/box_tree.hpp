@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
 #include "kernels/collision/box_distance.hpp"
 #include "kernels/model/bit_grid.hpp"
+#include "kernels/model/cell_box.hpp"
 
 namespace prm {
 
@@ -15,6 +17,9 @@ namespace prm {
 class BoxTree {
  public:
   explicit BoxTree(BitGrid blocked, const Monitor& monitor = {});
+  /// For a grid that differs from the earlier tree's only in these boxes. It keeps the other parts.
+  BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
+          const Monitor& monitor);
 
   const BitGrid& blocked() const { return blocked_; }
   std::size_t bytes() const {
@@ -84,6 +89,7 @@ class BoxTree {
 
   BitGrid blocked_;
   std::vector<Node> nodes_;
+  int repairs_ = 0;
 };
 
 }  // namespace prm

@@ -4,6 +4,8 @@
 
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/update/regions.hpp"
+#include "kernels/update/repair.hpp"
 
 namespace prm {
 
@@ -34,6 +36,23 @@ CollisionChecker::CollisionChecker(std::shared_ptr<const BitGrid> blocked,
                                    std::shared_ptr<const LeapField<CpuExecutor>> field)
     : blocked_(std::move(blocked)), field_(std::move(field)), view_(field_->view()) {
   view_.cells = reinterpret_cast<const std::uint8_t*>(blocked_->words().data());
+}
+
+CollisionChecker::CollisionChecker(std::shared_ptr<const BitGrid> blocked,
+                                   const CollisionChecker& earlier,
+                                   std::span<const CellBox> changed, ThreadPool& threads,
+                                   const Monitor& monitor)
+    : blocked_(std::move(blocked)) {
+  // Each repair shortens some leaps.
+  constexpr int kMostRepairs = 250;
+  CpuExecutor executor(threads, monitor);
+  const BitGridView grid = blocked_->view();
+  const bool anew = earlier.repairs_ >= kMostRepairs || cover_much(changed, grid.extent);
+  repairs_ = anew ? 0 : earlier.repairs_ + 1;
+  field_ = std::make_shared<LeapField<CpuExecutor>>(
+      anew ? build_leap_field(executor, grid)
+           : repaired_field(earlier.field(), grid, changed, executor));
+  view_ = field_->view();
 }
 
 }  // namespace prm

@@ -6,13 +6,13 @@
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/leaping_walk.hpp"
 #include "kernels/cpu/executor.hpp"
+#include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {
 
 /// The cells that the robot may not enter: the obstacles, its margin around them, and the layers
-/// outside its altitude. For a
-/// continuous robot, those whose centres are not legal.
+/// outside its altitude. For a continuous robot, those whose centres are not legal.
 BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threads,
                       const Monitor& monitor = {});
 
@@ -26,6 +26,9 @@ class CollisionChecker {
   /// With a field that was built on any copy of that grid.
   CollisionChecker(std::shared_ptr<const BitGrid> blocked,
                    std::shared_ptr<const LeapField<CpuExecutor>> field);
+  /// For a grid that differs from the earlier checker's only in these boxes.
+  CollisionChecker(std::shared_ptr<const BitGrid> blocked, const CollisionChecker& earlier,
+                   std::span<const CellBox> changed, ThreadPool& threads, const Monitor& monitor);
 
   const BitGrid& blocked() const { return *blocked_; }
   const LeapFieldView& field() const { return view_; }
@@ -36,6 +39,7 @@ class CollisionChecker {
   std::shared_ptr<const BitGrid> blocked_;
   std::shared_ptr<const LeapField<CpuExecutor>> field_;
   LeapFieldView view_;
+  int repairs_ = 0;  ///< Of the field, since it was built.
 };
 
 }  // namespace prm

@@ -77,6 +77,13 @@ FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& mon
       vertical_radius_m_(is_flat() ? radius_m_ : robot.vertical_radius_m.value_or(radius_m_)),
       ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
 
+FreeSpace FreeSpace::changed_to(BitGrid obstacles, std::span<const CellBox> changed,
+                                const Monitor& monitor) const {
+  FreeSpace space = *this;
+  space.obstacles_ = std::make_shared<BoxTree>(std::move(obstacles), *obstacles_, changed, monitor);
+  return space;
+}
+
 FreeSpace FreeSpace::widened(double extra_m) const {
   FreeSpace wide = *this;
   wide.radius_m_ += extra_m;

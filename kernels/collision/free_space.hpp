@@ -20,6 +20,9 @@ class FreeSpace {
  public:
   FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor = {});
 
+  /// The same with the obstacles of a grid that differs only in these boxes.
+  FreeSpace changed_to(BitGrid obstacles, std::span<const CellBox> changed,
+                       const Monitor& monitor) const;
   /// The same for a robot that is so much larger in every direction.
   FreeSpace widened(double extra_m) const;
 

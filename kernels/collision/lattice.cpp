@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/base/limits.hpp"
+#include "kernels/update/regions.hpp"
 
 namespace prm {
 namespace {
@@ -30,20 +31,55 @@ Extent half_cells(Extent cells) {
 Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
                  const Monitor& monitor)
     : space_(space), footprint_(spacing == Spacing::kCentres ? kCellCentre : kHalfCell) {
-  BitGrid grid(spacing == Spacing::kCentres ? space.extent() : half_cells(space.extent()));
-  Stamp(space.ball(), footprint_)
-      .set_near([&](auto visit) { space.obstacles().for_each(visit); }, grid, threads, monitor);
-  if (spacing == Spacing::kHalfCells) {
+  const CellBox all = all_of(space.extent());
+  fill(BitGrid(has_half_cells() ? half_cells(space.extent()) : space.extent()), {&all, 1}, threads,
+       monitor);
+}
+
+Lattice::Lattice(const FreeSpace& space, const Lattice& earlier, std::span<const CellBox> changed,
+                 ThreadPool& threads, const Monitor& monitor)
+    : space_(space), footprint_(earlier.footprint_) {
+  BitGrid grid = *earlier.blocked_;
+  for (const CellBox& cells : changed) {
+    const CellBox box = entries_of(cells);
+    paste(BitGrid(extent_of(box)), box.low, box, grid);
+  }
+  fill(std::move(grid), changed, threads, monitor);
+}
+
+void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& threads,
+                   const Monitor& monitor) {
+  const Ball& ball = space_.ball();
+  const auto reach = [&](int axis) {
+    return static_cast<int>(
+               std::min<double>(ball.radius / ball.cell[axis], limits::kCellsPerAxis)) +
+           2;
+  };
+  for (const CellBox& box : cells) {
+    const CellBox around = grown(box, {reach(0), reach(1), reach(2)}, space_.extent());
+    const auto for_each_obstacle = [&](auto visit) {
+      space_.obstacles().any(
+          [&](const CellRange& range) { return overlap(around, {range.low(), range.high()}); },
+          [&](const CellRange& range) { return visit(range.bounds({1, 1, 1})), false; });
+    };
+    Stamp(ball, footprint_).set_near(for_each_obstacle, grid, threads, monitor);
+    if (!has_half_cells()) continue;
     // The outermost places lie a little inside the map's border.
     const auto [nx, ny, nz] = grid.extent();
-    for (int y = 0; y < ny; ++y) {
-      for (int x = 0; x < nx; x += y == 0 || y == ny - 1 ? 1 : nx - 1) {
-        if (!grid.test({x, y}) && !space.is_legal(place({x, y}))) grid.set({x, y});
+    const auto [low, high] = entries_of(box);
+    for (int y = low.y; y <= high.y; ++y) {
+      for (int x = 0; x <= high.x; x += y == 0 || y == ny - 1 ? 1 : nx - 1) {
+        if (x >= low.x && !grid.test({x, y}) && !space_.is_legal(place({x, y}))) grid.set({x, y});
       }
     }
   }
-  space.block_other_altitudes(grid);
+  space_.block_other_altitudes(grid);
   blocked_ = std::make_shared<BitGrid>(std::move(grid));
+}
+
+CellBox Lattice::entries_of(const CellBox& cells) const {
+  if (!has_half_cells()) return cells;
+  return {cells.low + cells.low, cells.high + cells.high + Cell{2, 2, 0}};
 }
 
 Point Lattice::spacing_m() const {

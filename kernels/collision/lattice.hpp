@@ -29,17 +29,26 @@ class Lattice {
   /// Throws kLimit if the grid would be too large.
   Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
           const Monitor& monitor = {});
+  /// For a space in which only places of the `changed` cells differ from the earlier lattice's.
+  Lattice(const FreeSpace& space, const Lattice& earlier, std::span<const CellBox> changed,
+          ThreadPool& threads, const Monitor& monitor);
 
   const FreeSpace& space() const { return space_; }
   const std::shared_ptr<const BitGrid>& blocked() const { return blocked_; }
   Point spacing_m() const;
   Vec place(Cell entry) const;
+  /// Those whose places lie in these cells, or on their sides.
+  CellBox entries_of(const CellBox& cells) const;
 
   /// The legal entry by which a legal place joins the lattice: one nearby, to which the straight
   /// way is legal. From a tight spot it prefers one with room, since a nearer one may be cut off.
   std::optional<Cell> anchor(Vec from) const;
 
  private:
+  bool has_half_cells() const { return footprint_.pitch < 1; }
+  /// Decides the entries of these cells anew.
+  void fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& threads,
+            const Monitor& monitor);
   Cell nearest(Vec place) const;
 
   FreeSpace space_;

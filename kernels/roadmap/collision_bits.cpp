@@ -60,6 +60,16 @@ void CollisionBits::fill(const RowBlock& block, std::span<const Cell> nodes, Met
   });
 }
 
+CollisionBits CollisionBits::grown_to(std::int32_t nodes) const {
+  CollisionBits more(nodes);
+  for (std::int32_t a = 0; a < nodes_; ++a)
+    std::ranges::copy(row(a), &more.bits_[a * more.row_bytes_]);
+  for (std::int32_t a = nodes_; a < nodes; ++a) {
+    for (std::int32_t b = 0; b < a; ++b) more.flip(a, b);
+  }
+  return more;
+}
+
 void CollisionBits::flip(std::int32_t a, std::int32_t b) {
   bits_[a * row_bytes_ + b / 8] ^= 1 << b % 8;
   bits_[b * row_bytes_ + a / 8] ^= 1 << a % 8;
@@ -76,7 +86,11 @@ std::int64_t CollisionBits::count_components() const {
     for (pending.push_back(seed); !pending.empty();) {
       const std::uint8_t* collides = row(pending.back()).data();
       pending.pop_back();
-      for (std::int32_t byte = 0; byte < row_bytes_; ++byte) {
+      // Most rows reach nothing new, and this test is vector code.
+      std::uint8_t news = 0;
+      for (std::int32_t byte = 0; byte < row_bytes_; ++byte)
+        news |= unreached[byte] & ~collides[byte];
+      for (std::int32_t byte = 0; news != 0 && byte < row_bytes_; ++byte) {
         for (unsigned bits = unreached[byte] & ~collides[byte]; bits != 0; bits &= bits - 1) {
           unreached[byte] &= collides[byte];
           pending.push_back(8 * byte + lowest_bit(bits));

@@ -28,6 +28,8 @@ class CollisionBits {
   std::span<const std::uint8_t> row(std::int32_t node) const {
     return std::span(bits_).subspan(node * row_bytes_, row_bytes_);
   }
+  /// With more nodes, all of whose pairs collide.
+  CollisionBits grown_to(std::int32_t nodes) const;
   /// Of both directions.
   void flip(std::int32_t a, std::int32_t b);
   /// Of the graph of the free pairs.

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <vector>
 
+#include "kernels/model/cell_box.hpp"
 #include "kernels/model/geometry.hpp"
 
 namespace prm {
@@ -26,21 +26,6 @@ struct PathMetric {
     double length = 0;
     for (std::size_t i = 1; i < path.size(); ++i) length += (*this)(path[i - 1], path[i]);
     return length;
-  }
-};
-
-/// The cells from `low` to `high`, both included.
-struct CellBox {
-  Cell low;
-  Cell high;
-
-  Cell nearest_to(Cell c) const {
-    return {std::clamp(c.x, low.x, high.x), std::clamp(c.y, low.y, high.y),
-            std::clamp(c.z, low.z, high.z)};
-  }
-  void include(Cell c) {
-    low = {std::min(low.x, c.x), std::min(low.y, c.y), std::min(low.z, c.z)};
-    high = {std::max(high.x, c.x), std::max(high.y, c.y), std::max(high.z, c.z)};
   }
 };
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "kernels/update/regions.hpp"
+#include "kernels/update/carry_edges.hpp"
 #include "kernels/update/repair.hpp"
 
 namespace prm {
@@ -68,19 +68,21 @@ PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point re
       threads_(threads),
       memory_(options.memory_bytes, options.used_bytes) {
   choose_vertices(monitor);
-  make_index();
+  index_.emplace(*graph_, !is_greedy());
 }
 
 PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, const PathFinder& earlier,
-                       std::span<const CellBox> changed, const SearchOptions& options,
+                       const Differences& differences, const SearchOptions& options,
                        const Monitor& monitor)
     : checker_(std::move(checker)),
       metric_(earlier.metric_),
       effort_(earlier.effort_),
       threads_(earlier.threads_),
       memory_(options.memory_bytes, options.used_bytes) {
-  if (!keep_vertices(earlier, changed, monitor)) choose_vertices(monitor);
-  make_index();
+  if (!keep_vertices(earlier, differences.all, monitor)) choose_vertices(monitor);
+  if (!cover_much(differences.all, checker_->blocked().extent()))
+    carry_edges(*earlier.graph_, *graph_, differences, CpuExecutor(threads_, monitor));
+  index_.emplace(*graph_, !is_greedy());
 }
 
 bool PathFinder::keep_vertices(const PathFinder& earlier, std::span<const CellBox> changed,
@@ -95,12 +97,6 @@ bool PathFinder::keep_vertices(const PathFinder& earlier, std::span<const CellBo
   degree_ = earlier.degree_;
   shortening_rounds_ = earlier.shortening_rounds_;
   return true;
-}
-
-void PathFinder::make_index() {
-  // No table can hold so many, so there is no other search that A* must agree with.
-  greedy_ = effort_ == Effort::kUsual && graph_->size() > RouterJob::kMostVertices;
-  index_.emplace(*graph_, !greedy_);
 }
 
 void PathFinder::choose_vertices(const Monitor& monitor) {
@@ -171,7 +167,7 @@ Path PathFinder::search_graph(Cell start, Cell goal, const Monitor& monitor) con
       search = std::move(spare_searches_.back());
       spare_searches_.pop_back();
     }
-    if (!search) search = std::make_unique<GraphSearch>(*graph_, greedy_);
+    if (!search) search = std::make_unique<GraphSearch>(*graph_, is_greedy());
     Path path = search->find(start, goal, index_->landmarks(), monitor);
     const std::scoped_lock lock(spare_mutex_);
     spare_searches_.push_back(std::move(search));

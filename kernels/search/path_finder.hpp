@@ -13,6 +13,8 @@
 
 namespace prm {
 
+struct Differences;
+
 /// Finds ways between the free cells of a grid, and misses none. It follows a visibility graph of
 /// its own, and turns to the grid where that fails or may have missed a passage.
 ///
@@ -31,11 +33,10 @@ class PathFinder {
   /// The threads must outlive the finder.
   PathFinder(std::shared_ptr<const CollisionChecker> checker, Point resolution,
              const SearchOptions& options, ThreadPool& threads, const Monitor& monitor);
-  /// For a grid that differs from the earlier finder's only in these boxes. Spread vertices stay
+  /// For a grid that differs so from the earlier finder's. Spread vertices stay
   /// where they can, so its ways also depend on the earlier grids.
   PathFinder(std::shared_ptr<const CollisionChecker> checker, const PathFinder& earlier,
-             std::span<const CellBox> changed, const SearchOptions& options,
-             const Monitor& monitor);
+             const Differences& differences, const SearchOptions& options, const Monitor& monitor);
 
   const VisibilityGraph& graph() const { return *graph_; }
   RouteIndex& index() const { return *index_; }
@@ -67,7 +68,10 @@ class PathFinder {
   /// False if they are better chosen anew.
   bool keep_vertices(const PathFinder& earlier, std::span<const CellBox> changed,
                      const Monitor& monitor);
-  void make_index();
+  /// No table can hold so many vertices, so there is no other search that A* must agree with.
+  bool is_greedy() const {
+    return effort_ == Effort::kUsual && graph_->size() > RouterJob::kMostVertices;
+  }
   Result search(Cell start, Cell goal, const Monitor& monitor) const;
   Path search_graph(Cell start, Cell goal, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
@@ -77,8 +81,9 @@ class PathFinder {
   Result check_on_grid(CellPair ends, Path path, const Monitor& monitor) const;
   /// This finder, or one with more vertices.
   const PathFinder& finder_for_lengths(const Monitor& monitor) const;
-  /// Where the cells of a matrix join the graph.
-  std::vector<Anchor> anchors_of(std::span<const Cell> cells, const Monitor& monitor) const;
+  /// Where the cells of a matrix join that part of the graph. Without one, each stands for itself.
+  std::vector<Anchor> anchors_of(std::span<const Cell> cells, std::span<const std::int32_t> part,
+                                 const Monitor& monitor) const;
   /// Made when first needed, which may be never.
   const GridSearch& grid(const Monitor& monitor) const;
   template <class Search>
@@ -96,7 +101,6 @@ class PathFinder {
   int shortening_rounds_ = 0;
   std::int32_t chosen_vertices_ = 0;  ///< How many there were when last chosen anew.
   bool has_all_corners_ = false;
-  bool greedy_ = false;
   double degree_ = 0;
 
   mutable std::mutex grid_mutex_;

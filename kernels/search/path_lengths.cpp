@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/model/morton.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 #include "kernels/search/path_finder.hpp"
 
 namespace prm {
@@ -11,24 +12,15 @@ namespace {
 
 /// The vertices of the graph's largest connected part, ascending.
 std::vector<std::int32_t> main_part(const VisibilityGraph& graph, const Monitor& monitor) {
-  std::vector<bool> reached(graph.size());
-  std::vector<std::int32_t> largest;
+  Components components(graph.size());
   std::vector<Edge> scratch;
-  for (std::int32_t seed = 0; seed < graph.size(); ++seed) {
-    if (reached[seed]) continue;
-    reached[seed] = true;
-    std::vector<std::int32_t> part{seed};
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      monitor.check();
-      for (const Edge edge : graph.edges(part[i], scratch)) {
-        if (!reached[edge.to]) part.push_back(edge.to);
-        reached[edge.to] = true;
-      }
-    }
-    if (part.size() > largest.size()) largest = std::move(part);
+  for (std::int32_t v = 0; v < graph.size(); ++v) {
+    monitor.check();
+    for (const Edge edge : graph.edges(v, scratch)) components.join(v, edge.to);
   }
-  std::ranges::sort(largest);
-  return largest;
+  std::vector<std::vector<std::int32_t>> parts(graph.size() + 1);
+  for (std::int32_t v = 0; v < graph.size(); ++v) parts[components.of(v)].push_back(v);
+  return *std::ranges::max_element(parts, {}, &std::vector<std::int32_t>::size);
 }
 
 /// Starts with those that lie near it.
@@ -64,13 +56,8 @@ const PathFinder& PathFinder::finder_for_lengths(const Monitor& monitor) const {
 
 /// Without anchors, one such cell would cost a search of the grid for each of its pairs.
 std::vector<PathFinder::Anchor> PathFinder::anchors_of(std::span<const Cell> cells,
+                                                       std::span<const std::int32_t> part,
                                                        const Monitor& monitor) const {
-  const CpuExecutor executor(threads_, monitor);
-  std::vector<std::int32_t> part;
-  if (!has_all_corners_) {
-    graph_->keep_all_edges(executor);
-    part = main_part(*graph_, monitor);
-  }
   std::vector<Anchor> anchors(cells.size());
   const auto anchor = [&](std::int64_t i) {
     // What is weighed for a cell that is nowhere goes unused, so any cell of the map will do.
@@ -87,7 +74,7 @@ std::vector<PathFinder::Anchor> PathFinder::anchors_of(std::span<const Cell> cel
       if (has_edge_to_any(*graph_, way[k], part)) break;
     }
   };
-  executor.for_each(std::ssize(cells), anchor, 256);
+  CpuExecutor(threads_, monitor).for_each(std::ssize(cells), anchor, 256);
   return anchors;
 }
 
@@ -98,9 +85,14 @@ void PathFinder::measure(std::span<const Cell> sources, std::span<const Cell> ta
     return finder.measure(sources, targets, gpu, consumer, monitor);
   }
   const auto router = router_on(gpu, monitor);
-  const std::vector<Anchor> entries = anchors_of(sources, monitor);
+  std::vector<std::int32_t> part;
+  if (!has_all_corners_) {
+    graph_->keep_all_edges(CpuExecutor(threads_, monitor));
+    part = main_part(*graph_, monitor);
+  }
+  const std::vector<Anchor> entries = anchors_of(sources, part, monitor);
   const std::vector<Anchor> exits =
-      std::ranges::equal(sources, targets) ? entries : anchors_of(targets, monitor);
+      std::ranges::equal(sources, targets) ? entries : anchors_of(targets, part, monitor);
   std::vector<Cell> from(sources.size());
   std::vector<Cell> to(targets.size());
   std::ranges::transform(entries, from.begin(), &Anchor::cell);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/backend/collision_world.hpp"
 #include "kernels/model/blocker.hpp"
 #include "kernels/search/path_finder.hpp"
 #include "kernels/search/snap.hpp"
@@ -64,6 +65,16 @@ Planner::Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked
     : map_(map), robot_(robot), threads_(threads), blocked_(blocked), finder_(std::move(finder)) {}
 
 Planner::~Planner() = default;
+
+std::unique_ptr<Planner> Planner::updated(const Map& map, CollisionWorld& world,
+                                          const Differences& differences,
+                                          const SearchOptions& options, ThreadPool& threads,
+                                          const Monitor& monitor) const {
+  const auto checker = world.checker(threads, monitor);
+  return std::make_unique<Planner>(
+      map, robot_, checker->blocked(),
+      std::make_unique<PathFinder>(checker, *finder_, differences, options, monitor), threads);
+}
 
 Blocker Planner::blocker(Point point) const {
   const bool is_usable = robot_.altitude.allows(point.z) && end_at(point, *map_.locate(point));

@@ -11,7 +11,9 @@ namespace prm {
 
 class Backend;
 class CollisionChecker;
+class CollisionWorld;
 class PathFinder;
+struct Differences;
 
 /// Answers queries between points of a map. A route never collides, and `kDisconnected` is said
 /// only where no route exists. An answer depends on nothing but the map, the robot, the effort, the
@@ -33,6 +35,12 @@ class Planner {
   Planner(const Map& map, const RobotModel& robot, const BitGrid& blocked,
           std::unique_ptr<const PathFinder> finder, ThreadPool& threads);
   virtual ~Planner();
+
+  /// The planner of a map that differs so, and of its world, made from this one.
+  virtual std::unique_ptr<Planner> updated(const Map& map, CollisionWorld& world,
+                                           const Differences& differences,
+                                           const SearchOptions& options, ThreadPool& threads,
+                                           const Monitor& monitor) const;
 
   /// On the calling thread, and without waiting for an index.
   virtual Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
@@ -57,6 +65,7 @@ class Planner {
   const PathFinder& finder() const { return *finder_; }
 
  protected:
+  const RobotModel& robot() const { return robot_; }
   PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
 
  private:

@@ -90,6 +90,7 @@ std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backen
   router_.reset();
   shared_with_gpu_.reset();
   gpu_ = gpu;
+  graph_.keep_all_edges(*gpu, threads, monitor);
   if (graph_.size() > RouterJob::kMostVertices || !has_room_for_table(0, threads, monitor))
     return nullptr;
 

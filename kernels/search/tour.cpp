@@ -47,10 +47,4 @@ std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
   return search_tour(legs, closed, monitor);
 }
 
-double tour_length(const LegLengths& legs, std::span<const std::int32_t> order, bool closed) {
-  double length_m = 0;
-  for (std::size_t i = 1; i < order.size(); ++i) length_m += legs(order[i - 1], order[i]);
-  return closed && !order.empty() ? length_m + legs(order.back(), order.front()) : length_m;
-}
-
 }  // namespace prm

@@ -24,6 +24,4 @@ struct LegLengths {
 std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
                                         const Monitor& monitor = {});
 
-double tour_length(const LegLengths& legs, std::span<const std::int32_t> order, bool closed);
-
 }  // namespace prm

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/backend/backend.hpp"
 #include "kernels/collision/tile_walk.hpp"
 #include "kernels/search/sight.hpp"
 
@@ -52,15 +53,12 @@ void VisibilityGraph::add_seen(Cell from, std::span<const std::int32_t> vertices
 void VisibilityGraph::find_edges(Vertex from, std::vector<Edge>& edges) const {
   edges.clear();
   if (checker_.blocked().test(from.cell)) return;
-  const auto may_join = [&](const Vertex& to) {
-    return int{to.is_tangent(from.cell)} & int{from.is_tangent(to.cell)};
-  };
   if (first_column_.empty()) {
     std::vector<std::int32_t> tangent(vertices_.size());
     std::size_t count = 0;
     for (std::int32_t v = 0; v < size(); ++v) {
       tangent[count] = v;
-      count += may_join(vertices_[v]);
+      count += from.may_join(vertices_[v]);
     }
     return add_seen(from.cell, std::span(tangent).first(count), edges);
   }
@@ -71,7 +69,7 @@ void VisibilityGraph::find_edges(Vertex from, std::vector<Edge>& edges) const {
                                                     {}, &Column::x);
         for (; at != end && at->x <= last; ++at) {
           const Vertex& to = vertices_[at->vertex];
-          if (may_join(to) != 0) edges.push_back({at->vertex, metric_(from.cell, to.cell)});
+          if (from.may_join(to)) edges.push_back({at->vertex, metric_(from.cell, to.cell)});
         }
       });
   std::ranges::sort(edges, {}, &Edge::to);
@@ -80,13 +78,17 @@ void VisibilityGraph::find_edges(Vertex from, std::vector<Edge>& edges) const {
 std::span<const Edge> VisibilityGraph::find_and_keep(std::int32_t vertex,
                                                      std::vector<Edge>& scratch) const {
   find_edges(vertices_[vertex], scratch);
-  const std::size_t bytes = (scratch.size() + 1) * sizeof(Edge);
-  if (memory_.spare_bytes() < static_cast<double>(bytes)) return scratch;
-  auto* row = static_cast<Edge*>(memory_.allocate(bytes, alignof(Edge)));
-  row->weight = scratch.size();
-  std::ranges::copy(scratch, row + 1);
-  if (const Edge* none = nullptr; !rows_[vertex].compare_exchange_strong(none, row)) release(row);
+  keep(vertex, scratch);
   return scratch;
+}
+
+void VisibilityGraph::keep(std::int32_t vertex, std::span<const Edge> edges) const {
+  const std::size_t bytes = (edges.size() + 1) * sizeof(Edge);
+  if (memory_.spare_bytes() < static_cast<double>(bytes)) return;
+  auto* row = static_cast<Edge*>(memory_.allocate(bytes, alignof(Edge)));
+  row->weight = edges.size();
+  std::ranges::copy(edges, row + 1);
+  if (const Edge* none = nullptr; !rows_[vertex].compare_exchange_strong(none, row)) release(row);
 }
 
 void VisibilityGraph::release(const Edge* row) const {
@@ -95,14 +97,46 @@ void VisibilityGraph::release(const Edge* row) const {
 
 bool VisibilityGraph::keep_all_edges(const CpuExecutor& executor) const {
   std::atomic<bool> all = true;
-  const auto keep = [&](std::int64_t vertex) {
-    if (rows_[vertex] != nullptr || !all) return;
+  const auto find = [&](std::int32_t vertex) {
+    if (has_kept(vertex) || !all) return;
     std::vector<Edge> scratch;
-    find_and_keep(static_cast<std::int32_t>(vertex), scratch);
-    if (rows_[vertex] == nullptr) all = false;
+    find_and_keep(vertex, scratch);
+    if (!has_kept(vertex)) all = false;
   };
-  executor.for_each(size(), keep, 256);
+  executor.for_each(size(), find, 256);
   return all;
+}
+
+void VisibilityGraph::keep_all_edges(Backend& gpu, ThreadPool& threads,
+                                     const Monitor& monitor) const {
+  const BlockLayout layout{
+      .nodes = size(), .distances = false, .block_rows = 256, .blocks_per_launch = 8};
+  const auto bytes = static_cast<double>(2 * leap_field_bytes(checker_.blocked().extent()) +
+                                         (layout.blocks_per_launch + 1) * layout.ring_bytes() +
+                                         4 * layout.saved_words());
+  const bool has_most = 2 * std::count(rows_.begin(), rows_.end(), nullptr) <= size();
+  if (!first_column_.empty() || has_most || bytes > memory_.spare_bytes()) return;
+
+  std::vector<Cell> cells(size());
+  std::ranges::transform(vertices_, cells.begin(), &Vertex::cell);
+  const Monitor untimed{monitor.cancel};
+  const auto scene = gpu.load(checker_.blocked(), {1, 1, 1}, untimed);
+  const auto rows = scene->all_pairs(cells, layout, untimed);
+  while (const std::optional<RowBlock> block = rows->next()) {
+    const auto keep_row = [&](std::int64_t row) {
+      const std::int32_t from = block->first_row + static_cast<std::int32_t>(row);
+      const std::uint8_t* first = block->collisions + row * size();
+      const std::uint8_t* last = first + size();
+      std::vector<Edge> edges;
+      for (const std::uint8_t* free = first; (free = std::find(free, last, 0)) != last; ++free) {
+        const auto to = static_cast<std::int32_t>(free - first);
+        if (vertices_[from].may_join(vertices_[to]))
+          edges.push_back({to, metric_(cells[from], cells[to])});
+      }
+      keep(from, edges);
+    };
+    CpuExecutor(threads, monitor).for_each(block->rows, keep_row);
+  }
 }
 
 double VisibilityGraph::estimated_degree() const {

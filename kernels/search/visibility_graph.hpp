@@ -10,6 +10,8 @@
 
 namespace prm {
 
+class Backend;
+
 /// The graph that routes follow: an edge joins two vertices that see each other, if it is tangent
 /// at both. Edges are found when first asked for, and kept while there is memory to spare. Safe on
 /// any number of threads.
@@ -33,8 +35,13 @@ class VisibilityGraph {
     const Edge* row = rows_[vertex].load(std::memory_order_acquire);
     return row != nullptr ? edges_of(row) : find_and_keep(vertex, scratch);
   }
-  /// Finds all edges, and says whether all could be kept. Only then may `kept_edges` be called.
+  /// Finds all edges, and says whether all could be kept.
   bool keep_all_edges(const CpuExecutor& executor) const;
+  /// The same by the kernel that makes N. In 2D it does nothing: a sweep finds only what is seen.
+  void keep_all_edges(Backend& gpu, ThreadPool& threads, const Monitor& monitor) const;
+  /// Keeps them as that vertex's edges, if there is memory to spare.
+  void keep(std::int32_t vertex, std::span<const Edge> edges) const;
+  bool has_kept(std::int32_t vertex) const { return rows_[vertex] != nullptr; }
   std::span<const Edge> kept_edges(std::int32_t vertex) const { return edges_of(rows_[vertex]); }
 
   /// From a sample of the vertices.

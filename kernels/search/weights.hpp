@@ -58,6 +58,12 @@ struct alignas(16) Vertex {
   PRM_HD bool is_tangent(Cell other) const {
     return prm::is_tangent({side_x, side_y, side_z}, other - cell);
   }
+  /// Without a branch, which would be mispredicted.
+  PRM_HD bool may_join(const Vertex& other) const {
+    return (int{is_tangent(other.cell)} & int{other.is_tangent(cell)}) != 0;
+  }
+
+  friend bool operator==(const Vertex&, const Vertex&) = default;
 };
 
 struct Edge {

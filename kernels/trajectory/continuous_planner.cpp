@@ -3,9 +3,11 @@
 #include <limits>
 #include <tuple>
 
+#include "kernels/backend/collision_world.hpp"
 #include "kernels/search/path_finder.hpp"
 #include "kernels/trajectory/lattice_planner.hpp"
 #include "kernels/trajectory/polyline.hpp"
+#include "kernels/update/regions.hpp"
 
 namespace prm {
 namespace {
@@ -13,13 +15,6 @@ namespace {
 /// Of a matrix: so many are planned at once, or one row if that has more.
 constexpr std::size_t kPairsPerBlock = 1 << 14;
 constexpr std::int64_t kRouteEffort = 256;
-
-Lattice finest(const Lattice& centres, ThreadPool& threads, const Monitor& monitor) {
-  const Lattice::Spacing spacing = Lattice::finest_for(centres.space());
-  return spacing == Lattice::Spacing::kCentres
-             ? centres
-             : Lattice(centres.space(), spacing, threads, monitor);
-}
 
 Route route_by(std::vector<Point> points, const PlacedQuery& query) {
   Route route{.start_snap_m = query.start.snap_m, .goal_snap_m = query.goal.snap_m};
@@ -41,16 +36,40 @@ PlacedQuery pair_of(const std::optional<RouteEnd>& a, const std::optional<RouteE
 ContinuousPlanner::ContinuousPlanner(const Map& map, const RobotModel& robot,
                                      const Lattice& centres, const SearchOptions& options,
                                      ThreadPool& threads, const Monitor& monitor)
-    : ContinuousPlanner(map, robot, centres, finest(centres, threads, monitor), options, threads,
+    : ContinuousPlanner(map, robot, centres, finest(centres, options, threads, monitor), threads,
                         monitor) {}
 
 ContinuousPlanner::ContinuousPlanner(const Map& map, const RobotModel& robot,
-                                     const Lattice& centres, Lattice searched,
-                                     const SearchOptions& options, ThreadPool& threads,
+                                     const Lattice& centres, Searched searched, ThreadPool& threads,
                                      const Monitor& monitor)
-    : Planner(map, robot, *centres.blocked(), make_finder(searched, options, threads, monitor),
-              threads),
-      lines_(std::move(searched), monitor) {}
+    : Planner(map, robot, *centres.blocked(), std::move(searched.second), threads),
+      lines_(std::move(searched.first), monitor) {}
+
+ContinuousPlanner::Searched ContinuousPlanner::finest(const Lattice& centres,
+                                                      const SearchOptions& options,
+                                                      ThreadPool& threads, const Monitor& monitor) {
+  const Lattice::Spacing spacing = Lattice::finest_for(centres.space());
+  const Lattice lattice = spacing == Lattice::Spacing::kCentres
+                              ? centres
+                              : Lattice(centres.space(), spacing, threads, monitor);
+  return {lattice, make_finder(lattice, options, threads, monitor)};
+}
+
+std::unique_ptr<Planner> ContinuousPlanner::updated(const Map& map, CollisionWorld& world,
+                                                    const Differences& differences,
+                                                    const SearchOptions& options,
+                                                    ThreadPool& threads,
+                                                    const Monitor& monitor) const {
+  const Lattice& centres = *world.centres();
+  const Lattice lattice =
+      Lattice::finest_for(centres.space()) == Lattice::Spacing::kCentres
+          ? centres
+          : Lattice(centres.space(), lines_.lattice(), differences.all, threads, monitor);
+  Searched searched{lattice,
+                    updated_finder(lattice, finder(), differences, options, threads, monitor)};
+  return std::unique_ptr<Planner>(
+      new ContinuousPlanner(map, robot(), centres, std::move(searched), threads, monitor));
+}
 
 std::optional<RouteEnd> ContinuousPlanner::end_at(Point point, Cell /*cell*/) const {
   const Vec at = lines_.space().from_world(point);

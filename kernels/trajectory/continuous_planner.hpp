@@ -13,6 +13,9 @@ class ContinuousPlanner : public Planner {
   ContinuousPlanner(const Map& map, const RobotModel& robot, const Lattice& centres,
                     const SearchOptions& options, ThreadPool& threads, const Monitor& monitor = {});
 
+  std::unique_ptr<Planner> updated(const Map& map, CollisionWorld& world,
+                                   const Differences& differences, const SearchOptions& options,
+                                   ThreadPool& threads, const Monitor& monitor) const override;
   Route plan(const Query& query, double snap_m, const Monitor& monitor) const override;
   Routes plan_all(std::span<const Query> queries, double snap_m, const Monitor& monitor,
                   const Gpu& gpu) const override;
@@ -22,9 +25,13 @@ class ContinuousPlanner : public Planner {
                const Gpu& gpu) const override;
 
  private:
+  /// A lattice, and the finder of paths on it.
+  using Searched = std::pair<Lattice, std::unique_ptr<const PathFinder>>;
+
+  static Searched finest(const Lattice& centres, const SearchOptions& options, ThreadPool& threads,
+                         const Monitor& monitor);
   ContinuousPlanner(const Map& map, const RobotModel& robot, const Lattice& centres,
-                    Lattice searched, const SearchOptions& options, ThreadPool& threads,
-                    const Monitor& monitor);
+                    Searched searched, ThreadPool& threads, const Monitor& monitor);
 
   /// The end's cell is its anchor on the lattice.
   std::optional<RouteEnd> end_at(Point point, Cell cell) const override;

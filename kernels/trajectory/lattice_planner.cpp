@@ -1,18 +1,39 @@
 #include "kernels/trajectory/lattice_planner.hpp"
 
 #include "kernels/search/path_finder.hpp"
+#include "kernels/update/regions.hpp"
 
 namespace prm {
+namespace {
 
-std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, SearchOptions options,
-                                              ThreadPool& threads, const Monitor& monitor) {
+SearchOptions counting(const Lattice& lattice, SearchOptions options) {
   const BitGrid& grid = *lattice.blocked();
   options.used_bytes +=
       static_cast<double>(grid.words().size_bytes() + leap_field_bytes(grid.extent()) +
                           lattice.space().obstacles().bytes());
+  return options;
+}
+
+}  // namespace
+
+std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, const SearchOptions& options,
+                                              ThreadPool& threads, const Monitor& monitor) {
   return std::make_unique<PathFinder>(
       std::make_shared<CollisionChecker>(lattice.blocked(), threads, monitor), lattice.spacing_m(),
-      options, threads, monitor);
+      counting(lattice, options), threads, monitor);
+}
+
+std::unique_ptr<const PathFinder> updated_finder(const Lattice& lattice, const PathFinder& earlier,
+                                                 Differences differences,
+                                                 const SearchOptions& options, ThreadPool& threads,
+                                                 const Monitor& monitor) {
+  for (auto* boxes : {&differences.closing, &differences.opening, &differences.all}) {
+    for (CellBox& box : *boxes) box = lattice.entries_of(box);
+  }
+  auto checker = std::make_shared<CollisionChecker>(lattice.blocked(), earlier.graph().checker(),
+                                                    differences.all, threads, monitor);
+  return std::make_unique<PathFinder>(std::move(checker), earlier, differences,
+                                      counting(lattice, options), monitor);
 }
 
 LatticePlanner::LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor,

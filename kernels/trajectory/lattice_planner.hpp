@@ -8,10 +8,16 @@
 namespace prm {
 
 class PathFinder;
+struct Differences;
 
 /// The finder of paths on a lattice's grid. The threads must outlive it.
-std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, SearchOptions options,
+std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, const SearchOptions& options,
                                               ThreadPool& threads, const Monitor& monitor);
+/// The same from that of an earlier lattice, whose map differs so.
+std::unique_ptr<const PathFinder> updated_finder(const Lattice& lattice, const PathFinder& earlier,
+                                                 Differences differences,
+                                                 const SearchOptions& options, ThreadPool& threads,
+                                                 const Monitor& monitor);
 
 /// Short legal lines for the robot at its true size, one at a time. Safe on any thread.
 class LatticePlanner {

@@ -1,52 +1,79 @@
 #include "kernels/update/passing.hpp"
 
-#include <cstring>
-
 #include "kernels/base/wide.hpp"
+#include "kernels/collision/tile_walk.hpp"
 
 namespace prm {
 namespace {
 
-/// By separating axes. Only the products round, and they lose less than a box gains by kSpare.
-PRM_WIDE void mark(float from_x, float from_y, const float* x, const float* y, int count,
-                   const CellBox box, std::uint8_t* __restrict marks) {
+using Group = PassingPairs::Group;
+
+/// A bit for each rectangle that a segment from the cell may reach through the box. That is, for
+/// each whose centre it may reach through the box grown by the rectangle. By separating axes: only
+/// the products round, and they lose less than a box gains by kSpare.
+PRM_WIDE std::uint32_t behind(const CellBox box, const Cell from, const Group& group) {
   constexpr float kSpare = 0.25F;
-  const float centre_x = static_cast<float>(box.low.x + box.high.x) / 2 - from_x;
-  const float centre_y = static_cast<float>(box.low.y + box.high.y) / 2 - from_y;
-  const float half_x = static_cast<float>(box.high.x - box.low.x + 1) / 2 + kSpare;
-  const float half_y = static_cast<float>(box.high.y - box.low.y + 1) / 2 + kSpare;
-  for (int i = 0; i < count; ++i) {
-    const float dx = x[i] - from_x;
-    const float dy = y[i] - from_y;
-    marks[i] |= int{std::abs(centre_x * dy - centre_y * dx) <=
-                    half_x * std::abs(dy) + half_y * std::abs(dx)} &
-                int{std::abs(2 * centre_x - dx) <= 2 * half_x + std::abs(dx)} &
-                int{std::abs(2 * centre_y - dy) <= 2 * half_y + std::abs(dy)};
+  const float centre_x = static_cast<float>(box.low.x + box.high.x - 2 * from.x) / 2;
+  const float centre_y = static_cast<float>(box.low.y + box.high.y - 2 * from.y) / 2;
+  std::uint32_t bits = 0;
+#pragma GCC unroll 1
+  for (int i = 0; i < Group::kSize; ++i) {
+    const float half_x =
+        static_cast<float>(box.high.x - box.low.x + 1) / 2 + kSpare + group.half_x[i];
+    const float half_y =
+        static_cast<float>(box.high.y - box.low.y + 1) / 2 + kSpare + group.half_y[i];
+    const float dx = group.x[i] - static_cast<float>(from.x);
+    const float dy = group.y[i] - static_cast<float>(from.y);
+    bits |= (std::uint32_t{std::abs(centre_x * dy - centre_y * dx) <=
+                           half_x * std::abs(dy) + half_y * std::abs(dx)} &
+             std::uint32_t{std::abs(2 * centre_x - dx) <= 2 * half_x + std::abs(dx)} &
+             std::uint32_t{std::abs(2 * centre_y - dy) <= 2 * half_y + std::abs(dy)})
+            << i;
   }
+  return bits;
+}
+
+/// A rectangle around every `size` cells.
+std::vector<Group> rectangles_of(std::span<const Cell> cells, std::size_t size) {
+  std::vector<Group> groups(divide_up(cells.size(), size * Group::kSize));
+  for (std::size_t i = 0; i * size < cells.size(); ++i) {
+    CellBox box{cells[i * size], cells[i * size]};
+    for (const Cell cell : cells.subspan(i * size, std::min(size, cells.size() - i * size)))
+      box.include(cell);
+    Group& group = groups[i / Group::kSize];
+    const std::size_t k = i % Group::kSize;
+    group.x[k] = static_cast<float>(box.low.x + box.high.x) / 2;
+    group.y[k] = static_cast<float>(box.low.y + box.high.y) / 2;
+    group.half_x[k] = static_cast<float>(box.high.x - box.low.x) / 2;
+    group.half_y[k] = static_cast<float>(box.high.y - box.low.y) / 2;
+  }
+  return groups;
 }
 
 }  // namespace
 
 PassingPairs::PassingPairs(std::span<const Cell> cells, std::span<const CellBox> boxes)
-    : boxes_(boxes) {
-  for (const Cell cell : cells) {
-    x_.push_back(static_cast<float>(cell.x));
-    y_.push_back(static_cast<float>(cell.y));
-  }
+    : cells_(cells), boxes_(boxes) {
+  if (boxes.empty()) return;
+  of_cells_ = rectangles_of(cells, 1);
+  of_groups_ = rectangles_of(cells, Group::kSize);
 }
 
 std::vector<std::int32_t> PassingPairs::partners(std::int32_t a, std::int32_t first) const {
-  const int count = static_cast<int>(x_.size()) - first;
-  if (boxes_.empty() || count == 0) return {};
-  std::vector<std::uint8_t> marks(count);
-  for (const CellBox& box : boxes_)
-    mark(x_[a], y_[a], &x_[first], &y_[first], count, box, marks.data());
+  const auto for_each_behind = [&](const std::vector<Group>& groups, int number, auto visit) {
+    std::uint32_t bits = 0;
+    for (const CellBox& box : boxes_) bits |= behind(box, cells_[a], groups[number]);
+    for_each_bit(bits, [&](int i) { visit(number * Group::kSize + i); });
+  };
   std::vector<std::int32_t> found;
-  for (int i = 0; i < count; ++i) {
-    const void* next = std::memchr(&marks[i], 1, count - i);
-    if (next == nullptr) break;
-    i = static_cast<int>(static_cast<const std::uint8_t*>(next) - marks.data());
-    found.push_back(first + i);
+  for (int number = first / Group::kSize / Group::kSize; number < std::ssize(of_groups_);
+       ++number) {
+    for_each_behind(of_groups_, number, [&](int group) {
+      if (group < first / Group::kSize || group >= std::ssize(of_cells_)) return;
+      for_each_behind(of_cells_, group, [&](int b) {
+        if (b >= first && b < std::ssize(cells_)) found.push_back(b);
+      });
+    });
   }
   return found;
 }

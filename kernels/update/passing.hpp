@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -7,20 +8,55 @@
 
 namespace prm {
 
+/// Whether the segment between two centres meets the closed box. Separating axes, in half cells.
+inline bool meets(Cell a, Cell b, const CellBox& box) {
+  const Cell middle = a + b - box.low - box.high;
+  const Cell half = b - a;
+  const Cell size = box.high - box.low + Cell{1, 1, 1};
+  const auto within = [&](std::int32_t Cell::* u) {
+    return std::abs(middle.*u) <= size.*u + std::abs(half.*u);
+  };
+  const auto near = [&](std::int32_t Cell::* u, std::int32_t Cell::* v) {
+    const std::int64_t du = half.*u;
+    const std::int64_t dv = half.*v;
+    return std::abs(middle.*u * dv - middle.*v * du) <=
+           size.*u * std::abs(dv) + size.*v * std::abs(du);
+  };
+  return near(&Cell::x, &Cell::y) && within(&Cell::x) && within(&Cell::y) && within(&Cell::z) &&
+         near(&Cell::x, &Cell::z) && near(&Cell::y, &Cell::z);
+}
+
+inline bool meets_any(Cell a, Cell b, std::span<const CellBox> boxes) {
+  for (const CellBox& box : boxes) {
+    if (meets(a, b, box)) return true;
+  }
+  return false;
+}
+
 /// Finds the pairs of some cells whose segments may meet one of a few boxes. It looks from above
-/// and allows for rounding, so it names some more, but it is vector code.
+/// and allows for rounding, so it names some more, but it is vector code. It is fastest where
+/// consecutive cells lie close together.
 class PassingPairs {
  public:
-  /// The boxes must outlive it.
+  /// Each holds the rectangles around so many cells, or around so many groups of them.
+  struct Group {
+    static constexpr int kSize = 32;
+    using Values = std::array<float, kSize>;
+
+    Values x, y, half_x, half_y;
+  };
+
+  /// The cells and the boxes must outlive it.
   PassingPairs(std::span<const Cell> cells, std::span<const CellBox> boxes);
 
   /// The partners of cell `a` from the `first` on, ascending.
   std::vector<std::int32_t> partners(std::int32_t a, std::int32_t first) const;
 
  private:
+  std::span<const Cell> cells_;
   std::span<const CellBox> boxes_;
-  std::vector<float> x_;
-  std::vector<float> y_;
+  std::vector<Group> of_cells_;
+  std::vector<Group> of_groups_;
 };
 
 }  // namespace prm

@@ -10,11 +10,6 @@ namespace {
 /// Every pair of nodes is held against each box, so more are merged into one.
 constexpr std::size_t kMostBoxes = 16;
 
-bool overlap(const CellBox& a, const CellBox& b) {
-  const Cell nearest = a.nearest_to(b.low);
-  return b.nearest_to(nearest) == nearest;
-}
-
 /// Keeps the boxes few and apart.
 void add(CellBox box, std::vector<CellBox>& boxes) {
   const bool is_full = boxes.size() >= kMostBoxes && std::ranges::none_of(boxes, [&](auto& other) {
@@ -40,11 +35,6 @@ std::uint64_t word_at(BitGridView grid, Cell first) {
 }
 
 }  // namespace
-
-CellBox grown(const CellBox& box, Cell by, Extent extent) {
-  const CellBox grid = all_of(extent);
-  return {grid.nearest_to(box.low - by), grid.nearest_to(box.high + by)};
-}
 
 bool cover_much(std::span<const CellBox> boxes, Extent extent) {
   std::int64_t cells = 0;

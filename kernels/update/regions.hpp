@@ -3,20 +3,12 @@
 #include <span>
 #include <vector>
 
+#include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/search/path.hpp"
 
 /// The parts of a grid that an update has to look at.
 namespace prm {
 
-inline Extent extent_of(const CellBox& box) {
-  return {box.high.x - box.low.x + 1, box.high.y - box.low.y + 1, box.high.z - box.low.z + 1};
-}
-inline CellBox all_of(Extent extent) {
-  return {{}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}};
-}
-/// By so many cells on each side, as far as the grid goes.
-CellBox grown(const CellBox& box, Cell by, Extent extent);
 /// Whether they hold so much of the grid that starting anew is better than a repair.
 bool cover_much(std::span<const CellBox> boxes, Extent extent);
 

@@ -1,7 +1,5 @@
 #include "kernels/update/repair.hpp"
 
-#include <cstring>
-
 #include "kernels/base/wide.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/model/morton.hpp"
@@ -34,6 +32,16 @@ PRM_WIDE void shrink_boxes(EmptyBox* boxes, const Extent bricks, const CellBox c
   }
 }
 
+template <class T>
+HostBuffer<T> copy_of(const T* values, std::int64_t size, const CpuExecutor& executor) {
+  constexpr std::int64_t kShare = 1 << 16;
+  HostBuffer<T> copy(size);
+  executor.for_each(divide_up(size, kShare), [&](std::int64_t i) {
+    std::copy_n(values + i * kShare, std::min(kShare, size - i * kShare), copy.data() + i * kShare);
+  });
+  return copy;
+}
+
 bool is_corner(const Vertex& vertex, const BitGrid& blocked) {
   const Cell side{vertex.side_x, vertex.side_y, vertex.side_z};
   const auto at = [&](Cell step) { return blocked.test(vertex.cell + step); };
@@ -60,14 +68,9 @@ LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView 
                                       const CpuExecutor& executor) {
   const Extent bricks = earlier.bricks;
   const std::int64_t count = bricks.cells();
-  const auto copy = [&]<class T>(const T* values, std::int64_t size) {
-    HostBuffer<T> buffer = executor.allocate<T>(size);
-    std::memcpy(buffer.data(), values, size * sizeof(T));
-    return buffer;
-  };
-  LeapField<CpuExecutor> result{blocked, bricks, copy(earlier.blocked, count),
-                                copy(earlier.boxes, field::kQuadrants * count),
-                                copy(earlier.lines, kSlants * kOffsets)};
+  LeapField<CpuExecutor> result{blocked, bricks, copy_of(earlier.blocked, count, executor),
+                                copy_of(earlier.boxes, field::kQuadrants * count, executor),
+                                copy_of(earlier.lines, std::int64_t{kSlants} * kOffsets, executor)};
   for (const auto [low, high] : changed) {
     // Neighbouring bricks share a row of cells.
     const Cell first{std::max(low.x - 1, 0) / kBrickPitch, std::max(low.y - 1, 0) / kBrickPitch,
@@ -78,7 +81,7 @@ LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView 
       const Cell brick = first + part.cell(i);
       result.blocked.data()[bricks.index(brick)] = field::blocked_cells(blocked, brick);
     }
-    for (int quadrant = 0; quadrant < field::kQuadrants; ++quadrant) {
+    executor.for_each(field::kQuadrants, [&](std::int64_t quadrant) {
       const auto mirrored = [&](Cell brick) {
         return Cell{(quadrant & 1) != 0 ? bricks.nx - 1 - brick.x : brick.x,
                     (quadrant & 2) != 0 ? bricks.ny - 1 - brick.y : brick.y, brick.z};
@@ -92,7 +95,7 @@ LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView 
         const bool is_empty = result.blocked.data()[bricks.index(brick)] == 0;
         boxes[bricks.index(mirrored(brick))] = {1, static_cast<std::uint8_t>(is_empty)};
       }
-    }
+    });
   }
   return result;
 }

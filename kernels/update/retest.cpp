@@ -6,31 +6,6 @@
 namespace prm {
 namespace {
 
-/// Whether the segment between two centres meets the closed box. Separating axes, in half cells.
-bool meets(Cell a, Cell b, const CellBox& box) {
-  const Cell middle = a + b - box.low - box.high;
-  const Cell half = b - a;
-  const Cell size = box.high - box.low + Cell{1, 1, 1};
-  const auto within = [&](std::int32_t Cell::* u) {
-    return std::abs(middle.*u) <= size.*u + std::abs(half.*u);
-  };
-  const auto near = [&](std::int32_t Cell::* u, std::int32_t Cell::* v) {
-    const std::int64_t du = half.*u;
-    const std::int64_t dv = half.*v;
-    return std::abs(middle.*u * dv - middle.*v * du) <=
-           size.*u * std::abs(dv) + size.*v * std::abs(du);
-  };
-  return near(&Cell::x, &Cell::y) && within(&Cell::x) && within(&Cell::y) && within(&Cell::z) &&
-         near(&Cell::x, &Cell::z) && near(&Cell::y, &Cell::z);
-}
-
-bool meets_any(Cell a, Cell b, std::span<const CellBox> boxes) {
-  for (const CellBox& box : boxes) {
-    if (meets(a, b, box)) return true;
-  }
-  return false;
-}
-
 bool has_edge(const Graph& graph, std::int32_t a, std::int32_t b) {
   return std::ranges::binary_search(graph.neighbours(a), b);
 }
@@ -97,6 +72,20 @@ EdgeChanges Retest::of_all_pairs(const Graph& graph) const {
   return {closed_in(graph), collect(find_opened)};
 }
 
+EdgeChanges Retest::of(const Graph& graph, const Graph& tried) const {
+  const auto find_closed = [&](std::int32_t a, auto add) {
+    for (const std::int32_t b : graph.neighbours(a)) {
+      if (b > a && (!has_edge(tried, a, b) || closes(a, b))) add(b);
+    }
+  };
+  const auto find_opened = [&](std::int32_t a, auto add) {
+    for (const std::int32_t b : tried.neighbours(a)) {
+      if (b > a && !has_edge(graph, a, b) && opens(a, b)) add(b);
+    }
+  };
+  return {collect(find_closed), collect(find_opened)};
+}
+
 EdgeChanges Retest::of(const Graph& graph, std::span<const NodePair> others) const {
   const auto find_opened = [&](std::int32_t a, auto add) {
     for (const NodePair pair : std::ranges::equal_range(others, a, {}, &NodePair::a)) {
@@ -106,18 +95,15 @@ EdgeChanges Retest::of(const Graph& graph, std::span<const NodePair> others) con
   return {closed_in(graph), collect(find_opened)};
 }
 
-std::vector<NodePair> tried_in_vain(const Graph& graph, std::span<const Cell> nodes, const Map& map,
-                                    Connect connect, CpuExecutor executor) {
-  const auto tried = find_neighbours(executor, nodes.data(), graph.node_count(), map.extent(),
-                                     map.geometry.resolution(), connect, {});
-  std::vector<NodePair> pairs;
-  for (std::int32_t a = 0; a < graph.node_count(); ++a) {
-    for (std::int64_t k = tried.indptr.data()[a]; k < tried.indptr.data()[a + 1]; ++k) {
-      const std::int32_t b = tried.indices.data()[k];
-      if (b > a && !has_edge(graph, a, b)) pairs.push_back({a, b});
-    }
-  }
-  return pairs;
+Graph tried_pairs(std::span<const Cell> nodes, const Map& map, Connect connect,
+                  CpuExecutor executor) {
+  const auto tried =
+      find_neighbours(executor, nodes.data(), static_cast<std::int32_t>(nodes.size()), map.extent(),
+                      map.geometry.resolution(), connect, {});
+  Graph graph;
+  graph.indptr.assign(tried.indptr.data(), tried.indptr.data() + nodes.size() + 1);
+  graph.indices.assign(tried.indices.data(), tried.indices.data() + graph.indptr.back());
+  return graph;
 }
 
 Graph changed_graph(const Graph& graph, const EdgeChanges& changes) {

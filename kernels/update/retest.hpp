@@ -35,6 +35,8 @@ class Retest {
   EdgeChanges of(const CollisionBits& collisions) const;
   /// For a graph that has every free pair.
   EdgeChanges of_all_pairs(const Graph& graph) const;
+  /// For one that is to have the free ones among these pairs.
+  EdgeChanges of(const Graph& graph, const Graph& tried) const;
   /// For one that has only the free ones among its own edges and these, which are in row order.
   EdgeChanges of(const Graph& graph, std::span<const NodePair> others) const;
 
@@ -52,9 +54,9 @@ class Retest {
   CpuExecutor executor_;
 };
 
-/// The pairs that `knn` or `radius` tries and the graph lacks, in row order.
-std::vector<NodePair> tried_in_vain(const Graph& graph, std::span<const Cell> nodes, const Map& map,
-                                    Connect connect, CpuExecutor executor);
+/// The pairs that `knn` or `radius` tries, without lengths.
+Graph tried_pairs(std::span<const Cell> nodes, const Map& map, Connect connect,
+                  CpuExecutor executor);
 
 /// Without lengths.
 Graph changed_graph(const Graph& graph, const EdgeChanges& changes);

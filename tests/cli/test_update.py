@@ -68,11 +68,22 @@ class Update(PrmTest):
         self.prm("update a.h5 -o b.h5 --free 0,30,30,60")
         self.assertEqual(self.features("b.h5"), built)
 
-    def test_a_waypoint_that_was_blocked_at_the_build_gets_routes(self):
+    def test_a_waypoint_that_was_blocked_at_the_build_gets_a_node_and_routes(self):
         self.write("stops.csv", "10,10\n50,10\n")
-        self.prm("build map.h5 -o stops.h5 --nodes 20 --waypoints stops.csv")
+        for options in ("--store both", "--connect knn:4", "--continuous --robot-radius 0.4"):
+            self.prm(f"build map.h5 -o stops.h5 --nodes 20 --waypoints stops.csv {options}")
+            self.prm("update stops.h5 -o a.h5 --free 49,5,51,15")
+            self.prm("verify a.h5")
+            before, after = self.datasets("stops.h5"), self.datasets("a.h5")
+            self.assertEqual(after["nodes"].tolist(), [*before["nodes"].tolist(), [50, 10, 0]])
+            self.assertEqual(after["waypoints/node"][1], len(before["nodes"]))
+            self.assertEqual(after["routes/length"][0, 1], 40)
+
+    def test_lanes_get_no_node_for_a_freed_waypoint(self):
+        self.write("stops.csv", "10,10\n50,10\n")
+        self.prm("build map.h5 -o stops.h5 --preset lanes --waypoints stops.csv")
         result = self.prm("update stops.h5 -o a.h5 --free 49,5,51,15")
-        self.assertIn("waypoint 2 has routes but no node", result.stderr)
+        self.assertIn("waypoint 2 has routes but no lane", result.stderr)
         self.assertEqual(self.datasets("a.h5")["routes/length"][0, 1], 40)
         self.prm("verify a.h5")
         self.prm("export a.h5 -o a.geojson")

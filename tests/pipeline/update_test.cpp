@@ -8,6 +8,7 @@
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
+#include "kernels/search/path_finder.hpp"
 #include "kernels/update/map_change.hpp"
 #include "tests/pipeline/jobs.hpp"
 #include "tests/support/gpu.hpp"
@@ -158,7 +159,7 @@ class Updates : public testing::TestWithParam<Site> {
   void hold_against_fresh_builds(const Context& builds_on, int steps) {
     const BuildJob job = job_for(GetParam());
     Roadmap roadmap = build_roadmap(builds_on, job).roadmap;
-    const Pairs candidates = candidates_of(roadmap, job);
+    Pairs candidates = candidates_of(roadmap, job);
     std::mt19937_64 random(7);
     std::size_t closed = 0;
     std::size_t opened = 0;
@@ -167,9 +168,12 @@ class Updates : public testing::TestWithParam<Site> {
       const Update update = roadmap.update(random_change(job.map, random));
       const Roadmap& after = update.roadmap;
       const Roadmap fresh = fresh_build(after, job, builds_on);
-      ASSERT_EQ(after->nodes, roadmap->nodes);
+      ASSERT_EQ(std::ranges::mismatch(roadmap->nodes, after->nodes).in1, roadmap->nodes.end());
+      if (after->nodes != roadmap->nodes) candidates = candidates_of(after, job);
       ASSERT_TRUE(after->map.keep_out == job.map.keep_out);
       ASSERT_TRUE(after.world().blocked() == fresh.world().blocked());
+      ASSERT_TRUE(after.planner().finder().graph().checker().blocked() ==
+                  fresh.planner().finder().graph().checker().blocked());
       Pairs expected = free_pairs(fresh, after);
       std::erase_if(expected, [&](auto pair) { return !candidates.contains(pair); });
       ASSERT_EQ(edges_of(after), expected);
@@ -219,6 +223,7 @@ INSTANTIATE_TEST_SUITE_P(
              {140, 60, 9},
              {{"robot-radius", "1"}, {"vertical-radius", "0"}, {"store", "graph"}}},
         Site{"TrueDisc", {90, 50, 1}, {{"robot-radius", "0.7"}, {"continuous", "true"}}, true},
+        Site{"TruePoint", {90, 50, 1}, {{"continuous", "true"}}},
         Site{"TrueBall", {60, 40, 6}, {{"robot-radius", "0.7"}, {"continuous", "true"}}}),
     testing::PrintToStringParamName());
 
@@ -237,6 +242,31 @@ TEST(Update, KeepsTheSegmentTestExactOverManyRepairs) {
       ASSERT_EQ(checker->collides(cells[i - 1], cells[i]),
                 plain_walk_collides(cells[i - 1], cells[i], is_blocked));
     }
+  }
+}
+
+TEST(Update, CarriesOverTheEdgesThatThePlannerWouldFind) {
+  for (const auto& [extent, continuous] :
+       {std::pair{Extent{150, 70, 1}, "false"}, {{150, 70, 1}, "true"}, {{140, 60, 9}, "false"}}) {
+    const BuildJob job =
+        job_for({"", extent, {{"robot-radius", "0.5"}, {"continuous", continuous}}});
+    Roadmap roadmap = build_roadmap(cpu(), job).roadmap;
+    std::mt19937_64 random(3);
+    std::int64_t carried = 0;
+    for (int step = 0; step < 12; ++step) {
+      roadmap.planner().finder().graph().keep_all_edges(CpuExecutor(roadmap.context().threads()));
+      roadmap = roadmap.update(random_change(job.map, random), {}, Roadmap::KeepNodes::kNo).roadmap;
+      const VisibilityGraph& graph = roadmap.planner().finder().graph();
+      std::vector<Edge> found;
+      for (std::int32_t v = 0; v < graph.size(); ++v) {
+        if (!graph.has_kept(v)) continue;
+        graph.find_edges(graph.vertices()[v], found);
+        ASSERT_TRUE(std::ranges::equal(std::as_bytes(graph.kept_edges(v)),
+                                       std::as_bytes(std::span(found))));
+        ++carried;
+      }
+    }
+    EXPECT_GT(carried, 2 * roadmap.planner().finder().graph().size());
   }
 }
 

@@ -189,6 +189,20 @@ TEST(SearchMemory, ASearchPastTheLimitIsRefusedAndTheNextIsAnswered) {
   EXPECT_EQ(world.plan({0, 0, 0}, {1, 0, 0}).length_m, 1);
 }
 
+TEST(VisibilityGraph, HasTheSameEdgesFromABackEnd) {
+  World world(scenes::map_of(scenes::boxes({70, 60, 9}, 20, 8, 1)));
+  const VisibilityGraph& graph = world.planner.finder().graph();
+  graph.keep_all_edges(*make_cpu_backend(world.threads), world.threads, {});
+  ASSERT_GT(graph.size(), 256);
+  std::vector<Edge> found;
+  for (std::int32_t v = 0; v < graph.size(); ++v) {
+    ASSERT_TRUE(graph.has_kept(v));
+    graph.find_edges(graph.vertices()[v], found);
+    ASSERT_TRUE(
+        std::ranges::equal(std::as_bytes(graph.kept_edges(v)), std::as_bytes(std::span(found))));
+  }
+}
+
 TEST(GpuRoutes, AreTheCpusToTheBit) {
   PRM_NEED_GPU();
   const std::shared_ptr<Backend> gpu = make_cuda_backend(false);
@@ -196,10 +210,11 @@ TEST(GpuRoutes, AreTheCpusToTheBit) {
   maps.push_back(scenes::map_of(scenes::noise({60, 50, 30}, 0.2, 1)));
   for (const Map& map : maps) {
     const World world(map, {}, 0);
+    const World on_cpu(map, {}, 0);
     ASSERT_TRUE(world.planner.finder().fits_on(gpu, {}));
     const std::vector<Query> queries = world.random_queries(3000);
     const Routes routes = world.planner.plan_all(queries, 1, {}, gpu);
-    const Routes expected = world.planner.plan_all(queries, 1);
+    const Routes expected = on_cpu.planner.plan_all(queries, 1);
     for (std::int64_t i = 0; i < routes.size(); ++i) {
       ASSERT_EQ(routes[i].points, expected[i].points) << i;
       ASSERT_EQ(routes[i].grid_search, expected[i].grid_search);
@@ -207,7 +222,7 @@ TEST(GpuRoutes, AreTheCpusToTheBit) {
     std::vector<Point> points;
     for (const Query& query : std::span(queries).first(130)) points.push_back(query.start);
     const auto targets = std::span(points).last(70);
-    EXPECT_EQ(world.lengths(points, targets, gpu), world.lengths(points, targets));
+    EXPECT_EQ(world.lengths(points, targets, gpu), on_cpu.lengths(points, targets));
   }
 }
 

@@ -16,6 +16,12 @@
 namespace prm {
 namespace {
 
+double tour_length(const LegLengths& legs, std::span<const std::int32_t> order, bool closed) {
+  double length_m = 0;
+  for (std::size_t i = 1; i < order.size(); ++i) length_m += legs(order[i - 1], order[i]);
+  return closed && !order.empty() ? length_m + legs(order.back(), order.front()) : length_m;
+}
+
 using Order = std::vector<std::int32_t>;
 
 LegLengths straight_legs(const std::vector<Cell>& stops) {
