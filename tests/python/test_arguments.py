@@ -78,6 +78,11 @@ class Arguments(PackageTest):
             with self.subTest(words), self.assertRaisesRegex(ValueError, words):
                 call()
 
+    def test_save_writes_no_hdf5_under_another_formats_name(self):
+        for saved in (prm.Map(FREE), prm.build(FREE, nodes=2)):
+            self.assertRaisesRegex(prm.ArgumentError, "site.mat.*h5", saved.save, "site.mat")
+        self.assertFalse(self.path("site.mat").exists())
+
     def test_a_missing_file_is_file_not_found(self):
         self.write_ros_map("site")
         self.path("site.pgm").unlink()

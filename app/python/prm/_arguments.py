@@ -33,6 +33,13 @@ def path_of(value: object) -> str:
     return os.fsdecode(value)
 
 
+def hdf5_path_of(value: object) -> str:
+    path = path_of(value)
+    if os.path.splitext(path)[1].lower() not in ("", ".h5", ".hdf5"):
+        raise ArgumentError(f"{path}: save writes a .h5 file, so name it that; see also export")
+    return path
+
+
 @contextlib.contextmanager
 def scratch_file() -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="prm-") as folder:

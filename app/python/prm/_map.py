@@ -16,6 +16,7 @@ from ._arguments import (
     Grid,
     Path,
     Triple,
+    hdf5_path_of,
     is_path,
     numbers,
     path_of,
@@ -161,7 +162,7 @@ class Map:
 
     def save(self, path: Path) -> None:
         """Writes the map and its waypoints as `prm convert` does, in prm's HDF5 layout."""
-        self._core.save(path_of(path), self._source)
+        self._core.save(hdf5_path_of(path), self._source)
 
     def render(
         self, path: Path, *, size: int = 1600, layer: int | None = None, **options: Unpack[Robot]

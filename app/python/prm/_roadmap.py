@@ -17,6 +17,7 @@ from ._arguments import (
     Indices,
     Path,
     boxes,
+    hdf5_path_of,
     is_path,
     items,
     numbers,
@@ -275,7 +276,7 @@ class Roadmap:
         block: Iterable[ArrayLike] = (),
         **options: Unpack[Machine],
     ) -> Roadmap:
-        """A new roadmap of the changed map, with the same nodes. Its `changes` say what differs.
+        """A new roadmap of the changed map, which keeps all nodes. Its `changes` say what differs.
 
         The arguments take effect in this order, and keep-out zones stay.
 
@@ -301,7 +302,7 @@ class Roadmap:
 
     def save(self, path: Path, **options: Unpack[LongCall]) -> None:
         """Writes the HDF5 file that `prm build` would, whole or not at all."""
-        self._core.save(path_of(path), options)
+        self._core.save(hdf5_path_of(path), options)
 
     def export(self, path: Path, **options: Unpack[Exporting]) -> None:
         """Writes what `prm export` would, in the format that the ending names.
