@@ -66,6 +66,7 @@ TEST(FileStretch, FillsItsPlaceHoweverTheBytesCome) {
   const std::size_t ends[] = {0, 77, 20'000'123, 20'000'200, bytes.size()};
   OutputFile output(folder / "out");
   std::vector<FileStretch> stretches;
+  stretches.reserve(4);
   for (int i = 0; i < 4; ++i) stretches.emplace_back(output, ends[i], ends[i + 1] - ends[i]);
   for (std::size_t size = 1; stretches[1].bytes_left() > 0; size = 3 * size % 5'000'011) {
     for (int i = 0; i < 4; ++i) {
