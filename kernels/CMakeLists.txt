@@ -39,7 +39,9 @@ prm_add_layer(prm_kernels
   update/retest.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy)
 # Otherwise GCC copies a table of Highway 1.0 to the stack at each use, which is four times as slow.
-set_source_files_properties(collision/tile_walk.cpp PROPERTIES COMPILE_OPTIONS -fmerge-all-constants)
+# AddressSanitizer would take that table for a local that has ended.
+set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS $<$<NOT:$<BOOL:${PRM_SANITIZE}>>:-fmerge-all-constants>)
 
 if(PRM_HAS_CUDA)
   target_sources(prm_kernels PRIVATE
