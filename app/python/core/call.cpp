@@ -86,7 +86,9 @@ void block_signals() {
 
 bool ends_soon(const std::future<void>& work) {
   const nb::gil_scoped_release release;
-  return work.wait_for(kPollingPeriod) == std::future_status::ready;
+  const std::future_status status = work.wait_for(kPollingPeriod);
+  if (status == std::future_status::deferred) work.wait();
+  return status != std::future_status::timeout;
 }
 
 }  // namespace
@@ -136,10 +138,13 @@ void Call::supervise(const std::function<void(const Monitor&)>& work) const {
   const Monitor monitor{&cancel, keep_progress, keep_message(false), keep_message(true)};
 
   const nb::object listener = nb::module_::import_("prm._feedback").attr("Listener")(progress_);
-  std::future<void> working = std::async(std::launch::async, [&] {
-    block_signals();
-    work(monitor);
-  });
+  // A thread of its own costs a small map as much as the work, so it needs a reason.
+  const bool is_attended = nb::cast<bool>(listener.attr("attends")());
+  std::future<void> working =
+      std::async(is_attended ? std::launch::async : std::launch::deferred, [&] {
+        if (is_attended) block_signals();
+        work(monitor);
+      });
   try {
     for (bool done = false; !done;) {
       done = ends_soon(working);

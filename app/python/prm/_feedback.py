@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -76,6 +77,10 @@ class Listener:
         self._progress = progress
         self._started = time.monotonic()
         self._line = ""
+
+    def attends(self) -> bool:
+        """Whether its thread has to do meanwhile: to show progress, or to handle Ctrl-C."""
+        return bool(self._progress) or threading.current_thread() is threading.main_thread()
 
     def note(self, message: str) -> None:
         log = logging.getLogger("prm")
