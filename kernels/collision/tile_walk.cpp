@@ -55,7 +55,7 @@ enum Field { kX, kY, kZ, kPair, kTime, kCornerX, kCornerY, kCornerZ, kLowCells, 
 
 template <int kFields>
 struct Queue {
-  using Walks = std::array<Ints, kFields>;
+  using Walks = Ints[kFields];  // std::array is compiled without the vectors' target.
 
   HWY_INLINE void push(const Ints* walks, Flags which) {
 #pragma GCC unroll 10
@@ -262,8 +262,8 @@ class TileWalks {
         blocked |= gather(field.cells, word) >> (x & all(31));
       }
       const Flags is_hit = TestBit(blocked, all(1));
-      hit(walks.data(), And(is_hit, present));
-      walking_.push(walks.data(), AndNot(is_hit, present));
+      hit(walks, And(is_hit, present));
+      walking_.push(walks, AndNot(is_hit, present));
     });
   }
 
@@ -274,9 +274,9 @@ class TileWalks {
       const Ints box = walkers.box(field);
       const Ints height = hn::ShiftRight<8>(box) & all(0xFF);
       const Flags is_near = height == Zero(kInts);
-      near_.push(walks.data(), And(is_near, present));
+      near_.push(walks, And(is_near, present));
       walks[kTime] = BitCast(kInts, walkers.time_to_leave(box & all(0xFF), height));
-      walking_.push(walks.data(), And(AndNot(is_near, present), goes_on(walks[kTime])));
+      walking_.push(walks, And(AndNot(is_near, present), goes_on(walks[kTime])));
     });
   }
 
@@ -303,8 +303,8 @@ class TileWalks {
 
   HWY_INLINE void pass_on(const Suspecting::Walks& walks, Flags which) {
     const Flags is_clear = (walks[kLowCells] | walks[kHighCells]) == Zero(kInts);
-    suspecting_.push(walks.data(), AndNot(is_clear, which));
-    walking_.push(walks.data(), And(And(is_clear, which), goes_on(walks[kTime])));
+    suspecting_.push(walks, AndNot(is_clear, which));
+    walking_.push(walks, And(And(is_clear, which), goes_on(walks[kTime])));
   }
 
   /// The exact test, of each walk's lowest suspect.
@@ -320,9 +320,9 @@ class TileWalks {
                                   Span(walks[kZ]).length, walks[kCornerX] + (bit & all(7)),
                                   walks[kCornerY] + hn::ShiftRight<3>(bit), walks[kCornerZ]);
       if constexpr (std::is_same_v<Walk, BallWalk>) {
-        touching_.push(walks.data(), AndNot(missed, present));
+        touching_.push(walks, AndNot(missed, present));
       } else {
-        hit(walks.data(), AndNot(missed, present));
+        hit(walks, AndNot(missed, present));
       }
       walks[kLowCells] ^= IfThenZeroElse(is_high, lowest);
       walks[kHighCells] ^= IfThenElseZero(is_high, lowest);

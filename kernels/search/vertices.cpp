@@ -52,7 +52,7 @@ void for_corner_words(BitGridView grid, int y, int z, Visit visit) {
     CornerWords corners;
     std::uint64_t any = 0;
 #pragma GCC unroll 12
-    for (std::size_t k = 0; k < kSides.size(); ++k) {
+    for (std::size_t k = 0; k < std::tuple_size_v<CornerWords>; ++k) {
       const Cell s = kSides[k];
       any |= corners[k] = free & at(s) & ~(at({s.x, 0, 0}) | at({0, s.y, 0}) | at({0, 0, s.z}));
     }
