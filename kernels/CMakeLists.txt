@@ -38,10 +38,12 @@ prm_add_layer(prm_kernels
   update/repair.cpp
   update/retest.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy)
+set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Otherwise GCC copies a table of Highway 1.0 to the stack at each use, which is four times as slow.
 # AddressSanitizer would take that table for a local that has ended.
-set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS $<$<NOT:$<BOOL:${PRM_SANITIZE}>>:-fmerge-all-constants>)
+if(NOT PRM_SANITIZE)
+  set_property(SOURCE collision/tile_walk.cpp PROPERTY COMPILE_OPTIONS -fmerge-all-constants)
+endif()
 
 if(PRM_HAS_CUDA)
   target_sources(prm_kernels PRIVATE
