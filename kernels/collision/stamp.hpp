@@ -73,16 +73,9 @@ class Stamp {
       const double in_row = left_at(1, y, box, squared);
       for (auto [z, end_z] = within(2, box, in_row, 0, extent.nz); z < end_z; ++z) {
         const auto [x, end_x] = within(0, box, left_at(2, z, box, in_row), 0, extent.nx);
-        if (x < end_x) set_run(&grid.words()[grid.view().word_index({0, y, z})], x, end_x - 1);
+        grid.set_run({x, y, z}, end_x);
       }
     }
-  }
-
-  static void set_run(std::uint64_t* row, int first, int last) {
-    constexpr std::uint64_t kAll = ~std::uint64_t{0};
-    std::uint64_t bits = kAll << (first & 63);
-    for (int word = first >> 6; word < last >> 6; ++word) row[word] |= std::exchange(bits, kAll);
-    row[last >> 6] |= bits & kAll >> (63 - (last & 63));
   }
 
   Ball ball_;
