@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "kernels/collision/vec.hpp"
-#include "kernels/model/cell.hpp"
+#include "kernels/model/cell_box.hpp"
 
 namespace prm {
 
@@ -13,35 +13,34 @@ struct Bounds {
   Vec low;
   Vec high;
 
-  PRM_HD Vec nearest_to(Vec p) const {
+  Vec nearest_to(Vec p) const {
     return {std::min(std::max(p.x, low.x), high.x), std::min(std::max(p.y, low.y), high.y),
             std::min(std::max(p.z, low.z), high.z)};
   }
-  PRM_HD double distance_squared(Vec p) const {
+  double distance_squared(Vec p) const {
     const Vec gap = p - nearest_to(p);
     return dot(gap, gap);
   }
   /// The most that `dot(direction, p)` is for a point of the box.
-  PRM_HD double support(Vec direction) const {
+  double support(Vec direction) const {
     const Vec a = direction * low;
     const Vec b = direction * high;
     return std::max(a.x, b.x) + std::max(a.y, b.y) + std::max(a.z, b.z);
   }
 };
 
-/// The cells from `first` to `last` on each axis, both included.
+/// A CellBox in half the bytes, and by axis. Both ends are included.
 struct CellRange {
   std::uint16_t first[3];
   std::uint16_t last[3];
 
-  PRM_HD static CellRange of(Cell from, Cell to) {
+  static CellRange of(const CellBox& box) {
     const auto narrow = [](int value) { return static_cast<std::uint16_t>(value); };
-    return {{narrow(from.x), narrow(from.y), narrow(from.z)},
-            {narrow(to.x), narrow(to.y), narrow(to.z)}};
+    return {{narrow(box.low.x), narrow(box.low.y), narrow(box.low.z)},
+            {narrow(box.high.x), narrow(box.high.y), narrow(box.high.z)}};
   }
-  Cell low() const { return {first[0], first[1], first[2]}; }
-  Cell high() const { return {last[0], last[1], last[2]}; }
-  PRM_HD Bounds bounds(Vec cell) const {
+  CellBox cells() const { return {{first[0], first[1], first[2]}, {last[0], last[1], last[2]}}; }
+  Bounds bounds(Vec cell) const {
     return {cell * Vec{1.0 * first[0], 1.0 * first[1], 1.0 * first[2]},
             cell * Vec{last[0] + 1.0, last[1] + 1.0, last[2] + 1.0}};
   }
@@ -49,7 +48,7 @@ struct CellRange {
 
 /// The least squared distance from the segment between `from` and `from + way` to the box. It is
 /// convex along the segment, and its slope is linear between the planes of the box's sides.
-PRM_HD inline double segment_distance_squared(Vec from, Vec way, const Bounds& box) {
+inline double segment_distance_squared(Vec from, Vec way, const Bounds& box) {
   const auto slope_at = [&](double t) {
     const Vec p = from + t * way;
     return dot(p - box.nearest_to(p), way);
@@ -81,7 +80,7 @@ PRM_HD inline double segment_distance_squared(Vec from, Vec way, const Bounds& b
 /// All that is closer than `radius` to a segment.
 class Capsule {
  public:
-  PRM_HD Capsule(Vec a, Vec b, double radius)
+  Capsule(Vec a, Vec b, double radius)
       : from_(a),
         way_(b - a),
         middle_(a + b),
@@ -89,7 +88,7 @@ class Capsule {
         radius_squared_(radius * radius) {}
 
   /// A quick test by separating axes. False is certain.
-  PRM_HD bool may_meet(const Bounds& box) const {
+  bool may_meet(const Bounds& box) const {
     // Every length is doubled, which spares the halving.
     const Vec offset = box.low + box.high - middle_;
     const Vec size = box.high - box.low;
@@ -103,10 +102,10 @@ class Capsule {
     };
     return !beside(0, 1) && (way_.z == 0 || !(beside(0, 2) || beside(1, 2)));
   }
-  PRM_HD double distance_squared(const Bounds& box) const {
+  double distance_squared(const Bounds& box) const {
     return segment_distance_squared(from_, way_, box);
   }
-  PRM_HD bool meets(const Bounds& box) const {
+  bool meets(const Bounds& box) const {
     return may_meet(box) && distance_squared(box) < radius_squared_;
   }
 

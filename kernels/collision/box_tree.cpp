@@ -37,12 +37,11 @@ class BoxTree::Builder {
     nodes_[index].end = nodes_.size();
   }
 
-  /// The same from an earlier node, which held all that was blocked in the `room`.
+  /// As `add(room)`, but copies the subtrees that no changed box reaches. The earlier `node` held
+  /// all that was blocked in the room.
   void repair(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
               std::span<const CellBox> changed) {
-    const auto is_near = [&](const CellBox& box) {
-      return overlap(box, {room.low(), room.high()});
-    };
+    const auto is_near = [&](const CellBox& box) { return overlap(box, room.cells()); };
     const std::uint32_t index = nodes_.size();
     if (std::ranges::none_of(changed, is_near)) {
       for (const Node& kept : earlier.subspan(node, earlier[node].end - node))
@@ -68,10 +67,11 @@ class BoxTree::Builder {
       for (Node& moved : std::span(nodes_).subspan(index)) --moved.end;
       return;
     }
-    CellBox both{nodes_[index + 1].box.low(), nodes_[index + 1].box.high()};
-    both.include(nodes_[middle].box.low());
-    both.include(nodes_[middle].box.high());
-    nodes_[index] = {CellRange::of(both.low, both.high), static_cast<std::uint32_t>(nodes_.size())};
+    CellBox both = nodes_[index + 1].box.cells();
+    const CellBox other = nodes_[middle].box.cells();
+    both.include(other.low);
+    both.include(other.high);
+    nodes_[index] = {CellRange::of(both), static_cast<std::uint32_t>(nodes_.size())};
   }
 
  private:
@@ -121,7 +121,7 @@ class BoxTree::Builder {
         }
       }
     }
-    box = CellRange::of(low, high);
+    box = CellRange::of({low, high});
     return blocked;
   }
 
@@ -150,9 +150,7 @@ class BoxTree::Builder {
 };
 
 BoxTree::BoxTree(BitGrid blocked, const Monitor& monitor) : blocked_(std::move(blocked)) {
-  const Extent extent = blocked_.extent();
-  Builder(blocked_.view(), nodes_, monitor)
-      .add(CellRange::of({}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}));
+  Builder(blocked_.view(), nodes_, monitor).add(CellRange::of(all_of(blocked_.extent())));
 }
 
 BoxTree::BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
@@ -160,7 +158,7 @@ BoxTree::BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBo
     : blocked_(std::move(blocked)) {
   // Repairs keep the old cuts, which slowly unbalances the tree.
   constexpr int kMostRepairs = 250;
-  const CellRange all = CellRange::of({}, all_of(blocked_.extent()).high);
+  const CellRange all = CellRange::of(all_of(blocked_.extent()));
   Builder builder(blocked_.view(), nodes_, monitor);
   if (earlier.nodes_.empty() || earlier.repairs_ >= kMostRepairs) {
     builder.add(all);

@@ -59,7 +59,7 @@ void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& thr
     const CellBox around = grown(box, {reach(0), reach(1), reach(2)}, space_.extent());
     const auto for_each_obstacle = [&](auto visit) {
       space_.obstacles().any(
-          [&](const CellRange& range) { return overlap(around, {range.low(), range.high()}); },
+          [&](const CellRange& range) { return overlap(around, range.cells()); },
           [&](const CellRange& range) { return visit(range.bounds({1, 1, 1})), false; });
     };
     Stamp(ball, footprint_).set_near(for_each_obstacle, grid, threads, monitor);
