@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/collision/vec.hpp"
+#include "kernels/trajectory/polyline.hpp"
 
 namespace prm {
 namespace {
@@ -17,18 +17,13 @@ double side_of(Vec a, Vec b, Vec c) {
   return cross(b - a, c - a).z;
 }
 
-double distance_to_segment(Vec point, Vec a, Vec b) {
-  const double share = a == b ? 0 : dot(point - a, b - a) / dot(b - a, b - a);
-  return norm(point - between(a, b, std::clamp(share, 0.0, 1.0)));
-}
-
 /// Whether the segment is wholly inside the shape, if that keeps in, or else wholly outside.
 bool respects(Vec a, Vec b, const Zone& shape) {
   const std::vector<Point>& ring = shape.rings[0];
   if (shape.radius_m > 0) {
     const Vec centre = from_above(ring[0]);
     return shape.keep_in ? std::max(norm(a - centre), norm(b - centre)) <= shape.radius_m
-                         : distance_to_segment(centre, a, b) >= shape.radius_m;
+                         : norm(centre - nearest_on_segment(centre, a, b)) >= shape.radius_m;
   }
   bool is_inside = false;
   for (std::size_t i = 0; i < ring.size(); ++i) {

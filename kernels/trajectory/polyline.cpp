@@ -12,11 +12,6 @@ constexpr int kRounds = 2;
 /// As a share of a segment.
 constexpr double kNearTurn = 0.05;
 
-Vec nearest_on_segment(Vec p, Vec a, Vec b) {
-  const double squared = dot(b - a, b - a);
-  return between(a, b, squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0);
-}
-
 /// What a turn goes round is near it, and a short piece is tested much sooner than a long one.
 bool can_skip(Vec a, Vec turn, Vec b, const FreeSpace& space) {
   const Vec beside = nearest_on_segment(turn, a, b);
@@ -50,6 +45,11 @@ bool advance(Vec a, Vec& turn, Vec b, Vec target, const FreeSpace& space) {
 }
 
 }  // namespace
+
+Vec nearest_on_segment(Vec p, Vec a, Vec b) {
+  const double squared = dot(b - a, b - a);
+  return between(a, b, squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0);
+}
 
 double length_of(std::span<const Vec> line) {
   double length = 0;

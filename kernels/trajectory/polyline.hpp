@@ -2,12 +2,14 @@
 
 #include "kernels/collision/free_space.hpp"
 
-// These keep a line's ends, and make no segment that is not legal.
-
 namespace prm {
+
+Vec nearest_on_segment(Vec p, Vec a, Vec b);
 
 double length_of(std::span<const Vec> line);
 double length_of(std::span<const Point> points);
+
+// The next three keep a line's ends, and make no segment that is not legal.
 
 /// Without the turns whose neighbours see each other.
 Polyline without_needless_turns(const Polyline& line, const FreeSpace& space);
