@@ -15,13 +15,14 @@ constexpr double kSendingM = 0.01;
 /// A route of whole cells leaves a waypoint by its cell's centre, which may lie the wrong way.
 /// This joins the route as far beyond that centre as can be seen from the waypoint.
 void skip_centre(Polyline& line, const FreeSpace& space) {
-  for (int parts = 1; parts <= 512; parts *= 2) {
-    const double share = 1.0 / parts;
-    const Vec beyond = share == 1 ? line[2] : between(line[1], line[2], share);
-    if (space.is_legal(line[0], beyond, kSendingM) ||
-        (share < 1 && space.is_legal(line[0], beyond))) {
+  if (space.is_legal(line[0], line[2], kSendingM)) {
+    line.erase(line.begin() + 1);
+    return;
+  }
+  for (int parts = 2; parts <= 512; parts *= 2) {
+    const Vec beyond = between(line[1], line[2], 1.0 / parts);
+    if (space.is_legal(line[0], beyond)) {
       line[1] = beyond;
-      if (share == 1) line.erase(line.begin() + 1);
       return;
     }
   }

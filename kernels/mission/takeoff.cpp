@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/model/cell_box.hpp"
+
 namespace prm {
 namespace {
 
@@ -30,7 +32,7 @@ std::optional<Pad> Pad::at(Point point, const Map& map, const RobotModel& robot)
 
 Pad::Pad(Point point, Cell cell, const Map& map, const RobotModel& robot)
     : map_(map), point_(point), margin_m_(robot.vertical_radius_m.value_or(robot.robot_radius_m)) {
-  const auto [nx, ny, nz] = map.extent();
+  const std::int32_t nz = map.extent().nz;
   while (cell.z < nz && map.occupied.test(cell)) ++cell.z;
   while (cell.z > 0 && !map.occupied.test({cell.x, cell.y, cell.z - 1})) --cell.z;
   surface_z_ = floor_of(cell.z);
@@ -42,10 +44,9 @@ Pad::Pad(Point point, Cell cell, const Map& map, const RobotModel& robot)
   const auto reach = [&](double side_m) {
     return static_cast<int>(std::min(radius_m / side_m + 1, 1e6));
   };
-  for (int y = std::max(cell.y - reach(side.y), 0); y < std::min(cell.y + reach(side.y) + 1, ny);
-       ++y) {
-    for (int x = std::max(cell.x - reach(side.x), 0); x < std::min(cell.x + reach(side.x) + 1, nx);
-         ++x) {
+  const auto [low, high] = grown({cell, cell}, {reach(side.x), reach(side.y)}, map.extent());
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x) {
       const double away_m =
           distance({}, {gap_to(in_cells.x, x) * side.x, gap_to(in_cells.y, y) * side.y});
       const bool is_own = x == cell.x && y == cell.y;
