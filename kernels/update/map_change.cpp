@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "kernels/update/regions.hpp"
@@ -44,10 +46,9 @@ bool have_same_geometry(const Map& a, const Map& b) {
 
 /// The part of the box that lies in the grid, if any.
 std::optional<CellBox> clipped(const CellBox& box, Extent extent) {
-  const CellBox part = grown(box, {}, extent);
   const Extent size = extent_of(box);
-  if (std::min({size.nx, size.ny, size.nz}) < 1 || box.nearest_to(part.low) != part.low) return {};
-  return part;
+  if (std::min({size.nx, size.ny, size.nz}) < 1 || !overlap(box, all_of(extent))) return {};
+  return grown(box, {}, extent);
 }
 
 /// The cells that the box overlaps when seen along the map's own axes.

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
+#include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/search/path.hpp"
 
 namespace prm {
 

@@ -1,5 +1,7 @@
 #include "kernels/update/passing.hpp"
 
+#include <cmath>
+
 #include "kernels/base/wide.hpp"
 #include "kernels/collision/tile_walk.hpp"
 

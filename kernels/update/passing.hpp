@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
+#include <cstdlib>
 #include <span>
 #include <vector>
 
-#include "kernels/search/path.hpp"
+#include "kernels/model/cell_box.hpp"
 
 namespace prm {
 

@@ -26,7 +26,7 @@ void add(CellBox box, std::vector<CellBox>& boxes) {
   boxes.push_back(box);
 }
 
-/// The 64 cells of a row from `x` on.
+/// The 64 cells of a row from `first` on.
 std::uint64_t word_at(BitGridView grid, Cell first) {
   const std::uint64_t* word = grid.words + grid.word_index(first);
   const int shift = first.x & 63;

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "kernels/collision/build_leap_field.hpp"
+#include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/search/path.hpp"
 #include "kernels/search/vertices.hpp"
 
 /// Brings what was derived from a grid up to date, where it may have changed only in some boxes.
