@@ -17,7 +17,7 @@ std::vector<Cell> staircase(Cell a, Cell b) {
   // In half entries from the start.
   std::int64_t next_side[] = {1, 1, 1};
   std::vector<Cell> stairs{a};
-  while (!(stairs.back() == b)) {
+  while (stairs.back() != b) {
     int first = 0;
     for (const int axis : {1, 2}) {
       if (next_side[axis] * lengths[first] < next_side[first] * lengths[axis]) first = axis;
@@ -28,8 +28,8 @@ std::vector<Cell> staircase(Cell a, Cell b) {
   return stairs;
 }
 
-/// Appends a legal line to the last of the stairs. It ends at the first so far, and the straight
-/// way is not legal.
+/// Extends the line from the first of the stairs to the last, where the straight way is not legal,
+/// by halving them until each piece is.
 void climb(std::span<const Cell> stairs, const Lattice& lattice, Polyline& line) {
   for (const auto half : {stairs.first(stairs.size() / 2 + 1), stairs.subspan(stairs.size() / 2)}) {
     const Vec top = lattice.place(half.back());

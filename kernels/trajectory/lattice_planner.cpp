@@ -6,7 +6,7 @@
 namespace prm {
 namespace {
 
-SearchOptions counting(const Lattice& lattice, SearchOptions options) {
+SearchOptions with_bytes_of(const Lattice& lattice, SearchOptions options) {
   const BitGrid& grid = *lattice.blocked();
   options.used_bytes +=
       static_cast<double>(grid.words().size_bytes() + leap_field_bytes(grid.extent()) +
@@ -20,7 +20,7 @@ std::unique_ptr<const PathFinder> make_finder(const Lattice& lattice, const Sear
                                               ThreadPool& threads, const Monitor& monitor) {
   return std::make_unique<PathFinder>(
       std::make_shared<CollisionChecker>(lattice.blocked(), threads, monitor), lattice.spacing_m(),
-      counting(lattice, options), threads, monitor);
+      with_bytes_of(lattice, options), threads, monitor);
 }
 
 std::unique_ptr<const PathFinder> updated_finder(const Lattice& lattice, const PathFinder& earlier,
@@ -33,7 +33,7 @@ std::unique_ptr<const PathFinder> updated_finder(const Lattice& lattice, const P
   auto checker = std::make_shared<CollisionChecker>(lattice.blocked(), earlier.graph().checker(),
                                                     differences.all, threads, monitor);
   return std::make_unique<PathFinder>(std::move(checker), earlier, differences,
-                                      counting(lattice, options), monitor);
+                                      with_bytes_of(lattice, options), monitor);
 }
 
 LatticePlanner::LatticePlanner(Lattice lattice, ThreadPool& threads, const Monitor& monitor,
