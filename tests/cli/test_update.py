@@ -100,6 +100,13 @@ class Update(PrmTest):
         self.assertEqual(answers[4]["length"], 80)
         self.assertEqual(answers[7], answers[0])
 
+    def test_a_change_past_the_limit_of_a_line_is_not_taken_in_part(self):
+        lines = "block 49,49,0,51" + " " * (2 << 20) + ",51,1\n10,10,90,10\n"
+        result = self.prm("plan roadmap.h5 --queries - --json", stdin=lines)
+        refused, route = map(json.loads, result.stdout.splitlines())
+        self.assertEqual((refused["status"], route["status"]), ("invalid", "ok"))
+        self.assertIn("limit", refused["message"])
+
     def test_refusals(self):
         self.write_map("small.h5", scattered_map(1))
         self.write_map("moved.h5", door_map(), origin=[0, 0, -0.5])

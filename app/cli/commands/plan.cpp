@@ -16,6 +16,8 @@
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
+#include "kernels/base/limits.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {
@@ -108,22 +110,17 @@ class Answers {
     }
   }
 
-  /// None for a line that is not `block BOX` or `free BOX`.
-  static std::optional<MapChange> parse_change(std::string_view line) {
-    const std::string word(line.substr(0, line.find_first_of(" \t,")));
-    if (word != "block" && word != "free") return std::nullopt;
-    MapChange change;
-    (word == "block" ? change.block : change.free)
-        .push_back(parse_box({word, std::string(trim(line.substr(word.size()))), word}));
-    return change;
-  }
-
   std::string adopt(const Roadmap& roadmap) {
     roadmap_ = roadmap;
     return as_asked(AppliedChange{}, arguments_);
   }
 
   std::string answer(std::string_view line) {
+    // Its end has been cut off, so what is left may say something else.
+    if (line.size() > limits::kLineBytes) {
+      return refuse(RouteStatus::kInvalid, fmt::format("the line is past the limit of {}",
+                                                       format_bytes(limits::kLineBytes)));
+    }
     if (trim(line) == "reset") return adopt(stored_);
     Query query;
     std::optional<MapChange> change;
@@ -131,7 +128,7 @@ class Answers {
       change = parse_change(trim(line));
       if (!change) query = parse_query(line, roadmap_->map, console_.monitor());
     } catch (const Error& error) {
-      return refuse(RouteStatus::kInvalid, error);
+      return refuse(RouteStatus::kInvalid, error.what());
     }
     // A change that fails ends the run, since later routes would cross what it was to block.
     if (change)
@@ -139,13 +136,13 @@ class Answers {
     try {
       return record(plan(query));
     } catch (const MemoryShortage& error) {
-      return refuse(RouteStatus::kOutOfMemory, error);
+      return refuse(RouteStatus::kOutOfMemory, error.what());
     }
   }
 
-  std::string refuse(RouteStatus status, const Error& error) {
+  std::string refuse(RouteStatus status, const std::string& problem) {
     if (keeps_) routes_.push_back({status});
-    return as_asked(RefusedQuery{status, error.what()}, arguments_);
+    return as_asked(RefusedQuery{status, problem}, arguments_);
   }
 
   const Roadmap& stored_;
