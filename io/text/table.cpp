@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "io/text/fields.hpp"
-#include "io/text/points.hpp"
+#include "io/text/given_point.hpp"
 #include "io/text/records.hpp"
 #include "kernels/base/limits.hpp"
 

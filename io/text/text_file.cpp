@@ -13,7 +13,6 @@
 
 #include "io/files/about_file.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 
 namespace prm {
@@ -109,10 +108,10 @@ void check_not_lfs_pointer(std::string_view head) {
   throw Error(Failure::kInput, "it is a Git LFS pointer; fetch the file with `git lfs pull`");
 }
 
-void check_text_size(std::uint64_t bytes) {
-  if (bytes <= limits::kTextBytes) return;
-  throw Error(Failure::kLimit, fmt::format("it is past the limit of {} for a text file; split it",
-                                           format_bytes(limits::kTextBytes)));
+void check_text_size(std::uint64_t bytes, std::uint64_t most, std::string_view of_what) {
+  if (bytes <= most) return;
+  throw Error(Failure::kLimit,
+              fmt::format("it is past the limit of {} for {}", format_bytes(most), of_what));
 }
 
 std::optional<std::string_view> Lines::next() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/base/limits.hpp"
 #include "kernels/base/monitor.hpp"
 
 namespace prm {
@@ -20,8 +21,9 @@ std::string read_text(const std::filesystem::path& path, const Monitor& monitor 
 /// Throws kInput if a file's first bytes are the pointer that Git LFS leaves in its place.
 void check_not_lfs_pointer(std::string_view head);
 
-/// Throws kLimit past limits::kTextBytes.
-void check_text_size(std::uint64_t bytes);
+/// Throws kLimit past `most` bytes. `of_what` ends the message, with the way out.
+void check_text_size(std::uint64_t bytes, std::uint64_t most = limits::kTextBytes,
+                     std::string_view of_what = "a text file; split it");
 
 /// Walks a text line by line. LF, CRLF and CR each end a line.
 class Lines {

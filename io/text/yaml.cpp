@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "io/text/fields.hpp"
-#include "io/text/points.hpp"
+#include "io/text/given_point.hpp"
 #include "io/text/text_file.hpp"
 #include "kernels/base/limits.hpp"
 

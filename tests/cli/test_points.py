@@ -33,6 +33,10 @@ class Points(PrmTest):
         self.prm("build flat.h5 -o roadmap.h5 --nodes 5")
         self.assertEqual(self.json("plan roadmap.h5 --queries q.csv")["length"], 2)
 
+    def test_yaml_has_a_limit_of_its_own(self):
+        self.write("w.yaml", "- [1, 2]\n" * (4 << 20))
+        self.refused("convert flat.h5 -o out.h5 --waypoints w.yaml", 5, "w.yaml", "limit", ".csv")
+
     def test_a_third_number_on_the_command_line_is_z(self):
         self.prm("build flat.h5 -o roadmap.h5 --nodes 5")
         result = self.prm("plan roadmap.h5 --from 2,2,1.57 --to 1,1", 4)

@@ -183,6 +183,10 @@ class Zones(PrmTest):
         self.refused("build air.h5 -o r.h5 --altitude 3,2", 2, "MIN,MAX")
         self.refused("build air.h5 -o r.h5 --altitude 3", 2, "MIN,MAX")
 
+    def test_a_file_of_zones_has_a_limit_of_its_own(self):
+        self.write("big.json", "[" + " " * (256 << 20))
+        self.refused("build floor.h5 -o r.h5 --keep-out big.json", 5, "big.json", "limit")
+
     def test_no_output_replaces_a_zone_file(self):
         self.write_mask("mask")
         self.write_map("mask.h5", np.eye(3), origin=[5, 5, 0])

@@ -10,7 +10,6 @@
 #include "io/text/text_file.hpp"
 #include "io/text/yaml.hpp"
 #include "kernels/base/limits.hpp"
-#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {
@@ -19,10 +18,7 @@ namespace {
 class Description {
  public:
   explicit Description(const InputFile& file) : folder_(file.path().parent_path()) {
-    if (file.size() > limits::kLineBytes) {
-      throw Error(Failure::kLimit, fmt::format("it is past the limit of {} for a ROS map's YAML",
-                                               format_bytes(limits::kLineBytes)));
-    }
+    check_text_size(file.size(), limits::kLineBytes, "a ROS map's YAML");
     const YAML::Node root = parse_yaml(file.text());
     if (!root.IsMap()) throw Error(Failure::kInput, "it must have lines such as 'image: map.pgm'");
     for (const auto& entry : root) {
