@@ -91,6 +91,27 @@ bool are_degrees_by_size(std::span<const Zone> zones, const Map& map, const Moni
   return is_degrees;
 }
 
+/// Tracing adds about a hundred corners per degree, so a short file could ask for billions.
+void check_outlines(std::span<const Zone> zones, const Map& map, const Monitor& monitor) {
+  constexpr double kLongestDeg = 20'000;
+  double length_deg = 0;
+  for (const Zone& zone : zones) {
+    monitor.check();
+    to_world(zone.rings[0][0].y, zone.rings[0][0].x, map);  // A wrong place is the likelier fault.
+    for (const std::vector<Point>& ring : zone.rings) {
+      for (Point from = ring.back(); const Point to : ring) {
+        const double side_deg = std::hypot(std::remainder(to.x - from.x, 360), to.y - from.y);
+        length_deg += std::fmin(side_deg, 360);
+        from = to;
+      }
+    }
+  }
+  if (length_deg <= kLongestDeg) return;
+  throw Error(Failure::kLimit, fmt::format("its outlines are longer in all than the limit of {} "
+                                           "degrees; keep only the zones near the map",
+                                           kLongestDeg));
+}
+
 /// Appends the side from `a` up to, but without, `b`.
 void trace_side(Point a, Point b, const Map& map, std::vector<Point>& ring) {
   constexpr double kStraightM = 0.05;
@@ -129,14 +150,19 @@ bool are_in_degrees(std::span<const Zone> zones, std::string_view crs, const Map
           excerpt(crs), as_flag(map.georeference)));
 }
 
-void bring_into_world(Zone& zone, const Map& map) {
-  for (std::vector<Point>& ring : zone.rings) {
-    std::vector<Point> traced;
-    for (std::size_t i = 0; i < ring.size(); ++i)
-      trace_side(ring[i], ring[(i + 1) % ring.size()], map, traced);
-    ring = std::move(traced);
+void bring_into_world(std::span<Zone> zones, const Map& map, const Monitor& monitor) {
+  check_outlines(zones, map, monitor);
+  for (Zone& zone : zones) {
+    for (std::vector<Point>& ring : zone.rings) {
+      std::vector<Point> traced;
+      for (std::size_t i = 0; i < ring.size(); ++i) {
+        monitor.check();
+        trace_side(ring[i], ring[(i + 1) % ring.size()], map, traced);
+      }
+      ring = std::move(traced);
+    }
+    zone.radius_m *= scale_at(zone.rings[0][0], map.georeference);
   }
-  zone.radius_m *= scale_at(zone.rings[0][0], map.georeference);
 }
 
 bool is_near(const Zone& zone, const Map& map, double within_m) {

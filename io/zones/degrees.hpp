@@ -14,9 +14,9 @@ namespace prm {
 bool are_in_degrees(std::span<const Zone> zones, std::string_view crs, const Map& map,
                     const Monitor& monitor);
 
-/// For a zone whose x and y are longitudes and latitudes. A side that is straight in degrees bends
-/// in the world, so a long one gains corners. Throws as `to_world` does.
-void bring_into_world(Zone& zone, const Map& map);
+/// For zones whose x and y are longitudes and latitudes. A side that is straight in degrees bends
+/// in the world, so a long one gains corners. Throws as `to_world` does, and kLimit.
+void bring_into_world(std::span<Zone> zones, const Map& map, const Monitor& monitor);
 
 /// Whether the rectangles around the zone and around the map come within that distance.
 bool is_near(const Zone& zone, const Map& map, double within_m);

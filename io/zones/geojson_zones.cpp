@@ -97,7 +97,7 @@ std::vector<Zone> geojson_zones(const Json& root, const Map& map, const Monitor&
   ZoneCollector collector;
   collector.add(root, {}, 0);
   if (are_in_degrees(collector.zones, crs_name(root), map, monitor)) {
-    for (Zone& zone : collector.zones) bring_into_world(zone, map);
+    bring_into_world(collector.zones, map, monitor);
   }
   return std::move(collector.zones);
 }

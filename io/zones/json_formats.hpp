@@ -22,6 +22,6 @@ inline const Json& member(const Json& value, const char* key) {
 /// Every polygon, with the `min_z` and `max_z` of its feature.
 std::vector<Zone> geojson_zones(const Json& root, const Map& map, const Monitor& monitor);
 /// The polygons and circles of a QGroundControl plan's fence.
-std::vector<Zone> plan_fence(const Json& root, const Map& map);
+std::vector<Zone> plan_fence(const Json& root, const Map& map, const Monitor& monitor);
 
 }  // namespace prm

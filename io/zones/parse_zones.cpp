@@ -12,7 +12,7 @@ std::vector<Zone> parse_zones(std::string_view text, const Map& map, const Monit
   constexpr std::uint64_t kZoneBytes = 256 << 20;
   check_text_size(text.size(), kZoneBytes, "a file of zones; keep only those near the map");
   const Json root = Json::parse(text);
-  if (member(root, "fileType") == "Plan") return plan_fence(root, map);
+  if (member(root, "fileType") == "Plan") return plan_fence(root, map, monitor);
   return geojson_zones(root, map, monitor);
 } catch (const Json::exception& error) {
   const std::string_view what = error.what();

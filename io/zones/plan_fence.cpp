@@ -43,7 +43,7 @@ Zone fence_zone(const Json& shape, bool is_circle) {
 
 }  // namespace
 
-std::vector<Zone> plan_fence(const Json& root, const Map& map) {
+std::vector<Zone> plan_fence(const Json& root, const Map& map, const Monitor& monitor) {
   if (!map.georeference) {
     throw Error(Failure::kInput,
                 fmt::format("a plan's fence is in latitude and longitude, but {}", kPlaceTheMap));
@@ -54,9 +54,9 @@ std::vector<Zone> plan_fence(const Json& root, const Map& map) {
     const Json& shapes = member(fence, circles ? "circles" : "polygons");
     require_of_fence(shapes.is_array(),
                      "lacks the lists \"polygons\" and \"circles\" of version 2");
-    for (const Json& shape : shapes)
-      bring_into_world(zones.emplace_back(fence_zone(shape, circles)), map);
+    for (const Json& shape : shapes) zones.push_back(fence_zone(shape, circles));
   }
+  bring_into_world(zones, map, monitor);
   return zones;
 }
 

@@ -123,6 +123,11 @@ class Fences(SiteTest):
             self.write_fence(**shapes)
             self.refused(BUILD, 3, "z.json", "fence")
 
+    def test_outlines_in_degrees_have_a_limit(self):
+        zigzag = [[40, 5], [55, 20]] * 500
+        self.write_fence([{"inclusion": False, "polygon": zigzag}])
+        self.refused(BUILD, 5, "z.json", "limit")
+
     def test_a_fence_comes_back_as_it_was(self):
         around = self.places(box(-20, -20, 80, 70))
         circle = {"center": self.places([(42, 22)])[0], "radius": 3}
