@@ -33,15 +33,13 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
 }
 
 NodeList nodes_at(const double* positions, std::int64_t count) {
-  required(positions, "positions");
   if (count < 1 || count > limits::kNodes) {
     throw Error(count < 1 ? Failure::kUsage : Failure::kLimit,
                 fmt::format("count is {}, but must be from 1 to {}", count, limits::kNodes));
   }
-  NodeList nodes{.describe = [](std::size_t row) { return fmt::format("position {}", row); }};
-  nodes.points.reserve(count);
-  for (std::int64_t i = 0; i < count; ++i) nodes.points.push_back(point_at(positions + 3 * i));
-  return nodes;
+  const auto points = points_at(positions, count, "positions");
+  return {.points = {points.begin(), points.end()},
+          .describe = [](std::size_t row) { return fmt::format("position {}", row); }};
 }
 
 std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {

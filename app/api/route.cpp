@@ -97,11 +97,9 @@ prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions, 
   return guarded([&] {
     *required(is_safe, "is_safe") = 0;
     if (count < 1) throw Error(Failure::kUsage, "a path needs at least one position");
-    required(positions, "positions");
-    std::vector<Point> path(count);
-    for (std::int64_t i = 0; i < count; ++i) {
-      path[i] = point_at(positions + 3 * i);
-      if (!std::isfinite(path[i].x + path[i].y + path[i].z)) {
+    const auto path = points_at(positions, count, "positions");
+    for (const Point at : path) {
+      if (!std::isfinite(at.x + at.y + at.z)) {
         throw Error(Failure::kUsage, "the positions of a path must be finite numbers");
       }
     }

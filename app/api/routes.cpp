@@ -15,28 +15,6 @@ struct prm_routes {
   Routes routes;
 };
 
-namespace {
-
-std::span<const Point> points_at(const double* positions, std::int64_t count, const char* name) {
-  if (count < 0)
-    throw Error(Failure::kUsage,
-                fmt::format("the count of {} is {}; it must be 0 or more", name, count));
-  if (count == 0) return {};
-  return {reinterpret_cast<const Point*>(required(positions, name)),
-          static_cast<std::size_t>(count)};
-}
-
-/// Returns `work(roadmap, monitor)` as a long call on the roadmap's context.
-template <class Work>
-auto long_call(const prm_roadmap* roadmap, const Work& work) {
-  return required(roadmap, "roadmap")
-      ->context->run_exclusive([&](Context& /*context*/, const Monitor& monitor) {
-        return work(roadmap->roadmap, monitor);
-      });
-}
-
-}  // namespace
-
 prm_status prm_roadmap_prepare(const prm_roadmap* roadmap) {
   return guarded([&] {
     long_call(roadmap, [](const Roadmap& live, const Monitor& monitor) { live.prepare(monitor); });

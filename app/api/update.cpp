@@ -91,11 +91,10 @@ prm_status prm_update(const prm_roadmap* roadmap, const prm_change* change, prm_
                       prm_report** report) {
   if (report != nullptr) *report = nullptr;
   return created(updated, [&] {
-    const auto& shared = required(roadmap, "roadmap")->context;
-    const Update update = shared->run_exclusive([&](Context&, const Monitor& monitor) {
-      return roadmap->roadmap.update(required(change, "change")->change, monitor);
+    const Update update = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      return live.update(required(change, "change")->change, monitor);
     });
-    auto result = std::make_unique<prm_roadmap>(prm_roadmap{shared, update.roadmap});
+    auto result = std::make_unique<prm_roadmap>(prm_roadmap{roadmap->context, update.roadmap});
     if (report != nullptr) {
       *report =
           new prm_report{{update.closed_nodes, update.opened_nodes, flattened(update.closed_edges),
