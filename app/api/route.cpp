@@ -7,6 +7,7 @@
 #include "app/api/map.hpp"
 #include "app/api/options.hpp"
 #include "app/api/roadmap.hpp"
+#include "io/text/points.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 
 using namespace prm;
@@ -97,6 +98,7 @@ prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions, 
   return guarded([&] {
     *required(is_safe, "is_safe") = 0;
     if (count < 1) throw Error(Failure::kUsage, "a path needs at least one position");
+    check_path_length(count);
     const auto path = points_at(positions, count, "positions");
     for (const Point at : path) {
       if (!std::isfinite(at.x + at.y + at.z)) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/text/points.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/model/map.hpp"
 
@@ -26,7 +27,8 @@ struct WaypointColumn {
 
   void scatter(std::span<const double> values, std::span<Waypoint> waypoints) const {
     const auto is_wrong = [&](double value) {
-      return std::isinf(value) || (member == &Waypoint::hold_s && value < 0);
+      return std::isinf(value) ||
+             (member == &Waypoint::hold_s && (value < 0 || value > kLongestHoldS));
     };
     if (values.size() != waypoints.size() || std::ranges::any_of(values, is_wrong)) {
       throw Error(Failure::kInput,

@@ -83,7 +83,7 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
     Waypoint& waypoint = waypoints.emplace_back(Waypoint{row.points[0], row.name});
     if (!map.georeference) return;
     waypoint.heading_deg = number_within(row.heading, -360, 360, "heading in degrees", row.line);
-    waypoint.hold_s = number_within(row.hold, 0, 65535, "hold in seconds", row.line);
+    waypoint.hold_s = number_within(row.hold, 0, kLongestHoldS, "hold in seconds", row.line);
   });
   return waypoints;
 }
@@ -91,6 +91,7 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
   PathTable table;
   visit_points(path, map, monitor, [&](const TableRow& row) {
+    check_path_length(table.points.size() + 1);
     table.points.push_back(row.points[0]);
     table.lines.push_back(row.line);
     table.in_degrees |= row.in_degrees;
@@ -117,6 +118,13 @@ void check_waypoint_count(std::uint64_t count) {
               fmt::format("it has more waypoints than the limit of {}; keep fewer, or plan the "
                           "rest with --queries",
                           limits::kWaypoints));
+}
+
+void check_path_length(std::uint64_t points) {
+  if (points <= limits::kCurvePoints) return;
+  throw Error(Failure::kLimit,
+              fmt::format("the path has more points than the limit of {}; check it in parts",
+                          limits::kCurvePoints));
 }
 
 }  // namespace prm

@@ -23,6 +23,9 @@ Point parse_point(std::string_view text, std::string_view option, const Map& map
 void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
                   const Monitor& monitor, const RowVisitor& on_row);
 
+/// ArduPilot keeps a hold in 16 bits.
+inline constexpr double kLongestHoldS = 65'535;
+
 /// A file of points with optional names, and on a georeferenced map headings and holds. Throws
 /// kInput or kLimit naming the file and the line.
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
@@ -34,7 +37,7 @@ struct PathTable {
   bool in_degrees = false;
 };
 
-/// The same table, of any length, as the points of one route.
+/// The same table, as the points of one route.
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
 
 /// The same without names, for the rows or columns of a matrix.
@@ -43,5 +46,7 @@ std::vector<Point> read_points(const std::filesystem::path& path, const Map& map
 
 /// Throws kLimit for more waypoints than limits::kWaypoints.
 void check_waypoint_count(std::uint64_t count);
+/// Throws kLimit for a path of more points than a smooth route may have.
+void check_path_length(std::uint64_t points);
 
 }  // namespace prm

@@ -56,6 +56,7 @@ TEST(ApiRouteStyle, APathFromElsewhereIsVerified) {
   const double nowhere[] = {NAN, 0, 0};
   EXPECT_EQ(prm_verify_path(roadmap.get(), nowhere, 1, &is_safe, nullptr), PRM_ERROR_USAGE);
   EXPECT_EQ(prm_verify_path(roadmap.get(), nowhere, 0, &is_safe, nullptr), PRM_ERROR_USAGE);
+  EXPECT_EQ(prm_verify_path(roadmap.get(), nowhere, 4'000'001, &is_safe, nullptr), PRM_ERROR_LIMIT);
 }
 
 }  // namespace

@@ -30,6 +30,12 @@ class Georeferences(SiteTest):
                 with h5py.File(self.path("r.h5")) as file:
                     self.assertEqual(file.attrs["format_version"], 1)
 
+    def test_a_map_s_holds_have_the_range_of_a_table_s(self):
+        self.prm("convert site.h5 -o copy.h5 --waypoints stops.csv")
+        with h5py.File(self.path("copy.h5"), "a") as file:
+            file["waypoint_hold"] = [65536.0] * len(STOPS)
+        self.refused("info copy.h5", 3, "copy.h5", "hold")
+
     def test_a_flag_replaces_the_attribute(self):
         info = self.json("info site.h5 --anchor -33.9,151.2,5")
         self.assertEqual((info["anchor"], "crs" in info), ([-33.9, 151.2, 5], False))
