@@ -24,16 +24,6 @@ struct DegreeCells {
   const Georeference& georeference;
 };
 
-/// A row per point, each after the same leading cells. Without points, one row with empty cells.
-void append_route(OutputFile& out, std::string_view leading, std::span<const Point> points,
-                  double length_m, DegreeCells degrees) {
-  if (points.empty()) out.append(fmt::format("{},,,,{}\n", leading, degrees.empty()));
-  for (const Point point : points) {
-    out.append(
-        fmt::format("{},{},{}{}\n", leading, length_m, coordinates(point), degrees.of(point)));
-  }
-}
-
 /// Its number and its name.
 std::string waypoint_cells(const RoadmapData& roadmap, std::int32_t waypoint) {
   return fmt::format("{},{}", waypoint + 1, csv_text(roadmap.map.waypoints[waypoint].name));
@@ -60,9 +50,13 @@ ExportReport write_routes(const ExportSource& source, OutputFile& out) {
   for (std::int32_t from = 0; from < count; ++from) {
     source.monitor().check();
     for (std::int32_t to = from + 1; to < count; ++to) {
-      append_route(out, waypoint_cells(roadmap, from) + ',' + waypoint_cells(roadmap, to),
-                   roadmap.routes.route(from, to), roadmap.routes.lengths_m[from * count + to],
-                   degrees);
+      const std::string ends = waypoint_cells(roadmap, from) + ',' + waypoint_cells(roadmap, to);
+      const std::vector<Point> points = roadmap.routes.route(from, to);
+      if (points.empty()) out.append(fmt::format("{},,,,{}\n", ends, degrees.empty()));
+      for (const Point point : points) {
+        out.append(fmt::format("{},{},{}{}\n", ends, roadmap.routes.lengths_m[from * count + to],
+                               coordinates(point), degrees.of(point)));
+      }
     }
   }
   return {.format = "CSV of routes", .routes = source.route_count()};

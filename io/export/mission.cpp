@@ -116,8 +116,7 @@ void tell_of_home(const ExportSource& source, const Mission& mission) {
   if (first.ground_z != flight.home.z) {
     return monitor.warn(fmt::format(
         "waypoint 1 is in the air, so heights are relative to the map's surface under it, at "
-        "{:.2f} m; "
-        "the true ground may be a cell lower, so better list a home on the ground first",
+        "{:.2f} m; the true ground may be a cell lower, so better list a home on the ground first",
         mission.home.alt_m));
   }
   const double above_m =

@@ -67,8 +67,7 @@ void tell_of_fence(const Fence& fence, const Monitor& monitor) {
   if (fence.left_out > 0) {
     monitor.warn(
         fmt::format("the fence leaves out {} of the zones: the route keeps out of them but passes "
-                    "over, under or "
-                    "between their parts, which a fence would forbid",
+                    "over, under or between their parts, which a fence would forbid",
                     fence.left_out));
   }
   std::size_t corners = 0;

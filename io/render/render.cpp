@@ -22,12 +22,6 @@ BitGrid with_margin(const Map& map, RobotModel robot, ThreadPool& threads, const
   return blocked_cells(map, robot, threads, monitor);
 }
 
-Subject subject_of(const RoadmapData& roadmap, std::span<const Route> planned, ThreadPool& threads,
-                   const Monitor& monitor) {
-  return {roadmap.map, roadmap.robot, with_margin(roadmap.map, roadmap.robot, threads, monitor),
-          &roadmap, planned};
-}
-
 void render(const Subject& subject, const std::filesystem::path& output,
             const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   check_picture(output, options);
@@ -73,7 +67,9 @@ void render_map(const Map& map, const RobotModel& robot, const std::filesystem::
 void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor) {
-  render(subject_of(roadmap, planned, threads, monitor), output, options, threads, monitor);
+  render({roadmap.map, roadmap.robot, with_margin(roadmap.map, roadmap.robot, threads, monitor),
+          &roadmap, planned},
+         output, options, threads, monitor);
 }
 
 }  // namespace prm
