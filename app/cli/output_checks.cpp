@@ -46,7 +46,7 @@ void check_ending(const fs::path& output, std::string_view written, const Monito
       {".mat", "`prm export`"},     {".geojson", "`prm export`"},
       {".graphml", "`prm export`"}, {".csv", "`prm export`"},
       {".ply", "`prm export`"},     {".yaml", "no command"},
-      {".npy", "no command"},       {".html", "--plot or `prm render`"}};
+      {".npy", "`prm matrix`"},     {".html", "--plot or `prm render`"}};
   const std::string ending = lower_case(output.extension().string());
   for (const auto& [other, maker] : kMakers) {
     if (ending != other || ending == written) continue;

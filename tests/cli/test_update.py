@@ -111,6 +111,7 @@ class Update(PrmTest):
         self.write_map("small.h5", scattered_map(1))
         self.write_map("moved.h5", door_map(), origin=[0, 0, -0.5])
         self.refused("update roadmap.h5 -o a.h5", 2, "--block")
+        self.refused("update roadmap.h5 -o a.npy --block 1,1,2,2", 2, "`prm matrix` writes .npy")
         self.refused("update roadmap.h5 -o a.h5 --free 1,2,3,nan", 2, "--free")
         self.refused("update roadmap.h5 -o a.h5 --map small.h5", 3, "small.h5", "50 x 40 x 1")
         self.refused("update roadmap.h5 -o a.h5 --map moved.h5", 3, "moved.h5")
