@@ -1,6 +1,7 @@
 # The parsers again, instrumented, so that nothing else has to be built for the fuzzers.
 get_target_property(sources prm_io SOURCES)
-list(FILTER sources INCLUDE REGEX "/io/(earth|hdf5|maps|text|zones)/|/(checksum|format|packed_grid).cpp")
+list(FILTER sources INCLUDE REGEX
+     "/io/(earth|hdf5|maps|text|zones)/|/(checksum|format|packed_grid|packed_zones).cpp")
 foreach(name options presets suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
@@ -36,6 +37,7 @@ prm_add_fuzzer(npy map_fuzzer.cpp PRM_RECOGNISES=is_npy)
 prm_add_fuzzer(npz map_fuzzer.cpp PRM_RECOGNISES=is_npz)
 prm_add_fuzzer(octomap map_fuzzer.cpp PRM_RECOGNISES=is_octomap)
 prm_add_fuzzer(ros map_fuzzer.cpp PRM_RECOGNISES=is_ros_yaml)
+prm_add_fuzzer(tiff map_fuzzer.cpp PRM_RECOGNISES=is_tiff)
 prm_add_fuzzer(points table_fuzzer.cpp PRM_TRY=try_points)
 prm_add_fuzzer(yaml table_fuzzer.cpp PRM_TRY=try_yaml)
 prm_add_fuzzer(queries table_fuzzer.cpp PRM_TRY=try_queries)

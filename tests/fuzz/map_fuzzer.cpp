@@ -8,6 +8,11 @@
 namespace prm {
 namespace {
 
+/// No map, but its directory is searched for the tags of a GeoTIFF.
+[[maybe_unused]] bool is_tiff(std::string_view head) {
+  return head.starts_with("II") || head.starts_with("MM");
+}
+
 void require_sound(const Map& map) {
   require(map.extent() == map.unknown.extent());
   const BitGridView view = map.occupied.view();

@@ -1,18 +1,19 @@
-// What prm parses itself in a roadmap file: the list of datasets and the packed grids. Whole files
-// would not get past their checksums.
+// What prm parses itself in a roadmap file: the attributes of text, the packed grids and the packed
+// zones. Whole files would not get past their checksums.
 
 #include <cstring>
 
 #include "io/roadmap/format.hpp"
 #include "io/roadmap/packed_grid.hpp"
+#include "io/roadmap/packed_zones.hpp"
 #include "tests/fuzz/require.hpp"
 
 namespace prm {
 namespace {
 
-void try_datasets(const std::string& bytes) {
+void try_attribute(const char* name, const std::string& bytes) {
   roadmap_format::Attributes attributes = roadmap_format::to_attributes({});
-  attributes["datasets"] = bytes;
+  attributes[name] = bytes;
   tolerate_errors([&] { roadmap_format::from_attributes(attributes); });
 }
 
@@ -32,11 +33,29 @@ void try_grid(std::span<const std::uint8_t> bytes) {
   });
 }
 
+/// The first byte is the number of rings, and the rest the rings and then the corners.
+void try_packed_zones(std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) return;
+  const std::size_t rings = 1 + bytes[0] % 8;
+  const std::size_t ring_bytes = rings * sizeof(PackedZones::Ring);
+  if (bytes.size() < 1 + ring_bytes + sizeof(Point)) return;
+  const std::size_t corners = (bytes.size() - 1 - ring_bytes) / sizeof(Point);
+  PackedZones packed{std::vector<PackedZones::Ring>(rings), std::vector<Point>(corners)};
+  std::memcpy(packed.rings.data(), &bytes[1], ring_bytes);
+  std::memcpy(packed.corners.data(), &bytes[1 + ring_bytes], corners * sizeof(Point));
+  tolerate_errors([&] {
+    const std::vector<Zone> zones = unpack(packed);
+    require(unpack(pack(zones)).size() == zones.size());
+  });
+}
+
 }  // namespace
 }  // namespace prm
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  prm::try_datasets({data, data + size});
+  for (const char* name : {"datasets", "crs", "anchor"})
+    prm::try_attribute(name, {data, data + size});
+  prm::try_packed_zones({data, size});
   prm::try_grid({data, size});
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "app/cli/boxes.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
 #include "io/text/table.hpp"
@@ -31,8 +32,10 @@ void require_finite(Point point) {
 }
 
 [[maybe_unused]] void try_queries(const std::string& bytes, const Map& map) {
-  tolerate_errors(
-      [&] { require_finite(parse_query(bytes.substr(0, bytes.find('\n')), map).goal); });
+  const std::string line = bytes.substr(0, bytes.find('\n'));
+  tolerate_errors([&] {
+    if (!parse_change(trim(line))) require_finite(parse_query(line, map).goal);
+  });
   tolerate_errors([&] {
     for (const auto& [start, goal] : parse_queries(decode_text(bytes), map).queries) {
       require_finite(start);
@@ -45,8 +48,14 @@ void require_finite(Point point) {
 }  // namespace prm
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  prm::Map map{prm::BitGrid({4, 4, 1}), prm::BitGrid({4, 4, 1})};
-  if (size % 2 == 1) map.georeference.anchor = prm::Place{47.4, 8.5, 400};
+  // The size picks the map: 2D or 3D, and unplaced, at an anchor or in a UTM zone.
+  const prm::Extent extent{4, 4, size % 2 == 0 ? 1 : 4};
+  prm::Map map{prm::BitGrid(extent), prm::BitGrid(extent)};
+  if (size % 3 == 1) map.georeference.anchor = prm::Place{47.4, 8.5, 400};
+  if (size % 3 == 2) {
+    map.geometry = prm::Geometry({1, 1, 1}, {462200, 5249700, 400});
+    map.georeference.crs = 32632;
+  }
   prm::PRM_TRY({data, data + size}, map);
   return 0;
 }
