@@ -24,6 +24,8 @@ struct BallWalk {
   const MarginBrick* bricks = nullptr;
   const ConvexEdge* edges = nullptr;
 
+  PRM_HD std::uint64_t solid_cells(std::uint32_t brick) const { return bricks[brick].core; }
+
   /// For a walker between those cells that touches a blocked cell of its brick.
   PRM_HD bool confirms(const Walker& walker, Cell a, Cell b) const {
     const MarginBrick brick = bricks[walker.brick(field)];

@@ -252,6 +252,8 @@ PRM_HD bool walk_collides(const Walk& walk, Cell a, Cell b) {
 struct LeapingWalk {
   LeapFieldView field;
 
+  /// The cells of a brick that no segment may touch.
+  PRM_HD std::uint64_t solid_cells(std::uint32_t brick) const { return field.blocked[brick]; }
   PRM_HD static bool confirms(const Walker& /*walker*/, Cell /*a*/, Cell /*b*/) { return true; }
   PRM_HD bool operator()(Cell a, Cell b) const { return walk_collides(*this, a, b); }
 };

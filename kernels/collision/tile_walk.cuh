@@ -2,6 +2,7 @@
 
 #include "kernels/collision/leaping_walk.hpp"
 #include "kernels/collision/tiles.hpp"
+#include "kernels/cuda/warp.cuh"
 
 namespace prm::cuda {
 
@@ -28,14 +29,16 @@ struct SharedTile {
 
   /// Settles what probes can, for as long as they settle enough, and queues the rest. A warp takes
   /// patches of 4 x 8 pairs, whose segments run side by side and so read the same memory.
-  __device__ void probe(const LeapFieldView& field, bool diagonal) {
+  /// Each lane brings the pairs of its row that are `unsettled`.
+  __device__ void probe(const LeapFieldView& field, TileRow unsettled) {
     const int lane = threadIdx.x;
     bool probing = true;
 #pragma unroll 1
     for (int patch = threadIdx.y; patch < kTile; patch += kWarpsPerTile) {
       const int r = (patch & ~3) + (lane >> 3);
       const int c = (patch & 3) * 8 + (lane & 7);
-      bool open = !diagonal || r < c;
+      bool open = (__shfl_sync(kAllLanes, unsettled, r) >> c & 1) != 0;
+      if (!__any_sync(kAllLanes, open)) continue;
       if (probing) {
         const Cell a = rows[r].cell();
         const Cell b = columns[c].cell();
@@ -94,8 +97,6 @@ struct SharedTile {
   }
 
  private:
-  static constexpr unsigned kAllLanes = ~0U;
-
   struct Places {
     int own;
     int end;

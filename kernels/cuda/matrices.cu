@@ -1,9 +1,43 @@
+#include "kernels/collision/tile_shade.cuh"
 #include "kernels/collision/tile_walk.cuh"
-#include "kernels/cuda/check.cuh"
 #include "kernels/cuda/matrices.cuh"
 
 namespace prm::cuda {
 namespace {
+
+/// This lane's node of a tile's rows or columns. Past the matrices' edge the last node stands in;
+/// nothing is written there.
+__device__ Cell node_of(const TileJob& job, int tile_index) {
+  return job.nodes[min(tile_index * kTile + static_cast<int>(threadIdx.x), job.block.columns - 1)];
+}
+
+/// Where this lane's row of a tile stands among those of the block.
+__device__ std::int64_t shade_of(const TileJob& job, int tile_row, int tile_column) {
+  return (std::int64_t{tile_column} * job.tile_rows() + tile_row - job.first_tile_row()) * kTile +
+         threadIdx.x;
+}
+
+constexpr int kShadesPerBlock = 4;
+/// Per multiprocessor: as many as most chips can hold, since a warp mostly waits for memory.
+#if __CUDA_ARCH__ == 750
+constexpr int kResidentShadeBlocks = 8;
+#else
+constexpr int kResidentShadeBlocks = 12;
+#endif
+
+/// One warp shades one tile. That is a kernel of its own, or a tile's other warps would wait.
+template <class Walk>
+__global__ void __launch_bounds__(kShadesPerBlock* kWarp, kResidentShadeBlocks)
+    shade_kernel(const TileJob job, const Walk walk, TileRow* shades) {
+  __shared__ Curtain::Slopes slopes[kShadesPerBlock][kTile];
+  const int tile_row = job.first_tile_row() + blockIdx.x;
+  const int tile_column = blockIdx.y * kShadesPerBlock + threadIdx.y;
+  if (tile_column >= job.tile_columns() || job.work(tile_row, tile_column) != TileJob::Work::kTest)
+    return;
+  const TileShade<Walk> shade{walk, node_of(job, tile_row), node_of(job, tile_column),
+                              slopes[threadIdx.y]};
+  shades[shade_of(job, tile_row, tile_column)] = shade.hits();
+}
 
 /// Writes a tile whose rows are `rows`. Each warp takes whole rows, so that its stores coalesce.
 template <class Collides>
@@ -32,7 +66,7 @@ constexpr int kResidentTiles = std::is_same_v<Walk, BallWalk> ? 6 : 8;
 /// One thread block makes one tile of D, N and the steps, and its mirror image.
 template <class Walk>
 __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
-    matrices_kernel(const TileJob job, const Walk walk) {
+    matrices_kernel(const TileJob job, const Walk walk, const TileRow* shades) {
   __shared__ SharedTile tile;
   const int tile_row = job.first_tile_row() + blockIdx.x;
   // Right to left: the longest segments start first, and the cheap tiles fill the launch's tail.
@@ -43,20 +77,19 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
   const bool diagonal = tile_row == tile_column;
   const int lane = threadIdx.x;
 
+  const TileRow known = recall ? job.saved_tile(tile_column, tile_row)[lane]
+                               : shades[shade_of(job, tile_row, tile_column)];
   if (threadIdx.y == 0) {
-    // Past the matrices' edge the last node stands in; nothing is written there.
-    const auto node = [&](int tile_index) {
-      const Cell cell = job.nodes[min(tile_index * kTile + lane, job.block.columns - 1)];
-      return SharedTile::Node{cell.x, cell.y, cell.z};
-    };
-    tile.rows[lane] = node(tile_row);
-    tile.columns[lane] = node(tile_column);
-    tile.hits[lane] = recall ? job.saved_tile(tile_column, tile_row)[lane] : 0;
+    const Cell row = node_of(job, tile_row);
+    const Cell column = node_of(job, tile_column);
+    tile.rows[lane] = {row.x, row.y, row.z};
+    tile.columns[lane] = {column.x, column.y, column.z};
+    tile.hits[lane] = known;
     if (lane == 0) tile.queued = tile.taken = 0;
   }
   __syncthreads();
-  if (!recall) {
-    tile.probe(walk.field, diagonal);
+  if (!recall && __any_sync(kAllLanes, ~known != 0)) {
+    tile.probe(walk.field, ~known & (diagonal ? ~1U << lane : ~0U));
     __syncthreads();
     tile.walk(walk);
     __syncthreads();
@@ -76,20 +109,26 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
 }
 
 template <class Walk>
-void launch(const TileJob& job, const Walk& walk, cudaStream_t stream) {
-  matrices_kernel<<<dim3(job.tile_rows(), job.tile_columns()), dim3(kTile, kWarpsPerTile), 0,
-                    stream>>>(job, walk);
+void launch(const TileJob& job, const Walk& walk, const CudaExecutor& executor) {
+  const int rows = job.tile_rows();
+  const int columns = job.tile_columns();
+  const auto shades = executor.allocate<TileRow>(std::int64_t{rows} * columns * kTile);
+  shade_kernel<<<dim3(rows, divide_up(columns, kShadesPerBlock)), dim3(kWarp, kShadesPerBlock), 0,
+                 executor.stream()>>>(job, walk, shades.data());
+  PRM_CUDA(cudaGetLastError());
+  matrices_kernel<<<dim3(rows, columns), dim3(kTile, kWarpsPerTile), 0, executor.stream()>>>(
+      job, walk, shades.data());
   PRM_CUDA(cudaGetLastError());
 }
 
 }  // namespace
 
-void launch_matrices(const TileJob& job, const LeapingWalk& walk, cudaStream_t stream) {
-  launch(job, walk, stream);
+void launch_matrices(const TileJob& job, const LeapingWalk& walk, const CudaExecutor& executor) {
+  launch(job, walk, executor);
 }
 
-void launch_matrices(const TileJob& job, const BallWalk& walk, cudaStream_t stream) {
-  launch(job, walk, stream);
+void launch_matrices(const TileJob& job, const BallWalk& walk, const CudaExecutor& executor) {
+  launch(job, walk, executor);
 }
 
 cudaError_t probe_kernel_image() {

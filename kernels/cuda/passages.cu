@@ -1,11 +1,9 @@
-#include "kernels/collision/leaping_walk.hpp"
 #include "kernels/cuda/passages.cuh"
+#include "kernels/cuda/warp.cuh"
 
 namespace prm::cuda {
 namespace {
 
-constexpr int kWarp = 32;
-constexpr unsigned kAllLanes = ~0U;
 static_assert(VertexGroup::kSize == kWarp);
 
 /// One end of a query, and the vertices that it is known to see. A warp works on it together.
@@ -36,9 +34,7 @@ struct End {
       __syncwarp();
       const int at = first + static_cast<int>(threadIdx.x);
       const Edge edge = edges[min(at, candidates - 1)];
-      const Cell to = graph.vertices[edge.to].cell;
-      const bool seen = at < candidates && !probes_hit<2, 2>(graph.field, cell, to) &&
-                        !segment_collides(graph.field, cell, to);
+      const bool seen = at < candidates && graph.sees(cell, graph.vertices[edge.to].cell);
       __syncwarp();
       append(edge, seen);
     }

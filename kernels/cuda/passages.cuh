@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/collision/leap_field.hpp"
+#include "kernels/collision/leaping_walk.hpp"
 #include "kernels/cuda/min_plus.cuh"
 #include "kernels/search/nearby_vertices.hpp"
 #include "kernels/search/paths.hpp"
@@ -15,6 +15,10 @@ struct GraphView {
   std::int32_t size = 0;
   NearbyView nearby;
   WeightMatrix table;
+
+  __device__ bool sees(Cell a, Cell b) const {
+    return !probes_hit<2, 2>(field, a, b) && !segment_collides(field, a, b);
+  }
 };
 
 /// Stands for a pair that sees each other.

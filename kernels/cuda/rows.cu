@@ -22,7 +22,7 @@ class CudaRows : public RowSource {
  public:
   CudaRows(const CudaExecutor& executor, Ring& ring, const AnyWalk& walk,
            std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile* profile)
-      : stream_(executor.stream()),
+      : executor_(executor),
         ring_(ring),
         walk_(walk),
         blocks_(layout),
@@ -37,7 +37,7 @@ class CudaRows : public RowSource {
 
   // Blocks may still be on their way into the memory that is about to be freed or used again.
   ~CudaRows() override {
-    PRM_CUDA_RELEASE(cudaStreamSynchronize(stream_));
+    PRM_CUDA_RELEASE(cudaStreamSynchronize(executor_.stream()));
     PRM_CUDA_RELEASE(cudaStreamSynchronize(ring_.copies.get()));
   }
 
@@ -86,9 +86,9 @@ class CudaRows : public RowSource {
   void launch(std::int32_t number) {
     const TraceRange range("edges");
     const Span& span = computing_[number % kSlots];
-    PRM_CUDA(cudaEventRecord(span.start.get(), stream_));
-    std::visit([&](const auto& walk) { launch_matrices(job_for(number), walk, stream_); }, walk_);
-    PRM_CUDA(cudaEventRecord(span.end.get(), stream_));
+    PRM_CUDA(cudaEventRecord(span.start.get(), executor_.stream()));
+    std::visit([&](const auto& walk) { launch_matrices(job_for(number), walk, executor_); }, walk_);
+    PRM_CUDA(cudaEventRecord(span.end.get(), executor_.stream()));
   }
 
   void copy(std::int32_t number) {
@@ -109,7 +109,7 @@ class CudaRows : public RowSource {
     PRM_CUDA(cudaEventRecord(span.end.get(), copies));
   }
 
-  cudaStream_t stream_;
+  CudaExecutor executor_;
   Ring& ring_;
   AnyWalk walk_;
   BlockLayout blocks_;

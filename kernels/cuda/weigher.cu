@@ -7,16 +7,12 @@ constexpr int kMostRowsAtOnce = 1024;
 /// A walk, against the lightest of calls.
 constexpr int kEffort = 2;
 
-__device__ bool sees(const LeapFieldView& field, Cell a, Cell b) {
-  return !probes_hit<2, 2>(field, a, b) && !segment_collides(field, a, b);
-}
-
 /// The weight of the edge between a vertex and one of some cells; kFar for none, and for padding.
 __device__ Weight edge_weight(const GraphView& graph, std::int64_t vertex, const Cell* cells,
                               std::int64_t count, std::int64_t index) {
   if (vertex >= graph.size || index >= count) return kFar;
   const Vertex to = graph.vertices[vertex];
-  return to.is_tangent(cells[index]) && sees(graph.field, cells[index], to.cell)
+  return to.is_tangent(cells[index]) && graph.sees(cells[index], to.cell)
              ? graph.metric(cells[index], to.cell)
              : kFar;
 }
@@ -51,8 +47,7 @@ void weigh_rows(const GraphView& graph, std::span<const Cell> from, const Cell* 
   const auto go_straight = [=] __device__(std::int64_t i) {
     const std::int64_t row = i / to_targets.columns;
     const std::int64_t column = i % to_targets.columns;
-    const bool seen =
-        row < sources && column < count && sees(graph.field, cells[row], targets[column]);
+    const bool seen = row < sources && column < count && graph.sees(cells[row], targets[column]);
     to_targets.data[i] = seen ? graph.metric(cells[row], targets[column]) : kFar;
   };
   executor.for_each(padded * to_targets.columns, go_straight, kEffort);

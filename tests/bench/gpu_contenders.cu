@@ -51,7 +51,7 @@ Timing time_gpu_kernel(const Job& job, int runs) {
                       {0, n, n, out.collisions.data(), out.distances.data()}};
   const double seconds = median_seconds(runs, [&] {
     const auto field = build_leap_field(gpu.executor, {words.data(), job.blocked.extent()});
-    cuda::launch_matrices(tiles, LeapingWalk{field.view()}, gpu.stream.get());
+    cuda::launch_matrices(tiles, LeapingWalk{field.view()}, gpu.executor);
     gpu.executor.wait();
   });
   return {seconds, (out.zeros(gpu) - n) / 2};

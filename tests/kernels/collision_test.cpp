@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/base/limits.hpp"
+#include "kernels/collision/curtain.hpp"
 #include "kernels/collision/plain_walk.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/reference.hpp"
@@ -83,6 +84,57 @@ TEST_P(Collision, LongLeapsEqualThePlainWalk) {
     expect_all_pairs(scenes::boxes(extent, 60, 12, seed), cells, plain_walk);
     expect_all_pairs(scenes::noise(extent, 0.001, seed), cells, plain_walk);
   }
+}
+
+// A GPU settles such pairs by curtains.
+TEST_P(Collision, PairsSideBySideBehindLargeObstaclesEqualThePlainWalk) {
+  std::uint64_t seed = 0;
+  for (const Extent extent : {Extent{700, 701, 1}, Extent{301, 300, 11}, Extent{63, 70, 150}}) {
+    const Extent cluster{extent.nx / 5, extent.ny / 5, extent.nz};
+    std::vector<Cell> cells;
+    for (const Cell corner : scenes::all_cells({2, 2, 1})) {
+      const Cell low{corner.x * (extent.nx - cluster.nx), corner.y * (extent.ny - cluster.ny)};
+      for (const Cell cell : scenes::random_cells(cluster, 40, ++seed)) cells.push_back(low + cell);
+    }
+    expect_all_pairs(scenes::boxes(extent, 25, extent.nx / 5, seed), cells, plain_walk);
+  }
+}
+
+bool crosses(const Curtain& curtain, Cell a, Cell b) {
+  return Curtain::is_crossed(curtain.slopes_from(a, -1), curtain.slopes_from(b, 1));
+}
+
+bool touches(const Curtain& curtain, Cell a, Cell b) {
+  const Cell size = curtain.high - curtain.low + Cell{1, 1, 1};
+  return plain_walk_collides(
+      a, b, [&](Cell cell) { return Extent{size.x, size.y, size.z}.contains(cell - curtain.low); });
+}
+
+TEST(Curtain, IsCrossedOnlyBySegmentsThatTouchItAndByMostOfThem) {
+  const std::vector<Cell> cells = scenes::all_cells({11, 11, 5});
+  for (const Curtain curtain :
+       {Curtain{{2, 5, 1}, {7, 5, 3}, true}, Curtain{{5, 3, 0}, {5, 8, 2}, false}}) {
+    int crossing = 0;
+    int touching = 0;
+    for (const Cell a : cells) {
+      for (const Cell b : cells) {
+        ASSERT_LE(crosses(curtain, a, b), touches(curtain, a, b)) << a << b;
+        crossing += crosses(curtain, a, b);
+        touching +=
+            (curtain.along_x ? a.y < 5 && b.y > 5 : a.x < 5 && b.x > 5) && touches(curtain, a, b);
+      }
+    }
+    EXPECT_GT(crossing, 0.7 * touching);
+  }
+}
+
+TEST(Curtain, HoldsAcrossTheLargestMap) {
+  constexpr auto kLast = static_cast<std::int32_t>(limits::kCellsPerAxis - 1);
+  const Curtain curtain{{1, kLast / 2 - 1, 0}, {1, kLast / 2 + 2, 0}, false};
+  EXPECT_TRUE(crosses(curtain, {0, 0, 0}, {2, kLast, 0}));
+  EXPECT_FALSE(crosses(curtain, {0, 0, 0}, {2, kLast - 5, 0}));
+  EXPECT_FALSE(crosses(curtain, {0, 0, 0}, {kLast, kLast, 0}));
+  EXPECT_FALSE(crosses({{1, 0, 0}, {1, kLast, kLast}, false}, {0, kLast, kLast}, {0, 0, 0}));
 }
 
 class Vectors : public Collision {

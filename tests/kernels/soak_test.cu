@@ -4,6 +4,7 @@
 #include "kernels/collision/plain_walk.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "kernels/cuda/matrices.cuh"
+#include "kernels/model/morton.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -31,8 +32,7 @@ Tally compare_with_plain_walk(const CudaExecutor& executor, const BitGrid& block
   std::uint8_t* hits = matrix.data();
   const auto field = build_leap_field(executor, grid);
   PRM_CUDA(cudaMemsetAsync(hits, 7, matrix.size(), executor.stream()));
-  launch_matrices({nodes, {}, {0, kNodes, kNodes, hits}}, LeapingWalk{field.view()},
-                  executor.stream());
+  launch_matrices({nodes, {}, {0, kNodes, kNodes, hits}}, LeapingWalk{field.view()}, executor);
 
   const auto count_buffer = executor.upload<unsigned>(std::vector<unsigned>(2));
   unsigned* counts = count_buffer.data();
@@ -50,7 +50,7 @@ Tally compare_with_plain_walk(const CudaExecutor& executor, const BitGrid& block
   return {result[0], result[1]};
 }
 
-// Takes about a minute on a large GPU, so it runs only with --gtest_also_run_disabled_tests.
+// Takes long even on a large GPU, so it runs only with --gtest_also_run_disabled_tests.
 TEST(Soak, DISABLED_TenBillionPairsEqualThePlainWalk) {
   PRM_NEED_GPU()
   const Stream stream = make_stream();
@@ -68,8 +68,10 @@ TEST(Soak, DISABLED_TenBillionPairsEqualThePlainWalk) {
             solid ? scenes::boxes(extent, static_cast<int>(1 + specks * extent.cells() / per_box),
                                   11, ++seed)
                   : scenes::noise(extent, specks, ++seed);
-        const Tally tally =
-            compare_with_plain_walk(executor, blocked, scenes::random_cells(extent, kNodes, ~seed));
+        // In a roadmap's order, in which the pairs of a tile share their obstacles.
+        std::vector<Cell> cells = scenes::random_cells(extent, kNodes, ~seed);
+        std::ranges::sort(cells, {}, morton_key);
+        const Tally tally = compare_with_plain_walk(executor, blocked, cells);
         EXPECT_EQ(tally.differences, 0) << "seed " << seed;
         pairs += std::int64_t{kNodes} * (kNodes - 1) / 2;
         free_pairs += tally.free_pairs;

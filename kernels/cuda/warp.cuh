@@ -1,0 +1,15 @@
+#pragma once
+
+namespace prm::cuda {
+
+inline constexpr int kWarp = 32;
+inline constexpr unsigned kAllLanes = ~0U;
+
+/// Every lane gets it.
+__device__ inline int sum_of_lanes(int value) {
+  for (int other = kWarp / 2; other > 0; other /= 2)
+    value += __shfl_xor_sync(kAllLanes, value, other);
+  return value;
+}
+
+}  // namespace prm::cuda
