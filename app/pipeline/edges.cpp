@@ -35,7 +35,7 @@ Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Scen
   }
   const StageTimer timer(monitor.profile, "graph", edges.graph.edge_count(), "edges");
   measure_edges(edges.graph, roadmap.nodes, Metric::of(roadmap.map.geometry.resolution()), threads);
-  edges.connectivity = connectivity_of(edges.graph);
+  edges.connectivity = connectivity_of(edges.graph, threads);
   return edges;
 }
 

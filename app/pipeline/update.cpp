@@ -54,7 +54,7 @@ void change_graph(const RoadmapData& before, const EdgeChanges& changes, Roadmap
                   ThreadPool& threads) {
   after.graph = changed_graph(before.graph, changes);
   measure_edges(after.graph, after.nodes, Metric::of(after.map.geometry.resolution()), threads);
-  const Connectivity connectivity = connectivity_of(after.graph);
+  const Connectivity connectivity = connectivity_of(after.graph, threads);
   after.edge_count = connectivity.edges;
   after.component_count = connectivity.components;
   if (!has_lanes(before)) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/model/cell.hpp"
+
 namespace prm {
 
 Components::Components(std::int32_t nodes) : parents_(nodes) {
@@ -20,12 +22,28 @@ std::int32_t Components::of(std::int32_t node) {
   return node;
 }
 
-Connectivity connectivity_of(const Graph& graph) {
-  Connectivity result{graph.edge_count(), graph.node_count()};
-  Components components(graph.node_count());
-  for (std::int32_t node = 0; node < graph.node_count() && result.components > 1; ++node) {
+// Threads join the nodes within stretches. In Morton order, few edges are left between those.
+Connectivity connectivity_of(const Graph& graph, ThreadPool& threads) {
+  constexpr std::int32_t kStretch = 1 << 14;
+  const std::int32_t nodes = graph.node_count();
+  Components components(nodes);
+  std::vector<std::int64_t> parts(divide_up(nodes, kStretch));
+  threads.for_each(std::ssize(parts), [&](std::int64_t stretch, int /*worker*/) {
+    const auto first = static_cast<std::int32_t>(stretch * kStretch);
+    const std::int32_t end = std::min(first + kStretch, nodes);
+    std::int32_t count = end - first;
+    for (std::int32_t node = first; node < end && count > 1; ++node) {
+      for (const std::int32_t other : graph.neighbours(node)) {
+        if (other > node && other < end && components.join(node, other)) --count;
+      }
+    }
+    parts[stretch] = count;
+  });
+  Connectivity result{graph.edge_count(), std::reduce(parts.begin(), parts.end())};
+  for (std::int32_t node = kStretch; node < nodes && result.components > 1; ++node) {
     for (const std::int32_t other : graph.neighbours(node)) {
-      if (other > node && components.join(node, other)) --result.components;
+      if (other / kStretch >= node / kStretch) break;
+      if (components.join(node, other)) --result.components;
     }
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/base/thread_pool.hpp"
 #include "kernels/model/graph.hpp"
 #include "kernels/model/row_block.hpp"
 
@@ -26,7 +27,7 @@ class Components {
   std::vector<std::int32_t> parents_;
 };
 
-Connectivity connectivity_of(const Graph& graph);
+Connectivity connectivity_of(const Graph& graph, ThreadPool& threads);
 
 /// The same for the free pairs of N, as its rows stream past.
 class ConnectivityCounter {

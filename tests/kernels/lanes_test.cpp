@@ -70,7 +70,8 @@ void expect_sound(const BitGrid& blocked, const Lanes& lanes, const std::vector<
   std::set<int> served;
   for (const Cell node : lanes.nodes) served.insert(regions[blocked.extent().index(node)]);
   EXPECT_FALSE(served.contains(-1));
-  EXPECT_EQ(connectivity_of(lanes.graph).components, std::ssize(served));
+  ThreadPool one(1);
+  EXPECT_EQ(connectivity_of(lanes.graph, one).components, std::ssize(served));
   EXPECT_EQ(lanes.pockets, std::ssize(sizes) - std::ssize(served));
   for (const auto& [region, cells] : sizes) {
     EXPECT_TRUE(served.contains(region) || 20 * cells < blocked.extent().cells() - blocked.count());

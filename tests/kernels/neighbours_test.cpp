@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include "kernels/roadmap/connectivity.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
@@ -95,6 +96,20 @@ TEST_P(NearPairs, AGraphThatCannotFitIsRefused) {
                               {0x1p20});
   });
   EXPECT_NE(message.find("1279200 edges"), std::string::npos) << message;
+}
+
+TEST(Connectivity, CountsChainsThatRunThroughALargeGraph) {
+  constexpr std::int32_t kNodes = 50'000;
+  ThreadPool threads(3);
+  for (const std::int32_t step : {1, 7, 20'000, kNodes}) {
+    Graph graph;
+    for (std::int32_t node = 0; node < kNodes; ++node) {
+      if (node >= step) graph.indices.push_back(node - step);
+      if (node + step < kNodes) graph.indices.push_back(node + step);
+      graph.indptr.push_back(std::ssize(graph.indices));
+    }
+    EXPECT_EQ(connectivity_of(graph, threads).components, step);
+  }
 }
 
 }  // namespace
