@@ -43,9 +43,8 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
                   const Monitor& monitor, const RowVisitor& on_row) {
   const std::string ending = lower_case(path.extension().string());
   if (ending == ".yaml" || ending == ".yml" || ending == ".json") {
-    // yaml-cpp takes up to a few hundred times the text's size in memory.
-    constexpr std::uint64_t kYamlBytes = 32 << 20;
-    check_text_size(text.size(), kYamlBytes, "points in YAML or JSON; give them as a .csv");
+    check_text_size(text.size(), limits::kYamlPointBytes,
+                    "points in YAML or JSON; give them as a .csv");
     // To YAML, a table is one long word.
     if (const YAML::Node root = parse_yaml(text); !root.IsScalar()) {
       return visit_yaml_points(root, map, monitor, on_row);

@@ -8,6 +8,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/earth/projection.hpp"
 #include "io/text/fields.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {
@@ -91,9 +92,7 @@ bool are_degrees_by_size(std::span<const Zone> zones, const Map& map, const Moni
   return is_degrees;
 }
 
-/// Tracing adds about a hundred corners per degree, so a short file could ask for billions.
 void check_outlines(std::span<const Zone> zones, const Map& map, const Monitor& monitor) {
-  constexpr double kLongestDeg = 20'000;
   double length_deg = 0;
   for (const Zone& zone : zones) {
     monitor.check();
@@ -106,10 +105,10 @@ void check_outlines(std::span<const Zone> zones, const Map& map, const Monitor& 
       }
     }
   }
-  if (length_deg <= kLongestDeg) return;
+  if (length_deg <= limits::kOutlineDegrees) return;
   throw Error(Failure::kLimit, fmt::format("its outlines are longer in all than the limit of {} "
                                            "degrees; keep only the zones near the map",
-                                           kLongestDeg));
+                                           limits::kOutlineDegrees));
 }
 
 /// Appends the side from `a` up to, but without, `b`.

@@ -4,13 +4,12 @@
 
 #include "io/text/text_file.hpp"
 #include "io/zones/json_formats.hpp"
+#include "kernels/base/limits.hpp"
 
 namespace prm {
 
 std::vector<Zone> parse_zones(std::string_view text, const Map& map, const Monitor& monitor) try {
-  // The parsed tree takes many times the text's size in memory.
-  constexpr std::uint64_t kZoneBytes = 256 << 20;
-  check_text_size(text.size(), kZoneBytes, "a file of zones; keep only those near the map");
+  check_text_size(text.size(), limits::kZoneBytes, "a file of zones; keep only those near the map");
   const Json root = Json::parse(text);
   if (member(root, "fileType") == "Plan") return plan_fence(root, map, monitor);
   return geojson_zones(root, map, monitor);

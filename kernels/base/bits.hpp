@@ -23,4 +23,9 @@ PRM_HD inline int lowest_bit(std::uint64_t word) {
 #endif
 }
 
+template <class Visit>
+void for_each_bit(std::uint64_t word, Visit visit) {
+  for (; word != 0; word &= word - 1) visit(lowest_bit(word));
+}
+
 }  // namespace prm

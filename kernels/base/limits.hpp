@@ -25,6 +25,12 @@ inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.
 inline constexpr std::int64_t kTextBytes = std::int64_t{1} << 31;
+/// Of points in YAML or JSON: yaml-cpp takes up to a few hundred times the text's size in memory.
+inline constexpr std::int64_t kYamlPointBytes = 32 << 20;
+/// Of zones in JSON, whose parsed tree takes many times the text's size.
+inline constexpr std::int64_t kZoneBytes = 256 << 20;
+/// Of all outlines in one file of zones: tracing adds about a hundred corners per degree.
+inline constexpr double kOutlineDegrees = 20'000;
 /// Titles, comments and a header above a table's first row.
 inline constexpr std::int64_t kPreambleLines = 1'000;
 /// Of a table's row, whose quoted fields may hold line ends.

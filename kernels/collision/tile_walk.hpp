@@ -22,11 +22,6 @@ struct TileNodes {
   int first_column(int row) const { return rows.data() == columns.data() ? row + 1 : 0; }
 };
 
-template <class Visit>
-void for_each_bit(TileRow bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
-}
-
 /// Sets the bit of each pair that collides.
 template <class Collides>
 Tile test_tile(const Collides& collides, TileNodes nodes) {

@@ -1,5 +1,6 @@
 #include "kernels/search/query_end.hpp"
 
+#include "kernels/base/bits.hpp"
 #include "kernels/base/wide.hpp"
 #include "kernels/collision/tile_walk.hpp"
 

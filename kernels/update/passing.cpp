@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/base/bits.hpp"
 #include "kernels/base/wide.hpp"
-#include "kernels/collision/tile_walk.hpp"
 
 namespace prm {
 namespace {
