@@ -1,5 +1,6 @@
 prm_add_layer(prm_batch
   batch.cpp
+  builders.cpp
   channel.cpp
   find_maps.cpp
   map_list.cpp

@@ -2,24 +2,32 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+#include <optional>
+
+#include "app/batch/builders.hpp"
 #include "app/batch/write_behind.hpp"
 #include "app/pipeline/current_error.hpp"
-#include "io/roadmap/roadmap_writer.hpp"
 
 namespace prm {
 namespace {
 
-/// Leaves the commit to the caller.
-class UncommittedWriter : public RoadmapWriter {
- public:
-  using RoadmapWriter::RoadmapWriter;
-
-  void finish(const RoadmapData& roadmap) override { output_ = finish_uncommitted(roadmap); }
-  std::unique_ptr<OutputFile> release() { return std::move(output_); }
-
- private:
-  std::unique_ptr<OutputFile> output_;
+/// A map whose build may still be running. It has no output if it failed or was skipped.
+struct Underway {
+  MapRecord record;
+  Builders::Output output;
 };
+
+/// A failure costs one map, unless the batch was cancelled.
+template <class Step>
+void record_failure(MapRecord& record, const Monitor& batch, const Step& step) {
+  try {
+    step();
+  } catch (...) {
+    batch.check();
+    record.fail(current_error());
+  }
+}
 
 /// Names the map in its messages, and keeps its warnings for the report.
 Monitor monitor_for(MapRecord& record, double share_before, double share, const Monitor& batch) {
@@ -34,9 +42,9 @@ Monitor monitor_for(MapRecord& record, double share_before, double share, const 
           }};
 }
 
-/// Returns the output to commit, or null if an earlier one stands.
-std::unique_ptr<OutputFile> build(Context& context, ReadMap read, const BatchSteps& steps,
-                                  MapRecord& record, const Monitor& monitor) {
+/// None if an earlier output stands.
+std::optional<BuildJob> job_for(ReadMap read, const BatchSteps& steps, MapRecord& record,
+                                const Monitor& monitor, std::mutex& hdf5) {
   for (const std::string& note : read.decoded.notes) monitor.note(note);
   for (const std::string& warning : read.decoded.warnings) monitor.warn(warning);
   record.read_s = read.seconds;
@@ -45,26 +53,17 @@ std::unique_ptr<OutputFile> build(Context& context, ReadMap read, const BatchSte
 
   const Stopwatch watch;
   create_folder(record.item.output.parent_path());
+  const std::scoped_lock turn(hdf5);  // Waypoints and nodes may come from a .mat.
   BuildJob job = steps.make_job(std::move(read.decoded.map), record.item, monitor);
   if (read.earlier && is_result_of(*read.earlier, job)) {
     record.status = MapRecord::Status::kSkipped;
     record.nodes = std::ssize(read.earlier->nodes);
     record.edges = read.earlier->edge_count;
     record.components = read.earlier->component_count;
-    return nullptr;
+    return std::nullopt;
   }
-
-  UncommittedWriter writer(record.item.output, monitor, context.settings().memory_limit);
-  const BuildResult result = build_roadmap(context, std::move(job), writer, monitor);
-  record.status = MapRecord::Status::kOk;
-  record.nodes = std::ssize(result.roadmap->nodes);
-  record.edges = result.roadmap->edge_count;
-  record.components = result.roadmap->component_count;
-  record.backend = result.backend;
-  record.verification = result.verification;
-  for (const Stage& stage : result.profile.stages()) record.profile.add(stage);
   record.build_s = watch.seconds();
-  return writer.release();
+  return job;
 }
 
 }  // namespace
@@ -72,20 +71,34 @@ std::unique_ptr<OutputFile> build(Context& context, ReadMap read, const BatchSte
 void run_batch(Context& context, std::span<const BatchItem> items, ReadAhead& maps,
                const BatchSteps& steps, const Monitor& monitor) {
   WriteBehind writing(steps.on_done, monitor);
+  Builders builders(context, items.size());
+  std::deque<Underway> underway;
+  const auto wait_until_at_most = [&](std::size_t count) {
+    for (; underway.size() > count; underway.pop_front()) {
+      Underway& oldest = underway.front();
+      std::unique_ptr<OutputFile> output;
+      if (oldest.output.valid())
+        record_failure(oldest.record, monitor, [&] { output = oldest.output.get(); });
+      writing.add(std::move(oldest.record), std::move(output));
+    }
+  };
+
   const double share = 1.0 / std::max<std::size_t>(items.size(), 1);
   for (std::size_t i = 0; i < items.size(); ++i) {
     monitor.progress("maps", i * share);
-    MapRecord record{items[i]};
-    std::unique_ptr<OutputFile> output;
-    try {
-      output = build(context, maps.next(), steps, record,
-                     monitor_for(record, i * share, share, monitor));
-    } catch (...) {
-      monitor.check();
-      record.fail(current_error());
-    }
-    writing.add(std::move(record), std::move(output));
+    Underway& next = underway.emplace_back(Underway{{items[i]}});
+    std::size_t room = 0;
+    record_failure(next.record, monitor, [&] {
+      const Monitor of_map = monitor_for(next.record, i * share, share, monitor);
+      std::optional<BuildJob> job =
+          job_for(maps.next(), steps, next.record, of_map, builders.hdf5());
+      if (!job) return;
+      room = builders.room_after(*job);
+      next.output = builders.start(*std::move(job), next.record, of_map);
+    });
+    wait_until_at_most(room);
   }
+  wait_until_at_most(0);
   writing.finish();
 }
 

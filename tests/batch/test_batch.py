@@ -32,6 +32,21 @@ class Batch(BatchTest):
             self.assertRegex(text, rf"{line['map']} +ok +{line['nodes']} ")
         self.assertIn("3 ok, 0 skipped, 0 failed", text)
 
+    def test_maps_built_at_once_give_the_outputs_and_the_report_of_one_at_a_time(self):
+        self.write_maps(*(f"maps/{name}.h5" for name in "abdeghij"))
+        self.write_map("maps/c.h5", [[1, 1], [1, 1]])
+        too_many_to_share = [[x / 20, 1, 0] for x in range(70)]
+        self.write_map("maps/f.h5", support.scattered_map(9), waypoints=too_many_to_share)
+        self.prm("batch maps --out-dir alone --nodes 50 --threads 1", 1)
+        self.prm("batch maps --out-dir out --nodes 50 --threads 16", 1)
+        self.assertEqual(self.statuses(), ["ok", "ok", "failed"] + ["ok"] * 7)
+        alone = self.report("alone/report-0-of-1.jsonl")
+        for line, expected in zip(self.report(), alone, strict=True):
+            for key in ("map", "nodes", "edges", "warnings", "error"):
+                self.assertEqual(line[key], expected[key])
+            if line["status"] == "ok":
+                self.assert_same_datasets(line["output"], expected["output"])
+
     def test_a_folder_keeps_its_paths_and_what_is_no_map_is_passed_over(self):
         self.write_maps("maps/a.h5", "maps/floor 2/a.h5", "maps/.hidden.h5")
         self.write_ros_map("maps/ros/depot")
