@@ -1,6 +1,7 @@
 """Meshes and scenes."""
 
 import itertools
+import warnings
 
 import numpy as np
 import prm.survey
@@ -100,7 +101,11 @@ class Meshes(SurveyTest):
         fans = FLOOR.export(file_type="glb").replace(b'"mode":4', b'"mode":6')
         self.refused(self.write("fans.glb", fans), "fans")
         wired = self.write("wired.obj", FLOOR.export(file_type="obj") + "l 1 8\n")
-        with self.assertWarnsRegex(prm.PrmWarning, "lines are not read"):
+        with self.assertWarnsRegex(prm.PrmWarning, "lines are not read") as caught:
+            prm.survey.convert(wired, self.output, resolution=1)
+        self.assertEqual(caught.filename, __file__)
+        with warnings.catch_warnings(), self.assertRaises(prm.PrmWarning):
+            warnings.simplefilter("error", prm.PrmWarning)
             prm.survey.convert(wired, self.output, resolution=1)
 
     def test_a_line_in_a_scene_is_an_obstacle(self):

@@ -59,7 +59,7 @@ def exception(kind: str, message: str) -> Exception:
 def warn(message: str) -> None:
     """Blames the first caller outside the package."""
     level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, PrmWarning, stacklevel=level)
 

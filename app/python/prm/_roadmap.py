@@ -204,7 +204,7 @@ class Roadmap:
         points, names = self.map._core.waypoints()
         nodes, lengths, order, closed, length = self._core.waypoint_routes()
         square = lengths.reshape(len(nodes), len(nodes))
-        route = self._waypoint_route
+        route = self._waypoint_route  # Unlike the core's method, this one pickles.
         return Waypoints(_frozen(points), names, nodes, square, order, closed, length, route)
 
     def plan(self, start: ArrayLike, goal: ArrayLike, **options: Unpack[Planning]) -> Route:

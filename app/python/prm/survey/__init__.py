@@ -9,8 +9,7 @@ It needs the extra: pip install "prm-planner[survey]".
 import os
 from pathlib import Path
 
-from .._feedback import Listener, Progress
-from .errors import InputError, LimitError
+from .._feedback import InputError, LimitError, Listener, Progress
 from .options import Options
 from .report import Report
 

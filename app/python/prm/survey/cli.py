@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._feedback import ArgumentError, InputError, LimitError
 from . import Report, convert
-from .errors import ArgumentError, InputError, LimitError
 from .options import CHOICES, OUTDOOR_HEADROOM_M
 
 EXAMPLES = """examples:

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from .errors import InputError, warn
+from .._arguments import Floats
+from .._feedback import InputError, warn
 from .frame import Frame, Stated, is_valid
-from .grid import NOWHERE, Box, Floats, Grid, Integers, check_fit, round_sizes
+from .grid import NOWHERE, Box, Grid, Integers, check_fit, round_sizes
 from .options import Options
 from .scene import SMALL_GAP_M, Scene, Spans
 from .strays import Strays

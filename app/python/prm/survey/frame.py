@@ -7,8 +7,9 @@ import numpy as np
 import pyproj
 from pyproj import CRS, Transformer
 
-from .errors import ArgumentError, InputError, warn
-from .grid import Box, Floats
+from .._arguments import Floats
+from .._feedback import ArgumentError, InputError, warn
+from .grid import Box
 from .options import METRES_PER, Options
 
 WGS84 = 4326

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import LimitError
+from .._arguments import Floats
+from .._feedback import LimitError
 from .options import Options
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 # As in kernels/base/limits.hpp.

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .._arguments import Floats
+from .._feedback import InputError
 from .cloud import warn_of_rounding
-from .errors import InputError
 from .frame import Frame, Stated, is_valid
-from .grid import ROUNDING, Box, Floats, Grid, Integers, round_sizes
+from .grid import ROUNDING, Box, Grid, Integers, round_sizes
 from .options import Options
 from .scene import SMALL_GAP_M, Scene, Spans, each_between
 
@@ -90,6 +91,5 @@ class _Slabs:
         known = self._per_x[triangle] * x[:, None] + self._per_y[triangle] * y[:, None]
         low = np.ceil((self._low[triangle] - known).max(axis=1))
         high = np.floor((self._high[triangle] - known).min(axis=1))
-        return np.clip(low, first, last).astype(np.int64), np.clip(high, first, last).astype(
-            np.int64
-        )
+        low, high = (np.clip(end, first, last).astype(np.int64) for end in (low, high))
+        return low, high

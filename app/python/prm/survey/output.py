@@ -12,8 +12,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from .._feedback import ArgumentError
 from .cells import BLOCKED, FREE, UNKNOWN, Shell, Solid
-from .errors import ArgumentError
 from .grid import Grid
 from .options import Options
 

@@ -3,9 +3,9 @@
 from contextlib import ExitStack
 from pathlib import Path
 
+from .._feedback import warn
 from .cells import BLOCKED, FREE, UNKNOWN, Shell, Solid
 from .cloud import Cloud, cloud_scene
-from .errors import warn
 from .frame import check_not_degrees
 from .grid import choose_grid
 from .mesh import Mesh, mesh_scene

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .errors import ArgumentError, InputError
+from .._arguments import Floats
+from .._feedback import ArgumentError, InputError
 from .frame import Frame, Stated, is_valid
-from .grid import ROUNDING, Box, Floats, Grid
+from .grid import ROUNDING, Box, Grid
 from .options import Options
 from .scene import Scene, Spans
 

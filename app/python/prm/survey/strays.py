@@ -12,7 +12,8 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from .grid import Floats, Integers
+from .._arguments import Floats
+from .grid import Integers
 
 # Distances count in voxels. A voxel is 5 m wide, or wider in a sparse cloud.
 VOXEL_M, VOXEL_SPACINGS = 5.0, 4

@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..._feedback import InputError, PrmWarning
 from ..cloud import Cloud
-from ..errors import InputError
 from ..mesh import Mesh
 from ..options import Options
 from ..raster import Raster
@@ -66,7 +66,7 @@ def library_errors(fault: str = "truncated or damaged") -> Iterator[None]:
     """Each library has its own ways to fail on a bad file, down to an IndexError."""
     try:
         yield
-    except (InputError, MemoryError, ModuleNotFoundError):
+    except (InputError, PrmWarning, MemoryError, ModuleNotFoundError):
         raise
     except Exception as error:
         cause = " ".join(str(error.__cause__ or error).split())[:200]

@@ -9,9 +9,9 @@ import pyproj
 import rasterio
 from rasterio.enums import ColorInterp
 
-from ..errors import InputError, warn
+from ..._arguments import Floats
+from ..._feedback import InputError, warn
 from ..frame import Stated
-from ..grid import Floats
 from ..options import Options, metres_per
 from ..raster import Raster
 from . import library_errors

@@ -8,8 +8,8 @@ import laspy
 import numpy as np
 import pyproj
 
+from ..._feedback import warn
 from ..cloud import PIECE_POINTS, Cloud, Piece, without
-from ..errors import warn
 from ..frame import Stated
 from ..grid import Box
 from ..options import METRES_PER, Options

@@ -6,8 +6,8 @@ from io import BufferedReader
 
 import numpy as np
 
+from ..._feedback import InputError
 from ..cloud import PIECE_POINTS, Piece
-from ..errors import InputError
 from . import check_count, library_errors
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
+from ..._feedback import InputError, warn
 from ..cloud import Cloud
-from ..errors import InputError, warn
 from ..frame import Stated
 from ..grid import Integers
 from ..mesh import Mesh

@@ -14,10 +14,10 @@ import charset_normalizer
 import numpy as np
 import pyproj
 
+from ..._arguments import Floats
+from ..._feedback import InputError, warn
 from ..cloud import Cloud, Piece
-from ..errors import InputError, warn
 from ..frame import WGS84, Stated
-from ..grid import Floats
 from ..options import Options, metres_per
 
 PIECE_CHARACTERS = 1 << 23
