@@ -41,6 +41,8 @@ class Rasters(SurveyTest):
         header = "ncols 30\nnrows 20\nxllcorner 500000.5\nyllcorner 5200000.5\ncellsize 2\n"
         rows = "".join(" ".join(map(str, row)) + "\n" for row in HEIGHTS)
         self.assert_same(self.convert(self.write("grid.asc", header + rows)), expected)
+        swapped = header.replace("ncols 30\nnrows 20", "nrows 20\nncols 30")
+        self.assert_same(self.convert(self.write("grid.asc", swapped + rows)), expected)
 
     def test_every_part_of_a_turned_or_projected_pixel_is_blocked(self):
         column, row = np.random.default_rng(1).uniform(0, (30, 20), (20_000, 2)).T

@@ -33,7 +33,7 @@ FORMATS = (
     Format("PCD", "pcd", rb"(#.*\n)*(VERSION|FIELDS) ", ".pcd"),
     Format("PLY", "ply", rb"ply\s", ".ply"),
     Format("GeoTIFF", "heights", rb"II[*+]\0|MM\0[*+]", ".tif .tiff"),
-    Format("ASCII grid", "heights", rb"(?i)ncols\s", ""),
+    Format("ASCII grid", "heights", rb"(?i)(\xef\xbb\xbf)?\s*n(cols|rows)\s", ""),
     Format("mesh", "scenes", None, ".obj .stl .off .glb .gltf"),
     Format("XYZ", "xyz", None, ".xyz .txt .csv .tsv .pts .asc .xyzrgb .xyzn"),
 )
