@@ -1,6 +1,7 @@
 """Each way to save a cloud gives the same map, and a bad file a clear refusal."""
 
 import numpy as np
+import prm
 import pypcd4
 import trimesh
 from survey_support import SurveyTest, site
@@ -90,6 +91,8 @@ class CloudFormats(SurveyTest):
         self.refused(self.las(np.empty((0, 3))), "no points")
         self.refused(self.folder, "folder")
         self.assertRaises(FileNotFoundError, self.convert, self.folder / "missing.las")
+        self.refused([1, 2, 3], "name of a file", prm.ArgumentError)
+        self.refused(self.xyz(self.points), "resolution is '1'", prm.ArgumentError, resolution="1")
 
     def test_coarse_float32_gets_a_warning(self):
         path = self.folder / "utm.pcd"

@@ -9,6 +9,7 @@ It needs the extra: pip install "prm-planner[survey]".
 import os
 from pathlib import Path
 
+from .._arguments import path_of
 from .._feedback import InputError, LimitError, Listener, Progress
 from .options import Options
 from .report import Report
@@ -56,7 +57,7 @@ def convert(
     try:
         from .pipeline import run
 
-        return run(Path(source), Path(output), options)
+        return run(Path(path_of(source)), Path(path_of(output)), options)
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
             f"reading surveys needs the module {error.name}; install it and the others with: "

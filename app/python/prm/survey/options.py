@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from numbers import Real
 
 from .._feedback import ArgumentError
 
@@ -31,6 +32,10 @@ def metres_per(unit: str) -> float | None:
     )
 
 
+def _is_unset_or_within(value: object, least: float, most: float) -> bool:
+    return value is None or (isinstance(value, Real) and least <= float(value) <= most)
+
+
 @dataclass(frozen=True)
 class Options:
     """The keywords of `convert`, which describes them."""
@@ -46,13 +51,13 @@ class Options:
     progress: Callable[[str, float], object]
 
     def __post_init__(self) -> None:
-        if self.resolution is not None and not 1e-6 <= self.resolution <= 1e6:
+        if not _is_unset_or_within(self.resolution, 1e-6, 1e6):
             raise ArgumentError(
-                f"--resolution is {self.resolution:g}; give a cell's side in metres, from 1e-6 "
+                f"--resolution is {self.resolution!r}; give a cell's side in metres, from 1e-6 "
                 "to 1e6"
             )
-        if self.headroom is not None and not 0 <= self.headroom <= 1e5:
-            raise ArgumentError(f"--headroom is {self.headroom:g}; give 0 to 100,000 metres")
+        if not _is_unset_or_within(self.headroom, 0, 1e5):
+            raise ArgumentError(f"--headroom is {self.headroom!r}; give 0 to 100,000 metres")
         for name, choices in CHOICES.items():
             value = getattr(self, name)
             if value not in choices and (value is not None or name == "fill"):
