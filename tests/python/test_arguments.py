@@ -78,6 +78,10 @@ class Arguments(PackageTest):
             with self.subTest(words), self.assertRaisesRegex(ValueError, words):
                 call()
 
+    def test_a_matrix_too_large_to_hold_is_past_a_limit(self):
+        with self.assertRaises(prm.LimitError):
+            prm.build(FREE, nodes=5).matrix(np.ones((1_000_000, 2)))
+
     def test_save_writes_no_hdf5_under_another_formats_name(self):
         for saved in (prm.Map(FREE), prm.build(FREE, nodes=2)):
             self.assertRaisesRegex(prm.ArgumentError, "site.mat.*h5", saved.save, "site.mat")

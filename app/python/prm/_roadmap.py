@@ -25,7 +25,7 @@ from ._arguments import (
     scratch_file,
     whole_number,
 )
-from ._feedback import ArgumentError
+from ._feedback import ArgumentError, LimitError
 from ._map import Map
 from ._notebook import scene_frame
 from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
@@ -60,6 +60,13 @@ def _only(keywords: Iterable[str], options: Mapping[str, Any]) -> dict[str, Any]
 def _frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
     array.flags.writeable = False
     return array
+
+
+def _matrix(rows: int, columns: int, kind: type[Scalar], way_out: str) -> NDArray[Scalar]:
+    try:
+        return np.empty((rows, columns), kind)
+    except MemoryError:
+        raise LimitError(f"{rows:,} by {columns:,} values are past the memory; {way_out}") from None
 
 
 def build(
@@ -240,7 +247,7 @@ class Roadmap:
         """
         rows = self._grid.points(points, "points")
         columns = rows if targets is None else self._grid.points(targets, "targets")
-        lengths = np.empty((len(rows), len(columns)), np.float32)
+        lengths = _matrix(len(rows), len(columns), np.float32, "split the points")
         self._core.measure(rows, columns, lengths, options)
         return lengths
 
@@ -355,7 +362,7 @@ class Roadmap:
     def _rows(self, kind: type[Scalar], start: int, stop: int) -> NDArray[Scalar]:
         if not self._has_matrices:
             raise ArgumentError("this roadmap has only a graph; build it with store='both'")
-        rows = np.empty((stop - start, self._count), kind)
+        rows = _matrix(stop - start, self._count, kind, "take them in parts, with rows()")
         self._core.fill(start, rows)
         return rows
 
