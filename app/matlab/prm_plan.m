@@ -12,6 +12,7 @@ function [routes, lengths, status] = prm_plan(Map_Obs, PosMap, starts, goals, va
 %   Further arguments are options of `prm build` and `prm plan`, as in
 %     PRM_PLAN(Map_Obs, PosMap, WP(1, :), WP, '--robot-radius', 0.4, '--plot', 'routes.html')
 %   '--smooth' adds the heading as a fourth column, and '--speed' the time as a fifth.
+%   With '--crs' or '--anchor', the last three columns are latitude, longitude and altitude.
 %
 %   See also PRM_BUILD, PRM_TOUR.
 
