@@ -87,6 +87,8 @@ class Building(PackageTest):
         self.prm("plan file.h5 --from 3,12 --to 37,2.5 --plot theirs_route.png")
         for ending in (".csv", ".geojson", ".png", "_route.png"):
             self.assert_same_file(f"ours{ending}", f"theirs{ending}")
+        roadmap.render("points.png", roadmap.plan((3, 12), (37, 2.5)).points)
+        self.assert_same_file("points.png", "theirs_route.png")
 
     def test_a_notebook_gets_the_commands_scene_in_a_frame(self):
         site = prm.Map(support.door_map(), waypoints={'"></iframe><b>&amp; é': (0, 0)})

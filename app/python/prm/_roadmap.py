@@ -325,7 +325,7 @@ class Roadmap:
     def render(
         self,
         path: Path,
-        routes: Route | Iterable[Route | ArrayLike] = (),
+        routes: Route | ArrayLike | Iterable[Route | ArrayLike] = (),
         *,
         size: int = 1600,
         layer: int | None = None,
@@ -338,6 +338,8 @@ class Roadmap:
         """
         given = [routes] if isinstance(routes, Route) else items(routes, "routes")
         lines = [line for line in map(self._line, given) if len(line)]
+        if lines and all(np.ndim(item) == 1 for item in given):  # The points of one route.
+            lines = [np.vstack(lines)]
         layer = None if layer is None else whole_number(layer, "layer")
         self._core.render(path_of(path), lines, whole_number(size, "size"), layer, options)
 
