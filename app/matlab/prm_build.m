@@ -30,7 +30,8 @@ function [D, N, node] = prm_build(Map_Obs, PosMap, node, varargin)
   map = struct('Map_Obs', Map_Obs, 'PosMap', PosMap, 'node', double(node(:)));
   roadmap_file = build_roadmap(folder, map, '--store', 'matrices', varargin{:});
   result_file = fullfile(folder, 'result.mat');
-  run_prm('export', roadmap_file, '-o', result_file);
+  % An export warns of a graph that joins few places, which is no fault in D and N.
+  run_prm('export', roadmap_file, '-o', result_file, '--quiet');
   result = load(result_file, 'D', 'N', 'node');
   D = result.D;
   N = result.N;

@@ -61,6 +61,9 @@ assert(lengths, [length_of(routes{1}); Inf; length_of(routes{3}); Inf; Inf], 1e-
 assert(routes{3}([1, end], :), [start; goals(3, :)]);
 assert(max(routes{3}(:, 2)), 8);
 assert(size(routes{2}), [0, 3]);
+lastwarn('');
+prm_build(Map_Obs, PosMap, 1);
+assert(isempty(lastwarn()));
 [routes, lengths] = prm_plan(Map_Obs, PosMap, start, goals(2, :), '--nodes', 50);
 assert({routes, lengths}, {{zeros(0, 3)}, Inf});
 
