@@ -336,7 +336,7 @@ class Roadmap:
         A `.png` is a picture from above, `size` pixels along its longer side, and an `.html` a 3D
         scene. `layer` shows that layer of cells alone, or cuts a scene off above it.
         """
-        given = [routes] if isinstance(routes, Route) else items(routes, "routes")
+        given: list[Any] = [routes] if isinstance(routes, Route) else items(routes, "routes")
         lines = [line for line in map(self._line, given) if len(line)]
         if lines and all(np.ndim(item) == 1 for item in given):  # The points of one route.
             lines = [np.vstack(lines)]
