@@ -156,8 +156,7 @@ std::string as_json(const VerifyFacts& facts) {
 }
 
 std::string as_json(const PathFacts& facts) {
-  constexpr const char* kStatuses[] = {"ok", "outside", "too_close", "outside_altitude"};
-  Json json{{"status", kStatuses[static_cast<int>(facts.check.fault)]},
+  Json json{{"status", facts.check.status()},
             {"file", facts.file.string()},
             {"points", facts.points},
             {"clearance", facts.check.clearance_m}};

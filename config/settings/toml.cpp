@@ -86,8 +86,9 @@ std::vector<ConfigEntry> parse_toml(std::string_view text, std::string_view sour
       if (statement.size() > kStatementBytes || lines.rest().empty()) {
         throw Error(Failure::kUsage,
                     fmt::format("{}: {} is not key = value; give one value, with text in quotation "
-                                "marks, a fraction with a point, and a list in square brackets",
-                                place, excerpt(*first)));
+                                "marks, a fraction with a point, and a list in square brackets, in "
+                                "{} bytes at most",
+                                place, excerpt(*first), kStatementBytes));
       }
       statement.append("\n").append(*lines.next());
     }

@@ -13,7 +13,8 @@ namespace prm {
 inline constexpr std::string_view kCrsForm =
     "a WGS 84 UTM zone: EPSG:32601 to 32660 in the north, or EPSG:32701 to 32760 in the south";
 inline constexpr std::string_view kAnchorForm =
-    "LAT,LON,ALT, with the latitude within 90 degrees and the longitude within 180";
+    "LAT,LON,ALT, with the latitude within 90 degrees, the longitude within 180 and the height "
+    "within 100 km";
 /// The way out for whatever needs a georeference and has none.
 inline constexpr std::string_view kPlaceTheMap =
     "the map has no place on Earth; build with --crs EPSG:CODE if it is in UTM, or with --anchor "

@@ -24,8 +24,9 @@ class ZoneCollector {
       }
     } else if (type == "Feature") {
       ++features_;
-      read_height(object, "min_z", heights.min_z);
-      read_height(object, "max_z", heights.max_z);
+      // Fields that went through a shapefile come back in capitals.
+      for (const char* key : {"MIN_Z", "min_z"}) read_height(object, key, heights.min_z);
+      for (const char* key : {"MAX_Z", "max_z"}) read_height(object, key, heights.max_z);
       if (heights.min_z > heights.max_z) refuse("has a min_z above its max_z; swap them");
       const Json& geometry = member(object, "geometry");
       if (!geometry.is_null()) add(geometry, heights, depth + 1);
@@ -65,10 +66,11 @@ class ZoneCollector {
   }
 
   double coordinate(const Json& position, std::size_t axis) const {
-    if (!position.is_array() || position.size() <= axis || !position[axis].is_number() ||
-        std::abs(position[axis].get<double>()) > kFarthestM) {
+    if (!position.is_array() || position.size() <= axis || !position[axis].is_number()) {
       refuse("has a corner that is not [x, y]; a Polygon is [[[x, y], [x, y], ...]]");
     }
+    if (std::abs(position[axis].get<double>()) > kFarthestM)
+      refuse(fmt::format("has a corner past the limit of {:g} m; check its unit", kFarthestM));
     return position[axis].get<double>();
   }
 

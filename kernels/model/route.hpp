@@ -88,6 +88,11 @@ struct PathCheck {
   /// Of the first fault, from 0: the point that is outside, or the start of the close segment.
   std::size_t point = 0;
   double clearance_m = 0;
+
+  const char* status() const {
+    constexpr const char* kNames[] = {"ok", "outside", "too_close", "outside_altitude"};
+    return kNames[static_cast<int>(fault)];
+  }
 };
 
 /// The routes between all W waypoints of a roadmap, and the order to visit them in.

@@ -167,9 +167,10 @@ class Zones(PrmTest):
             ('{"type": "Polygon", "coordinates": [[0, 0], [1, 0], [1, 1]]}', "[x, y]"),
             (json.dumps(line), "LineString"),
             (json.dumps(feature([[0, 0], [1, 1]])), "three corners"),
-            (json.dumps(feature(box(0, 0, 1, 1e300))), "[x, y]"),
             (json.dumps(feature(box(0, 0, 1, 1), min_z="3")), "feature 1 has a min_z"),
             (json.dumps(feature(box(0, 0, 1, 1), min_z=3, max_z=2)), "above its max_z"),
+            (json.dumps(feature(box(0, 0, 1, 1), MIN_Z=3, MAX_Z=2)), "above its max_z"),
+            (json.dumps(feature(box(0, 0, 1, 2e12))), "past the limit of 1e+12 m"),
             ('{"type": "Feature", "geometry": ' * 99 + "null" + "}" * 99, "nested"),
         ]:
             self.write("z.json", text)

@@ -50,8 +50,10 @@ if CMAKE_ARGS="-DPRM_CUDA=OFF $hidden" build-tools/wheels/bin/pip wheel . --no-d
 fi
 grep 'apt-get install .*libmatio-dev.* python3-dev' "$work/missing.log"
 
-say "pip install . without CUDA"
-CMAKE_ARGS=-DPRM_CUDA=OFF install_into cpu . 'no CUDA'
+say "pip install .[survey] without CUDA"
+CMAKE_ARGS=-DPRM_CUDA=OFF install_into cpu '.[survey]' 'no CUDA'
+"$work/cpu/bin/prm-survey" data/site.laz -o "$work/site.h5" --quiet
+"$work/cpu/bin/prm" info "$work/site.h5" >/dev/null
 
 say "pip install git+file://... with CUDA"
 install_into cuda "$last_commit" 'CUDA [0-9]'

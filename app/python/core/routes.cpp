@@ -124,13 +124,12 @@ bool is_free(HeldRoadmap& self, const ArrayOf<const double>& points) {
 }
 
 nb::object verify_path(HeldRoadmap& self, const ArrayOf<const double>& points) {
-  constexpr const char* kFaults[] = {"ok", "outside", "too_close", "altitude"};
   const PathCheck check =
       Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
         return roadmap.shaper(monitor).space().check(rows_of<Point>(points), monitor);
       });
   const bool is_safe = check.fault == PathCheck::Fault::kNone;
-  return nb::make_tuple(kFaults[static_cast<int>(check.fault)], check.clearance_m,
+  return nb::make_tuple(check.status(), check.clearance_m,
                         is_safe ? std::nullopt : std::optional(check.point));
 }
 

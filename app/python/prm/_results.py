@@ -172,7 +172,7 @@ class PathCheck:
     """The verdict on a line from anywhere. It is true if the line is safe.
 
     Attributes:
-        status: "ok", or the first fault: "outside" the map, "too_close" or beyond the "altitude".
+        status: "ok", or the first fault: "outside" the map, "too_close" or "outside_altitude".
         clearance: The least distance to an obstacle.
         index: Of the point at that fault, or at the start of its segment.
     """
