@@ -103,7 +103,8 @@ class Commands(PrmTest):
 
     def test_each_command_has_help_with_examples_and_the_manual_has_each_flag(self):
         overview = self.prm("--help").stdout
-        manual = (DOCS / "usage.md").read_text() + (DOCS / "batch.md").read_text()
+        pages = ("usage.md", "batch.md", "formats.md", "updates.md")
+        manual = "".join((DOCS / page).read_text() for page in pages)
         for command in COMMANDS:
             self.assertRegex(overview, rf"\n  {command} +[A-Z]")
             text = self.prm(f"{command} --help").stdout
