@@ -106,6 +106,7 @@ Vertices repaired_vertices(std::span<const Vertex> earlier, const BitGrid& befor
   Vertices vertices(&memory);
   std::ranges::copy_if(earlier, std::back_inserter(vertices),
                        [&](const Vertex& vertex) { return is_corner(vertex, after); });
+  const auto kept = std::ssize(vertices);
   for (const CellBox& box : changed) {
     const CellBox around = grown(box, {2, 2, 2}, after.extent());
     const BitGrid part = crop(after, around);
@@ -114,7 +115,9 @@ Vertices repaired_vertices(std::span<const Vertex> earlier, const BitGrid& befor
       if (!is_corner(vertex, before)) vertices.push_back(vertex);
     }
   }
-  std::ranges::stable_sort(vertices, {}, [](const Vertex& v) { return morton_key(v.cell); });
+  const auto place = [](const Vertex& v) { return morton_key(v.cell); };
+  std::ranges::stable_sort(vertices.begin() + kept, vertices.end(), {}, place);
+  std::ranges::inplace_merge(vertices, vertices.begin() + kept, {}, place);
   return vertices;
 }
 
