@@ -197,9 +197,63 @@ class Bench:
             solved = result.output.count('"ok"')
             result.show(f"plan {queries} queries on it", f"{solved} solved")
 
+    def inputs(self):
+        """Each kind of input at a usual size and at ten times that."""
+        blocked = generator.extrude(generator.city(1701, np.random.default_rng(0)))
+        for factor in (1, 10):
+            for name, job in self.jobs_with_inputs(blocked, factor):
+                job().show(name)
+
+    def jobs_with_inputs(self, blocked, factor):
+        rng = np.random.default_rng(factor)
+        city, table = self.maps / "city.h5", self.scratch / "table.csv"
+
+        def on_roadmap(command, *options):
+            return partial(run, self.prm, command, self.roadmap, *options, "--quiet")
+
+        def output(name):
+            return "-o", self.scratch / name
+
+        def save(rows):
+            np.savetxt(table, rows, "%.4f", ",")
+            return table
+
+        ring = np.exp(2j * np.pi * np.arange(17) / 16).view(float).reshape(-1, 2)
+        shapes = [[(ring + at).tolist()] for at in rng.uniform(5, 505, (1000 * factor, 2))]
+        zones = self.scratch / "zones.geojson"
+        zones.write_text(json.dumps({"type": "MultiPolygon", "coordinates": shapes}))
+        yield f"build with {len(shapes)} zones", partial(self.build, city, "--keep-out", zones)
+
+        stops = save(generator.waypoints(blocked, 100 * factor, rng))
+        options = ("--waypoints", stops, "--anchor", "47,8,400")
+        yield f"build with {100 * factor} waypoints", partial(self.build, city, *options)
+        yield "its mission", on_roadmap("export", *output("mission.plan"))
+        yield "its scene", on_roadmap("render", *output("scene.html"))
+
+        self.build(city)
+        points = save(generator.waypoints(blocked, 1000 * factor, rng))
+        options = ("--points", points, *output("lengths.npy"), "--backend", self.backend)
+        yield f"matrix of {1000 * factor} points", on_roadmap("matrix", *options)
+
+        corners = rng.uniform((0, 0, 0), (505, 505, 1), (100 * factor, 3))
+        boxes = ["--block=" + ",".join(map(str, (*low, *low + 2))) for low in corners]
+        yield f"update with {len(boxes)} boxes", on_roadmap("update", *boxes, *output("new.h5"))
+
+        queries = save(generator.waypoints(blocked, 40 * factor, rng).reshape(-1, 6))
+        options = ("--queries", queries, "--clearance", 0.5, "--speed", 2, "--acceleration", 1)
+        yield f"{20 * factor} timed routes with clearance", on_roadmap("plan", *options)
+
+        street = save(np.linspace((1, 1, 1), (500, 1, 1), 100_000 * factor))
+        yield f"verify a path of {100_000 * factor} points", on_roadmap("verify", "--path", street)
+
+        side, floor = round(1000 * factor**0.5), self.scratch / "floor.h5"
+        generator.write_native(floor, generator.city(side, rng)[None] > 0, np.zeros((1, 3)))
+        options = ("--preset", "lanes", "--robot-radius", 0.5)
+        yield f"lanes on {side} x {side} cells", partial(self.build, floor, *options)
+
 
 def main():
-    tables = ("reference", "disk", "knn", "batch", "scale", "large", "api")
+    tables = ("reference", "disk", "knn", "batch", "scale", "large", "api", "inputs")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", type=Path, metavar="MAPS")
     parser.add_argument("--prm", default="build/prm")
