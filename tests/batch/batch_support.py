@@ -10,7 +10,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
 import support  # noqa: E402
 
 
-@unittest.skipIf(support.EMULATOR, "an emulated program cannot start itself as a worker")
+@unittest.skipIf(support.EMULATOR, support.NO_WORKERS)
 class BatchTest(support.PrmTest):
     def write_maps(self, *names):
         for seed, name in enumerate(names):

@@ -24,6 +24,7 @@ import numpy as np
 EXECUTABLE = Path(os.environ.get("PRM_EXECUTABLE", Path(__file__).parents[2] / "build/prm"))
 EMULATOR = shlex.split(os.environ.get("PRM_EMULATOR", ""))
 PRM = [*EMULATOR, str(EXECUTABLE.absolute())]
+NO_WORKERS = "an emulated program cannot start itself as a worker"
 # Only a program that hangs takes this long.
 PATIENCE_S = 120
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -93,6 +94,8 @@ class PrmTest(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def start(self, command, env=NO_GPU, before=(), **options):
+        if EMULATOR and command.startswith("batch ") and "--out-dir" in command:
+            self.skipTest(NO_WORKERS)
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = subprocess.Popen(
             [*before, *PRM, *shlex.split(command)],

@@ -61,9 +61,6 @@ class Georeferences(SiteTest):
         self.assertNotIn("crs", json.loads(result.stdout))
 
     def test_a_batch_resumes_unless_a_place_changes(self):
-        if support.EMULATOR:
-            self.skipTest("an emulated program cannot start itself as a worker")
-
         def is_rebuilt(flags=""):
             before = self.path("out/site.h5").stat().st_ino
             self.prm(f"{command} --resume {flags}")
