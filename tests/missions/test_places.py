@@ -5,7 +5,7 @@ import json
 
 import h5py
 import numpy as np
-from site_support import ALPS, FRAMES, PLATEAU, STOPS, SiteTest, site_cells, support
+from site_support import ALPS, FRAMES, PLATEAU, STOPS, SiteTest, site_cells
 
 AIR = STOPS[1:]
 
