@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/files/output_file.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/render/render.hpp"
@@ -46,7 +48,9 @@ void check_ending(const fs::path& output, std::string_view written, const Monito
       {".mat", "`prm export`"},     {".geojson", "`prm export`"},
       {".graphml", "`prm export`"}, {".csv", "`prm export`"},
       {".ply", "`prm export`"},     {".yaml", "no command"},
-      {".npy", "`prm matrix`"},     {".html", "--plot or `prm render`"}};
+      {".npy", "`prm matrix`"}};
+  // Scripts may write under these, so they cannot join the refused ones.
+  constexpr std::string_view kMisleading[] = {".html", ".plan", ".waypoints", ".kml"};
   const std::string ending = lower_case(output.extension().string());
   for (const auto& [other, maker] : kMakers) {
     if (ending != other || ending == written) continue;
@@ -58,6 +62,11 @@ void check_ending(const fs::path& output, std::string_view written, const Monito
     monitor.warn(output.string() +
                  " will hold CSV, whatever its ending; for JSON, give --json and redirect the "
                  "standard output");
+  } else if (std::ranges::count(kMisleading, ending) > 0) {
+    monitor.warn(
+        fmt::format("{} will hold HDF5, whatever its ending; `prm render` and `prm export` write "
+                    "pages and missions",
+                    output.string()));
   }
 }
 

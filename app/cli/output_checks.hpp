@@ -14,8 +14,8 @@ void check_output(const std::filesystem::path& output, const Arguments& argument
 std::optional<std::filesystem::path> checked_plot(const Arguments& arguments);
 
 /// Throws kUsage if the ending promises another of prm's formats than the one `written`: ".csv".
-/// CSV under any other ending gets a warning.
+/// CSV under any other ending gets a warning, and so does HDF5 under a page's or a mission's.
 void check_ending(const std::filesystem::path& output, std::string_view written,
-                  const Monitor& monitor = {});
+                  const Monitor& monitor);
 
 }  // namespace prm

@@ -139,9 +139,19 @@ class Refusals(PrmTest):
 
     def test_routes_under_another_ending_get_a_warning(self):
         self.prm("build map.h5 -o roadmap.h5 --nodes 9")
-        for name, warns in {"r.json": True, "r.CSV": False, "/dev/stdout": False}.items():
+        names = {"r.json": True, "r.html": True, "r.CSV": False, "/dev/stdout": False}
+        for name, warns in names.items():
             log = self.prm(f"plan roadmap.h5 --from 1,1 --to 2,2 -o {name}").stderr
             self.assertEqual("will hold CSV" in log, warns)
+
+    def test_hdf5_under_the_ending_of_a_page_or_a_mission_gets_a_warning(self):
+        self.prm("build map.h5 -o roadmap.h5 --nodes 9")
+        commands = ["build map.h5 --nodes 9", "convert map.h5", "update roadmap.h5 --block 1,1,2,2"]
+        for command in commands:
+            for name, warns in {"a.html": True, "a.PLAN": True, "a.hdf5": False}.items():
+                log = self.prm(f"{command} -o {name}").stderr
+                self.assertEqual("will hold HDF5" in log, warns)
+                self.path(name).unlink()
 
     @unittest.skipIf(EMULATOR, "the limit would bind the emulator")
     def test_threads_that_cannot_start(self):

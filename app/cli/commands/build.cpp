@@ -14,7 +14,7 @@ Outcome run_build(const Arguments& arguments, Console& console) {
   const fs::path& map_file = arguments.operands()[0];
   const fs::path output = arguments.required_path("output", "-o roadmap.h5");
   check_output(output, arguments);
-  check_ending(output, ".h5");
+  check_ending(output, ".h5", console.monitor());
   const std::optional<fs::path> plot = checked_plot(arguments);
 
   Context context(arguments.settings().runtime);

@@ -11,7 +11,7 @@ namespace {
 Outcome run_convert(const Arguments& arguments, Console& console) {
   const std::filesystem::path output = arguments.required_path("output", "-o map.h5");
   check_output(output, arguments);
-  check_ending(output, ".h5");
+  check_ending(output, ".h5", console.monitor());
   ThreadPool threads(arguments.settings().runtime.threads);
   Map map = load_map(arguments.operands()[0], arguments, threads, console).map;
 

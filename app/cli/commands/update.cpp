@@ -20,7 +20,7 @@ Outcome run_update(const Arguments& arguments, Console& console) {
                 "nothing would change; give --block BOX, --free BOX or --map FILE");
   }
   check_output(output, arguments);
-  check_ending(output, ".h5");
+  check_ending(output, ".h5", monitor);
 
   const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
   const RoadmapReader reader(arguments.operands()[0]);
