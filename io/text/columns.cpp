@@ -82,12 +82,23 @@ std::optional<std::size_t> coordinate_of(std::string_view key, TableKind kind) {
   return std::nullopt;
 }
 
-/// The same for a title that only holds a word for an axis: "field.pose.position.x", "UTM north".
+/// "47.39 N" and "E 8°32'" are values, and name no northing or easting as "N_2056" does.
+bool is_compass_value(const Title& title) {
+  const auto is_number = [](const std::string& word) { return word[0] >= '0' && word[0] <= '9'; };
+  const auto fits = [&](const std::string& word) {
+    return is_number(word) || word == "n" || word == "e";
+  };
+  return std::ranges::all_of(title.words, fits) &&
+         (is_number(title.words.front()) || title.words.size() > 2 ||
+          title.key.find("\u00B0") != std::string::npos);
+}
+
+/// Like coordinate_of, for a title that only holds a word for an axis: "pose.x", "UTM north".
 std::optional<std::size_t> coordinate_within(const Title& title, TableKind kind) {
   const auto has = [&](Words words) {
     return std::ranges::any_of(title.words, [&](const auto& word) { return among(words, word); });
   };
-  if (title.words.empty() || has(kNoPosition)) return std::nullopt;
+  if (title.words.empty() || has(kNoPosition) || is_compass_value(title)) return std::nullopt;
   const bool goal = kind == TableKind::kQueries && has(kGoal);
   if (kind == TableKind::kQueries && goal == has(kStart)) return std::nullopt;
   for (const std::string& word : {title.words.back(), title.words.front()}) {

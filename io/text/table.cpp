@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -85,9 +84,12 @@ class TableParser {
       if (above.size() == limits::kPreambleLines) break;
       above.push_back(*std::move(record));
     }
-    for (const Record& record : std::views::reverse(above)) {
-      if (take_header(record)) reject_line(record.line, "no rows follow this header; add some");
-      if (!record.comment) break;
+    if (const std::span<const Record> below = below_header(above); !header_.empty()) {
+      for (const Record& record : below) {
+        if (!record.comment) read_row(record);  // It names the column at fault.
+      }
+      reject_line(above[above.size() - below.size() - 1].line,
+                  "no rows follow this header; add some");
     }
     const auto nearest = std::ranges::max_element(
         above, {}, [](const Record& record) { return number_run(record.fields).in_record; });
@@ -99,9 +101,15 @@ class TableParser {
                             expected(), above.size() > 1 ? ", nor is any other line" : ""));
   }
 
+  /// Takes the last header, and returns the records after it: all, if there is none.
+  std::span<const Record> below_header(std::span<const Record> records) {
+    std::size_t first = records.size();
+    while (first > 0 && !take_header(records[first - 1])) --first;
+    return records.subspan(first);
+  }
+
   void choose_columns(std::span<const Record> above, const Record& first_row) {
-    std::size_t after_header = above.size();
-    while (after_header > 0 && !take_header(above[after_header - 1])) --after_header;
+    const std::span<const Record> titles = below_header(above);
     if (header_.empty()) {
       first_row_ = first_row;
       run_ = number_run(first_row.fields);
@@ -116,7 +124,7 @@ class TableParser {
                std::ranges::count(columns_.coordinates, std::size_t{0}) == 0) {
       columns_.name = 0;  // Words that lead the rows are names, whatever their title.
     }
-    for (const Record& record : above.subspan(after_header)) {
+    for (const Record& record : titles) {
       if (!record.comment) pass_over(record, first_row);
     }
   }
@@ -141,6 +149,15 @@ class TableParser {
     return false;
   }
 
+  /// Whether x and y both hold something like "1.5m" or "N 47.39".
+  bool starts_with_numbers(const Record& record) const {
+    return std::ranges::all_of(std::span(columns_.coordinates).first(2), [&](auto column) {
+      const std::string_view text = field(record, column);
+      const std::size_t digit = text.find_first_of("0123456789");
+      return digit != std::string_view::npos && digit == text.find_first_not_of("+-. NSEW");
+    });
+  }
+
   /// A line above the first row that is no known header must not be a row gone wrong.
   void pass_over(const Record& record, const Record& first_row) {
     const bool same_width = record.fields.size() == first_row.fields.size();
@@ -148,7 +165,8 @@ class TableParser {
     const bool has_word =
         lower_case(record.text).find_first_of("abcdfghijklmnopqrstuvwxyz") != std::string::npos;
     const bool has_digit = record.text.find_first_of("0123456789") != std::string_view::npos;
-    if ((has_number && (same_width || !spaced())) || (has_digit && !has_word)) {
+    const bool has_units = (same_width || !header_.empty()) && starts_with_numbers(record);
+    if ((has_number && (same_width || !spaced())) || (has_digit && !has_word) || has_units) {
       if (!header_.empty()) read_row(record);  // It names the column at fault.
       reject_line(record.line, fmt::format("{} is not a row of {}; mend it, or start it with #",
                                            excerpt(record.text), expected()));
@@ -234,9 +252,13 @@ class TableParser {
     const std::string_view text = field(record, column);
     const std::optional<double> value = parse_number(text);
     if (!value || !std::isfinite(*value)) {
-      reject_line(record.line, fmt::format("column {} holds {}; it must be a finite number, "
-                                           "without a unit or thousands separators",
-                                           *column + 1, excerpt(text)));
+      reject_line(record.line,
+                  fmt::format("column {} holds {}; it must be a finite number, without a unit or "
+                              "thousands separators{}",
+                              *column + 1, excerpt(text),
+                              columns_.in_degrees
+                                  ? "; degrees are decimal, and negative to the south and west"
+                                  : ""));
     }
     marks_.add(text, record.line);
     return *value;

@@ -51,6 +51,7 @@ TEST_F(Tables, EveryWayToSaveATableGivesTheSamePoints) {
            "\"1,5\",\"-2\"\n\"3\",\"4,25\"\n",
            "Points of floor 2, May 2024\n\ny,x\n-2,1.5\n4.25,3\n",
            "Plan of floor 2\n1.5 -2\n3 4.25\n",
+           "N_2056,E_2056\n-2,1.5\n4.25,3\n",
            "# y x\n-2,1.5\n# 9,9\n4.25,3\n",
            "# x and y in metres\n1.5,-2\n3,4.25\n",
            ",x,y,yaw\n0,1.5,-2,9\n,x,y,yaw\n1,3,4.25,9\n",
@@ -117,6 +118,14 @@ TEST_F(Tables, SkippedLinesAndUnknownHeadersAreTold) {
   EXPECT_EQ(points("a,1,2\n#2,3,4\nTotal,1,2").size(), 2);
   EXPECT_THAT(notes, HasSubstr("line 2 is a comment"));
   EXPECT_THAT(warnings, HasSubstr("line 3"));
+}
+
+TEST_F(Tables, AFirstRowWithUnitsIsNoTitle) {
+  for (const char* text : {"x,y\n1.5m,-2m\n3,4", "x,y\n1.5m,-2m\n3m,4m", "#\n1.5m,.2m\n3,4"}) {
+    EXPECT_THAT(message_of(Failure::kInput, [&] { points(text); }),
+                AllOf(HasSubstr("line 2"), HasSubstr("1.5m")));
+  }
+  EXPECT_EQ(points("x,y\nm,m\n3,4"), (std::vector<Point>{{3, 4, 0}}));
 }
 
 TEST_F(Tables, RowsKnowTheirLines) {

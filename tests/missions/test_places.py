@@ -111,6 +111,12 @@ class Degrees(SiteTest):
             self.write_stops([(*AIR[0], extra)], "lat,lon,alt,heading,hold")
             self.refused("build site.h5 -o r.h5 --waypoints stops.csv", 3, "line 2")
 
+    def test_a_table_s_degrees_are_decimal(self):
+        for place in ("47.39N,8.54E", "47.39 N,8.54 E", "47°23'N,8°32'E", "N 47°23',E 8°32'"):
+            for rest in (",500", ",\n47.39,8.54,500"):
+                self.write("stops.csv", "lat,lon,alt\n" + place + rest)
+                self.refused("build site.h5 -o r.h5 --waypoints stops.csv", 3, "line 2", "decimal")
+
     def test_queries_and_answers(self):
         for frame in (ALPS, PLATEAU):
             self.write_site(frame)
