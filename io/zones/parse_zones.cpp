@@ -11,8 +11,9 @@ namespace prm {
 std::vector<Zone> parse_zones(std::string_view text, const Map& map, const Monitor& monitor) try {
   check_text_size(text.size(), limits::kZoneBytes, "a file of zones; keep only those near the map");
   const Json root = Json::parse(text);
-  if (member(root, "fileType") == "Plan") return plan_fence(root, map, monitor);
-  return geojson_zones(root, map, monitor);
+  const bool is_plan =
+      member(root, "fileType") == "Plan" || (root.contains("geoFence") && !root.contains("type"));
+  return is_plan ? plan_fence(root, map, monitor) : geojson_zones(root, map, monitor);
 } catch (const Json::exception& error) {
   const std::string_view what = error.what();
   const std::string_view cause = what.substr(what.find(' ') + 1);

@@ -123,6 +123,11 @@ class Fences(SiteTest):
             self.write_fence(**shapes)
             self.refused(BUILD, 3, "z.json", "fence")
 
+    def test_a_fence_needs_no_file_type(self):
+        square = {"inclusion": False, "polygon": self.places(box(10.5, 10.5, 12.5, 12.5))}
+        self.write("z.json", json.dumps({"geoFence": {"polygons": [square], "circles": []}}))
+        self.assertEqual(self.forbidden().sum(), 9)
+
     def test_outlines_in_degrees_have_a_limit(self):
         zigzag = [[40, 5], [55, 20]] * 500
         self.write_fence([{"inclusion": False, "polygon": zigzag}])
