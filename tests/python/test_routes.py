@@ -83,6 +83,14 @@ class Routes(PackageTest):
         steps = np.linalg.norm(np.diff(closed.points, axis=0), axis=1)
         self.assertAlmostEqual(closed.length, steps.sum())
 
+    def test_a_tour_without_a_usable_point_says_why(self):
+        outside = (-5, -5, 0)
+        with self.assertWarns(prm.PrmWarning):
+            tour = self.roadmap.tour([outside, outside])
+        self.assertEqual(tour.status, self.roadmap.plan(outside, outside).status)
+        self.assertEqual(len(tour.order), 0)
+        self.assertEqual(self.roadmap.tour([]).status, "ok")
+
     def test_a_line_from_anywhere_is_checked(self):
         self.roadmap.prepare()
         check = self.roadmap.verify_path(self.roadmap.plan(*QUERIES[0]))
