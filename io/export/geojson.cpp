@@ -7,7 +7,6 @@
 
 #include "io/export/formats.hpp"
 #include "kernels/roadmap/connectivity.hpp"
-#include "kernels/update/retest.hpp"
 
 namespace prm {
 namespace {

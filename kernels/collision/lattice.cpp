@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "kernels/base/limits.hpp"
-#include "kernels/update/regions.hpp"
 
 namespace prm {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/model/cell.hpp"
+#include "kernels/model/cell_box.hpp"
 
 namespace prm {
 
@@ -54,5 +54,9 @@ class BitGrid {
   Extent extent_;
   std::vector<std::uint64_t> words_;
 };
+
+/// Gives the cells of `box` in `to` the values of `from`, whose cell 0 lies at `origin` in `to`.
+void paste(const BitGrid& from, Cell origin, const CellBox& box, BitGrid& to);
+BitGrid crop(const BitGrid& grid, const CellBox& box);
 
 }  // namespace prm

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace prm {
@@ -26,5 +27,9 @@ struct NodePair {
   std::int32_t a = 0;
   std::int32_t b = 0;
 };
+
+inline bool in_row_order(NodePair x, NodePair y) {
+  return std::pair(x.a, x.b) < std::pair(y.a, y.b);
+}
 
 }  // namespace prm

@@ -26,39 +26,12 @@ void add(CellBox box, std::vector<CellBox>& boxes) {
   boxes.push_back(box);
 }
 
-/// The 64 cells of a row from `first` on.
-std::uint64_t word_at(BitGridView grid, Cell first) {
-  const std::uint64_t* word = grid.words + grid.word_index(first);
-  const int shift = first.x & 63;
-  const bool straddles = shift > 0 && (first.x >> 6) + 1 < grid.words_per_row();
-  return word[0] >> shift | (straddles ? word[1] << (64 - shift) : 0);
-}
-
 }  // namespace
 
 bool cover_much(std::span<const CellBox> boxes, Extent extent) {
   std::int64_t cells = 0;
   for (const CellBox& box : boxes) cells += extent_of(box).cells();
   return cells > extent.cells() / 4;
-}
-
-void paste(const BitGrid& from, Cell origin, const CellBox& box, BitGrid& to) {
-  for (int z = box.low.z; z <= box.high.z; ++z) {
-    for (int y = box.low.y; y <= box.high.y; ++y) {
-      for (Cell at{box.low.x, y, z}; at.x <= box.high.x; at.x = (at.x | 63) + 1) {
-        const int shift = at.x & 63;
-        const std::uint64_t mask = ~0ULL >> (63 - std::min(box.high.x - at.x, 63)) << shift;
-        std::uint64_t& word = to.words()[to.view().word_index(at)];
-        word = (word & ~mask) | (word_at(from.view(), at - origin) << shift & mask);
-      }
-    }
-  }
-}
-
-BitGrid crop(const BitGrid& grid, const CellBox& box) {
-  BitGrid part(extent_of(box));
-  paste(grid, Cell{} - box.low, all_of(part.extent()), part);
-  return part;
 }
 
 BitGrid obstacles_in(const CellBox& box, const Map& map, const RobotModel& robot) {

@@ -12,10 +12,7 @@ namespace prm {
 /// Whether they hold so much of the grid that starting anew is better than a repair.
 bool cover_much(std::span<const CellBox> boxes, Extent extent);
 
-/// Gives the cells of `box` in `to` the values of `from`, whose cell 0 lies at `origin` in `to`.
-void paste(const BitGrid& from, Cell origin, const CellBox& box, BitGrid& to);
-BitGrid crop(const BitGrid& grid, const CellBox& box);
-/// The same part of `obstacles(map, robot)`.
+/// That part of `obstacles(map, robot)`.
 BitGrid obstacles_in(const CellBox& box, const Map& map, const RobotModel& robot);
 
 /// So many cells away, an obstacle no longer matters to the robot.

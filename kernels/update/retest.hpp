@@ -18,10 +18,6 @@ struct EdgeChanges {
   std::vector<NodePair> opened;
 };
 
-inline bool in_row_order(NodePair x, NodePair y) {
-  return std::pair(x.a, x.b) < std::pair(y.a, y.b);
-}
-
 /// Finds the edges that a change closes and opens. It tests only the pairs that pass the change.
 class Retest {
  public:
