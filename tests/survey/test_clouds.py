@@ -112,14 +112,14 @@ class Size(SurveyTest):
     def test_a_grid_past_the_limits_names_the_finest_round_size_that_fits(self):
         points = np.array([[0, 0, 0], [100_000, 1, 1]])
         message = self.refused(self.xyz(points), "100,001 x 2 x 2", prm.LimitError, headroom=0)
-        self.assertEqual(re.search(r"--resolution (\S+) fits", message)[1], "2")
+        self.assertEqual(re.search(r"`resolution` (\S+) fits", message)[1], "2")
         self.assertEqual(self.convert(self.xyz(points), 2, headroom=0).report.size, (50_001, 1, 1))
 
     @mock.patch("prm.survey.readers.las.PIECE_POINTS", 1000)
     def test_the_header_is_enough_to_refuse(self):
         cloud = self.las(site())
         cloud.write_bytes(cloud.read_bytes()[:-1000])
-        self.refused(cloud, "--resolution .* fits", prm.LimitError, resolution=0.001)
+        self.refused(cloud, "`resolution` .* fits", prm.LimitError, resolution=0.001)
 
     def test_pieces_give_the_map_of_the_whole(self):
         cloud = self.las(np.vstack([[5, 5, 300], site()]))

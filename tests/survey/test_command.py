@@ -10,6 +10,7 @@ import subprocess
 import sys
 from unittest import mock
 
+import prm
 from prm.survey import cli
 from survey_support import SurveyTest, site
 
@@ -41,6 +42,15 @@ class Command(SurveyTest):
         self.assertEqual(json.loads(out)["crs"], "EPSG:32633")
         self.assertRegex(log, "^prm-survey: warning: --crs replaces")
         self.assertEqual(self.main(self.cloud, "-o", self.output, "-q", "--crs=32633"), ("", ""))
+
+    def test_the_command_names_flags_and_python_keywords(self):
+        _, log = self.main(self.cloud, "-o", self.output, "--unit=m", status=2)
+        self.assertRegex(log, "--unit is for .* give --height-unit$")
+        self.refused(
+            self.cloud, "^`unit` is for .* give `height_unit`$", prm.ArgumentError, unit="m"
+        )
+        self.refused(self.cloud, "^`headroom` is -1", prm.ArgumentError, headroom=-1)
+        self.assertRegex(self.convert(self.cloud, crs=32633).warnings, "^`crs` replaces")
 
     def test_each_failure_has_its_status_and_loses_nothing(self):
         self.output.write_text("earlier")

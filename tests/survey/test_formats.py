@@ -92,7 +92,9 @@ class CloudFormats(SurveyTest):
         self.refused(self.folder, "folder")
         self.assertRaises(FileNotFoundError, self.convert, self.folder / "missing.las")
         self.refused([1, 2, 3], "name of a file", prm.ArgumentError)
-        self.refused(self.xyz(self.points), "resolution is '1'", prm.ArgumentError, resolution="1")
+        self.refused(
+            self.xyz(self.points), "`resolution` is '1'", prm.ArgumentError, resolution="1"
+        )
 
     def test_coarse_float32_gets_a_warning(self):
         path = self.folder / "utm.pcd"

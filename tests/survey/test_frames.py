@@ -47,7 +47,7 @@ class Frames(SurveyTest):
         cloud = self.las(site() / 0.3048, keys={1024: 1, 2048: 4269, 3072: 32767, 3076: 9002})
         result = self.convert(cloud)
         self.assert_is_the_site(result, None, (0, 0, 0))
-        self.assertIn("--crs names it", result.warnings)
+        self.assertIn("`crs` names it", result.warnings)
 
     def test_options_name_what_the_file_lacks(self):
         cloud = self.xyz(project(site() + NEW_YORK, 32618, 2263))
@@ -59,18 +59,18 @@ class Frames(SurveyTest):
     def test_y_up(self):
         cloud = self.xyz(site()[:, [0, 2, 1]] * (1, 1, -1))
         self.assert_is_the_site(self.convert(cloud, up="y"), None, (0, 0, 0))
-        self.assertIn("--up y", self.convert(cloud).warnings)
+        self.assertIn("up='y'", self.convert(cloud).warnings)
 
     def test_degrees_need_a_header_or_a_crs(self):
         degrees = project(site() + NEW_YORK, 32618, 4326)
-        self.refused(self.xyz(degrees), "--crs EPSG:4326")
+        self.refused(self.xyz(degrees), "`crs` EPSG:4326")
         table = "lat,lon,alt\n" + "".join(f"{y},{x},{z}\n" for x, y, z in degrees)
         self.assert_is_the_site(self.convert(self.write("a.csv", table)), "EPSG:32618", NEW_YORK)
 
     def test_a_wrong_crs(self):
         cloud = self.las(site() + NEW_YORK, "EPSG:32618")
         self.refused(cloud, "no known coordinate system", prm.ArgumentError, crs="EPSG:1")
-        self.refused(cloud, "right --crs", crs="EPSG:4326")
+        self.refused(cloud, "right `crs`", crs="EPSG:4326")
         self.refused(cloud, "without a CRS", prm.ArgumentError, unit="ft")
         warned = self.convert(cloud, crs="EPSG:2056").warnings
         self.assertIn("replaces the file's own", warned)

@@ -120,4 +120,4 @@ class Meshes(SurveyTest):
         (TOWER + box((30, 30, 0), (35, 35, 5))).export(path)
         result = self.convert(path)
         self.assertEqual(result.at([20, 20, 20]), {UNKNOWN})
-        self.assertIn("--unknown free", result.warnings)
+        self.assertIn("unknown='free'", result.warnings)

@@ -77,7 +77,7 @@ class Rasters(SurveyTest):
         self.refused(self.geotiff(HEIGHTS, None, None), "where its pixels lie")
         self.refused(self.geotiff(HEIGHTS * 0, NORTH_UP, nodata=0), "all its pixels")
         path = self.geotiff(HEIGHTS, NORTH_UP)
-        self.refused(path, "--fill none", prm.ArgumentError, fill="none")
+        self.refused(path, "fill='none'", prm.ArgumentError, fill="none")
         self.refused(path, "fits", prm.LimitError, resolution=0.001)
         path.write_bytes(path.read_bytes()[:-500])
         self.refused(path, "truncated")

@@ -9,13 +9,23 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 
 from . import _core
 
 Progress = Callable[[str, float], object] | bool | None
 
 QUIET_SECONDS = 1.0
-_FLAG = re.compile(r"(?<![^ (])--([a-z][a-z-]*)(?: (free|cpu|cuda|both|graph|matrices)\b)?")
+#: True while prm-survey runs, whose users do give flags.
+on_command_line = ContextVar("on_command_line", default=False)
+_FLAG = re.compile(
+    r"(?<![^ (])--([a-z][a-z-]*)(?: (free|cpu|cuda|both|graph|matrices|none|m|y|z)\b)?"
+)
+_KEYWORDS = {
+    *_core.KEYWORDS,
+    *("nodes_from", "waypoints", "size", "layer", "verify"),
+    *("headroom", "fill", "unit", "height_unit", "up", "keep_strays"),
+}
 _MISSING = (os.strerror(errno.ENOENT), "its folder does not exist")
 
 
@@ -36,15 +46,15 @@ class PrmWarning(UserWarning):
 
 
 def in_keywords(message: str) -> str:
-    """The core's messages name flags, such as --robot-radius."""
+    """The messages of the core and of surveys name flags, such as --robot-radius."""
 
     def replace(flag: re.Match[str]) -> str:
         keyword = flag[1].replace("-", "_")
-        if keyword not in (*_core.KEYWORDS, "nodes_from", "waypoints", "size", "layer", "verify"):
+        if keyword not in _KEYWORDS:
             return flag[0]
         return f"{keyword}={flag[2]!r}" if flag[2] else f"`{keyword}`"
 
-    return _FLAG.sub(replace, message)
+    return message if on_command_line.get() else _FLAG.sub(replace, message)
 
 
 def exception(kind: str, message: str) -> Exception:
@@ -61,7 +71,7 @@ def warn(message: str) -> None:
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, PrmWarning, stacklevel=level)
+    warnings.warn(in_keywords(message), PrmWarning, stacklevel=level)
 
 
 def _is_watched() -> bool:
@@ -89,7 +99,7 @@ class Listener:
 
     def warn(self, message: str) -> None:
         self.close()
-        warn(in_keywords(message))
+        warn(message)
 
     def progress(self, stage: str, share_done: float) -> None:
         if callable(self._progress):

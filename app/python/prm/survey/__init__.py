@@ -10,7 +10,7 @@ import os
 from pathlib import Path
 
 from .._arguments import path_of
-from .._feedback import InputError, LimitError, Listener, Progress
+from .._feedback import ArgumentError, InputError, LimitError, Listener, Progress, in_keywords
 from .options import Options
 from .report import Report
 
@@ -51,10 +51,10 @@ def convert(
         ModuleNotFoundError: without the extra.
     """
     listener = Listener(progress)
-    options = Options(
-        resolution, headroom, crs, fill, unit, height_unit, up, keep_strays, listener.progress
-    )
     try:
+        options = Options(
+            resolution, headroom, crs, fill, unit, height_unit, up, keep_strays, listener.progress
+        )
         from .pipeline import run
 
         return run(Path(path_of(source)), Path(path_of(output)), options)
@@ -64,7 +64,9 @@ def convert(
             'pip install "prm-planner[survey]"',
             name=error.name,
         ) from error
+    except ArgumentError as error:
+        raise ArgumentError(in_keywords(str(error))) from error.__cause__
     except (InputError, LimitError) as error:
-        raise type(error)(f"{source}: {error}") from error.__cause__
+        raise type(error)(f"{source}: {in_keywords(str(error))}") from error.__cause__
     finally:
         listener.close()

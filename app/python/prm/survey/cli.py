@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._feedback import ArgumentError, InputError, LimitError
+from .._feedback import ArgumentError, InputError, LimitError, on_command_line
 from . import Report, convert
 from .options import CHOICES, OUTDOOR_HEADROOM_M
 
@@ -132,6 +132,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: None if quiet else log("warning", message)
+        before = on_command_line.set(True)
         try:
             report = convert(**arguments, progress=False if quiet else show_bar)
         except Exception as error:
@@ -139,6 +140,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             log("error", message)
             return status
         finally:
+            on_command_line.reset(before)
             show("")
     if as_json:
         print(json.dumps({"kind": "map", **dataclasses.asdict(report)}, separators=(",", ":")))
