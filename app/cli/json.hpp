@@ -16,5 +16,7 @@ std::string json_line(const Json& json);
 
 Json json_of(const Profile& profile);
 Json json_of(const Verification& verification);
+/// The answer to a query that has no route.
+Json no_route(std::string_view status, const std::string& message);
 
 }  // namespace prm

@@ -67,10 +67,6 @@ void add_roadmap(Json& json, const RoadmapData& roadmap) {
   add_routes(json, roadmap.routes);
 }
 
-Json no_route(std::string_view status, const std::string& message) {
-  return {{"status", status}, {"length", nullptr}, {"points", Json::array()}, {"message", message}};
-}
-
 }  // namespace
 
 std::string json_line(const Json& json) {
@@ -93,6 +89,10 @@ Json json_of(const Verification& verification) {
   return {{"against", verification.against},
           {"values_compared", verification.values_compared},
           {"profile", json_of(verification.profile)}};
+}
+
+Json no_route(std::string_view status, const std::string& message) {
+  return {{"status", status}, {"length", nullptr}, {"points", Json::array()}, {"message", message}};
 }
 
 std::string as_json(const MapFacts& facts) {
@@ -131,57 +131,6 @@ std::string as_json(const BuildFacts& facts) {
   return json_line(json);
 }
 
-std::string as_json(const ExportFacts& facts) {
-  const ExportReport& report = facts.report;
-  Json json{{"status", "ok"},        {"output", facts.file.string()}, {"format", report.format},
-            {"nodes", report.nodes}, {"edges", report.edges},         {"routes", report.routes}};
-  if (report.items > 0) {
-    json["items"] = report.items;
-    json["fence_shapes"] = report.fence_shapes;
-  }
-  if (report.stretch) json["stretch"] = *report.stretch;
-  return json_line(json);
-}
-
-std::string as_json(const PictureFacts& facts) {
-  return json_line({{"status", "ok"}, {"output", facts.file.string()}});
-}
-
-std::string as_json(const VerifyFacts& facts) {
-  return json_line({{"status", "ok"},
-                    {"file", facts.file.string()},
-                    {"nodes", facts.nodes},
-                    {"values_compared", facts.values_compared},
-                    {"seconds", facts.seconds}});
-}
-
-std::string as_json(const PathFacts& facts) {
-  Json json{{"status", facts.check.status()},
-            {"file", facts.file.string()},
-            {"points", facts.points},
-            {"clearance", facts.check.clearance_m}};
-  if (facts.check.fault != PathCheck::Fault::kNone) json["point"] = facts.check.point;
-  return json_line(json);
-}
-
-std::string as_json(const MachineFacts& facts) {
-  Json json{{"cuda_build", facts.cuda_build},
-            {"cpu", {{"threads", facts.threads}, {"memory_bytes", facts.memory_bytes}}},
-            {"gpus", Json::array()}};
-  for (const Device& gpu : facts.gpus.devices) {
-    json["gpus"].push_back({{"index", gpu.index},
-                            {"name", gpu.name},
-                            {"architecture", gpu.architecture},
-                            {"multiprocessors", gpu.multiprocessors},
-                            {"memory_bytes", gpu.memory_bytes},
-                            {"integrated", gpu.integrated},
-                            {"usable", gpu.problem.empty()},
-                            {"problem", gpu.problem}});
-  }
-  if (facts.gpus.devices.empty()) json["problem"] = facts.gpus.problem;
-  return json_line(json);
-}
-
 std::string as_json(const Answer& answer) {
   const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
@@ -211,10 +160,6 @@ std::string as_json(const Answer& answer) {
   return json_line(json);
 }
 
-std::string as_json(const RefusedQuery& query) {
-  return json_line(no_route(name_of(query.status), query.problem));
-}
-
 std::string as_json(const UpdateFacts& facts) {
   const Update& update = facts.update;
   const auto pairs = [](const std::vector<NodePair>& edges) {
@@ -230,19 +175,6 @@ std::string as_json(const UpdateFacts& facts) {
   json["opened_edges"] = pairs(update.opened_edges);
   json["cut_off_waypoints"] = update.cut_off_waypoints;
   return json_line(json);
-}
-
-std::string as_json(AppliedChange /*change*/) {
-  return json_line({{"status", "updated"}, {"length", nullptr}, {"points", Json::array()}});
-}
-
-std::string as_json(const MatrixFacts& facts) {
-  return json_line({{"status", "ok"},
-                    {"output", facts.file.string()},
-                    {"points", facts.points},
-                    {"targets", facts.targets},
-                    {"without_route", facts.without_route},
-                    {"seconds", facts.seconds}});
 }
 
 }  // namespace prm

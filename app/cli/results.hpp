@@ -4,12 +4,11 @@
 #include <string>
 
 #include "app/cli/command.hpp"
+#include "app/cli/json.hpp"
 #include "app/pipeline/build.hpp"
 #include "app/pipeline/explain.hpp"
 #include "app/pipeline/update.hpp"
-#include "io/export/export.hpp"
 #include "io/maps/read_map.hpp"
-#include "kernels/backend/devices.hpp"
 
 /// What the commands have to tell. `as_text` words it for people (text_results.cpp), and `as_json`
 /// makes it one line for scripts (json_results.cpp).
@@ -37,43 +36,6 @@ struct BuildFacts {
   bool with_profile = false;
 };
 
-struct ExportFacts {
-  std::filesystem::path file;
-  ExportReport report;
-};
-
-struct PictureFacts {
-  std::filesystem::path file;
-};
-
-struct VerifyFacts {
-  std::filesystem::path file;
-  std::int64_t nodes = 0;
-  std::int64_t values_compared = 0;
-  double seconds = 0;
-};
-
-struct PathFacts {
-  std::filesystem::path file;
-  std::int64_t points = 0;
-  PathCheck check;
-};
-
-struct MachineFacts {
-  std::string cuda_build;
-  DeviceList gpus;
-  int threads = 0;
-  std::uint64_t memory_bytes = 0;
-};
-
-struct MatrixFacts {
-  std::filesystem::path file;
-  std::int64_t points = 0;
-  std::int64_t targets = 0;
-  std::int64_t without_route = 0;
-  double seconds = 0;
-};
-
 struct UpdateFacts {
   std::filesystem::path file;
   const Update& update;
@@ -85,42 +47,30 @@ struct Answer {
   const Georeference& georeference;
 };
 
-/// A line of standard input that changed the map.
-struct AppliedChange {};
-
-/// A line of standard input that gets no answer from the planner.
-struct RefusedQuery {
-  RouteStatus status;
-  std::string problem;
-};
-
 std::string as_text(const MapFacts& facts);
 std::string as_text(const RoadmapFacts& facts);
 std::string as_text(const BuildFacts& facts);
-std::string as_text(const ExportFacts& facts);
-std::string as_text(const PictureFacts& facts);
-std::string as_text(const VerifyFacts& facts);
-std::string as_text(const PathFacts& facts);
-std::string as_text(const MachineFacts& facts);
 std::string as_text(const Answer& answer);
-std::string as_text(const RefusedQuery& query);
-std::string as_text(const MatrixFacts& facts);
 std::string as_text(const UpdateFacts& facts);
-std::string as_text(AppliedChange change);
 
 std::string as_json(const MapFacts& facts);
 std::string as_json(const RoadmapFacts& facts);
 std::string as_json(const BuildFacts& facts);
-std::string as_json(const ExportFacts& facts);
-std::string as_json(const PictureFacts& facts);
-std::string as_json(const VerifyFacts& facts);
-std::string as_json(const PathFacts& facts);
-std::string as_json(const MachineFacts& facts);
 std::string as_json(const Answer& answer);
-std::string as_json(const RefusedQuery& query);
-std::string as_json(const MatrixFacts& facts);
 std::string as_json(const UpdateFacts& facts);
-std::string as_json(AppliedChange change);
+
+/// A result so short that its command words it both ways at once.
+struct Summary {
+  std::string text;
+  Json json;
+};
+
+inline std::string as_text(const Summary& summary) {
+  return summary.text;
+}
+inline std::string as_json(const Summary& summary) {
+  return json_line(summary.json);
+}
 
 /// Each stage's time, size and throughput.
 std::string profile_table(const Profile& profile);

@@ -8,7 +8,6 @@
 #include "io/earth/georeference.hpp"
 #include "io/earth/projection.hpp"
 #include "io/roadmap/map_checksum.hpp"
-#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {
@@ -160,50 +159,6 @@ std::string as_text(const BuildFacts& facts) {
   return table.text() + route_lengths(result.roadmap.data());
 }
 
-std::string as_text(const ExportFacts& facts) {
-  const ExportReport& report = facts.report;
-  Table table("ll");
-  table.add({"wrote", fmt::format("{} ({})", facts.file.string(), report.format)});
-  if (report.nodes > 0) table.add({"nodes", format_count(report.nodes)});
-  if (report.edges > 0) table.add({"edges", format_count(report.edges)});
-  if (report.routes > 0) table.add({"routes", format_count(report.routes)});
-  if (report.items > 0) table.add({"items", format_count(report.items)});
-  if (report.fence_shapes > 0) table.add({"fence", format_count(report.fence_shapes, "shape")});
-  if (report.stretch) table.add({"stretch", fmt::format("at most {:.3f}", *report.stretch)});
-  return table.text();
-}
-
-std::string as_text(const PictureFacts& facts) {
-  return fmt::format("wrote {}\n", printable(facts.file.string()));
-}
-
-std::string as_text(const VerifyFacts& facts) {
-  return fmt::format("{} is sound: {} and {} agree with the plain walk ({})\n",
-                     printable(facts.file.string()), format_count(facts.nodes, "node"),
-                     format_count(facts.values_compared, "value"), format_seconds(facts.seconds));
-}
-
-std::string as_text(const PathFacts& facts) {
-  return fmt::format("{} is safe: {}, clearance {}\n", printable(facts.file.string()),
-                     format_count(facts.points, "point"), metres(facts.check.clearance_m));
-}
-
-std::string as_text(const MachineFacts& facts) {
-  Table table("ll");
-  table.add({"built with", facts.cuda_build});
-  table.add({"cpu", fmt::format("{}, {} of memory available", format_count(facts.threads, "thread"),
-                                format_bytes(facts.memory_bytes))});
-  for (const Device& gpu : facts.gpus.devices) {
-    table.add({fmt::format("cuda {}", gpu.index),
-               fmt::format("{}, sm_{}, {} multiprocessors, {}{}", gpu.name, gpu.architecture,
-                           gpu.multiprocessors, format_bytes(gpu.memory_bytes),
-                           gpu.integrated ? " shared with the CPU" : "")});
-    if (!gpu.problem.empty()) table.add({"", "not usable: " + gpu.problem});
-  }
-  if (facts.gpus.devices.empty()) table.add({"cuda", "no GPU: " + facts.gpus.problem});
-  return table.text();
-}
-
 std::string as_text(const Answer& answer) {
   const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
@@ -225,17 +180,6 @@ std::string as_text(const Answer& answer) {
   return text + '\n';
 }
 
-std::string as_text(const RefusedQuery& query) {
-  return fmt::format("{}: {}\n", name_of(query.status), printable(query.problem));
-}
-
-std::string as_text(const MatrixFacts& facts) {
-  return fmt::format("Wrote {}: {} x {} route lengths, {} of them infinite, in {}\n",
-                     printable(facts.file.string()), format_count(facts.points),
-                     format_count(facts.targets), format_count(facts.without_route),
-                     format_seconds(facts.seconds));
-}
-
 std::string as_text(const UpdateFacts& facts) {
   const Update& update = facts.update;
   const auto counts = [](const auto& nodes, const auto& edges) {
@@ -254,10 +198,6 @@ std::string as_text(const UpdateFacts& facts) {
   add_tour(table, update.roadmap.data());
   table.add({"time", format_seconds(facts.seconds)});
   return table.text();
-}
-
-std::string as_text(AppliedChange /*change*/) {
-  return "updated\n";
 }
 
 }  // namespace prm

@@ -1,10 +1,32 @@
 #include "io/export/export.hpp"
 
+#include <fmt/core.h>
+
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
+#include "app/cli/table.hpp"
 
 namespace prm {
 namespace {
+
+Summary summary_of(const ExportReport& report, const std::string& output) {
+  Table table("ll");
+  table.add({"wrote", fmt::format("{} ({})", output, report.format)});
+  if (report.nodes > 0) table.add({"nodes", format_count(report.nodes)});
+  if (report.edges > 0) table.add({"edges", format_count(report.edges)});
+  if (report.routes > 0) table.add({"routes", format_count(report.routes)});
+  if (report.items > 0) table.add({"items", format_count(report.items)});
+  if (report.fence_shapes > 0) table.add({"fence", format_count(report.fence_shapes, "shape")});
+  if (report.stretch) table.add({"stretch", fmt::format("at most {:.3f}", *report.stretch)});
+  Json json{{"status", "ok"},        {"output", output},      {"format", report.format},
+            {"nodes", report.nodes}, {"edges", report.edges}, {"routes", report.routes}};
+  if (report.items > 0) {
+    json["items"] = report.items;
+    json["fence_shapes"] = report.fence_shapes;
+  }
+  if (report.stretch) json["stretch"] = *report.stretch;
+  return {table.text(), json};
+}
 
 Outcome run_export(const Arguments& arguments, Console& console) {
   const std::filesystem::path output = arguments.required_path("output", "-o roadmap.mat");
@@ -12,7 +34,7 @@ Outcome run_export(const Arguments& arguments, Console& console) {
 
   const ExportReport report = export_roadmap(arguments.operands()[0], output,
                                              arguments.settings().exporting, console.monitor());
-  summarise(ExportFacts{output, report}, arguments, console);
+  summarise(summary_of(report, output), arguments, console);
   return Outcome::kDone;
 }
 

@@ -1,8 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
+#include "app/cli/table.hpp"
 #include "io/export/length_matrix.hpp"
 #include "io/roadmap/source_guard.hpp"
 #include "io/text/points.hpp"
@@ -29,10 +32,10 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
   const std::vector<Point> targets =
       targets_file ? read_points(*targets_file, roadmap->map, monitor) : points;
 
-  MatrixFacts facts{output, std::ssize(points), std::ssize(targets)};
+  std::int64_t without_route = 0;
   const auto lengths = [&](bool transposed, const MatrixRows& write) {
     const auto count_and_write = [&](std::int64_t /*first*/, std::span<float> rows) {
-      facts.without_route += std::ranges::count_if(rows, [](float m) { return std::isinf(m); });
+      without_route += std::ranges::count_if(rows, [](float m) { return std::isinf(m); });
       write(rows);
     };
     roadmap.measure(transposed ? targets : points, transposed ? points : targets,
@@ -41,8 +44,19 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
   write_length_matrix(output,
                       {points.size(), targets.size(), lengths, context.settings().memory_limit},
                       context.threads(), monitor);
-  facts.seconds = watch.seconds();
-  summarise(facts, arguments, console);
+
+  const double seconds = watch.seconds();
+  const std::string text = fmt::format(
+      "Wrote {}: {} x {} route lengths, {} of them infinite, in {}\n", printable(output.string()),
+      format_count(std::ssize(points)), format_count(std::ssize(targets)),
+      format_count(without_route), format_seconds(seconds));
+  const Json json{{"status", "ok"},
+                  {"output", output.string()},
+                  {"points", points.size()},
+                  {"targets", targets.size()},
+                  {"without_route", without_route},
+                  {"seconds", seconds}};
+  summarise(Summary{text, json}, arguments, console);
   return Outcome::kDone;
 }
 

@@ -112,7 +112,8 @@ class Answers {
 
   std::string adopt(const Roadmap& roadmap) {
     roadmap_ = roadmap;
-    return as_asked(AppliedChange{}, arguments_);
+    const Json json{{"status", "updated"}, {"length", nullptr}, {"points", Json::array()}};
+    return as_asked(Summary{"updated\n", json}, arguments_);
   }
 
   std::string answer(std::string_view line) {
@@ -142,7 +143,8 @@ class Answers {
 
   std::string refuse(RouteStatus status, const std::string& problem) {
     if (keeps_) routes_.push_back({status});
-    return as_asked(RefusedQuery{status, problem}, arguments_);
+    const std::string text = fmt::format("{}: {}\n", name_of(status), printable(problem));
+    return as_asked(Summary{text, no_route(name_of(status), problem)}, arguments_);
   }
 
   const Roadmap& stored_;

@@ -41,7 +41,8 @@ Outcome run_render(const Arguments& arguments, Console& console) {
     add_zones(map, arguments, threads, console.monitor());
     render_map(map, arguments.settings().build.robot, output, options, threads, console.monitor());
   }
-  summarise(PictureFacts{output}, arguments, console);
+  const Json json{{"status", "ok"}, {"output", output.string()}};
+  summarise(Summary{"wrote " + printable(output.string()) + '\n', json}, arguments, console);
   return Outcome::kDone;
 }
 

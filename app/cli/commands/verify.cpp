@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/results.hpp"
+#include "app/cli/table.hpp"
 #include "io/earth/projection.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/text/points.hpp"
@@ -11,14 +12,14 @@
 namespace prm {
 namespace {
 
-std::string describe_fault(const PathFacts& facts, const PathTable& path,
-                           const RoadmapData& roadmap) {
-  const std::size_t at = facts.check.point;
-  const std::string place = fmt::format("{}, line {}", facts.file.string(), path.lines[at]);
-  if (facts.check.fault == PathCheck::Fault::kOutside) {
+std::string describe_fault(const std::filesystem::path& file, const PathTable& path,
+                           const PathCheck& check, const RoadmapData& roadmap) {
+  const std::size_t at = check.point;
+  const std::string place = fmt::format("{}, line {}", file.string(), path.lines[at]);
+  if (check.fault == PathCheck::Fault::kOutside) {
     return place + ": the point lies outside the map; `prm info` shows its origin and size";
   }
-  if (facts.check.fault == PathCheck::Fault::kAltitude) {
+  if (check.fault == PathCheck::Fault::kAltitude) {
     return fmt::format("{}: the point lies outside the roadmap's --altitude of {} to {} m", place,
                        roadmap.robot.altitude.min_m, roadmap.robot.altitude.max_m);
   }
@@ -26,7 +27,7 @@ std::string describe_fault(const PathFacts& facts, const PathTable& path,
       "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "
       "radius {} m",
       place, at + 1 < path.points.size() ? "the way to the next point comes" : "the point lies",
-      facts.check.clearance_m, roadmap.robot.robot_radius_m);
+      check.clearance_m, roadmap.robot.robot_radius_m);
 }
 
 void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
@@ -42,10 +43,18 @@ void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
     if (robot.vertical_radius_m) lessen(*robot.vertical_radius_m);
   }
   const FreeSpace space(roadmap.map, robot, console.monitor());
-  const PathFacts facts{file, std::ssize(path.points), space.check(path.points, console.monitor())};
-  const bool safe = facts.check.fault == PathCheck::Fault::kNone;
-  if (safe || arguments.flag("json")) summarise(facts, arguments, console);
-  if (!safe) throw Error(Failure::kMismatch, describe_fault(facts, path, roadmap));
+  const PathCheck check = space.check(path.points, console.monitor());
+  const bool safe = check.fault == PathCheck::Fault::kNone;
+  const std::string text =
+      fmt::format("{} is safe: {}, clearance {:.3f} m\n", printable(file.string()),
+                  format_count(std::ssize(path.points), "point"), check.clearance_m);
+  Json json{{"status", check.status()},
+            {"file", file.string()},
+            {"points", path.points.size()},
+            {"clearance", check.clearance_m}};
+  if (!safe) json["point"] = check.point;
+  if (safe || arguments.flag("json")) summarise(Summary{text, json}, arguments, console);
+  if (!safe) throw Error(Failure::kMismatch, describe_fault(file, path, check, roadmap));
 }
 
 Outcome run_verify(const Arguments& arguments, Console& console) {
@@ -67,9 +76,18 @@ Outcome run_verify(const Arguments& arguments, Console& console) {
         console.monitor());
   }
   verifier.finish(roadmap);
-  summarise(
-      VerifyFacts{file, std::ssize(roadmap.nodes), verifier.values_compared(), watch.seconds()},
-      arguments, console);
+
+  const double seconds = watch.seconds();
+  const std::string text =
+      fmt::format("{} is sound: {} and {} agree with the plain walk ({})\n",
+                  printable(file.string()), format_count(std::ssize(roadmap.nodes), "node"),
+                  format_count(verifier.values_compared(), "value"), format_seconds(seconds));
+  const Json json{{"status", "ok"},
+                  {"file", file.string()},
+                  {"nodes", roadmap.nodes.size()},
+                  {"values_compared", verifier.values_compared()},
+                  {"seconds", seconds}};
+  summarise(Summary{text, json}, arguments, console);
   return Outcome::kDone;
 }
 
