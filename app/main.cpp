@@ -64,9 +64,9 @@ Outcome run(int argc, const char* const* argv, Console& console) {
   }
   const auto& [command, arguments] = std::get<Invocation>(request);
   if (arguments.flag("quiet")) {
-    console.set_verbosity(Verbosity::kQuiet);
+    console.be_quiet();
   } else if (arguments.flag("verbose")) {
-    console.set_verbosity(Verbosity::kVerbose);
+    console.be_verbose();
   }
   return command->run(arguments, console);
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -30,23 +29,18 @@ int terminal_columns() {
 }  // namespace
 
 Console::Console(const std::atomic<bool>& cancel)
-    : logger_(std::make_shared<spdlog::logger>("prm",
-                                               std::make_shared<spdlog::sinks::stderr_sink_st>())),
+    : logger_("prm", std::make_shared<spdlog::sinks::stderr_sink_st>()),
       monitor_{&cancel, [this](std::string_view stage, double done) { draw_bar(stage, done); },
-               [this](std::string_view message) { log(Level::kNote, message); },
-               [this](std::string_view message) { log(Level::kWarning, message); }},
+               [this](std::string_view message) { log(spdlog::level::info, message); },
+               [this](std::string_view message) { log(spdlog::level::warn, message); }},
       next_bar_s_(::isatty(STDERR_FILENO) != 0 ? kFirstBarSeconds
                                                : std::numeric_limits<double>::infinity()) {
-  logger_->set_pattern("%n: %l: %v");
+  logger_.set_pattern("%n: %l: %v");
 }
 
-void Console::set_verbosity(Verbosity verbosity) {
-  verbosity_ = verbosity;
-  if (verbosity == Verbosity::kQuiet) logger_->set_level(spdlog::level::err);
-  if (verbosity == Verbosity::kVerbose) {
-    logger_->set_level(spdlog::level::debug);
-    logger_->set_pattern("%T.%e %n: %l: %v");
-  }
+void Console::be_verbose() {
+  logger_.set_level(spdlog::level::debug);
+  logger_.set_pattern("%T.%e %n: %l: %v");
 }
 
 void Console::print(std::string_view result) {
@@ -66,26 +60,16 @@ void Console::print(std::string_view result) {
   }
 }
 
-void Console::detail(std::string_view message) {
-  log(Level::kDetail, message);
-}
-
-void Console::error(std::string_view message) {
-  log(Level::kError, message);
-}
-
-void Console::log(Level level, std::string_view message) {
-  constexpr spdlog::level::level_enum kLevels[] = {spdlog::level::debug, spdlog::level::info,
-                                                   spdlog::level::warn, spdlog::level::err};
+void Console::log(spdlog::level::level_enum level, std::string_view message) {
   const std::string line = printable(message);
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  logger_->log(kLevels[static_cast<int>(level)], spdlog::string_view_t(line));
+  logger_.log(level, spdlog::string_view_t(line));
 }
 
 void Console::draw_bar(std::string_view stage, double share_done) {
   const std::scoped_lock lock(mutex_);
-  if (verbosity_ == Verbosity::kQuiet || running_.seconds() < next_bar_s_) return;
+  if (!logger_.should_log(spdlog::level::info) || running_.seconds() < next_bar_s_) return;
   next_bar_s_ = running_.seconds() + kBarStepSeconds;
   const double share = std::clamp(share_done, 0.0, 1.0);
   const std::string filled(static_cast<std::size_t>(share * kBarCells), '#');

@@ -1,20 +1,15 @@
 #pragma once
 
+#include <spdlog/logger.h>
+
 #include <atomic>
-#include <memory>
 #include <mutex>
 #include <string_view>
 
 #include "kernels/base/monitor.hpp"
 #include "kernels/base/profile.hpp"
 
-namespace spdlog {
-class logger;  // NOLINT(readability-identifier-naming)
-}
-
 namespace prm {
-
-enum class Verbosity { kQuiet, kNormal, kVerbose };
 
 /// All that the program says: results on standard output, logs and progress on standard error.
 /// A message is always one line. Any thread may use it.
@@ -22,7 +17,8 @@ class Console {
  public:
   explicit Console(const std::atomic<bool>& cancel);
 
-  void set_verbosity(Verbosity verbosity);
+  void be_quiet() { logger_.set_level(spdlog::level::err); }
+  void be_verbose();
 
   /// Sends a library's notes, warnings and progress here.
   const Monitor& monitor() const { return monitor_; }
@@ -30,20 +26,19 @@ class Console {
   /// Writes at once. Throws kRuntime if nobody reads or the disk is full.
   void print(std::string_view result);
 
-  void detail(std::string_view message);  ///< Only with --verbose.
-  void error(std::string_view message);   ///< Even with --quiet.
+  /// Only with --verbose.
+  void detail(std::string_view message) { log(spdlog::level::debug, message); }
+  /// Even with --quiet.
+  void error(std::string_view message) { log(spdlog::level::err, message); }
 
  private:
-  enum class Level { kDetail, kNote, kWarning, kError };
-
-  void log(Level level, std::string_view message);
+  void log(spdlog::level::level_enum level, std::string_view message);
   void draw_bar(std::string_view stage, double share_done);
   void erase_bar();
 
   std::mutex mutex_;
-  std::shared_ptr<spdlog::logger> logger_;
+  spdlog::logger logger_;
   Monitor monitor_;
-  Verbosity verbosity_ = Verbosity::kNormal;
   Stopwatch running_;
   double next_bar_s_;
   bool bar_is_drawn_ = false;
