@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "io/files/readable.hpp"
 #include "kernels/base/limits.hpp"
@@ -14,34 +14,37 @@ namespace {
 
 constexpr std::size_t kBufferBytes = 1 << 16;
 
-}  // namespace
-
-std::optional<std::string> InputLines::next() {
-  std::string line;
-  while (position_ < buffer_.size() || refill()) {
-    const std::size_t end = std::min(buffer_.find('\n', position_), buffer_.size());
-    if (line.size() <= limits::kLineBytes) line.append(buffer_, position_, end - position_);
-    position_ = end + 1;
-    if (end < buffer_.size()) return line;
-  }
-  if (line.empty()) return std::nullopt;
-  return line;
-}
-
-bool InputLines::refill() {
-  buffer_.resize(kBufferBytes);
-  position_ = 0;
+/// Empty at the end of the input.
+std::string_view read_some(std::string& buffer, const Monitor& monitor) {
   ssize_t size = 0;
   do {
-    wait_until_readable(STDIN_FILENO, [&] { monitor_.check(); });
-    size = ::read(STDIN_FILENO, buffer_.data(), buffer_.size());
+    wait_until_readable(STDIN_FILENO, [&] { monitor.check(); });
+    size = ::read(STDIN_FILENO, buffer.data(), buffer.size());
   } while (size < 0 && errno == EAGAIN);
   if (size < 0) {
     throw Error(Failure::kInput,
                 "cannot read standard input: " + std::generic_category().message(errno));
   }
-  buffer_.resize(size);
-  return size > 0;
+  return std::string_view(buffer).substr(0, size);
+}
+
+}  // namespace
+
+void for_each_input_line(const Monitor& monitor,
+                         const std::function<void(std::string_view)>& take) {
+  std::string buffer(kBufferBytes, '\0');
+  std::string line;
+  while (true) {
+    const std::string_view bytes = read_some(buffer, monitor);
+    if (bytes.empty() && line.empty()) return;
+    for (const char byte : bytes.empty() ? "\n" : bytes) {  // The last line may lack its end.
+      if (byte == '\n') {
+        take(std::exchange(line, {}));
+      } else if (line.size() <= limits::kLineBytes) {
+        line += byte;
+      }
+    }
+  }
 }
 
 }  // namespace prm

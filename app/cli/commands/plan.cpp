@@ -31,10 +31,10 @@ constexpr std::int64_t kAnswersPerPrint = 1024;
 /// Plans and prints, and keeps the routes if a file is to hold them.
 class Answers {
  public:
-  Answers(const Roadmap& roadmap, double snap_m, const Arguments& arguments, Console& console)
+  Answers(const Roadmap& roadmap, const Arguments& arguments, Console& console)
       : stored_(roadmap),
         roadmap_(roadmap),
-        snap_m_(snap_m),
+        snap_m_(arguments.settings().build.snap_m),
         arguments_(arguments),
         console_(console),
         keeps_(arguments.path("output") || arguments.path("plot")) {}
@@ -74,10 +74,8 @@ class Answers {
   void answer_standard_input() {
     roadmap_.planner(console_.monitor());
     console_.detail("ready for queries on standard input");
-    InputLines lines(console_.monitor());
-    while (const std::optional<std::string> line = lines.next()) {
-      console_.print(answer(*line));
-    }
+    for_each_input_line(console_.monitor(),
+                        [&](std::string_view line) { console_.print(answer(line)); });
   }
 
  private:
@@ -202,7 +200,7 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
   if (plot) refuse_to_replace_source(roadmap.data(), *plot, monitor);
   if (context.settings().backend == BackendChoice::kCuda) context.backend(monitor);
 
-  Answers answers(roadmap, arguments.settings().build.snap_m, arguments, console);
+  Answers answers(roadmap, arguments, console);
   if (const std::optional<fs::path> queries = arguments.path("queries"); !queries) {
     const auto point = [&](std::string_view key) {
       const OptionValue& value = *arguments.find(key);
