@@ -6,8 +6,6 @@
 
 namespace prm {
 
-namespace fs = std::filesystem;
-
 Arguments::Arguments(std::vector<fs::path> operands, std::vector<OptionValue> values)
     : operands_(std::move(operands)), values_(std::move(values)) {
   std::vector<OptionValue> settings = values_;

@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,13 +12,15 @@
 
 namespace prm {
 
+namespace fs = std::filesystem;
+
 /// What a command was given, from the command line and the config file together.
 class Arguments {
  public:
   /// Of two values for a key the later counts. Throws for a wrong setting.
-  Arguments(std::vector<std::filesystem::path> operands, std::vector<OptionValue> values);
+  Arguments(std::vector<fs::path> operands, std::vector<OptionValue> values);
 
-  const std::vector<std::filesystem::path>& operands() const { return operands_; }
+  const std::vector<fs::path>& operands() const { return operands_; }
   const Settings& settings() const { return settings_; }
 
   /// Null if the option was not given.
@@ -27,15 +28,15 @@ class Arguments {
   /// Of an option whose values add up.
   std::vector<OptionValue> find_all(std::string_view key) const;
   bool flag(std::string_view key) const;
-  std::optional<std::filesystem::path> path(std::string_view key) const;
+  std::optional<fs::path> path(std::string_view key) const;
   /// Throws kUsage, showing the `example`, if the option was not given.
-  std::filesystem::path required_path(std::string_view key, std::string_view example) const;
+  fs::path required_path(std::string_view key, std::string_view example) const;
 
   /// Every file that the command was told to read, which no output may replace.
-  std::vector<std::filesystem::path> inputs() const;
+  std::vector<fs::path> inputs() const;
 
  private:
-  std::vector<std::filesystem::path> operands_;
+  std::vector<fs::path> operands_;
   std::vector<OptionValue> values_;
   Settings settings_;
 };

@@ -5,8 +5,6 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/cli/config_file.hpp"
 #include "config/settings/suggest.hpp"
 #include "kernels/backend/devices.hpp"
@@ -122,7 +120,7 @@ const Command& chosen_command(const CLI::App& program, std::span<const Command> 
                        : advice));
 }
 
-std::vector<std::filesystem::path> operands_of(const CLI::App& app, const Command& command) {
+std::vector<fs::path> operands_of(const CLI::App& app, const Command& command) {
   const std::vector<std::string> spare = spare_words(app, &command);
   if (!spare.empty()) {
     const bool is_number = spare[0].find_first_not_of("+-.,0123456789") == std::string::npos;
@@ -183,7 +181,7 @@ std::variant<Invocation, std::string> parse_command_line(std::span<const Command
   if (program.remaining() == std::vector<std::string>{"help"}) return program.help();
   const Command& command = chosen_command(program, commands);
   const CLI::App& app = *program.get_subcommand(std::string(command.name));
-  std::vector<std::filesystem::path> operands = operands_of(app, command);
+  std::vector<fs::path> operands = operands_of(app, command);
   std::vector<OptionValue> flags;
   gather(program, common_options(), flags);
   gather(app, common_options(), flags);

@@ -11,8 +11,6 @@
 namespace prm {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A config file may serve several jobs, so only flags are worth a warning when they are ignored.
 bool is_flag(const Arguments& arguments, std::string_view key) {
   const OptionValue* value = arguments.find(key);
@@ -59,21 +57,17 @@ void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& moni
   }
 }
 
-std::string add_zones(Map& map, const Arguments& arguments, ThreadPool& threads,
-                      const Monitor& monitor) {
-  const Settings& settings = arguments.settings();
-  return add_zones(map, settings.keep_out, threads, monitor, settings.runtime.memory_limit);
-}
-
 BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
                   const Arguments& arguments, ThreadPool& threads, const Monitor& monitor) {
-  std::string zones = add_zones(map, arguments, threads, monitor);
+  const Settings& settings = arguments.settings();
+  std::string zones =
+      add_zones(map, settings.keep_out, threads, monitor, settings.runtime.memory_limit);
   BuildJob job{.map = std::move(map),
-               .settings = arguments.settings().build,
+               .settings = settings.build,
                .verify = arguments.flag("verify"),
                .disk_bytes = free_space_for(output),
                .map_name = map_file.string(),
-               .map_options = arguments.settings().map.as_flags(),
+               .map_options = settings.map.as_flags(),
                .zones = std::move(zones)};
   if (const std::optional<fs::path> file = arguments.path("nodes-from")) {
     for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {

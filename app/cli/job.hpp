@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "app/cli/command.hpp"
@@ -22,18 +21,13 @@ std::vector<Option> with_build_options(std::vector<Option> own);
 void warn_of_map_flags(const Arguments& arguments, Console& console);
 
 /// Reads a map with the overrides, and gives it the waypoints of --waypoints.
-LoadedMap load_map(const std::filesystem::path& file, const Arguments& arguments,
-                   ThreadPool& threads, Console& console);
+LoadedMap load_map(const fs::path& file, const Arguments& arguments, ThreadPool& threads,
+                   Console& console);
 void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor);
-
-/// Those of --keep-out. Returns what they were, for the record.
-std::string add_zones(Map& map, const Arguments& arguments, ThreadPool& threads,
-                      const Monitor& monitor);
 
 /// Adds the settings, the zones and the nodes of --nodes-from to a map that has its final
 /// waypoints.
-BuildJob make_job(Map map, const std::filesystem::path& map_file,
-                  const std::filesystem::path& output, const Arguments& arguments,
-                  ThreadPool& threads, const Monitor& monitor);
+BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
+                  const Arguments& arguments, ThreadPool& threads, const Monitor& monitor);
 
 }  // namespace prm

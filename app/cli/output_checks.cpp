@@ -11,8 +11,6 @@
 
 namespace prm {
 
-namespace fs = std::filesystem;
-
 void check_output(const fs::path& output, const Arguments& arguments) {
   std::vector<fs::path> inputs = arguments.inputs();
   if (arguments.path("queries") == "-") inputs.emplace_back("/dev/stdin");

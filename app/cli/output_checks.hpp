@@ -9,13 +9,12 @@
 namespace prm {
 
 /// Throws, before any work, if the output cannot be written or would replace an input.
-void check_output(const std::filesystem::path& output, const Arguments& arguments);
+void check_output(const fs::path& output, const Arguments& arguments);
 /// The file of --plot, if any, checked in the same way.
-std::optional<std::filesystem::path> checked_plot(const Arguments& arguments);
+std::optional<fs::path> checked_plot(const Arguments& arguments);
 
 /// Throws kUsage if the ending promises another of prm's formats than the one `written`: ".csv".
 /// CSV under any other ending gets a warning, and so does HDF5 under a page's or a mission's.
-void check_ending(const std::filesystem::path& output, std::string_view written,
-                  const Monitor& monitor);
+void check_ending(const fs::path& output, std::string_view written, const Monitor& monitor);
 
 }  // namespace prm

@@ -15,7 +15,7 @@
 namespace prm {
 
 struct MapFacts {
-  std::filesystem::path file;
+  fs::path file;
   LoadedMap loaded;
 
   std::int64_t free_cells() const {
@@ -24,20 +24,20 @@ struct MapFacts {
 };
 
 struct RoadmapFacts {
-  std::filesystem::path file;
+  fs::path file;
   RoadmapData roadmap;
 };
 
 struct BuildFacts {
-  std::filesystem::path map_file;
-  std::filesystem::path file;
+  fs::path map_file;
+  fs::path file;
   BuildResult result;
   double seconds = 0;
   bool with_profile = false;
 };
 
 struct UpdateFacts {
-  std::filesystem::path file;
+  fs::path file;
   const Update& update;
   double seconds = 0;
 };

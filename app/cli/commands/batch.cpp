@@ -14,8 +14,6 @@
 namespace prm {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr double kDefaultTimeoutSeconds = 600;
 
 Shard shard_of(const Arguments& arguments) {

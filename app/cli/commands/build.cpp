@@ -7,8 +7,6 @@
 namespace prm {
 namespace {
 
-namespace fs = std::filesystem;
-
 Outcome run_build(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const fs::path& map_file = arguments.operands()[0];

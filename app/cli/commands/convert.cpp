@@ -9,7 +9,7 @@ namespace prm {
 namespace {
 
 Outcome run_convert(const Arguments& arguments, Console& console) {
-  const std::filesystem::path output = arguments.required_path("output", "-o map.h5");
+  const fs::path output = arguments.required_path("output", "-o map.h5");
   check_output(output, arguments);
   check_ending(output, ".h5", console.monitor());
   ThreadPool threads(arguments.settings().runtime.threads);

@@ -29,7 +29,7 @@ Summary summary_of(const ExportReport& report, const std::string& output) {
 }
 
 Outcome run_export(const Arguments& arguments, Console& console) {
-  const std::filesystem::path output = arguments.required_path("output", "-o roadmap.mat");
+  const fs::path output = arguments.required_path("output", "-o roadmap.mat");
   check_output(output, arguments);
 
   const ExportReport report = export_roadmap(arguments.operands()[0], output,

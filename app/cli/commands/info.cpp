@@ -6,7 +6,7 @@ namespace prm {
 namespace {
 
 Outcome run_info(const Arguments& arguments, Console& console) {
-  const std::filesystem::path& file = arguments.operands()[0];
+  const fs::path& file = arguments.operands()[0];
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
     const RoadmapFacts facts{file, RoadmapReader(file).read(console.monitor())};

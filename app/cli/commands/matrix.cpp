@@ -13,8 +13,6 @@
 namespace prm {
 namespace {
 
-namespace fs = std::filesystem;
-
 Outcome run_matrix(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();

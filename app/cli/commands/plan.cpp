@@ -22,8 +22,6 @@
 namespace prm {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Answers are printed after each block, so that a long list takes little memory.
 constexpr std::size_t kQueriesPerBlock = 1 << 15;
 constexpr std::int64_t kAnswersPerPrint = 1024;

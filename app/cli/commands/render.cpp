@@ -7,11 +7,10 @@
 #include "app/cli/results.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/roadmap/source_guard.hpp"
+#include "io/zones/zones.hpp"
 
 namespace prm {
 namespace {
-
-namespace fs = std::filesystem;
 
 PictureOptions picture_options(const Arguments& arguments) {
   constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max();
@@ -30,7 +29,8 @@ Outcome run_render(const Arguments& arguments, Console& console) {
   check_picture(output, options);
   check_output(output, arguments);
 
-  ThreadPool threads(arguments.settings().runtime.threads);
+  const Settings& settings = arguments.settings();
+  ThreadPool threads(settings.runtime.threads);
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
     const RoadmapData roadmap = RoadmapReader(file).read(console.monitor());
@@ -38,8 +38,8 @@ Outcome run_render(const Arguments& arguments, Console& console) {
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
     Map map = load_map(file, arguments, threads, console).map;
-    add_zones(map, arguments, threads, console.monitor());
-    render_map(map, arguments.settings().build.robot, output, options, threads, console.monitor());
+    add_zones(map, settings.keep_out, threads, console.monitor(), settings.runtime.memory_limit);
+    render_map(map, settings.build.robot, output, options, threads, console.monitor());
   }
   const Json json{{"status", "ok"}, {"output", output.string()}};
   summarise(Summary{"wrote " + printable(output.string()) + '\n', json}, arguments, console);

@@ -10,8 +10,8 @@ namespace {
 Outcome run_update(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
-  const std::filesystem::path output = arguments.required_path("output", "-o changed.h5");
-  const std::optional<std::filesystem::path> map_file = arguments.path("map");
+  const fs::path output = arguments.required_path("output", "-o changed.h5");
+  const std::optional<fs::path> map_file = arguments.path("map");
   MapChange change;
   for (const OptionValue& box : arguments.find_all("free")) change.free.push_back(parse_box(box));
   for (const OptionValue& box : arguments.find_all("block")) change.block.push_back(parse_box(box));

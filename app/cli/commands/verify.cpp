@@ -12,8 +12,8 @@
 namespace prm {
 namespace {
 
-std::string describe_fault(const std::filesystem::path& file, const PathTable& path,
-                           const PathCheck& check, const RoadmapData& roadmap) {
+std::string describe_fault(const fs::path& file, const PathTable& path, const PathCheck& check,
+                           const RoadmapData& roadmap) {
   const std::size_t at = check.point;
   const std::string place = fmt::format("{}, line {}", file.string(), path.lines[at]);
   if (check.fault == PathCheck::Fault::kOutside) {
@@ -30,8 +30,8 @@ std::string describe_fault(const std::filesystem::path& file, const PathTable& p
       check.clearance_m, roadmap.robot.robot_radius_m);
 }
 
-void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
-                 const Arguments& arguments, Console& console) {
+void verify_path(const fs::path& file, const RoadmapData& roadmap, const Arguments& arguments,
+                 Console& console) {
   const PathTable path = read_path(file, roadmap.map, console.monitor());
   RobotModel robot = roadmap.robot;
   // A route that keeps just the radius must still pass once it is written in degrees.
@@ -59,7 +59,7 @@ void verify_path(const std::filesystem::path& file, const RoadmapData& roadmap,
 
 Outcome run_verify(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
-  const std::filesystem::path& file = arguments.operands()[0];
+  const fs::path& file = arguments.operands()[0];
   const RoadmapReader reader(file);
   const RoadmapData roadmap = reader.read(console.monitor());
   if (const auto path = arguments.path("path")) {
