@@ -68,10 +68,7 @@ std::span<const Option> common_options() {
 std::vector<Option> with_settings(std::vector<Option> own,
                                   std::initializer_list<std::string_view> keys_or_groups) {
   for (const Option& option : setting_options()) {
-    const auto names_it = [&](std::string_view name) {
-      return name == option.key || name == option.group;
-    };
-    if (std::ranges::any_of(keys_or_groups, names_it)) own.push_back(option);
+    if (option.is_among(keys_or_groups)) own.push_back(option);
   }
   return own;
 }

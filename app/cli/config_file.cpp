@@ -58,11 +58,6 @@ std::optional<int> rank_of(std::string_view section, const Command& command) {
   return std::nullopt;
 }
 
-bool adds_up(std::string_view key, const Command& command) {
-  return std::ranges::any_of(
-      command.options, [&](const Option& option) { return option.adds_up && option.key == key; });
-}
-
 /// Whether a flag wins over this key of the file by asking for its opposite.
 bool is_overruled(std::string_view key, std::span<const OptionValue> flags) {
   constexpr std::pair<std::string_view, std::string_view> kOpposites[] = {
@@ -93,7 +88,7 @@ std::vector<OptionValue> with_config_file(std::span<const OptionValue> flags,
       const std::string& key = entry.value.key;
       if (!rank || std::ranges::count(keys, key) == 0 || is_overruled(key, flags)) continue;
       for (const std::string& text :
-           adds_up(key, command) ? entry.items : std::vector{entry.value.text}) {
+           adds_up(key, command.options) ? entry.items : std::vector{entry.value.text}) {
         by_rank[*rank].push_back(entry.value.part(text));
       }
     }

@@ -9,7 +9,7 @@ foreach(preset IN LISTS presets)
 endforeach()
 file(CONFIGURE OUTPUT preset_files.inc CONTENT "@preset_rows@" @ONLY)
 
-prm_add_layer(prm_config options.cpp presets.cpp settings.cpp suggest.cpp toml.cpp values.cpp)
+prm_add_layer(prm_config options.cpp settings.cpp suggest.cpp toml.cpp values.cpp)
 # toml11 takes far longer to optimise than it ever runs.
 set_source_files_properties(toml.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(prm_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "config/settings/presets.hpp"
 #include "config/settings/suggest.hpp"
+#include "config/settings/toml.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/error.hpp"
@@ -17,6 +17,16 @@ namespace prm {
 namespace {
 
 constexpr std::string_view kPreset = "preset";
+
+/// A file of config/presets.
+struct Preset {
+  std::string_view name;
+  std::string_view toml;
+};
+
+constexpr Preset kPresets[] = {
+#include "preset_files.inc"
+};
 
 Connect parse_connect(const OptionValue& value) {
   if (value.text == "auto") return {Connect::Kind::kAuto};
@@ -52,7 +62,11 @@ Altitude parse_altitude(const OptionValue& value) {
 
 void apply_presets(Settings& settings, const OptionValue& names) {
   for (const OptionValue& name : names.split(',')) {
-    for (const OptionValue& value : preset_values(name)) apply_option(settings, value);
+    const Preset& preset = kPresets[name.choice(names_of(kPresets, &Preset::name))];
+    for (const ConfigEntry& entry :
+         parse_toml(preset.toml, fmt::format("preset {}", preset.name))) {
+      apply_option(settings, entry.value);
+    }
   }
 }
 
@@ -171,8 +185,8 @@ std::span<const Option> setting_options() {
   return kOptions;
 }
 
-bool adds_up(std::string_view key) {
-  return std::ranges::any_of(kOptions, [&](const Option& o) { return o.adds_up && o.key == key; });
+bool adds_up(std::string_view key, std::span<const Option> options) {
+  return std::ranges::any_of(options, [&](const Option& o) { return o.adds_up && o.key == key; });
 }
 
 void apply_option(Settings& settings, const OptionValue& value) {

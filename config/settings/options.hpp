@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -30,6 +31,10 @@ struct Option {
   void (*apply)(Settings& settings, const OptionValue& value) = nullptr;
   /// Every value that is given counts, not only the last.
   bool adds_up = false;
+
+  bool is_among(std::span<const std::string_view> keys_or_groups) const {
+    return std::ranges::count(keys_or_groups, key) + std::ranges::count(keys_or_groups, group) > 0;
+  }
 };
 
 inline constexpr std::string_view kMapGroup = "Reading the map";
@@ -43,7 +48,7 @@ inline constexpr std::string_view kMachineGroup = "The machine";
 std::span<const Option> setting_options();
 
 /// Whether that is the key of an option whose values add up.
-bool adds_up(std::string_view key);
+bool adds_up(std::string_view key, std::span<const Option> options = setting_options());
 
 /// Changes one setting; the key `preset` applies all the values of the presets that it names.
 /// Throws kUsage or kLimit for a wrong value, and suggests the nearest key for an unknown one.

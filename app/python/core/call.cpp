@@ -18,21 +18,15 @@ constexpr std::chrono::milliseconds kPollingPeriod(50);
 
 using Names = std::initializer_list<std::string_view>;
 
-bool is_among(const Option& option, Names keys_or_groups) {
-  return std::ranges::any_of(keys_or_groups, [&](std::string_view name) {
-    return name == option.key || name == option.group;
-  });
-}
-
 const Option& option_for(std::string_view keyword, Names keys_or_groups) {
   const auto same = [](char in_key, char c) { return c == (in_key == '-' ? '_' : in_key); };
   for (const Option& option : setting_options()) {
-    if (std::ranges::equal(option.key, keyword, same) && is_among(option, keys_or_groups))
+    if (std::ranges::equal(option.key, keyword, same) && option.is_among(keys_or_groups))
       return option;
   }
   std::vector<std::string> known{"progress"};
   for (const Option& option : setting_options()) {
-    if (is_among(option, keys_or_groups)) known.push_back(keyword_of(option.key));
+    if (option.is_among(keys_or_groups)) known.push_back(keyword_of(option.key));
   }
   const std::string nearest = suggestion(keyword, {known.begin(), known.end()});
   throw Error(
