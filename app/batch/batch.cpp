@@ -7,7 +7,6 @@
 
 #include "app/batch/builders.hpp"
 #include "app/batch/write_behind.hpp"
-#include "app/pipeline/current_error.hpp"
 
 namespace prm {
 namespace {
@@ -17,17 +16,6 @@ struct Underway {
   MapRecord record;
   Builders::Output output;
 };
-
-/// A failure costs one map, unless the batch was cancelled.
-template <class Step>
-void record_failure(MapRecord& record, const Monitor& batch, const Step& step) {
-  try {
-    step();
-  } catch (...) {
-    batch.check();
-    record.fail(current_error());
-  }
-}
 
 /// Names the map in its messages, and keeps its warnings for the report.
 Monitor monitor_for(MapRecord& record, double share_before, double share, const Monitor& batch) {
@@ -78,7 +66,7 @@ void run_batch(Context& context, std::span<const BatchItem> items, ReadAhead& ma
       Underway& oldest = underway.front();
       std::unique_ptr<OutputFile> output;
       if (oldest.output.valid())
-        record_failure(oldest.record, monitor, [&] { output = oldest.output.get(); });
+        oldest.record.attempt(monitor, [&] { output = oldest.output.get(); });
       writing.add(std::move(oldest.record), std::move(output));
     }
   };
@@ -88,7 +76,7 @@ void run_batch(Context& context, std::span<const BatchItem> items, ReadAhead& ma
     monitor.progress("maps", i * share);
     Underway& next = underway.emplace_back(Underway{{items[i]}});
     std::size_t room = 0;
-    record_failure(next.record, monitor, [&] {
+    next.record.attempt(monitor, [&] {
       const Monitor of_map = monitor_for(next.record, i * share, share, monitor);
       std::optional<BuildJob> job =
           job_for(maps.next(), steps, next.record, of_map, builders.hdf5());

@@ -7,6 +7,7 @@
 
 #include "app/batch/map_list.hpp"
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/current_error.hpp"
 
 namespace prm {
 
@@ -28,9 +29,16 @@ struct MapRecord {
   Profile profile;
   std::optional<Verification> verification;
 
-  void fail(const Error& cause) {
-    status = Status::kFailed;
-    error = cause.what();
+  /// A step that throws costs this one map, unless the batch was cancelled.
+  template <class Step>
+  void attempt(const Monitor& batch, const Step& step) {
+    try {
+      step();
+    } catch (...) {
+      batch.check();
+      status = Status::kFailed;
+      error = current_error().what();
+    }
   }
 };
 

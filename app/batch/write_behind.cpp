@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "app/pipeline/current_error.hpp"
-
 namespace prm {
 namespace {
 
@@ -24,12 +22,7 @@ void WriteBehind::complete(MapRecord record, std::unique_ptr<OutputFile> output,
                            std::shared_future<void>&& previous) const {
   if (output) {
     const Stopwatch watch;
-    try {
-      output->commit(monitor_);
-    } catch (...) {
-      monitor_.check();
-      record.fail(current_error());
-    }
+    record.attempt(monitor_, [&] { output->commit(monitor_); });
     output.reset();
     record.commit_s = watch.seconds();
   }
