@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "app/api/boundary.hpp"
-#include "app/api/options.hpp"
+#include "app/api/handles.hpp"
 
 namespace prm::api {
 

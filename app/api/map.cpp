@@ -1,10 +1,6 @@
-#include "app/api/map.hpp"
-
 #include <algorithm>
 
-#include "app/api/boundary.hpp"
-#include "app/api/context.hpp"
-#include "app/api/options.hpp"
+#include "app/api/handles.hpp"
 #include "io/maps/read_map.hpp"
 #include "kernels/base/limits.hpp"
 

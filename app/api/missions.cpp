@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "app/api/boundary.hpp"
-#include "app/api/map.hpp"
-#include "app/api/options.hpp"
-#include "app/api/roadmap.hpp"
+#include "app/api/handles.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/earth/projection.hpp"
 #include "io/text/points.hpp"

@@ -1,14 +1,4 @@
-#include "app/api/options.hpp"
-
-#include "app/api/boundary.hpp"
-
-namespace prm::api {
-
-Settings settings_of(const prm_options* options) {
-  return options != nullptr ? make_settings(options->values) : Settings{};
-}
-
-}  // namespace prm::api
+#include "app/api/handles.hpp"
 
 using namespace prm;
 using namespace prm::api;

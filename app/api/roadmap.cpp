@@ -1,12 +1,8 @@
-#include "app/api/roadmap.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "app/api/boundary.hpp"
-#include "app/api/map.hpp"
-#include "app/api/options.hpp"
+#include "app/api/handles.hpp"
 #include "app/pipeline/build.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/zones/zones.hpp"

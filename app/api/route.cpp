@@ -1,12 +1,7 @@
-#include "app/api/route.hpp"
-
 #include <cmath>
 #include <limits>
 
-#include "app/api/boundary.hpp"
-#include "app/api/map.hpp"
-#include "app/api/options.hpp"
-#include "app/api/roadmap.hpp"
+#include "app/api/handles.hpp"
 #include "io/text/points.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 

@@ -2,11 +2,7 @@
 
 #include <algorithm>
 
-#include "app/api/boundary.hpp"
-#include "app/api/map.hpp"
-#include "app/api/options.hpp"
-#include "app/api/roadmap.hpp"
-#include "app/api/route.hpp"
+#include "app/api/handles.hpp"
 
 using namespace prm;
 using namespace prm::api;

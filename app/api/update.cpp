@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/api/boundary.hpp"
-#include "app/api/map.hpp"
-#include "app/api/roadmap.hpp"
-#include "app/api/route.hpp"
+#include "app/api/handles.hpp"
 #include "io/maps/read_map.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/update/map_change.hpp"

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "kernels/model/route.hpp"
-
-struct prm_route {
-  prm::Route route;
-};
