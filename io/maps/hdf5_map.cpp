@@ -155,11 +155,11 @@ LoadedMap read_hdf5(const MapRequest& request) {
   const hdf5::Dataset dataset = file.dataset(variable.name);
   Placement placement = placement_of(dataset, file, request.overrides);
   const bool sized = !placement.resolution.empty() || !request.overrides.resolution.empty();
-  const CoordinateGrid grid = grid_from_coordinates(file, variable, sized, request);
+  ArrayGrid grid = grid_from_coordinates(file, variable, sized, request);
   if (placement.resolution.empty()) placement.resolution = grid.placement.resolution;
   if (placement.origin.empty()) placement.origin = grid.placement.origin;
-  LoadedMap loaded = read_array_map(variable, grid.arrangement, placement,
-                                    {.packing = packing_of(dataset)}, request);
+  grid.placement = placement;
+  LoadedMap loaded = read_array_map(variable, grid, {.packing = packing_of(dataset)}, request);
   if (!request.overrides.georeference)
     read_georeference(dataset, file, loaded.map, request.monitor);
   loaded.format = "HDF5";

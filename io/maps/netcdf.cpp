@@ -118,18 +118,18 @@ std::optional<Packing> packing_of(const hdf5::Dataset& dataset) {
   return any ? std::optional(packing) : std::nullopt;
 }
 
-CoordinateGrid grid_from_coordinates(const hdf5::File& file, const Variable& variable, bool sized,
-                                     const MapRequest& request) {
-  CoordinateGrid grid{arrangement_of(variable, "zyx", request.overrides)};
+ArrayGrid grid_from_coordinates(const hdf5::File& file, const Variable& variable, bool sized,
+                                const MapRequest& request) {
+  ArrayGrid grid = grid_of(variable, "zyx", request.overrides);
   const std::vector<std::string> paths = file.dataset(variable.name).scale_paths();
   std::vector<std::optional<hdf5::Dataset>> scales;
   for (const std::size_t index : map_axes(variable)) {
     const bool found = !paths[index].empty() && file.member(paths[index]) == hdf5::Member::kDataset;
     scales.push_back(found ? std::optional(file.dataset(paths[index])) : std::nullopt);
   }
-  grid.arrangement = arrangement_of(variable, order_of(scales), request.overrides);
+  grid = grid_of(variable, order_of(scales), request.overrides);
 
-  auto& [extent, layout] = grid.arrangement;
+  auto& [extent, layout, placement] = grid;
   std::array<std::optional<AxisFit>, 3> fits;
   std::optional<double> height;  // Of a single layer.
   for (std::size_t index = 0; index < scales.size(); ++index) {
@@ -160,8 +160,8 @@ CoordinateGrid grid_from_coordinates(const hdf5::File& file, const Variable& var
   if (height) fits[2] = {fits[0]->resolution, *height - fits[0]->resolution / 2};
   for (const std::optional<AxisFit>& fit : fits) {
     if (!fit) break;
-    grid.placement.resolution.push_back(fit->resolution);
-    grid.placement.origin.push_back(fit->origin);
+    placement.resolution.push_back(fit->resolution);
+    placement.origin.push_back(fit->origin);
   }
   return grid;
 }

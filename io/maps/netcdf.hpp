@@ -8,15 +8,10 @@ namespace prm {
 /// What `_FillValue`, `scale_factor` and their kin say, if the dataset has any.
 std::optional<Packing> packing_of(const hdf5::Dataset& dataset);
 
-struct CoordinateGrid {
-  Arrangement arrangement;
-  Placement placement;
-};
-
 /// The order, direction, resolution and origin of the variable's axes, as far as its dimensions and
 /// their coordinate variables tell; the rest is as for any HDF5 dataset. Throws kInput for
 /// coordinates that are not evenly spaced, unless the map is `sized` otherwise.
-CoordinateGrid grid_from_coordinates(const hdf5::File& file, const Variable& variable, bool sized,
-                                     const MapRequest& request);
+ArrayGrid grid_from_coordinates(const hdf5::File& file, const Variable& variable, bool sized,
+                                const MapRequest& request);
 
 }  // namespace prm

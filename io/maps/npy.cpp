@@ -110,8 +110,9 @@ class ArrayInMemory : public Array {
 };
 
 LoadedMap read_numpy_map(const Variable& variable, const MapReading& reading, double yaw = 0) {
-  LoadedMap loaded = read_array_map(variable, arrangement_of(variable, "zyx", reading.overrides),
-                                    {.yaw = yaw}, {}, reading);
+  ArrayGrid grid = grid_of(variable, "zyx", reading.overrides);
+  grid.placement.yaw = yaw;
+  LoadedMap loaded = read_array_map(variable, grid, {}, reading);
   loaded.format = "NumPy";
   return loaded;
 }

@@ -67,8 +67,8 @@ std::vector<std::size_t> map_axes(const Variable& variable) {
   return kept;
 }
 
-Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes,
-                           const MapOverrides& overrides) {
+ArrayGrid grid_of(const Variable& variable, std::string_view usual_axes,
+                  const MapOverrides& overrides) {
   variable.require_numeric();
   const std::vector<std::size_t> kept = map_axes(variable);
   if (kept.size() < 2 || kept.size() > 3) {
@@ -82,7 +82,7 @@ Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes
                                              variable.label(), overrides.axes));
   }
 
-  Arrangement result;
+  ArrayGrid result;
   std::array<std::uint64_t, 3> size{1, 1, 1};
   for (std::size_t index = 0; index < axes.size(); ++index) {
     size[axes[index]] = variable.shape[kept[index]];
@@ -92,28 +92,26 @@ Arrangement arrangement_of(const Variable& variable, std::string_view usual_axes
   return result;
 }
 
-LoadedMap read_array_map(const Variable& variable, const Arrangement& arrangement,
-                         const Placement& placement, const ValueRule& usual_rule,
-                         const MapReading& request) {
+LoadedMap read_array_map(const Variable& variable, const ArrayGrid& grid,
+                         const ValueRule& usual_rule, const MapReading& request) {
   const MapOverrides& overrides = request.overrides;
   ValueRule rule = usual_rule;
   if (overrides.threshold || overrides.free_value) {
     rule = {overrides.threshold, overrides.free_value, usual_rule.packing};
   }
-  request.reserve(arrangement.extent);
+  request.reserve(grid.extent);
   const std::unique_ptr<Array> array = variable.open();
-  ArrayCells cells(arrangement.extent.cells(), rule);
+  ArrayCells cells(grid.extent.cells(), rule);
   array->read_cells(cells);
-  const Geometry geometry = place(placement, request);
-  if (!overrides.free_value) warn_of_values(cells, arrangement.extent, request.monitor);
-  if (placement.resolution.size() < 3 && overrides.axes.empty()) {
-    warn_of_stack(variable, arrangement.extent, request.monitor);
+  const Geometry geometry = place(grid.placement, request);
+  if (!overrides.free_value) warn_of_values(cells, grid.extent, request.monitor);
+  if (grid.placement.resolution.size() < 3 && overrides.axes.empty()) {
+    warn_of_stack(variable, grid.extent, request.monitor);
   }
 
-  LoadedMap loaded{
-      .map = cells.arrange(arrangement.extent, arrangement.layout, request.pool, request.monitor),
-      .dataset = variable.name,
-      .values = cells.rule().describe()};
+  LoadedMap loaded{.map = cells.arrange(grid.extent, grid.layout, request.pool, request.monitor),
+                   .dataset = variable.name,
+                   .values = cells.rule().describe()};
   loaded.map.geometry = geometry;
   return loaded;
 }

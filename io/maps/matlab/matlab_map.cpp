@@ -44,11 +44,11 @@ Placement toolbox_placement(const Variable* cells_per_metre, const Variable* cor
   return {{1 / cells_per_metre->read_all()[0]}, corner->read_all()};
 }
 
-DroneGrid drone_grid(const Variable& cells, const Variable* positions, const MapRequest& request) {
+ArrayGrid drone_grid(const Variable& cells, const Variable* positions, const MapRequest& request) {
   const MapOverrides& overrides = request.overrides;
   if (positions != nullptr) {
     try {
-      DroneGrid grid = grid_from_positions(*positions, cells);
+      ArrayGrid grid = grid_from_positions(*positions, cells);
       if (!overrides.axes.empty()) request.monitor.warn("--axes has no effect: PosMap decides");
       return grid;
     } catch (const Error& error) {
@@ -57,14 +57,14 @@ DroneGrid drone_grid(const Variable& cells, const Variable* positions, const Map
       if (error.failure() != Failure::kInput || !replaced) throw;
     }
   }
-  const Arrangement arrangement = arrangement_of(cells, kAxes, overrides);
+  ArrayGrid grid = grid_of(cells, kAxes, overrides);
   if (overrides.axes.empty() || overrides.resolution.empty()) {
     throw Error(Failure::kInput,
                 fmt::format("{} has no PosMap beside it; give --resolution, and --axes xyz for "
                             "Map_Obs(x, y, z) or --axes yxz for Map_Obs(y, x, z)",
                             cells.label()));
   }
-  return {arrangement};
+  return grid;
 }
 
 }  // namespace
@@ -75,16 +75,15 @@ LoadedMap read_matlab_map(const Workspace& workspace, const MapRequest& request)
     return find_variable(workspace.variables, struct_of(cells) + name);
   };
   if (!is_drone_map(cells)) {
-    LoadedMap loaded = read_array_map(
-        cells, arrangement_of(cells, kAxes, request.overrides),
-        toolbox_placement(beside("Resolution"), beside("GridLocationInWorld")), {}, request);
+    ArrayGrid grid = grid_of(cells, kAxes, request.overrides);
+    grid.placement = toolbox_placement(beside("Resolution"), beside("GridLocationInWorld"));
+    LoadedMap loaded = read_array_map(cells, grid, {}, request);
     loaded.format = workspace.format;
     return loaded;
   }
 
-  const DroneGrid grid = drone_grid(cells, beside("PosMap"), request);
-  LoadedMap loaded =
-      read_array_map(cells, grid.arrangement, grid.placement, {.free_value = 1}, request);
+  const ArrayGrid grid = drone_grid(cells, beside("PosMap"), request);
+  LoadedMap loaded = read_array_map(cells, grid, {.free_value = 1}, request);
   loaded.format = workspace.format + ", drone layout";
   if (const Variable* waypoints = beside("WP")) {
     loaded.map.waypoints = read_waypoint_array(*waypoints, loaded.map);

@@ -98,7 +98,7 @@ class GridFinder {
   }
 
   /// Throws kInput, naming a row, unless the positions are a grid of these lengths.
-  DroneGrid fit(const Lengths& lengths) const {
+  ArrayGrid fit(const Lengths& lengths) const {
     const Sample sample = read(rows_to_check(lengths));
     const Position first = sample[0];
     const Position last = sample[rows_ - 1];
@@ -114,8 +114,8 @@ class GridFinder {
       stride *= length;
     }
 
-    DroneGrid grid;
-    auto& [extent, layout] = grid.arrangement;
+    ArrayGrid grid;
+    auto& [extent, layout, placement] = grid;
     // A flat axis is as thick as cells are wide, along x where that is known.
     const double thickness = axes.empty() ? 1 : std::abs(step[std::ranges::min(axes)]);
     Position slack{};
@@ -126,8 +126,8 @@ class GridFinder {
       const AxisFit along =
           fit_axis(first[axis], last[axis], side, size[axis], positions_.single_precision);
       slack[axis] = along.slack;
-      grid.placement.resolution.push_back(along.resolution);
-      grid.placement.origin.push_back(along.origin);
+      placement.resolution.push_back(along.resolution);
+      placement.origin.push_back(along.origin);
     }
     std::ranges::copy(axes, layout.axes.begin());
 
@@ -194,7 +194,7 @@ class GridFinder {
 
 }  // namespace
 
-DroneGrid grid_from_positions(const Variable& positions, const Variable& cells) {
+ArrayGrid grid_from_positions(const Variable& positions, const Variable& cells) {
   cells.require_numeric();
   positions.require_numeric();
   if (cells.size() == 0) throw Error(Failure::kInput, cells.label() + " is empty");

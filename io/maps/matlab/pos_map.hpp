@@ -4,13 +4,8 @@
 
 namespace prm {
 
-struct DroneGrid {
-  Arrangement arrangement;
-  Placement placement;
-};
-
 /// The grid that `positions` describes, whose row k is the world centre of `cells`(k). It is taken
 /// from a few rows and checked against others. Throws kInput if they form no regular grid.
-DroneGrid grid_from_positions(const Variable& positions, const Variable& cells);
+ArrayGrid grid_from_positions(const Variable& positions, const Variable& cells);
 
 }  // namespace prm
