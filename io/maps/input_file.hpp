@@ -11,6 +11,9 @@
 
 namespace prm {
 
+/// Deflate cannot shrink data more than this, which bounds what a file can truly hold.
+inline constexpr std::uint64_t kBestDeflateRatio = 1032;
+
 /// A regular file, open for reading at any offset. Failures are kInput and do not name the file.
 class InputFile {
  public:

@@ -61,16 +61,12 @@ Encoding parse_encoding(std::string_view text) {
 
 Variable npy_variable(const std::string& name, const Region& region, const MapRequest& request) {
   ByteStream stream(request.file, region, request.monitor);
-  const auto read = [&](std::uint64_t count) {
-    if (count > limits::kLineBytes) reject_damaged(kBadHeader);
-    std::string bytes(count, '\0');
-    stream.read(std::as_writable_bytes(std::span(bytes)));
-    return bytes;
-  };
   // Version 1 has a 16-bit header length, and later ones a 32-bit one.
-  const bool first_version = read(kNpySignature.size() + 2)[kNpySignature.size()] == 1;
-  const std::string header = read(first_version ? load<std::uint16_t>(read(2).data())
-                                                : load<std::uint32_t>(read(4).data()));
+  const bool first_version = stream.read(kNpySignature.size() + 2)[kNpySignature.size()] == 1;
+  const std::uint32_t length = first_version ? load<std::uint16_t>(stream.read(2).data())
+                                             : load<std::uint32_t>(stream.read(4).data());
+  if (length > limits::kLineBytes) reject_damaged(kBadHeader);
+  const std::string header = stream.read(length);
 
   Variable variable{.name = name,
                     .shape = parse_shape(after_key(header, "shape")),

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "io/files/deflate.hpp"
 #include "io/maps/input_file.hpp"
 
 namespace prm {

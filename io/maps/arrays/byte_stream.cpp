@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <memory>
 #include <new>
 
 namespace prm {
@@ -11,21 +12,37 @@ namespace {
 constexpr std::uint64_t kPieceBytes = 1 << 18;
 constexpr std::string_view kEndsEarly = "an array ends too soon";
 
-}  // namespace
-
-void ByteStream::End::operator()(z_stream_s* stream) const {
-  inflateEnd(stream);
-  delete stream;
+Unpacker open_zlib(const InputFile& file, const Region& region) {
+  const std::shared_ptr<z_stream> stream(new z_stream{}, [](z_stream* ended) {
+    inflateEnd(ended);
+    delete ended;
+  });
+  if (inflateInit(stream.get()) != Z_OK) throw std::bad_alloc();
+  return [&file, region, stream, input = std::string()](std::span<std::byte> bytes) mutable {
+    stream->next_out = reinterpret_cast<Bytef*>(bytes.data());
+    stream->avail_out = static_cast<uInt>(bytes.size());
+    while (stream->avail_out > 0) {
+      if (stream->avail_in == 0) {
+        input = file.bytes(region.offset + stream->total_in,
+                           std::min(region.size - stream->total_in, kPieceBytes));
+        stream->next_in = reinterpret_cast<Bytef*>(input.data());
+        stream->avail_in = static_cast<uInt>(input.size());
+      }
+      const int status = inflate(stream.get(), Z_NO_FLUSH);
+      if (status == Z_STREAM_END) break;
+      if (status != Z_OK) reject_damaged(stream->msg != nullptr ? stream->msg : kEndsEarly);
+    }
+    return bytes.size() - stream->avail_out;
+  };
 }
+
+}  // namespace
 
 ByteStream::ByteStream(const InputFile& file, const Region& region, const Monitor& monitor)
     : file_(file), region_(region), monitor_(monitor) {
   file.require(region.offset, region.size);
   if (region.open) unpack_ = region.open();
-  if (!region.compressed) return;
-  unpack_ = [this](std::span<std::byte> bytes) { return inflate_into(bytes); };
-  inflater_.reset(new z_stream{});
-  if (inflateInit(inflater_.get()) != Z_OK) throw std::bad_alloc();
+  if (region.compressed) unpack_ = open_zlib(file, region);
 }
 
 void ByteStream::expect(std::uint64_t count) const {
@@ -44,6 +61,12 @@ void ByteStream::read(std::span<std::byte> bytes) {
   position_ += bytes.size();
 }
 
+std::string ByteStream::read(std::size_t count) {
+  std::string bytes(count, '\0');
+  read(std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
 void ByteStream::skip_to(std::uint64_t position) {
   if (position < position_) reject_damaged("an element is longer than it declares");
   expect(position - position_);
@@ -58,24 +81,6 @@ void ByteStream::finish() {
   if (!unpack_) return;
   skipped_.resize(kPieceBytes);
   while (unpack_(skipped_) == skipped_.size()) monitor_.check();
-}
-
-std::size_t ByteStream::inflate_into(std::span<std::byte> bytes) {
-  z_stream& stream = *inflater_;
-  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
-  stream.avail_out = static_cast<uInt>(bytes.size());
-  while (stream.avail_out > 0) {
-    if (stream.avail_in == 0) {
-      input_.resize(std::min(region_.size - stream.total_in, kPieceBytes));
-      file_.read(region_.offset + stream.total_in, input_);
-      stream.next_in = reinterpret_cast<Bytef*>(input_.data());
-      stream.avail_in = static_cast<uInt>(input_.size());
-    }
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    if (status == Z_STREAM_END) break;
-    if (status != Z_OK) reject_damaged(stream.msg != nullptr ? stream.msg : kEndsEarly);
-  }
-  return bytes.size() - stream.avail_out;
 }
 
 }  // namespace prm

@@ -2,16 +2,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "io/files/deflate.hpp"
 #include "io/maps/input_file.hpp"
 #include "kernels/base/monitor.hpp"
-
-struct z_stream_s;
 
 namespace prm {
 
@@ -39,25 +35,17 @@ class ByteStream {
   void expect(std::uint64_t count) const;
 
   void read(std::span<std::byte> bytes);
+  std::string read(std::size_t count);
   void skip_to(std::uint64_t position);
   /// Inflates the rest, which checks the stream's checksum.
   void finish();
 
  private:
-  struct End {
-    void operator()(z_stream_s* stream) const;
-  };
-
-  /// Returns how many bytes it gave, which is fewer only at the stream's end.
-  std::size_t inflate_into(std::span<std::byte> bytes);
-
   const InputFile& file_;
   Region region_;
   const Monitor& monitor_;
   std::uint64_t position_ = 0;
   Unpacker unpack_;  ///< Empty where the bytes lie in the file as they are.
-  std::unique_ptr<z_stream_s, End> inflater_;
-  std::vector<std::byte> input_;
   std::vector<std::byte> skipped_;
 };
 

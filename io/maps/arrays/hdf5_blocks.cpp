@@ -7,7 +7,6 @@
 #include <new>
 #include <utility>
 
-#include "io/maps/arrays/byte_stream.hpp"
 #include "kernels/base/sizes.hpp"
 
 namespace prm {

@@ -3,7 +3,6 @@
 #include <new>
 #include <vector>
 
-#include "io/maps/arrays/byte_stream.hpp"
 #include "io/maps/arrays/values.hpp"
 #include "io/maps/images/image.hpp"
 

@@ -157,11 +157,7 @@ class MatrixParser {
     };
   }
 
-  std::uint32_t read_word() {
-    std::array<std::byte, 4> bytes{};
-    stream_.read(bytes);
-    return load<std::uint32_t>(bytes.data(), big_endian_);
-  }
+  std::uint32_t read_word() { return load<std::uint32_t>(stream_.read(4).data(), big_endian_); }
 
   /// Leaves the stream at the element's data.
   Element next_element() {
@@ -180,9 +176,7 @@ class MatrixParser {
   std::string read_text(std::size_t most) {
     const Element element = next_element();
     if (element.size > most) reject_damaged("a name or a list of sizes is too long");
-    std::string text(element.size, '\0');
-    stream_.read(std::as_writable_bytes(std::span(text)));
-    return text;
+    return stream_.read(element.size);
   }
 
   std::vector<std::uint64_t> read_integers(std::size_t most) {

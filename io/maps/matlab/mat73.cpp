@@ -1,4 +1,3 @@
-#include "io/maps/arrays/byte_stream.hpp"
 #include "io/maps/arrays/hdf5_array.hpp"
 #include "io/maps/matlab/variables.hpp"
 
