@@ -29,7 +29,8 @@ bool mark_logical(const std::filesystem::path& mat_file, const std::string& name
 MatWriter::Variable MatWriter::create(const char* name, Size size, const void* values, Kind kind,
                                       int flags) {
   Variable variable(Mat_VarCreate(name, kind.matlab_class, kind.type, 2, size.data(),
-                                  const_cast<void*>(values), kind.flags | flags));
+                                  const_cast<void*>(values), kind.flags | flags),
+                    Mat_VarFree);
   if (!variable) throw std::bad_alloc();
   return variable;
 }

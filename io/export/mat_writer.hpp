@@ -17,10 +17,7 @@ namespace prm {
 class MatWriter {
  public:
   using Size = std::array<std::size_t, 2>;  ///< Rows, columns.
-  struct Free {
-    void operator()(matvar_t* variable) const { Mat_VarFree(variable); }
-  };
-  using Variable = std::unique_ptr<matvar_t, Free>;
+  using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
   /// Values are in column order, and `uint8_t` stands for logical. A matrix borrows them.
   template <class T>
@@ -46,9 +43,6 @@ class MatWriter {
     matio_types type;
     int flags = 0;
   };
-  struct Close {
-    void operator()(mat_t* file) const { Mat_Close(file); }
-  };
 
   static Kind kind_of(const double*) { return {MAT_C_DOUBLE, MAT_T_DOUBLE}; }
   static Kind kind_of(const float*) { return {MAT_C_SINGLE, MAT_T_SINGLE}; }
@@ -61,7 +55,7 @@ class MatWriter {
   void checked(const std::function<bool()>& call) const;
 
   OutputFile& out_;
-  std::unique_ptr<mat_t, Close> file_;
+  std::unique_ptr<mat_t, int (*)(mat_t*)> file_{nullptr, Mat_Close};
   std::set<std::string> logical_in_parts_;
 };
 

@@ -6,11 +6,7 @@
 
 namespace prm {
 
-void Checksum::Free::operator()(XXH3_state_s* state) const {
-  XXH3_freeState(state);
-}
-
-Checksum::Checksum() : state_(XXH3_createState()) {
+Checksum::Checksum() : state_(XXH3_createState(), [](auto* state) { XXH3_freeState(state); }) {
   if (!state_) throw std::bad_alloc();
   XXH3_64bits_reset(state_.get());
 }

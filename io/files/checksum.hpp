@@ -21,13 +21,9 @@ class Checksum {
   std::uint64_t value() const;
 
  private:
-  struct Free {
-    void operator()(XXH3_state_s* state) const;
-  };
-
   Checksum& add_bytes(std::span<const std::byte> bytes);
 
-  std::unique_ptr<XXH3_state_s, Free> state_;
+  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
 };
 
 }  // namespace prm

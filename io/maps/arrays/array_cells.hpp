@@ -37,14 +37,11 @@ class ArrayCells {
               const Monitor& monitor) const;
 
  private:
-  struct Free {
-    void operator()(std::uint64_t* words) const { std::free(words); }
-  };
-  using Words = std::unique_ptr<std::uint64_t, Free>;
+  using Words = std::unique_ptr<std::uint64_t, void (*)(void*)>;
 
   ValueRule rule_;
-  Words blocked_;
-  Words unknown_;
+  Words blocked_{nullptr, std::free};
+  Words unknown_{nullptr, std::free};
   std::atomic<bool> any_unknown_ = false;
   std::mutex mutex_;
   ValueSurvey survey_;

@@ -39,8 +39,7 @@ void unshuffle(std::span<const std::byte> planes, std::size_t width, std::byte* 
 /// One thread's buffers.
 class Hdf5Blocks::Worker {
  public:
-  Worker(const Hdf5Blocks& source, std::mutex& library)
-      : source_(source), library_(library), inflater_(libdeflate_alloc_decompressor()) {
+  Worker(const Hdf5Blocks& source, std::mutex& library) : source_(source), library_(library) {
     if (!inflater_) throw std::bad_alloc();
   }
 
@@ -63,12 +62,6 @@ class Hdf5Blocks::Worker {
   }
 
  private:
-  struct Free {
-    void operator()(libdeflate_decompressor* inflater) const {
-      libdeflate_free_decompressor(inflater);
-    }
-  };
-
   /// Leaves `raw` empty for a chunk that is unwritten or skips a filter, which HDF5 is to read.
   void fetch(const Block& block, std::vector<std::byte>& raw) const {
     const hid_t dataset = source_.dataset_.id();
@@ -114,7 +107,8 @@ class Hdf5Blocks::Worker {
 
   const Hdf5Blocks& source_;
   std::mutex& library_;
-  std::unique_ptr<libdeflate_decompressor, Free> inflater_;
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_{
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
   std::vector<std::vector<std::byte>> raw_;
   std::vector<std::byte> planes_;
   std::vector<std::byte> values_;
