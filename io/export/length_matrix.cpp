@@ -71,11 +71,9 @@ void write_mat(const LengthMatrix& matrix, OutputFile& out, ThreadPool& /*thread
 void write_hdf5(const LengthMatrix& matrix, OutputFile& out, ThreadPool& /*threads*/) {
   const std::uint64_t offset = about_file(out.name(), [&] {
     hdf5::File file = hdf5::File::create(out.temporary());
-    const std::uint64_t values_at = [&] {
-      const auto dataset =
-          file.create_dataset("lengths", H5T_NATIVE_FLOAT, {matrix.rows, matrix.columns});
-      return dataset.file_offset();
-    }();
+    const std::uint64_t values_at =
+        file.create_dataset("lengths", H5T_NATIVE_FLOAT, {matrix.rows, matrix.columns})
+            .file_offset();
     file.close();
     return values_at;
   });

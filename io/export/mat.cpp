@@ -2,6 +2,7 @@
 
 #include "io/export/formats.hpp"
 #include "io/export/mat_writer.hpp"
+#include "io/maps/waypoint_columns.hpp"
 
 namespace prm {
 namespace {
@@ -112,9 +113,8 @@ class MatExport {
 
   void write_waypoints() {
     const std::vector<Waypoint>& waypoints = roadmap_.map.waypoints;
-    std::vector<Point> positions(waypoints.size());
-    std::ranges::transform(waypoints, positions.begin(), &Waypoint::position);
-    put("waypoints", {waypoints.size(), 3}, in_column_order(positions));
+    put("waypoints", {waypoints.size(), 3},
+        in_column_order(column_of(waypoints, &Waypoint::position)));
     put("waypoint_nodes", {waypoints.size(), 1}, from_one(roadmap_.routes.nodes));
     file_.write(MatWriter::cell_array("waypoint_names", {waypoints.size(), 1}, [&](std::size_t i) {
       return MatWriter::text(waypoints[i].name);

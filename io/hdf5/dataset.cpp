@@ -95,12 +95,6 @@ void Dataset::write_box(const Shape& start, const Shape& count, hid_t type,
   check(H5Dwrite(id(), type, memory.id(), box.id(), H5P_DEFAULT, values), "write");
 }
 
-Shape Dataset::row_start(std::uint64_t first_row) const {
-  Shape start(shape_.size());
-  if (!start.empty()) start.front() = first_row;
-  return start;
-}
-
 Shape Dataset::row_count(std::uint64_t values) const {
   Shape count = shape_;
   if (!count.empty()) count.front() = size_ == 0 ? 0 : values / (size_ / shape_.front());

@@ -38,11 +38,9 @@ class Dataset : public Object {
   /// Whole slices along the first axis, as many as `values` holds.
   template <Number T>
   void read_rows(std::uint64_t first_row, std::span<T> values) const {
-    read_box(row_start(first_row), row_count(values.size()), native_type<T>(), values.data());
-  }
-  template <Number T>
-  void write_rows(std::uint64_t first_row, std::span<const T> values) const {
-    write_box(row_start(first_row), row_count(values.size()), native_type<T>(), values.data());
+    Shape start(shape_.size());
+    if (!start.empty()) start.front() = first_row;
+    read_box(start, row_count(values.size()), native_type<T>(), values.data());
   }
 
   /// A box of `count` values from `start`, densely packed in memory as `type`.
@@ -54,7 +52,6 @@ class Dataset : public Object {
   Dataset(Handle handle, std::string path, Failure failure);
 
   bool holds(hid_t native) const;
-  Shape row_start(std::uint64_t first_row) const;
   Shape row_count(std::uint64_t values) const;
   Handle select(const Shape& start, const Shape& count) const;
   void require_known_filters() const;

@@ -37,7 +37,8 @@ class Group : public Object {
   Dataset write(const std::string& name, const Shape& shape, std::span<const T> values,
                 const Storage& storage = {}) const {
     Dataset result = create_dataset(name, native_type<T>(), shape, storage);
-    result.write_rows(0, values);
+    result.write_box(Shape(shape.size()), result.row_count(values.size()), native_type<T>(),
+                     values.data());
     return result;
   }
   /// A vector of UTF-8 texts of fixed length.

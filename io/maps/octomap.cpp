@@ -80,12 +80,7 @@ std::int64_t take_subtree(std::string_view& data, const Header& header, int dept
 void set_cube(BitGrid& grid, Cell corner, std::int32_t side) {
   for (std::int32_t z = corner.z; z < corner.z + side; ++z) {
     for (std::int32_t y = corner.y; y < corner.y + side; ++y) {
-      for (std::int32_t x = corner.x; x < corner.x + side;) {
-        const std::int32_t count = std::min(64 - x % 64, corner.x + side - x);
-        grid.words()[grid.view().word_index({x, y, z})] |= ~std::uint64_t{0} >> (64 - count)
-                                                                                    << x % 64;
-        x += count;
-      }
+      grid.set_run({corner.x, y, z}, corner.x + side);
     }
   }
 }

@@ -7,7 +7,6 @@
 #include "io/files/about_file.hpp"
 #include "io/maps/matlab/variables.hpp"
 #include "io/text/points.hpp"
-#include "io/text/text_file.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
@@ -49,11 +48,11 @@ NodeList nodes_from_matlab(const InputFile& file, const Map& map, const Monitor&
   return list;
 }
 
-NodeList nodes_from_table(const std::filesystem::path& path, std::string_view text, const Map& map,
+NodeList nodes_from_table(const std::filesystem::path& path, const Map& map,
                           const Monitor& monitor) {
   NodeList list;
   std::vector<std::int64_t> lines;
-  parse_points(path, text, map, monitor, [&](const TableRow& row) {
+  visit_points(path, map, monitor, [&](const TableRow& row) {
     check_node_count(lines.size() + 1);
     list.points.push_back(row.points[0]);
     lines.push_back(row.line);
@@ -76,8 +75,7 @@ NodeList read_nodes(const std::filesystem::path& path, const Map& map, const Mon
     });
     if (list) return *std::move(list);
   }
-  const std::string text = read_text(path, monitor);
-  return about_file(path, [&] { return nodes_from_table(path, text, map, monitor); });
+  return nodes_from_table(path, map, monitor);
 }
 
 }  // namespace prm

@@ -12,6 +12,14 @@
 
 namespace prm {
 
+/// One member of every waypoint, such as `&Waypoint::position`.
+template <class T>
+std::vector<T> column_of(const std::vector<Waypoint>& waypoints, T Waypoint::* member) {
+  std::vector<T> values(waypoints.size());
+  std::ranges::transform(waypoints, values.begin(), member);
+  return values;
+}
+
 /// A number that only some waypoints have. HDF5 files hold it as a vector with NaN for the others.
 struct WaypointColumn {
   const char* name;

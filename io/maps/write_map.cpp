@@ -12,6 +12,11 @@ namespace {
 /// Chunks are whole rows, about this many cells: enough of them for all cores to decode.
 constexpr std::int32_t kChunkCells = 1 << 18;
 
+/// A 2D map's dataset has no axis for z.
+hdf5::Shape along_axes(const Map& map, hsize_t z, hsize_t y, hsize_t x) {
+  return map.extent().nz > 1 ? hdf5::Shape{z, y, x} : hdf5::Shape{y, x};
+}
+
 void write_cells(const hdf5::Dataset& dataset, const Map& map, std::int32_t rows_per_chunk,
                  const Monitor& monitor) {
   const Extent extent = map.extent();
@@ -26,13 +31,8 @@ void write_cells(const hdf5::Dataset& dataset, const Map& map, std::int32_t rows
           values.push_back(static_cast<std::int8_t>(map.occupied.test(c) - map.unknown.test(c)));
         }
       }
-      hdf5::Shape start{static_cast<hsize_t>(first), 0};
-      hdf5::Shape count{static_cast<hsize_t>(rows), static_cast<hsize_t>(extent.nx)};
-      if (extent.nz > 1) {
-        start.insert(start.begin(), z);
-        count.insert(count.begin(), 1);
-      }
-      dataset.write_box(start, count, H5T_NATIVE_INT8, values.data());
+      dataset.write_box(along_axes(map, z, first, 0), along_axes(map, 1, rows, extent.nx),
+                        H5T_NATIVE_INT8, values.data());
     }
   }
 }
@@ -40,14 +40,9 @@ void write_cells(const hdf5::Dataset& dataset, const Map& map, std::int32_t rows
 void write_occupancy(const hdf5::Group& root, const Map& map, const Monitor& monitor) {
   const Extent extent = map.extent();
   const std::int32_t rows_per_chunk = kChunkCells / extent.nx;
-  hdf5::Shape shape{static_cast<hsize_t>(extent.ny), static_cast<hsize_t>(extent.nx)};
-  hdf5::Shape chunk{static_cast<hsize_t>(rows_per_chunk), shape.back()};
-  if (extent.nz > 1) {
-    shape.insert(shape.begin(), extent.nz);
-    chunk.insert(chunk.begin(), 1);
-  }
-  const hdf5::Dataset dataset = root.create_dataset("occupancy", H5T_NATIVE_INT8, shape,
-                                                    {.chunk = chunk, .deflate_level = 4});
+  const hdf5::Dataset dataset = root.create_dataset(
+      "occupancy", H5T_NATIVE_INT8, along_axes(map, extent.nz, extent.ny, extent.nx),
+      {.chunk = along_axes(map, 1, rows_per_chunk, extent.nx), .deflate_level = 4});
   write_cells(dataset, map, rows_per_chunk, monitor);
 
   const auto values_of = [](Point p) { return std::vector{p.x, p.y, p.z}; };
@@ -61,14 +56,10 @@ void write_occupancy(const hdf5::Group& root, const Map& map, const Monitor& mon
 }
 
 void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypoints) {
-  std::vector<double> positions;
-  std::vector<std::string> names;
-  for (const Waypoint& waypoint : waypoints) {
-    const Point position = waypoint.position;
-    positions.insert(positions.end(), {position.x, position.y, position.z});
-    names.push_back(waypoint.name);
-  }
-  root.write<double>("waypoints", {waypoints.size(), 3}, positions);
+  const std::vector<Point> positions = column_of(waypoints, &Waypoint::position);
+  const std::vector<std::string> names = column_of(waypoints, &Waypoint::name);
+  root.create_dataset("waypoints", H5T_NATIVE_DOUBLE, {positions.size(), 3})
+      .write_box({0, 0}, {positions.size(), 3}, H5T_NATIVE_DOUBLE, positions.data());
   if (!std::ranges::all_of(names, &std::string::empty)) root.write_texts("waypoint_names", names);
   for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn}) {
     const std::vector<double> values = column.gather(waypoints);

@@ -146,14 +146,9 @@ class RoadmapWriter::Draft {
   }
 
   void write_waypoints(const std::vector<Waypoint>& waypoints, const WaypointRoutes& routes) {
-    std::vector<Point> positions;
-    std::vector<std::string> names;
-    for (const Waypoint& waypoint : waypoints) {
-      positions.push_back(waypoint.position);
-      names.push_back(waypoint.name);
-    }
+    const std::vector<std::string> names = column_of(waypoints, &Waypoint::name);
     file_->create_group("/waypoints");
-    write<double>("/waypoints/position", positions, 3);
+    write<double>("/waypoints/position", column_of(waypoints, &Waypoint::position), 3);
     seal(file_->write_texts("/waypoints/name", names), format::checksum_of(names));
     write<std::int32_t>("/waypoints/node", routes.nodes);
     for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kGroundColumn}) {

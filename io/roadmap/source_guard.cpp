@@ -8,6 +8,7 @@
 
 #include "io/maps/read_map.hpp"
 #include "io/maps/read_nodes.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/text/points.hpp"
 #include "io/zones/zones.hpp"
@@ -76,13 +77,11 @@ bool share_places(const Ours& ours, Theirs read_theirs, const Monitor& monitor) 
 }
 
 bool holds_waypoints(const fs::path& file, const Map& map, const Monitor& monitor) {
-  const auto positions = [](const std::vector<Waypoint>& waypoints) {
-    std::vector<Point> points(waypoints.size());
-    std::ranges::transform(waypoints, points.begin(), &Waypoint::position);
-    return points;
+  const auto read = [&] {
+    return column_of(read_waypoints(file, map, monitor), &Waypoint::position);
   };
-  const auto read = [&] { return positions(read_waypoints(file, map, monitor)); };
-  return !map.waypoints.empty() && share_places(positions(map.waypoints), read, monitor);
+  return !map.waypoints.empty() &&
+         share_places(column_of(map.waypoints, &Waypoint::position), read, monitor);
 }
 
 bool holds_nodes(const fs::path& file, const RoadmapData& roadmap, const Monitor& monitor) {

@@ -53,14 +53,13 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
   parse_table(text, TableKind::kPoints, map, monitor, on_row);
 }
 
-namespace {
-
-/// Any error names the file, also one of `on_row`.
 void visit_points(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
                   const RowVisitor& on_row) {
   const std::string text = read_text(path, monitor);
   about_file(path, [&] { parse_points(path, text, map, monitor, on_row); });
 }
+
+namespace {
 
 /// None for an empty field.
 std::optional<double> number_within(const std::string& field, double low, double high,

@@ -22,6 +22,9 @@ Point parse_point(std::string_view text, std::string_view option, const Map& map
 /// The points of a file's text: a table, or YAML or JSON if the file's ending says so.
 void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
                   const Monitor& monitor, const RowVisitor& on_row);
+/// The same for a file or a pipe. Any error names the file, also one of `on_row`.
+void visit_points(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
+                  const RowVisitor& on_row);
 
 /// ArduPilot keeps a hold in 16 bits.
 inline constexpr double kLongestHoldS = 65'535;
