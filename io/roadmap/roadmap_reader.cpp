@@ -81,17 +81,12 @@ RoadmapSummary read_summary(const CheckedFile& file) {
     file.open<std::uint8_t>("/N", {nodes, nodes});
   }
   if (contents.steps) file.open<std::uint32_t>("/steps", {nodes, nodes});
-  return {.settings = header.settings,
-          .robot = header.robot,
-          .contents = contents,
-          .map_checksum = header.map_checksum,
-          .extent = read_extent(file),
-          .geometry = read_geometry(file),
-          .layout = read_layout(file),
-          .waypoints = read_waypoints(file),
-          .node_count = header.node_count,
-          .edge_count = header.edge_count,
-          .component_count = header.component_count};
+  return {header,
+          contents,
+          read_extent(file),
+          read_geometry(file),
+          read_layout(file),
+          read_waypoints(file)};
 }
 
 Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monitor& monitor) {
@@ -104,7 +99,7 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
   Map map{read_grid("/map/occupied"), read_grid("/map/unknown"), summary.geometry, summary.layout,
           summary.waypoints};
   if (file.lists("/map/keep_out/changed")) map.keep_out = read_grid("/map/keep_out");
-  map.georeference = file.header().georeference;
+  map.georeference = summary.georeference;
   if (file.lists("/map/zones/rings")) {
     map.zones = unpack(PackedZones{
         file.read<double, PackedZones::Ring>("/map/zones/rings", {kAny, PackedZones::kRingColumns}),

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <memory>
 
+#include "io/roadmap/format.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
@@ -15,18 +15,12 @@ class CheckedFile;
 bool is_roadmap(const std::filesystem::path& file);
 
 /// What a roadmap file says of itself, without its cells, nodes and edges.
-struct RoadmapSummary {
-  SettingsRecord settings;
-  RobotModel robot;
+struct RoadmapSummary : roadmap_format::Header {
   Contents contents;
-  std::uint64_t map_checksum = 0;
   Extent extent;
   Geometry geometry;
   SourceLayout layout;
   std::vector<Waypoint> waypoints;
-  std::int64_t node_count = 0;
-  std::int64_t edge_count = 0;
-  std::int64_t component_count = 0;
 };
 
 /// Which matrices to read.
