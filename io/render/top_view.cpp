@@ -93,8 +93,7 @@ TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked
     const auto decide = [&](std::uint64_t which, int shade) {
       which &= undecided;
       undecided &= ~which;
-      for (std::uint64_t rest = which; rest != 0; rest &= rest - 1)
-        shades[lowest_bit(rest)] = shade;
+      for_each_bit(which, [&](int column) { shades[column] = shade; });
       return which != 0;
     };
 

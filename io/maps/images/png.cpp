@@ -10,36 +10,21 @@ namespace prm {
 namespace {
 
 /// libpng's state. Its handlers throw, which unwinds through the library as its longjmp would.
-class PngReader {
- public:
-  explicit PngReader(const InputFile& file) : file_(file) {
-    png = png_create_read_struct(
-        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* why) { reject_damaged(why); },
-        [](png_structp, const char*) {});
-    info = png_create_info_struct(png);
-    if (info == nullptr) {
-      png_destroy_read_struct(&png, nullptr, nullptr);
-      throw std::bad_alloc();
-    }
-    png_set_read_fn(png, this, [](png_structp from, png_bytep bytes, std::size_t count) {
-      auto& self = *static_cast<PngReader*>(png_get_io_ptr(from));
-      self.file_.read(self.offset_, std::as_writable_bytes(std::span(bytes, count)));
-      self.offset_ += count;
-    });
-    // The sink has our own limits. Of the optional chunks, only transparency matters.
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-  }
+struct PngReader {
   ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
-  PngReader(const PngReader&) = delete;
-  PngReader& operator=(const PngReader&) = delete;
 
-  png_structp png = nullptr;
-  png_infop info = nullptr;
+  static void fail(png_structp /*png*/, const char* why) { reject_damaged(why); }
+  static void ignore(png_structp /*png*/, const char* /*warning*/) {}
+  static void read(png_structp png, png_bytep bytes, std::size_t count) {
+    auto& self = *static_cast<PngReader*>(png_get_io_ptr(png));
+    self.file.read(self.offset, std::as_writable_bytes(std::span(bytes, count)));
+    self.offset += count;
+  }
 
- private:
-  const InputFile& file_;
-  std::uint64_t offset_ = 0;
+  const InputFile& file;
+  std::uint64_t offset = 0;
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, ignore);
+  png_infop info = png_create_info_struct(png);
 };
 
 }  // namespace
@@ -49,9 +34,14 @@ bool is_png(std::string_view head) {
 }
 
 void decode_png(const InputFile& file, ImageSink& sink) {
-  const PngReader reader(file);
+  PngReader reader{file};
   png_structp png = reader.png;
   png_infop info = reader.info;
+  if (info == nullptr) throw std::bad_alloc();
+  png_set_read_fn(png, &reader, PngReader::read);
+  // The sink has our own limits. Of the optional chunks, only transparency matters.
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_read_info(png, info);
   const int type = png_get_color_type(png, info);
   const bool wide = png_get_bit_depth(png, info) == 16;
