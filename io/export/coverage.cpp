@@ -1,5 +1,3 @@
-#include "io/export/coverage.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <queue>
 #include <random>
 
+#include "io/export/source.hpp"
 #include "io/roadmap/lanes.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"

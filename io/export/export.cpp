@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/export/coverage.hpp"
 #include "io/export/formats.hpp"
 #include "io/roadmap/source_guard.hpp"
 #include "io/text/fields.hpp"

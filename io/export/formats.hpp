@@ -8,16 +8,13 @@
 /// They fill the output and leave committing it to the caller.
 namespace prm {
 
-ExportReport export_csv(const ExportSource& source, const ExportOptions& options, OutputFile& out);
-ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
-                            OutputFile& out);
-ExportReport export_graphml(const ExportSource& source, const ExportOptions& options,
-                            OutputFile& out);
-ExportReport export_kml(const ExportSource& source, const ExportOptions& options, OutputFile& out);
-ExportReport export_mat(const ExportSource& source, const ExportOptions& options, OutputFile& out);
-ExportReport export_plan(const ExportSource& source, const ExportOptions& options, OutputFile& out);
-ExportReport export_ply(const ExportSource& source, const ExportOptions& options, OutputFile& out);
-ExportReport export_waypoints(const ExportSource& source, const ExportOptions& options,
-                              OutputFile& out);
+ExportReport export_csv(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_geojson(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_graphml(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_kml(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_mat(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_plan(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_ply(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_waypoints(const ExportSource&, const ExportOptions&, OutputFile&);
 
 }  // namespace prm

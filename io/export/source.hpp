@@ -61,4 +61,7 @@ class ExportSource {
   std::map<std::int32_t, std::int32_t> waypoint_of_node_;
 };
 
+/// Warns if the edges alone, which are all that an export has, fail many trips that have a route.
+void warn_of_unjoined_space(const ExportSource& source);
+
 }  // namespace prm

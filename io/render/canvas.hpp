@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "kernels/base/monitor.hpp"
 
 namespace prm {
 
@@ -47,5 +50,7 @@ class Canvas {
   std::vector<Colour> pixels_;
   std::unique_ptr<Painter> painter_;
 };
+
+void write_png(Canvas& canvas, const std::filesystem::path& output, const Monitor& monitor);
 
 }  // namespace prm

@@ -1,5 +1,3 @@
-#include "io/render/picture.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +5,9 @@
 
 #include "io/render/figure.hpp"
 #include "io/render/palette.hpp"
-#include "io/render/png.hpp"
 #include "io/render/shown_graph.hpp"
 #include "io/render/spread.hpp"
+#include "io/render/subject.hpp"
 #include "io/render/symbols.hpp"
 
 namespace prm {

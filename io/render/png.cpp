@@ -1,10 +1,9 @@
-#include "io/render/png.hpp"
-
 #include <png.h>
 
 #include <new>
 
 #include "io/files/output_file.hpp"
+#include "io/render/canvas.hpp"
 
 namespace prm {
 namespace {

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/files/output_file.hpp"
-#include "io/render/picture.hpp"
-#include "io/render/scene/scene.hpp"
+#include "io/render/subject.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/collision/collision_checker.hpp"

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 
-#include "kernels/model/roadmap_data.hpp"
+#include "io/render/render.hpp"
 
 namespace prm {
 
@@ -21,5 +22,15 @@ struct Subject {
     return roadmap == nullptr || std::ranges::count(roadmap->routes.tour, waypoint) > 0;
   }
 };
+
+/// Writes the view from above as a PNG. It has the planned routes or, without any, the tour.
+void write_picture(const Subject& subject, const std::filesystem::path& output,
+                   const PictureOptions& options, ThreadPool& threads, const Monitor& monitor);
+
+/// One HTML page that shows the subject in 3D and needs no other file. It opens cut off above the
+/// `top_layer`, or else below a roof. If cells must be merged to keep it small, the page and a
+/// warning say so.
+std::string scene_page(const Subject& subject, std::optional<std::int32_t> top_layer,
+                       ThreadPool& threads, const Monitor& monitor);
 
 }  // namespace prm

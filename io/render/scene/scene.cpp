@@ -1,5 +1,4 @@
 // Writes the JSON that page/scene.d.ts describes.
-#include "io/render/scene/scene.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -10,6 +9,7 @@
 #include "io/render/scene/clearance_profile.hpp"
 #include "io/render/scene/page.hpp"
 #include "io/render/shown_graph.hpp"
+#include "io/render/subject.hpp"
 #include "io/render/top_view.hpp"
 #include "kernels/model/solid_boxes.hpp"
 #include "kernels/trajectory/polyline.hpp"
