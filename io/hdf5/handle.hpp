@@ -2,7 +2,6 @@
 
 #include <hdf5.h>
 
-#include <cstdint>
 #include <string_view>
 #include <type_traits>
 #include <utility>

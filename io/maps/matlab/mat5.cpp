@@ -6,7 +6,6 @@
 
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/maps/matlab/variables.hpp"
-#include "io/text/fields.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {

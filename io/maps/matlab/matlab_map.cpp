@@ -2,7 +2,6 @@
 
 #include "io/maps/matlab/pos_map.hpp"
 #include "io/maps/matlab/variables.hpp"
-#include "io/text/fields.hpp"
 
 namespace prm {
 namespace {
