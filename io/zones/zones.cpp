@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
@@ -19,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kPolygons = "polygons";
+/// mark_zone keeps 24 bytes wherever a side of one polygon crosses the middle of a row of cells.
+constexpr double kMostCrossings = 16'000'000;
 
 std::string describe(const Map& mask) {
   const auto [nx, ny, nz] = mask.extent();
@@ -37,10 +40,30 @@ void keep_for_fence(std::span<const Zone> zones, Map& map) {
   });
 }
 
+void check_crossings(const Zone& zone, const Map& map) {
+  const auto rows_below = [&](Point at) {
+    return std::round(std::clamp<double>(map.geometry.to_cells(at).y, 0, map.extent().ny));
+  };
+  double crossings = 0;
+  for (const std::vector<Point>& ring : zone.rings) {
+    for (Point from = ring.back(); const Point to : ring) {
+      crossings += std::abs(rows_below(to) - rows_below(from));
+      from = to;
+    }
+  }
+  if (crossings <= kMostCrossings) return;
+  throw Error(
+      Failure::kLimit,
+      fmt::format("a polygon's sides cross the map's rows {:.0f} times, past the limit of {:.0f}; "
+                  "simplify it, or split it into several",
+                  crossings, kMostCrossings));
+}
+
 void mark_polygons(const fs::path& file, Map& map, const Monitor& monitor) {
   const std::vector<Zone> zones = read_polygons(file, map, monitor);
   const std::size_t missed = std::ranges::count_if(zones, [&](const Zone& zone) {
     monitor.check();
+    about_file(file, [&] { check_crossings(zone, map); });
     return !mark_zone(zone, map.geometry, *map.keep_out) && !zone.keep_in;
   });
   if (map.georeference) keep_for_fence(zones, map);

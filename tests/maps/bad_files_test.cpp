@@ -5,6 +5,7 @@
 
 #include "io/hdf5/file.hpp"
 #include "io/maps/write_map.hpp"
+#include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
 #include "tests/maps/maps_support.hpp"
 
@@ -126,6 +127,25 @@ TEST_F(BadFiles, DeepNestingAndLongLinesArePastTheLimit) {
   const auto wide =
       scratch.write("a.3dmap", "voxel 1 1 1\n" + std::string(limits::kLineBytes + 1, '0'));
   EXPECT_THAT(refusal(wide, {}, Failure::kLimit), HasSubstr("line 2 is past the limit"));
+}
+
+TEST_F(BadFiles, APolygonThatCrossesTooManyRowsIsPastTheLimit) {
+  const auto add_zigzag = [&](std::int32_t rows) {
+    std::string corners = "[0, -1]";
+    for (int tooth = 0; tooth < 1000; ++tooth) corners += ", [9, 10000], [0, -1]";
+    const std::string file =
+        scratch.write("zigzag.json", R"({"type": "Polygon", "coordinates": [[)" + corners + "]]}");
+    Map map{BitGrid({10, rows, 1}), BitGrid({10, rows, 1})};
+    add_zones(map, {&file, 1}, pool);
+  };
+  EXPECT_NO_THROW(add_zigzag(10));  // What lies beyond the map does not count.
+  EXPECT_THAT(
+      [&] { add_zigzag(8001); },
+      testing::Throws<Error>(AllOf(
+          testing::Property(&Error::failure, Failure::kLimit),
+          testing::Property(
+              &Error::what,
+              HasSubstr("zigzag.json: a polygon's sides cross the map's rows 16002000 times")))));
 }
 
 TEST_F(BadFiles, OtherFilesAreNeverFollowed) {
