@@ -160,6 +160,13 @@ LoadedMap read_npz(const MapRequest& request) {
   const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
       zip_open(request.file.path().c_str(), ZIP_RDONLY, nullptr), zip_discard);
   if (!archive) reject_damaged("it is no whole ZIP archive");
+  if (const zip_int64_t members = zip_get_num_entries(archive.get(), 0);
+      members > limits::kNpzMembers) {
+    throw Error(Failure::kLimit,
+                fmt::format("it has {} members, past the limit of {}; save the map "
+                            "alone, with numpy.save",
+                            members, limits::kNpzMembers));
+  }
   std::vector<Variable> variables;
   for (std::uint64_t index = 0; const char* file = zip_get_name(archive.get(), index, 0); ++index) {
     std::filesystem::path name = file;

@@ -38,6 +38,8 @@ inline constexpr std::int64_t kLinesPerRow = 64;
 inline constexpr std::int64_t kAttributeValues = 1 << 20;
 /// Of the texts in one HDF5 attribute or dataset.
 inline constexpr std::int64_t kHdf5TextBytes = 1 << 27;
+/// Of a NumPy archive: every array's header is unpacked to find the map.
+inline constexpr std::int64_t kNpzMembers = 10'000;
 /// Of HDF5 groups, MATLAB structs and folders.
 inline constexpr std::int64_t kNesting = 32;
 /// Pixels along the longer side of the map in a picture.

@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <zip.h>
 
 #include <csignal>
 
@@ -127,6 +128,21 @@ TEST_F(BadFiles, DeepNestingAndLongLinesArePastTheLimit) {
   const auto wide =
       scratch.write("a.3dmap", "voxel 1 1 1\n" + std::string(limits::kLineBytes + 1, '0'));
   EXPECT_THAT(refusal(wide, {}, Failure::kLimit), HasSubstr("line 2 is past the limit"));
+}
+
+TEST_F(BadFiles, AnNpzOfTooManyMembersIsPastTheLimit) {
+  const auto map_among = [&](std::int64_t members) {
+    std::filesystem::path path = scratch / "many.npz";
+    zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+    zip_file_add(archive, "map.npy",
+                 zip_source_file(archive, fixture("solid/c_order.npy").c_str(), 0, 0), 0);
+    for (std::int64_t k = 1; k < members; ++k) zip_dir_add(archive, std::to_string(k).c_str(), 0);
+    EXPECT_EQ(zip_close(archive), 0);
+    return path;
+  };
+  EXPECT_EQ(load(map_among(limits::kNpzMembers)).map.occupied, pattern(3));
+  EXPECT_THAT(refusal(map_among(limits::kNpzMembers + 1), {}, Failure::kLimit),
+              HasSubstr("10001 members, past the limit of 10000"));
 }
 
 TEST_F(BadFiles, APolygonThatCrossesTooManyRowsIsPastTheLimit) {
