@@ -7,7 +7,7 @@ namespace prm {
 
 void Delivery::begin() {
   if (!has_sink() || std::exchange(begun_, true)) return;
-  const StageTimer timer(profile_, "write", roadmap_.nodes.size() * (sizeof(Cell) + sizeof(Point)),
+  const StageTimer timer(&profile_, "write", roadmap_.nodes.size() * (sizeof(Cell) + sizeof(Point)),
                          "bytes");
   sink_->begin(roadmap_);
 }
@@ -27,7 +27,7 @@ void Delivery::rows(RowBlock block) {
   pass_over(block.distances);
   pass_over(block.steps);
 
-  const StageTimer timer(profile_, "write", bytes, "bytes");
+  const StageTimer timer(&profile_, "write", bytes, "bytes");
   sink_->rows(block);
   rows_done_ += block.rows;
 }
@@ -37,7 +37,7 @@ void Delivery::finish() {
   const std::size_t bytes = std::span(roadmap_.graph.indptr).size_bytes() +
                             std::span(roadmap_.graph.indices).size_bytes() +
                             std::span(roadmap_.graph.lengths_m).size_bytes();
-  const StageTimer timer(profile_, "write", bytes, "bytes");
+  const StageTimer timer(&profile_, "write", bytes, "bytes");
   sink_->finish(roadmap_);
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <queue>
 #include <random>
 
@@ -9,7 +8,10 @@
 #include "io/roadmap/lanes.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
+#include "kernels/cpu/executor.hpp"
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/sampling/cell_sets.hpp"
+#include "kernels/sampling/ranking.hpp"
 #include "kernels/search/free_boxes.hpp"
 
 namespace prm {
@@ -22,32 +24,6 @@ constexpr double kEnoughJoined = 0.9;
 /// Past these, the check would take longer than the export.
 constexpr std::int64_t kMostCells = 1 << 26;
 constexpr std::int32_t kMostNodes = 200'000;
-
-/// Spread evenly over the free cells, of which there must be one.
-std::vector<Cell> sample_places(const BitGrid& blocked) {
-  const BitGridView grid = blocked.view();
-  std::mt19937_64 random;
-  std::vector<std::int64_t> ranks(kPlaces);
-  const std::int64_t free_cells = grid.extent.cells() - blocked.count();
-  for (std::int64_t& rank : ranks) rank = random() % free_cells;
-  std::ranges::sort(ranks);
-
-  const Extent in_words{grid.words_per_row(), grid.extent.ny, grid.extent.nz};
-  const auto free_in = [&](std::int64_t word) {
-    return ~grid.words[word] & grid.cells_in_word(word % in_words.nx);
-  };
-  std::vector<Cell> places;
-  std::int64_t word = 0;
-  std::int64_t passed = 0;
-  for (const std::int64_t rank : ranks) {
-    while (passed + std::popcount(free_in(word)) <= rank) passed += std::popcount(free_in(word++));
-    std::uint64_t bits = free_in(word);
-    for (std::int64_t k = passed; k < rank; ++k) bits &= bits - 1;
-    const Cell first = in_words.cell(word);
-    places.push_back({first.x * 64 + std::countr_zero(bits), first.y, first.z});
-  }
-  return places;
-}
 
 /// -1 if there is none.
 std::int32_t node_in_sight(const RoadmapData& roadmap, const BitGrid& solid, Cell place) {
@@ -79,10 +55,14 @@ double joined_share(const ExportSource& source) {
 
   ThreadPool alone(1);
   const BitGrid blocked = blocked_cells(roadmap.map, roadmap.robot, alone, source.monitor());
-  if (blocked.count() == blocked.extent().cells()) return 1;
+  CpuExecutor executor(alone, source.monitor());
+  const auto free = rank_cells(executor, FreeCells{blocked.view()});
+  if (free.view.size == 0) return 1;
   const BitGrid solid = obstacles(roadmap.map, roadmap.robot);
   const FreeBoxes regions(blocked.view(), source.monitor());
-  const std::vector<Cell> places = sample_places(blocked);
+  std::mt19937_64 random;
+  std::vector<Cell> places(kPlaces);
+  for (Cell& place : places) place = free.view[random() % free.view.size];
   std::vector<std::int32_t> parts;
   double solvable = 0;
   double joined = 0;

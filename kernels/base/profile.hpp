@@ -46,8 +46,6 @@ class TraceRange {
 /// Times its scope as a stage of a profile, and as an NVTX range.
 class StageTimer {
  public:
-  StageTimer(Profile& profile, const char* name, double size, const char* unit)
-      : StageTimer(&profile, name, size, unit) {}
   /// The profile may be null, as a Monitor's is.
   StageTimer(Profile* profile, const char* name, double size, const char* unit)
       : profile_(profile), stage_{name, 0, size, unit}, range_(name) {}

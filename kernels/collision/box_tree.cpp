@@ -110,9 +110,7 @@ class BoxTree::Builder {
           };
           if (y > box.first[1]) count_faces(faces_[1][y], word[-row_words]);
           if (z > box.first[2]) count_faces(faces_[2][z], word[-layer_words]);
-          for (std::uint64_t ends = bits ^ (bits << 1 | carry); ends != 0; ends &= ends - 1) {
-            ++faces_[0][x + lowest_bit(ends)];
-          }
+          for_each_bit(bits ^ (bits << 1 | carry), [&](int end) { ++faces_[0][x + end]; });
           carry = bits >> 63;
           if (bits == 0) continue;
           blocked += count_bits(bits);

@@ -20,7 +20,8 @@ class Floor {
   Floor(const LaneSite& site, const Monitor& monitor);
 
   const Monitor& monitor() const { return monitor_; }
-  Extent extent() const { return site_.blocked.extent(); }
+  const BitGrid& blocked() const { return site_.blocked; }
+  Extent extent() const { return blocked().extent(); }
   Point resolution() const { return site_.resolution; }
   /// A cell's longer side.
   double cell_m() const { return std::max(resolution().x, resolution().y); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/search/free_boxes.hpp"
 
 namespace prm::lanes {
 namespace {
@@ -19,24 +20,12 @@ struct Patches {
 };
 
 Patches find_patches(const Floor& floor) {
-  Patches patches{std::vector<std::int32_t>(floor.size(), -1)};
-  std::vector<Spot> open;
-  const auto reach = [&](Spot at) {
-    if (floor.free()[at] == 0 || patches.of_spot[at] >= 0) return;
-    patches.of_spot[at] = static_cast<std::int32_t>(patches.cells.size() - 1);
-    ++patches.cells.back();
-    open.push_back(at);
-  };
-  const std::array steps = floor.steps();
-  for (Spot seed = 0; seed < floor.size(); ++seed) {
-    if (floor.free()[seed] == 0 || patches.of_spot[seed] >= 0) continue;
-    patches.cells.push_back(0);
-    for (reach(seed); !open.empty();) {
-      floor.monitor().check();
-      const Spot at = open.back();
-      open.pop_back();
-      for (int k = 0; k < 8; k += 2) reach(at + steps[k]);
-    }
+  const FreeBoxes boxes(floor.blocked().view(), floor.monitor());
+  Patches patches{std::vector<std::int32_t>(floor.size(), -1),
+                  std::vector<std::int64_t>(boxes.size())};
+  for (Spot at = 0; at < floor.size(); ++at) {
+    if (floor.free()[at] != 0)
+      ++patches.cells[patches.of_spot[at] = boxes.region_of(floor.cell(at))];
   }
   return patches;
 }

@@ -19,6 +19,10 @@ struct BitGridView {
   PRM_HD std::int64_t word_index(Cell c) const {
     return (std::int64_t{c.z} * extent.ny + c.y) * words_per_row() + (c.x >> 6);
   }
+  Cell first_cell_of(std::int64_t word) const {
+    const Cell at = Extent{words_per_row(), extent.ny, extent.nz}.cell(word);
+    return {64 * at.x, at.y, at.z};
+  }
   /// The bits of a row's `word` that are cells.
   PRM_HD std::uint64_t cells_in_word(std::int32_t word) const {
     const std::int32_t remaining = extent.nx - word * 64;

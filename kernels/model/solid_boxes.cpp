@@ -41,12 +41,6 @@ SolidBox take_box(BitGrid& grid, Cell start) {
   return box;
 }
 
-Cell first_cell_of_word(const BitGrid& grid, std::int64_t index) {
-  Cell cell = Extent{grid.view().words_per_row(), grid.extent().ny, grid.extent().nz}.cell(index);
-  cell.x *= 64;
-  return cell;
-}
-
 }  // namespace
 
 std::optional<std::vector<SolidBox>> solid_boxes(BitGrid grid, const Monitor& monitor,
@@ -56,7 +50,7 @@ std::optional<std::vector<SolidBox>> solid_boxes(BitGrid grid, const Monitor& mo
     while (const std::uint64_t word = grid.words()[index]) {
       monitor.check();
       if (boxes.size() == most) return std::nullopt;
-      boxes.push_back(take_box(grid, first_cell_of_word(grid, index) + Cell{lowest_bit(word)}));
+      boxes.push_back(take_box(grid, grid.view().first_cell_of(index) + Cell{lowest_bit(word)}));
     }
   }
   return boxes;
@@ -69,7 +63,7 @@ BitGrid coarsened(const BitGrid& grid, std::int32_t side, const Monitor& monitor
     std::uint64_t word = grid.words()[index];
     if (word == 0) continue;
     monitor.check();
-    const Cell first = first_cell_of_word(grid, index);
+    const Cell first = grid.view().first_cell_of(index);
     // Adding its lowest bit to a word carries through the lowest run of ones.
     for (; word != 0; word &= word + (word & -word)) {
       const int start = lowest_bit(word);

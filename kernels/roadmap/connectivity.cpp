@@ -7,7 +7,8 @@
 
 namespace prm {
 
-Components::Components(std::int32_t nodes) : parents_(nodes) {
+Components::Components(std::int32_t nodes, std::pmr::memory_resource* memory)
+    : parents_(nodes, memory) {
   std::iota(parents_.begin(), parents_.end(), 0);
 }
 
@@ -20,6 +21,11 @@ bool Components::join(std::int32_t a, std::int32_t b) {
 std::int32_t Components::of(std::int32_t node) {
   while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
   return node;
+}
+
+std::pmr::vector<std::int32_t> Components::labels() && {
+  for (std::int32_t& parent : parents_) parent = parents_[parent];
+  return std::move(parents_);
 }
 
 // Threads join the nodes within stretches. In Morton order, few edges are left between those.

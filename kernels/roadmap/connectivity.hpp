@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "kernels/base/thread_pool.hpp"
@@ -16,15 +17,18 @@ struct Connectivity {
 /// The nodes that the edges added so far join, as a disjoint-set forest.
 class Components {
  public:
-  explicit Components(std::int32_t nodes);
+  explicit Components(std::int32_t nodes,
+                      std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
   /// Returns whether the two were apart.
   bool join(std::int32_t a, std::int32_t b);
   /// The lowest node of the component.
   std::int32_t of(std::int32_t node);
+  /// That of every node.
+  std::pmr::vector<std::int32_t> labels() &&;
 
  private:
-  std::vector<std::int32_t> parents_;
+  std::pmr::vector<std::int32_t> parents_;
 };
 
 Connectivity connectivity_of(const Graph& graph, ThreadPool& threads);

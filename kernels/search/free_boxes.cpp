@@ -4,6 +4,7 @@
 
 #include "kernels/base/bits.hpp"
 #include "kernels/base/limits.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 
 namespace prm {
 
@@ -28,7 +29,6 @@ FreeBoxes::FreeBoxes(BitGridView blocked, const Monitor& monitor, std::pmr::memo
   runs_.shrink_to_fit();
   boxes_.shrink_to_fit();
   link(monitor);
-  label_regions(monitor);
 }
 
 std::span<const FreeBoxes::Run> FreeBoxes::runs_from(Cell cell) const {
@@ -129,31 +129,16 @@ void FreeBoxes::link(const Monitor& monitor) {
     }
   };
   first_neighbour_.resize(boxes_.size() + 1);
-  for_each_face([&](std::int32_t box, std::int32_t /*other*/) { ++first_neighbour_[box]; });
+  Components regions(size(), regions_.get_allocator().resource());
+  for_each_face([&](std::int32_t box, std::int32_t other) {
+    ++first_neighbour_[box];
+    if (other < box) regions.join(box, other);
+  });
+  regions_ = std::move(regions).labels();
   std::partial_sum(first_neighbour_.begin(), first_neighbour_.end(), first_neighbour_.begin());
   neighbours_.resize(first_neighbour_.back());
   for_each_face(
       [&](std::int32_t box, std::int32_t other) { neighbours_[--first_neighbour_[box]] = other; });
-}
-
-void FreeBoxes::label_regions(const Monitor& monitor) {
-  constexpr std::int32_t kUnlabelled = -1;
-  regions_.resize(boxes_.size(), kUnlabelled);
-  std::pmr::vector<std::int32_t> pending(regions_.get_allocator());
-  for (std::int32_t seed = 0; seed < size(); ++seed) {
-    if (regions_[seed] != kUnlabelled) continue;
-    regions_[seed] = seed;
-    for (pending.push_back(seed); !pending.empty();) {
-      monitor.check();
-      const std::int32_t box = pending.back();
-      pending.pop_back();
-      for (const std::int32_t other : neighbours(box)) {
-        if (regions_[other] != kUnlabelled) continue;
-        regions_[other] = seed;
-        pending.push_back(other);
-      }
-    }
-  }
 }
 
 }  // namespace prm

@@ -30,7 +30,9 @@ class FreeBoxes {
 
   // The cells must be free.
   std::int32_t box_of(Cell cell) const { return runs_from(cell).front().box; }
-  bool connected(Cell a, Cell b) const { return regions_[box_of(a)] == regions_[box_of(b)]; }
+  /// The lowest box of its region.
+  std::int32_t region_of(Cell cell) const { return regions_[box_of(cell)]; }
+  bool connected(Cell a, Cell b) const { return region_of(a) == region_of(b); }
 
  private:
   struct Run {
@@ -48,7 +50,6 @@ class FreeBoxes {
   template <class Visit>
   void for_each_below(std::int32_t box, const Visit& visit) const;
   void link(const Monitor& monitor);
-  void label_regions(const Monitor& monitor);
 
   Extent extent_;
   std::pmr::vector<std::int64_t> first_run_;  ///< Per row.

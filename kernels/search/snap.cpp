@@ -31,8 +31,7 @@ CellBox cells_around(const Map& map, Cell centre, double radius_m) {
   const Point cell_m = map.geometry.resolution();
   const Cell reach{cells(cell_m.x, extent.nx), cells(cell_m.y, extent.ny),
                    cells(cell_m.z, extent.nz)};
-  const CellBox whole{{}, {extent.nx - 1, extent.ny - 1, extent.nz - 1}};
-  return {whole.nearest_to(centre - reach), whole.nearest_to(centre + reach)};
+  return grown({centre, centre}, reach, extent);
 }
 
 /// The nearest cell within reach that is free in this grid and acceptable.
@@ -57,13 +56,12 @@ std::optional<Cell> nearest_free(const Map& map, const BitGrid& blocked, Point p
       for (int y = box.low.y; y <= box.high.y; ++y) {
         monitor.check();
         for (int x = box.low.x / 64 * 64; x <= box.high.x; x += 64) {
-          for (std::uint64_t bits = free_beside_blocked(blocked.view(), {x, y, z}); bits != 0;
-               bits &= bits - 1) {
-            const Cell cell{x + lowest_bit(bits), y, z};
+          for_each_bit(free_beside_blocked(blocked.view(), {x, y, z}), [&](int bit) {
+            const Cell cell{x + bit, y, z};
             const double away_m = distance(point, map.geometry.centre(cell));
             if (away_m > inner_m && away_m <= outer_m)
               shell.emplace_back(away_m, extent.index(cell));
-          }
+          });
         }
       }
     }

@@ -55,16 +55,14 @@ Differences::Differences(const Map& before, const Map& after, const RobotModel& 
   for (const CellBox& box : touched) {
     const BitGrid was = obstacles_in(box, before, robot);
     const BitGrid is = obstacles_in(box, after, robot);
-    const Extent in_words{is.view().words_per_row(), is.extent().ny, is.extent().nz};
     const auto note = [&](std::int64_t word, std::uint64_t bits, std::vector<CellBox>& boxes) {
       if (bits == 0) return;
-      const Cell at = in_words.cell(word);
-      const Cell first = box.low + Cell{64 * at.x, at.y, at.z};
+      const Cell first = box.low + is.view().first_cell_of(word);
       const CellBox run{first + Cell{std::countr_zero(bits)},
                         first + Cell{63 - std::countl_zero(bits)}};
       add(grown(run, reach, after.extent()), boxes);
     };
-    for (std::int64_t word = 0; word < in_words.cells(); ++word) {
+    for (std::int64_t word = 0; word < is.view().word_count(); ++word) {
       note(word, is.words()[word] & ~was.words()[word], closing);
       note(word, was.words()[word] & ~is.words()[word], opening);
     }

@@ -19,7 +19,7 @@ Outcome run_build(const Arguments& arguments, Console& console) {
   Profile profile;
   Map map;
   {
-    StageTimer timer(profile, "read", 0, "cells");
+    StageTimer timer(&profile, "read", 0, "cells");
     map = load_map(map_file, arguments, context.threads(), console).map;
     timer.set_size(map.extent().cells());
   }
