@@ -225,15 +225,12 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 
 Tour Roadmap::tour(std::span<const Point> points, bool closed, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
-  if (points.empty()) return {.route = {RouteStatus::kOk}};
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
     result = plan_tour(ready, points, closed, snap_m, monitor, gpu,
                        [&](Routes legs) { return shaped(std::move(legs), style, monitor); });
   });
-  // No point is usable, and the first one's status says why.
-  if (result.order.empty()) result.route = plan({points[0], points[0]}, snap_m, monitor);
   return result;
 }
 

@@ -164,6 +164,7 @@ WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int
 
 Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
                const Monitor& monitor, const Planner::Gpu& gpu, const RouteFinish& finish) {
+  if (points.empty()) return {.route = {RouteStatus::kOk}};
   if (std::ssize(points) > limits::kTourStops) {
     throw Error(Failure::kLimit, fmt::format("a tour of {} stops is past the limit of {}; split it",
                                              points.size(), limits::kTourStops));
@@ -180,7 +181,8 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, bool close
   std::vector<Waypoint> stops;
   for (const Point point : points) stops.push_back({point});
   Tour tour{order_stops(planner, stops, lengths, closed, monitor)};
-  if (tour.order.empty()) return {.route = {RouteStatus::kDisconnected}};
+  // No point is usable, and the first one's status says why.
+  if (tour.order.empty()) return {.route = planner.plan({points[0], points[0]}, snap_m, monitor)};
 
   std::vector<Query> legs{{points[tour.order[0]], points[tour.order[0]]}};
   for (std::size_t i = 1; i < tour.order.size() + (closed ? 1 : 0); ++i) {

@@ -85,7 +85,9 @@ TEST(TourOfPoints, LeavesOutWhatItCannotReachAndJoinsTheRest) {
   EXPECT_EQ(open.order, (std::vector{1, 4, 2}));
   EXPECT_EQ(open.route.points, (std::vector{points[1], points[4], points[2]}));
   EXPECT_EQ(plan_tour(world.planner, points, true, 0).route.length_m, 6);
-  EXPECT_TRUE(plan_tour(world.planner, std::span(points).first(1), true, 0).order.empty());
+  const Tour none = plan_tour(world.planner, std::span(points).first(1), true, 0);
+  EXPECT_TRUE(none.order.empty());
+  EXPECT_EQ(none.route.status, RouteStatus::kStartBlocked);
 }
 
 }  // namespace
