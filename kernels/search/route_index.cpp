@@ -6,9 +6,6 @@ namespace prm {
 
 RouteIndex::~RouteIndex() {
   interrupt_ = true;
-  for (std::thread& thread : background_) {
-    if (thread.joinable()) thread.join();
-  }
 }
 
 /// A table costs about as much as one search for every other vertex.
@@ -27,24 +24,28 @@ void RouteIndex::expect(double queries, ThreadPool& threads, const Monitor& moni
 
 void RouteIndex::expect_one() {
   const Level level = level_for(1);
-  if (level <= level_) return;
-  const auto work = [this, level] {
+  if (level <= level_ || failed_) return;
+  const std::scoped_lock lock(background_mutex_);
+  if (background_.valid() &&
+      background_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
+  background_ = std::async(std::launch::async, [this, level] {
+    const std::scoped_lock building(mutex_);
     try {
       ThreadPool alone(1);
-      const std::scoped_lock lock(mutex_);
       build(level, alone, {&interrupt_});
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): queries go on without it.
+    } catch (const std::exception&) {
+      // Queries go on without it. Only what was interrupted is worth another try.
+      failed_ = !interrupt_;
     }
-  };
-  std::call_once(started_[level - 1], [&] { background_[level - 1] = std::thread(work); });
+  });
 }
 
 /// The caller has more threads than the background.
 std::unique_lock<std::timed_mutex> RouteIndex::take_over(const Monitor& monitor) {
   interrupt_ = true;
-  auto lock = lock_unless_cancelled(mutex_, monitor);
-  interrupt_ = false;
-  return lock;
+  const std::shared_ptr<void> resume(nullptr, [this](void*) { interrupt_ = false; });
+  return lock_unless_cancelled(mutex_, monitor);
 }
 
 void RouteIndex::prepare(ThreadPool& threads, const Monitor& monitor) {

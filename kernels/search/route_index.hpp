@@ -1,9 +1,8 @@
 #pragma once
 
-#include <array>
+#include <future>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "kernels/backend/backend.hpp"
 #include "kernels/search/device_router.hpp"
@@ -63,8 +62,9 @@ class RouteIndex {
   std::atomic<bool> has_router_ = false;
 
   std::atomic<bool> interrupt_ = false;
-  std::array<std::once_flag, 2> started_;
-  std::array<std::thread, 2> background_;
+  std::atomic<bool> failed_ = false;
+  std::mutex background_mutex_;
+  std::future<void> background_;  ///< Last, so that it is waited for while the rest lives.
 };
 
 }  // namespace prm
