@@ -1,4 +1,5 @@
 target_sources(prm_kernels PRIVATE
+  axis_steps.cpp
   cpu_weigher.cpp
   free_boxes.cpp
   graph_search.cpp

@@ -7,9 +7,20 @@
 namespace prm {
 namespace {
 
-/// A greedy search raises its estimates by this part of them, beyond so many cells.
-constexpr Weight kGreed = 25;
+/// A search is greedy only for ends that are more cells apart.
 constexpr std::uint32_t kGreedyBeyond = 64;
+
+/// 4% above the straight line of a 2D map, but less near an axis: no step along an axis may lower
+/// it by more than its own length. Then the way found is no longer than the best by such steps.
+Weight greedy_estimate(const Metric& units, Cell a, Cell b) {
+  constexpr float kGreed = 1.04F;
+  constexpr float kSlope = 0.2857F;  // sqrt(kGreed^2 - 1), where the two meet.
+  const float x = units(a, {b.x, a.y});
+  const float y = units(a, {a.x, b.y});
+  const auto [across, along] = std::minmax(x, y);
+  const float estimate = across < kSlope * along ? along + kSlope * across : kGreed * units(a, b);
+  return static_cast<Weight>(estimate) + WeightMetric::kPerSegment;
+}
 
 /// What the landmarks say of the goal, which is reached by one of several edges.
 struct GoalBounds {
@@ -89,8 +100,9 @@ Path GraphSearch::find(Cell start, Cell goal, std::span<const SourceWeights> lan
     }
     if (label.estimate == 0) {
       touched_.push_back(vertex);
-      label.estimate = graph_.metric()(graph_.vertices()[vertex].cell, goal);
-      if (greedy) label.estimate += label.estimate / kGreed;
+      const Cell cell = graph_.vertices()[vertex].cell;
+      label.estimate =
+          greedy ? greedy_estimate(graph_.metric().units, cell, goal) : graph_.metric()(cell, goal);
       if (!landmarks.empty()) {
         label.estimate = std::max(label.estimate, at_least(landmarks[vertex], bounds));
       }

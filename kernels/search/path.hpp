@@ -21,6 +21,11 @@ struct PathMetric {
     const double z = (b.z - a.z) * cell_m.z;
     return std::sqrt(x * x + y * y + z * z);
   }
+  /// No way by steps along the axes is shorter.
+  double by_axes(Cell a, Cell b) const {
+    return std::abs(b.x - a.x) * cell_m.x + std::abs(b.y - a.y) * cell_m.y +
+           std::abs(b.z - a.z) * cell_m.z;
+  }
   template <class Cells>
   double operator()(const Cells& path) const {
     double length = 0;

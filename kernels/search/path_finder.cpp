@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/search/axis_steps.hpp"
 #include "kernels/update/carry_edges.hpp"
 #include "kernels/update/repair.hpp"
 
@@ -141,7 +142,9 @@ bool PathFinder::is_trusted(const Cells& path) const {
                          : steps_between(path.front(), path.back()) < kShortWay
                              ? kTrustedStretchIfShort
                              : kTrustedStretch;
-  return metric_(path) <= stretch * metric_(path.front(), path.back());
+  const double length_m = metric_(path);
+  return length_m <= stretch * metric_(path.front(), path.back()) &&
+         (!checks_axis_steps() || length_m <= metric_.by_axes(path.front(), path.back()));
 }
 
 PathFinder::Result PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
@@ -189,17 +192,28 @@ Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor)
 PathFinder::Result PathFinder::check_on_grid(CellPair ends, Path path,
                                              const Monitor& monitor) const {
   if (has_grid_ && !grid_->connected(ends.start, ends.goal)) return {};
-  const double length_m = path.empty() ? std::numeric_limits<double>::infinity() : metric_(path);
-  Path other = alone_if_need_be([&] {
+  const double graph_m = path.empty() ? std::numeric_limits<double>::infinity() : metric_(path);
+  double length_m = graph_m;
+  const auto take_if_shorter = [&](const auto& search) {
+    Path other = alone_if_need_be(search);
+    if (other.empty()) return;
+    other = shortened(other, kRoundsOnGrid, monitor);
+    if (metric_(other) >= length_m) return;
+    length_m = metric_(other);
+    path = std::move(other);
+  };
+  take_if_shorter([&] {
     return grid(monitor).connected(ends.start, ends.goal)
                ? grid_->find(ends.start, ends.goal, length_m, monitor)
                : Path();
   });
-  if (other.empty()) return {std::move(path)};
-  other = shortened(other, kRoundsOnGrid, monitor);
-  const double other_m = metric_(other);
-  if (other_m >= length_m) return {std::move(path)};
-  return {std::move(other), length_m > kDetour * other_m};
+  if (!path.empty() && checks_axis_steps()) {
+    take_if_shorter([&] {
+      return find_axis_steps(checker_->blocked().view(), metric_, ends.start, ends.goal, length_m,
+                             memory_, monitor);
+    });
+  }
+  return {std::move(path), graph_m > kDetour * length_m};
 }
 
 const GridSearch& PathFinder::grid(const Monitor& monitor) const {

@@ -75,9 +75,13 @@ class PathFinder {
   Result search(Cell start, Cell goal, const Monitor& monitor) const;
   Path search_graph(Cell start, Cell goal, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
+  /// On oblong cells a thinned graph's vertices are far apart one way, and its detours long.
+  bool checks_axis_steps() const {
+    return !has_all_corners_ && metric_.cell_m.x != metric_.cell_m.y;
+  }
   template <class Cells>
   bool is_trusted(const Cells& path) const;
-  /// The better of the graph's way, which may be empty, and the grid's.
+  /// The best of the graph's way, which may be empty, and the grid's.
   Result check_on_grid(CellPair ends, Path path, const Monitor& monitor) const;
   /// This finder, or one with more vertices.
   const PathFinder& finder_for_lengths(const Monitor& monitor) const;

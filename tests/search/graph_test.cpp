@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/search/axis_steps.hpp"
 #include "kernels/search/sight.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/gpu.hpp"
@@ -121,26 +122,55 @@ TEST(GraphSearch, GivesTheSameWayWithLandmarksAndFromTheTable) {
   }
 }
 
-TEST(Routes, OnUnevenCellsNoneIsLongerThanAxisSteps) {
-  const Map map = scenes::map_of(scenes::noise({26, 24, 1}, 0.25, 4), Geometry({0.5, 0.1, 1}, {}));
-  const World world(map);
+TEST(AxisSteps, AreThoseOfAPlainDijkstraIfWithinTheBound) {
+  const PathMetric metric{{0.5, 0.1, 0.3}};
   int compared = 0;
-  for (const Query& query : world.random_queries(40)) {
-    const Route route = world.planner.plan(query);
-    if (route.status != RouteStatus::kOk) continue;
-    std::vector<Cell> cells{*map.locate(query.start), *map.locate(query.goal)};
-    for (const Cell cell : scenes::all_cells(map.extent())) {
-      if (!map.occupied.test(cell)) cells.push_back(cell);
+  for (const BitGrid& grid :
+       {scenes::noise({60, 50, 1}, 0.3, 1), scenes::noise({20, 18, 9}, 0.5, 2)}) {
+    const std::vector<Cell> cells = scenes::random_cells(grid.extent(), 80, 3);
+    for (std::size_t i = 0; i < cells.size(); i += 2) {
+      if (grid.test(cells[i]) || grid.test(cells[i + 1])) continue;
+      const double expected = reference::by_axis_steps(grid, metric.cell_m,
+                                                       cells[i])[grid.extent().index(cells[i + 1])];
+      const auto within = [&](double bound_m) {
+        return find_axis_steps(grid.view(), metric, cells[i], cells[i + 1], bound_m,
+                               *std::pmr::get_default_resource(), {});
+      };
+      EXPECT_TRUE(within(std::min(expected, 1e6) - 0.01).empty());
+      if (std::isinf(expected)) continue;
+      const Path path = within(expected + 0.01);
+      EXPECT_NEAR(metric(path), expected, 1e-9);
+      for (std::size_t k = 1; k < path.size(); ++k)
+        EXPECT_FALSE(reference::collides(grid, path[k - 1], path[k]));
+      ++compared;
     }
-    const double by_steps = dijkstra(cells.size(), [&](std::size_t a, std::size_t b) {
-      const Cell d = cells[a] - cells[b];
-      return std::abs(d.x) + std::abs(d.y) <= 1 ? 0.5 * std::abs(d.x) + 0.1 * std::abs(d.y)
-                                                : INFINITY;
-    });
-    EXPECT_LE(route.length_m, by_steps + 1e-4);
-    ++compared;
   }
-  EXPECT_GT(compared, 10);
+  EXPECT_GT(compared, 15);
+}
+
+TEST(Routes, OnOblongCellsNoneIsLongerThanAxisSteps) {
+  const Point cell_m{0.5, 0.1, 0.3};
+  // All corners; too many of them for exact A*; and two thinned graphs.
+  for (const BitGrid& grid :
+       {scenes::noise({26, 24, 1}, 0.25, 4), scenes::noise({400, 400, 1}, 0.1, 1),
+        scenes::noise({500, 500, 1}, 0.03, 1), scenes::noise({90, 90, 8}, 0.1, 1)}) {
+    const World world(scenes::map_of(grid, Geometry(cell_m, {})));
+    const Extent extent = grid.extent();
+    int compared = 0;
+    for (const Cell start : scenes::random_cells(extent, 4, 1)) {
+      if (grid.test(start)) continue;
+      const std::vector<double> by_steps = reference::by_axis_steps(grid, cell_m, start);
+      for (Cell goal : scenes::random_cells(extent, 40, start.x)) {
+        // Steps are hardest to beat near an axis.
+        goal.y = std::min(start.y + goal.y % 8, extent.ny - 1);
+        if (std::isinf(by_steps[extent.index(goal)])) continue;
+        EXPECT_LE(world.plan(start, goal).length_m, by_steps[extent.index(goal)] + 1e-3)
+            << extent.nx << start << goal;
+        ++compared;
+      }
+    }
+    EXPECT_GT(compared, 20);
+  }
 }
 
 TEST(Routes, AMapWithMoreCornersThanAnyTableIsStillComplete) {
@@ -164,6 +194,21 @@ TEST(Routes, StayTheSameWhileTheIndexIsBuiltInTheBackground) {
     ASSERT_EQ(world.planner.plan(queries[i]).points, expected[i].points);
     after += int{world.planner.finder().index().table() != nullptr};
   }
+}
+
+TEST(Routes, TheBackgroundGoesOnAfterACancelledPreparation) {
+  World world(scenes::map_of(scenes::noise({90, 90, 1}, 0.1, 1)));
+  RouteIndex& index = world.planner.finder().index();
+  for (int i = 0; i < 10'000; ++i) index.expect_one();
+  const std::atomic<bool> cancelled = true;
+  try {
+    index.prepare(world.threads, {&cancelled});
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): unless the background had ended.
+  }
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (index.table() == nullptr && std::chrono::steady_clock::now() < deadline)
+    index.expect_one();
+  EXPECT_NE(index.table(), nullptr);
 }
 
 TEST(SearchMemory, ASmallLimitCostsTheTableAndChangesNoRoute) {

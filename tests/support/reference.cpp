@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <queue>
 
 namespace prm::reference {
 namespace {
@@ -96,6 +97,27 @@ double distance(const std::vector<Cell>& blocked, Point cell, Point a, Point b, 
     least = std::min(least, at(low));
   }
   return least;
+}
+
+std::vector<double> by_axis_steps(const BitGrid& blocked, Point cell, Cell from) {
+  const Extent extent = blocked.extent();
+  std::vector<double> lengths(extent.cells(), INFINITY);
+  std::priority_queue<std::pair<double, std::int64_t>> open;
+  open.emplace(0, extent.index(from));
+  while (!open.empty()) {
+    const auto [minus_length, at] = open.top();
+    open.pop();
+    if (std::isfinite(lengths[at])) continue;
+    lengths[at] = -minus_length;
+    for (const auto& [step, side] :
+         {std::pair{Cell{1, 0, 0}, cell.x}, {{0, 1, 0}, cell.y}, {{0, 0, 1}, cell.z}}) {
+      for (const Cell next : {extent.cell(at) + step, extent.cell(at) - step}) {
+        if (extent.contains(next) && !blocked.test(next) && std::isinf(lengths[extent.index(next)]))
+          open.emplace(minus_length - side, extent.index(next));
+      }
+    }
+  }
+  return lengths;
 }
 
 std::vector<int> regions(const BitGrid& blocked) {
