@@ -23,8 +23,8 @@ NearbyVertices::NearbyVertices(const VisibilityGraph& graph, const CpuExecutor& 
   const auto tiles = [&] {
     return std::int64_t{tiles_along(blocked.extent.nx)} * tiles_along(blocked.extent.ny);
   };
-  const bool flat = blocked.extent.nz == 1;
-  if (flat) {
+  const bool sweeps = graph.sweeps();
+  if (sweeps) {
     for (shift = 2; tiles() > kMostTiles;) ++shift;
     tiles_x = tiles_along(blocked.extent.nx);
   }
@@ -42,7 +42,7 @@ NearbyVertices::NearbyVertices(const VisibilityGraph& graph, const CpuExecutor& 
         std::uint32_t* row = &members[(y >> shift) * tiles_x];
         for (int x = first >> shift; x <= last >> shift; ++x) row[x] |= bit;
       };
-      flat ? sight.scan(vertex.cell, vertex.side_x * vertex.side_y, mark) : mark(0, 0, 0);
+      sweeps ? sight.scan(vertex.cell, vertex.side_x * vertex.side_y, mark) : mark(0, 0, 0);
       bit <<= 1;
     }
     for (std::int32_t tile = 0; tile < std::ssize(members); ++tile) {

@@ -18,7 +18,7 @@ struct NearbyView {
   PRM_HD const VertexGroup* end(Cell cell) const { return groups + offsets[tile_of(cell) + 1]; }
 };
 
-/// Owns those lists. A 3D map is one tile, with all vertices.
+/// Owns those lists. Without sweeps the map is one tile, with all vertices.
 struct NearbyVertices {
   NearbyVertices(const VisibilityGraph& graph, const CpuExecutor& executor);
 

@@ -21,11 +21,16 @@ constexpr std::size_t kVerticesByEffort[] = {4096, 8192, 16'384};
 /// Updates may add or take so many before all are chosen anew.
 constexpr std::int64_t kMostDrift = 1024;
 
+/// The map is cluttered if a vertex of such a graph has edges to no more than this share of them.
+constexpr double kClutteredShare = 1.0 / 80;
+constexpr std::int32_t kFewVertices = 2048;
+
 /// Such a graph may miss a passage, so the grid checks a way that is this many times as long as the
 /// straight line. Short ways suffer most from the vertices' spacing, and are quickly checked.
 constexpr double kTrustedStretch = 1.25;
 constexpr double kTrustedStretchIfShort = 1.15;
 constexpr std::uint32_t kShortWay = 64;
+constexpr double kTrustedStretchIfCluttered = 1.05;
 constexpr double kTrustedStretchForShortest = 1.01;
 
 constexpr int kUsualRounds = 2;
@@ -103,23 +108,24 @@ bool PathFinder::keep_vertices(const PathFinder& earlier, std::span<const CellBo
 void PathFinder::choose_vertices(const Monitor& monitor) {
   const BitGridView blocked = checker_->blocked().view();
   const WeightMetric metric = WeightMetric::of(blocked.extent, metric_.cell_m);
+  const CpuExecutor executor(threads_, monitor);
   const bool shortest = effort_ == Effort::kShortest;
   // Even with all corners, one turn beside them may do for two.
   if (shortest) shortening_rounds_ = kRoundsOnGrid;
   if (blocked.extent.nz == 1) {
     graph_.emplace(*checker_, metric, all_corners(blocked, memory_, monitor), memory_);
-    degree_ = graph_->estimated_degree();
+    degree_ = graph_->estimated_degree(executor);
     has_all_corners_ =
         shortest || degree_ <= kSparseDegree || degree_ * graph_->size() <= kMostEdges;
     if (has_all_corners_) return;
     graph_.reset();
   }
-  graph_.emplace(*checker_, metric,
-                 spread_corners(blocked, kVerticesByEffort[static_cast<int>(effort_)],
-                                CpuExecutor(threads_, monitor), memory_),
-                 memory_);
+  graph_.emplace(
+      *checker_, metric,
+      spread_corners(blocked, kVerticesByEffort[static_cast<int>(effort_)], executor, memory_),
+      memory_);
   chosen_vertices_ = graph_->size();
-  degree_ = graph_->size() / 32.0;
+  degree_ = graph_->estimated_degree(executor);
   if (!shortest) shortening_rounds_ = kUsualRounds;
 }
 
@@ -135,13 +141,19 @@ auto PathFinder::alone_if_need_be(const Search& search) const {
   }
 }
 
+bool PathFinder::is_cluttered() const {
+  return !has_all_corners_ && graph_->size() >= kFewVertices &&
+         degree_ <= kClutteredShare * graph_->size();
+}
+
 template <class Cells>
 bool PathFinder::is_trusted(const Cells& path) const {
   if (path.size() <= 2 || has_all_corners_) return !path.empty();
+  const bool is_short = steps_between(path.front(), path.back()) < kShortWay;
   const double stretch = effort_ == Effort::kShortest ? kTrustedStretchForShortest
-                         : steps_between(path.front(), path.back()) < kShortWay
-                             ? kTrustedStretchIfShort
-                             : kTrustedStretch;
+                         : is_cluttered()             ? kTrustedStretchIfCluttered
+                         : is_short                   ? kTrustedStretchIfShort
+                                                      : kTrustedStretch;
   const double length_m = metric_(path);
   return length_m <= stretch * metric_(path.front(), path.back()) &&
          (!checks_axis_steps() || length_m <= metric_.by_axes(path.front(), path.back()));

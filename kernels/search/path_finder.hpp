@@ -75,9 +75,11 @@ class PathFinder {
   Result search(Cell start, Cell goal, const Monitor& monitor) const;
   Path search_graph(Cell start, Cell goal, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
-  /// On oblong cells a thinned graph's vertices are far apart one way, and its detours long.
+  /// The obstacles lie closer together than a thinned graph's vertices, so its ways zigzag.
+  bool is_cluttered() const;
+  /// There, and on oblong cells, a thinned graph's detours are long enough to lose to plain steps.
   bool checks_axis_steps() const {
-    return !has_all_corners_ && metric_.cell_m.x != metric_.cell_m.y;
+    return is_cluttered() || (!has_all_corners_ && metric_.cell_m.x != metric_.cell_m.y);
   }
   template <class Cells>
   bool is_trusted(const Cells& path) const;

@@ -40,12 +40,7 @@ bool has_edge_to_any(const VisibilityGraph& graph, Cell cell, std::span<const st
 /// The grid cannot check each way of a matrix, so a cluttered map, where the graph misses many
 /// passages, needs a finer one.
 const PathFinder& PathFinder::finder_for_lengths(const Monitor& monitor) const {
-  constexpr double kClutteredShare = 1.0 / 80;
-  constexpr std::int32_t kFewVertices = 2048;
-  if (has_all_corners_ || effort_ == Effort::kForLengths || graph_->size() < kFewVertices ||
-      graph_->estimated_degree() > kClutteredShare * graph_->size()) {
-    return *this;
-  }
+  if (!is_cluttered() || effort_ == Effort::kForLengths) return *this;
   const std::scoped_lock lock(finer_mutex_);
   if (!finer_) {
     const SearchOptions options{Effort::kForLengths, memory_.limit_bytes(), memory_.used_bytes()};

@@ -55,9 +55,9 @@ Path RouteTable::find(Cell start, Cell goal) const {
   exits.reset(columns_, {nearby_.begin(goal), nearby_.end(goal)}, {goal, start}, graph_.metric());
   const auto least_bound = [&] { return std::max(entries.least_bound(), exits.least_bound()); };
   if (least_bound() >= kFar) return {};
-  // A pivot right behind one end gives nearly exact bounds at the other. In 3D an end's list holds
-  // so many vertices that it does not see, that no pivot is worth its time.
-  if (graph_.checker().blocked().extent().nz == 1) {
+  // A pivot right behind one end gives nearly exact bounds at the other. Without sweeps an end's
+  // list holds so many vertices that it does not see, that no pivot is worth its time.
+  if (graph_.sweeps()) {
     const Weight* behind_start = from(entries.excess(from(exits.nearest())).vertex);
     const Weight* behind_goal = from(exits.excess(behind_start).vertex);
     exits.tighten(behind_start, entries.excess(behind_start).weight);

@@ -7,6 +7,21 @@
 #include "kernels/search/sight.hpp"
 
 namespace prm {
+namespace {
+
+/// Many small obstacles in the open cut a sweep into more runs than there are vertices to test.
+bool sweeps_pay(BitGridView blocked, std::span<const Vertex> vertices) {
+  constexpr std::size_t kSamples = 8;
+  const std::size_t most_runs = kSamples * vertices.size();
+  std::size_t runs = 0;
+  for (std::size_t i = 0; i < kSamples && runs < most_runs; ++i) {
+    const Vertex from = vertices[i * vertices.size() / kSamples];
+    Sight(blocked).scan(from.cell, from.side_x * from.side_y, [&](int, int, int) { ++runs; });
+  }
+  return runs < most_runs;
+}
+
+}  // namespace
 
 VisibilityGraph::VisibilityGraph(const CollisionChecker& checker, WeightMetric metric,
                                  Vertices vertices, SearchMemory& memory)
@@ -17,7 +32,7 @@ VisibilityGraph::VisibilityGraph(const CollisionChecker& checker, WeightMetric m
       columns_(&memory),
       rows_(vertices_.size(), &memory) {
   const Extent extent = checker.blocked().extent();
-  if (extent.nz > 1) return;
+  if (extent.nz > 1 || !sweeps_pay(checker.blocked().view(), vertices_)) return;
   first_column_.resize(extent.ny + 1);
   for (const Vertex& vertex : vertices_) ++first_column_[vertex.cell.y];
   std::partial_sum(first_column_.begin(), first_column_.end(), first_column_.begin());
@@ -53,7 +68,7 @@ void VisibilityGraph::add_seen(Cell from, std::span<const std::int32_t> vertices
 void VisibilityGraph::find_edges(Vertex from, std::vector<Edge>& edges) const {
   edges.clear();
   if (checker_.blocked().test(from.cell)) return;
-  if (first_column_.empty()) {
+  if (!sweeps()) {
     std::vector<std::int32_t> tangent(vertices_.size());
     std::size_t count = 0;
     for (std::int32_t v = 0; v < size(); ++v) {
@@ -115,7 +130,7 @@ void VisibilityGraph::keep_all_edges(Backend& gpu, ThreadPool& threads,
                                          (layout.blocks_per_launch + 1) * layout.ring_bytes() +
                                          4 * layout.saved_words());
   const bool has_most = 2 * std::count(rows_.begin(), rows_.end(), nullptr) <= size();
-  if (!first_column_.empty() || has_most || bytes > memory_.spare_bytes()) return;
+  if (sweeps() || has_most || bytes > memory_.spare_bytes()) return;
 
   std::vector<Cell> cells(size());
   std::ranges::transform(vertices_, cells.begin(), &Vertex::cell);
@@ -139,14 +154,14 @@ void VisibilityGraph::keep_all_edges(Backend& gpu, ThreadPool& threads,
   }
 }
 
-double VisibilityGraph::estimated_degree() const {
+double VisibilityGraph::estimated_degree(const CpuExecutor& executor) const {
   constexpr std::int64_t kSamples = 64;
-  std::vector<Edge> scratch;
-  double sum = 0;
-  for (std::int64_t i = 0; i < kSamples && size() > 0; ++i) {
-    sum += static_cast<double>(edges(i * size() / kSamples, scratch).size());
-  }
-  return sum / kSamples;
+  std::atomic<std::size_t> sum = 0;
+  executor.for_each(size() > 0 ? kSamples : 0, [&](std::int64_t i) {
+    std::vector<Edge> scratch;
+    sum += edges(i * size() / kSamples, scratch).size();
+  });
+  return static_cast<double>(sum) / kSamples;
 }
 
 }  // namespace prm

@@ -27,6 +27,9 @@ class VisibilityGraph {
   SearchMemory& memory() const { return memory_; }
   std::span<const Vertex> vertices() const { return vertices_; }
   std::int32_t size() const { return static_cast<std::int32_t>(vertices_.size()); }
+  /// Whether a cell's edges are found by a sweep of what it sees, as on most 2D maps, or by a test
+  /// of each vertex. They are the same.
+  bool sweeps() const { return !first_column_.empty(); }
 
   /// The edges that a vertex at this cell has, in ascending order.
   void find_edges(Vertex from, std::vector<Edge>& edges) const;
@@ -37,7 +40,7 @@ class VisibilityGraph {
   }
   /// Finds all edges, and says whether all could be kept.
   bool keep_all_edges(const CpuExecutor& executor) const;
-  /// The same by the kernel that makes N. In 2D it does nothing: a sweep finds only what is seen.
+  /// The same by the kernel that makes N. It does nothing where a sweep is quicker.
   void keep_all_edges(Backend& gpu, ThreadPool& threads, const Monitor& monitor) const;
   /// Keeps them as that vertex's edges, if there is memory to spare.
   void keep(std::int32_t vertex, std::span<const Edge> edges) const;
@@ -45,7 +48,7 @@ class VisibilityGraph {
   std::span<const Edge> kept_edges(std::int32_t vertex) const { return edges_of(rows_[vertex]); }
 
   /// From a sample of the vertices.
-  double estimated_degree() const;
+  double estimated_degree(const CpuExecutor& executor) const;
   /// Appends an edge to each of these vertices that a cell sees.
   void add_seen(Cell from, std::span<const std::int32_t> vertices, std::vector<Edge>& edges) const;
 
@@ -64,7 +67,7 @@ class VisibilityGraph {
   WeightMetric metric_;
   SearchMemory& memory_;
   Vertices vertices_;
-  /// In 2D the vertices row by row, and where each row starts.
+  /// For sweeps, the vertices row by row, and where each row starts.
   std::pmr::vector<Column> columns_;
   std::vector<std::int32_t> first_column_;
   mutable std::pmr::vector<std::atomic<const Edge*>> rows_;

@@ -27,6 +27,7 @@ std::vector<Map> varied_maps() {
   return {scenes::map_of(shelves({72, 42, 1})),
           scenes::map_of(scenes::noise({70, 50, 1}, 0.3, 1), uneven),
           scenes::map_of(scenes::boxes({200, 150, 1}, 90, 20, 2)),
+          scenes::map_of(scenes::noise({200, 200, 1}, 0.002, 1)),
           scenes::map_of(shelves({30, 22, 3})),
           scenes::map_of(scenes::boxes({70, 40, 12}, 40, 14, 3), uneven),
           scenes::map_of(BitGrid({9, 9, 1})),
@@ -173,6 +174,15 @@ TEST(Routes, OnOblongCellsNoneIsLongerThanAxisSteps) {
   }
 }
 
+TEST(Routes, InClutterStayNearThoseOfTheShortestPreset) {
+  const Map map = scenes::map_of(scenes::noise({200, 200, 10}, 0.1, 1));
+  const World usual(map);
+  const World shortest(map, {}, 1, {Effort::kShortest});
+  for (const Query& query : usual.random_queries(40)) {
+    EXPECT_LE(usual.planner.plan(query).length_m, 1.05 * shortest.planner.plan(query).length_m);
+  }
+}
+
 TEST(Routes, AMapWithMoreCornersThanAnyTableIsStillComplete) {
   const World world(scenes::map_of(scenes::noise({420, 400, 1}, 0.2, 1)));
   ASSERT_GT(world.planner.finder().graph().size(), RouterJob::kMostVertices);
@@ -232,6 +242,26 @@ TEST(SearchMemory, ASearchPastTheLimitIsRefusedAndTheNextIsAnswered) {
   const World world(scenes::map_of(grid), {}, 1, {.memory_bytes = 1.5 * graph_bytes});
   message_of(Failure::kLimit, [&] { world.plan({0, 0, 0}, {299, 299, 0}); });
   EXPECT_EQ(world.plan({0, 0, 0}, {1, 0, 0}).length_m, 1);
+}
+
+TEST(VisibilityGraph, HasTheSameEdgesWithSweepsAndWithout) {
+  for (const double share : {0.002, 0.05}) {
+    const BitGrid grid = scenes::noise({200, 200, 1}, share, 1);
+    const World world(scenes::map_of(grid));
+    const VisibilityGraph& graph = world.planner.finder().graph();
+    EXPECT_EQ(graph.sweeps(), share > 0.01);
+    std::vector<Edge> scratch;
+    for (std::int32_t v = 0; v < graph.size(); v += graph.size() / 8) {
+      const Vertex from = graph.vertices()[v];
+      std::vector<std::int32_t> expected;
+      for (std::int32_t to = 0; to < graph.size(); ++to) {
+        const Vertex other = graph.vertices()[to];
+        if (from.may_join(other) && !world.checker->collides(from.cell, other.cell))
+          expected.push_back(to);
+      }
+      EXPECT_TRUE(std::ranges::equal(graph.edges(v, scratch), expected, {}, &Edge::to));
+    }
+  }
 }
 
 TEST(VisibilityGraph, HasTheSameEdgesFromABackEnd) {
