@@ -116,18 +116,30 @@ PRM_HD inline void grow_squares(const std::uint8_t* __restrict__ runs_x,
 
 /// Stacks the squares above a brick into the box that carries a typical segment furthest: one that
 /// climbs a layer in `cells_per_layer`. So flat maps get flat boxes and tall maps get cubes.
-PRM_HD inline EmptyBox best_box(const std::uint8_t* side_above, int layer_stride, int layers_left,
-                                int cells_per_layer) {
-  int side = *side_above;
-  if (side == 0) return {1, 0};
-  int height = 1;
-  for (; height < std::min(layers_left, int{kFar}); ++height) {
-    side_above += layer_stride;
-    const int narrower = std::min(side, int{*side_above});
-    if (narrower < side && narrower * kBrickPitch <= height * cells_per_layer) break;
-    side = narrower;
+/// It does up to kMost bricks side by side, without branches, so that a CPU uses its vectors.
+template <int kMost>
+PRM_HD void find_boxes(const std::uint8_t* above, int count, int layer_stride, int layers_left,
+                       int cells_per_layer, EmptyBox* boxes) {
+  std::uint8_t sides[kMost];
+  std::uint8_t heights[kMost];
+  std::uint8_t grows[kMost];
+  std::uint8_t any = 0;
+  for (int i = 0; i < count; ++i) {
+    sides[i] = above[i];
+    any |= heights[i] = grows[i] = above[i] != 0;
   }
-  return {static_cast<std::uint8_t>(side), static_cast<std::uint8_t>(height)};
+  for (int height = 1; any != 0 && height < std::min(layers_left, int{kFar}); ++height) {
+    const std::uint8_t too_narrow = std::min(height * cells_per_layer / kBrickPitch, int{kFar});
+    above += layer_stride;
+    any = 0;
+    for (int i = 0; i < count; ++i) {
+      const std::uint8_t narrower = above[i] < sides[i] ? above[i] : sides[i];
+      any |= grows[i] &= std::uint8_t{narrower == sides[i]} | std::uint8_t{narrower > too_narrow};
+      sides[i] = grows[i] != 0 ? narrower : sides[i];
+      heights[i] += grows[i];
+    }
+  }
+  for (int i = 0; i < count; ++i) boxes[i] = {std::max<std::uint8_t>(sides[i], 1), heights[i]};
 }
 
 /// Per quadrant and mirrored brick, the side of the largest empty square in the brick's own layer.
@@ -194,13 +206,19 @@ LeapField<Executor> build_leap_field(Executor& executor, BitGridView grid) {
 
   const int layer = bricks.nx * bricks.ny;
   const int cells_per_layer = std::max(1, (grid.extent.nx + grid.extent.ny) / (2 * bricks.nz));
-  executor.for_each(count, [=] PRM_HD(std::int64_t brick) {
-    const int layers_left = bricks.nz - static_cast<int>(brick) / layer;
+  constexpr int kRun = Executor::kSideBySide;
+  const int runs = divide_up(layer, kRun);
+  const auto stack_run = [=] PRM_HD(std::int64_t task) {
+    const int z = static_cast<int>(task) / runs;
+    const int first = (static_cast<int>(task) - z * runs) * kRun;
+    const int size = kRun == 1 ? 1 : std::min(layer - first, int{kRun});
     for (int quadrant = 0; quadrant < field::kQuadrants; ++quadrant) {
-      const std::int64_t box = quadrant * count + brick;
-      boxes[box] = field::best_box(sides + box, layer, layers_left, cells_per_layer);
+      const std::int64_t box = quadrant * count + std::int64_t{z} * layer + first;
+      field::find_boxes<kRun>(sides + box, size, layer, bricks.nz - z, cells_per_layer,
+                              boxes + box);
     }
-  });
+  };
+  executor.for_each(std::int64_t{runs} * bricks.nz, stack_run, kRun);
   return result;
 }
 

@@ -18,6 +18,8 @@ class CpuExecutor {
  public:
   template <class T>
   using Buffer = HostBuffer<T>;
+  /// How many bytes one call should work on, where it has the choice.
+  static constexpr int kSideBySide = 256;
 
   /// Every loop checks the monitor's cancel flag as it goes.
   explicit CpuExecutor(ThreadPool& threads, const Monitor& monitor = {})

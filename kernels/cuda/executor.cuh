@@ -20,6 +20,7 @@ class CudaExecutor {
  public:
   template <class T>
   using Buffer = DeviceBuffer<T>;
+  static constexpr int kSideBySide = 1;
 
   CudaExecutor(cudaStream_t stream, cudaMemPool_t pool, const Monitor& monitor = {})
       : stream_(stream), pool_(pool), monitor_{monitor.cancel} {}
