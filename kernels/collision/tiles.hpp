@@ -8,6 +8,8 @@ namespace prm {
 /// The matrices are made in square tiles; a tile's collisions are one word per row.
 inline constexpr int kTile = 32;
 using TileRow = std::uint32_t;
+/// With fewer, a tile's pairs lie too far apart to share obstacles, so a GPU does not shade it.
+inline constexpr int kFewestNodesToShade = 4096;
 
 /// The work for one row block, which starts at a multiple of kTile, and who does which part of it.
 /// N is symmetric, so a tile on or above the diagonal is tested and then serves its mirror image

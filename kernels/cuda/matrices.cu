@@ -77,8 +77,9 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
   const bool diagonal = tile_row == tile_column;
   const int lane = threadIdx.x;
 
-  const TileRow known = recall ? job.saved_tile(tile_column, tile_row)[lane]
-                               : shades[shade_of(job, tile_row, tile_column)];
+  const TileRow known = recall              ? job.saved_tile(tile_column, tile_row)[lane]
+                        : shades != nullptr ? shades[shade_of(job, tile_row, tile_column)]
+                                            : 0;
   if (threadIdx.y == 0) {
     const Cell row = node_of(job, tile_row);
     const Cell column = node_of(job, tile_column);
@@ -112,10 +113,13 @@ template <class Walk>
 void launch(const TileJob& job, const Walk& walk, const CudaExecutor& executor) {
   const int rows = job.tile_rows();
   const int columns = job.tile_columns();
-  const auto shades = executor.allocate<TileRow>(std::int64_t{rows} * columns * kTile);
-  shade_kernel<<<dim3(rows, divide_up(columns, kShadesPerBlock)), dim3(kWarp, kShadesPerBlock), 0,
-                 executor.stream()>>>(job, walk, shades.data());
-  PRM_CUDA(cudaGetLastError());
+  DeviceBuffer<TileRow> shades;
+  if (job.block.columns >= kFewestNodesToShade) {
+    shades = executor.allocate<TileRow>(std::int64_t{rows} * columns * kTile);
+    shade_kernel<<<dim3(rows, divide_up(columns, kShadesPerBlock)), dim3(kWarp, kShadesPerBlock), 0,
+                   executor.stream()>>>(job, walk, shades.data());
+    PRM_CUDA(cudaGetLastError());
+  }
   matrices_kernel<<<dim3(rows, columns), dim3(kTile, kWarpsPerTile), 0, executor.stream()>>>(
       job, walk, shades.data());
   PRM_CUDA(cudaGetLastError());

@@ -5,6 +5,7 @@
 #include "kernels/base/limits.hpp"
 #include "kernels/collision/curtain.hpp"
 #include "kernels/collision/plain_walk.hpp"
+#include "kernels/collision/tiles.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
@@ -19,10 +20,20 @@ class Collision : public OnBackend {
   }
 
   template <class Expected>
-  void expect_all_pairs(const BitGrid& blocked, const std::vector<Cell>& cells, Expected expected) {
+  void expect_all_pairs(const BitGrid& blocked, std::vector<Cell> cells, Expected expected) {
+    const std::size_t count = cells.size();
+    expect_pairs_of_first(count, blocked, cells, expected);
+    if (GetParam() != "cuda") return;
+    cells.resize(kFewestNodesToShade, cells.back());
+    expect_pairs_of_first(count, blocked, cells, expected);
+  }
+
+  template <class Expected>
+  void expect_pairs_of_first(std::size_t count, const BitGrid& blocked,
+                             const std::vector<Cell>& cells, Expected expected) {
     const std::vector<std::uint8_t> found = gather(*load(blocked), cells).collisions;
     const std::size_t n = cells.size();
-    for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       ASSERT_EQ(found[i * n + i], 0);
       for (std::size_t j = 0; j < i; ++j) {
         const std::uint8_t hit = expected(blocked, cells[i], cells[j]) ? 1 : 0;

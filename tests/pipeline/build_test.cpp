@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/pipeline/verify.hpp"
+#include "kernels/collision/tiles.hpp"
 #include "tests/pipeline/jobs.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/scenes.hpp"
@@ -31,6 +32,19 @@ TEST(Build, TheGpuGivesTheCpusBitsWithAndWithoutMappedMemory) {
     job.verify = true;
     EXPECT_TRUE(build_on({BackendChoice::kCuda}, job).same_datasets(expected));
     EXPECT_TRUE(build_on({BackendChoice::kCuda, 0, 16 << 20, true}, job).same_datasets(expected));
+  }
+}
+
+TEST(Build, TheGpuGivesTheCpusBitsWhereItShades) {
+  PRM_NEED_GPU()
+  BuildJob job = small_job();
+  job.settings.sampling.nodes = kFewestNodesToShade;
+  job.settings.robot.robot_radius_m = 0.2;
+  for (const bool continuous : {false, true}) {
+    job.settings.robot.continuous = continuous;
+    const Kept built = build_on({BackendChoice::kCuda}, job);
+    EXPECT_GE(built.stored.nodes.size(), kFewestNodesToShade);
+    EXPECT_TRUE(built.same_datasets(build_on({BackendChoice::kCpu}, job)));
   }
 }
 
