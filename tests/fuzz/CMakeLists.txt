@@ -2,7 +2,7 @@
 get_target_property(sources prm_io SOURCES)
 list(FILTER sources INCLUDE REGEX
      "/io/(earth|hdf5|maps|text|zones)/|/(checksum|format|packed_grid|packed_zones).cpp")
-foreach(name options presets suggest toml values)
+foreach(name options suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
 foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool cpu/executor
