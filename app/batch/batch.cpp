@@ -11,6 +11,8 @@
 namespace prm {
 namespace {
 
+constexpr std::chrono::milliseconds kSlowRead(200);
+
 /// A map whose build may still be running. It has no output if it failed or was skipped.
 struct Underway {
   MapRecord record;
@@ -74,6 +76,8 @@ void run_batch(Context& context, std::span<const BatchItem> items, ReadAhead& ma
   const double share = 1.0 / std::max<std::size_t>(items.size(), 1);
   for (std::size_t i = 0; i < items.size(); ++i) {
     monitor.progress("maps", i * share);
+    // Finished maps must not wait for one that is slow to read.
+    if (!underway.empty() && !maps.has_next_within(kSlowRead)) wait_until_at_most(0);
     Underway& next = underway.emplace_back(Underway{{items[i]}});
     std::size_t room = 0;
     next.record.attempt(monitor, [&] {

@@ -32,6 +32,10 @@ class ReadAhead {
             bool resume, const Monitor& monitor);
   ~ReadAhead();
 
+  bool has_next_within(std::chrono::milliseconds time) const {
+    return !readings_.empty() &&
+           readings_.front().result.wait_for(time) == std::future_status::ready;
+  }
   /// Throws what reading that map threw; the next call goes on with the next map.
   ReadMap next();
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import h5py
@@ -185,6 +186,19 @@ class Batch(BatchTest):
 
         early = kibibytes_after(50)
         self.assertLess(kibibytes_after(600) - early, 4 * 550)
+        image.close()
+        self.end(batch)
+
+    def test_a_slow_map_holds_back_none_that_were_built_side_by_side(self):
+        self.write_maps("maps/a.h5", "maps/b.h5", "maps/c.h5")
+        self.write_ros_map("last")
+        image = self.stall("last.pgm")
+        self.write("maps/z.yaml", self.path("last.yaml").read_text().replace("last", "../last"))
+        batch = self.start(f"{BATCH} --threads 16")
+        support.wait_until(lambda: len(self.report()) >= 3)
+        self.assertEqual(self.outputs(), ["a.h5", "b.h5", "c.h5"])
+        with self.assertRaises(subprocess.TimeoutExpired):
+            batch.wait(1)
         image.close()
         self.end(batch)
 
