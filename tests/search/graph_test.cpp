@@ -165,7 +165,7 @@ TEST(Routes, OnOblongCellsNoneIsLongerThanAxisSteps) {
         // Steps are hardest to beat near an axis.
         goal.y = std::min(start.y + goal.y % 8, extent.ny - 1);
         if (std::isinf(by_steps[extent.index(goal)])) continue;
-        EXPECT_LE(world.plan(start, goal).length_m, by_steps[extent.index(goal)] + 1e-3)
+        EXPECT_LE(world.plan(start, goal).length_m, by_steps[extent.index(goal)] + 1e-4)
             << extent.nx << start << goal;
         ++compared;
       }
