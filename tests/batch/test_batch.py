@@ -168,15 +168,18 @@ class Batch(BatchTest):
                 self.prm(f"batch maps --out-dir out --resume {flags}")
                 self.assertEqual(self.statuses(), [expected], flags)
 
+    def stall_last_map(self):
+        self.write_ros_map("last")
+        self.write("maps/z.yaml", self.path("last.yaml").read_text().replace("last", "../last"))
+        return self.stall("last.pgm")
+
     def test_memory_does_not_grow_with_the_maps_built(self):
         if re.search(rb"__[at]san_init", support.EXECUTABLE.read_bytes()):
             self.skipTest("a sanitizer keeps freed memory")
         self.write_map("map.h5", support.scattered_map(0, (20, 20)))
         for i in range(600):
             shutil.copy(self.path("map.h5"), self.path(f"maps/{i}.h5"))
-        self.write_ros_map("last")
-        image = self.stall("last.pgm")
-        self.write("maps/z.yaml", self.path("last.yaml").read_text().replace("last", "../last"))
+        image = self.stall_last_map()
         batch = self.start(f"{BATCH} --quiet")
 
         def kibibytes_after(count):
@@ -191,9 +194,7 @@ class Batch(BatchTest):
 
     def test_a_slow_map_holds_back_none_that_were_built_side_by_side(self):
         self.write_maps("maps/a.h5", "maps/b.h5", "maps/c.h5")
-        self.write_ros_map("last")
-        image = self.stall("last.pgm")
-        self.write("maps/z.yaml", self.path("last.yaml").read_text().replace("last", "../last"))
+        image = self.stall_last_map()
         batch = self.start(f"{BATCH} --threads 16")
         support.wait_until(lambda: len(self.report()) >= 3)
         self.assertEqual(self.outputs(), ["a.h5", "b.h5", "c.h5"])
