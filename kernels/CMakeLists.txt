@@ -19,6 +19,7 @@ prm_add_layer(prm_kernels
   cpu/executor.cpp
   model/bit_grid.cpp
   model/geometry.cpp
+  model/ground.cpp
   model/map.cpp
   model/route.cpp
   model/solid_boxes.cpp

@@ -134,8 +134,8 @@ std::string as_json(const BuildFacts& facts) {
 std::string as_json(const Answer& answer) {
   const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
-    constexpr const char* kBlockers[] = {"",       "obstacle", "unknown",
-                                         "margin", "keep_out", "altitude"};
+    constexpr const char* kBlockers[] = {"",         "obstacle", "unknown",     "margin",
+                                         "keep_out", "altitude", "above_ground"};
     Json json = no_route(name_of(route.status), explain(route));
     if (route.blocker != Blocker::kNone) {
       json["blocked_by"] = kBlockers[static_cast<int>(route.blocker)];

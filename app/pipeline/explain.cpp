@@ -10,6 +10,8 @@ std::string blocked_end(std::string_view end, Blocker blocker) {
       blocker == Blocker::kZone ? "in a keep-out zone; choose another point"
       : blocker == Blocker::kAltitude
           ? "outside --altitude, or in a cell whose centre does; choose another height"
+      : blocker == Blocker::kAboveGround
+          ? "outside --above-ground, or in a cell that reaches outside it; choose another height"
       : blocker == Blocker::kUnknown ? "in unknown space; build with --unknown free"
       : blocker == Blocker::kMargin  ? "in the robot's margin around an obstacle; build with a "
                                        "smaller --robot-radius"

@@ -46,6 +46,8 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
         throw refuse("is blocked by a keep-out zone; move or remove it");
       case Blocker::kAltitude:
         throw refuse("is blocked, in a cell whose centre is outside --altitude; move or remove it");
+      case Blocker::kAboveGround:
+        throw refuse("is blocked, outside --above-ground; move or remove it");
       case Blocker::kNone:
         break;
     }

@@ -20,8 +20,9 @@ struct BuildSettings {
   std::optional<Store> store;
   bool steps = false;
   bool closed_tour = false;
-  double clearance_m = 0;  ///< Of the routes between the waypoints.
-  double snap_m = 0;       ///< How far a blocked waypoint or end may move.
+  bool keep_order = false;  ///< The tour takes the waypoints as they are listed.
+  double clearance_m = 0;   ///< Of the routes between the waypoints.
+  double snap_m = 0;        ///< How far a blocked waypoint or end may move.
 
   Store stored() const;
   Contents contents() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/model/map.hpp"
+#include "kernels/model/ground.hpp"
 #include "kernels/model/route.hpp"
 
 namespace prm {
@@ -15,6 +15,13 @@ inline Blocker blocker_at(Point point, const Map& map, const RobotModel& robot) 
   const Point by = robot.continuous ? point : map.geometry.centre(cell);
   if (!robot.altitude.allows(point.z) || !robot.altitude.allows(by.z)) return Blocker::kAltitude;
   if (!robot.unknown_is_free && map.unknown.test(cell)) return Blocker::kUnknown;
+  if (robot.above_ground.is_bounded()) {
+    const double height_m = by.z - ground_z(map, cell);
+    const double reach_m = robot.continuous ? 0 : map.geometry.resolution().z / 2;
+    if (!robot.above_ground.allows(height_m - reach_m) ||
+        !robot.above_ground.allows(height_m + reach_m))
+      return Blocker::kAboveGround;
+  }
   return robot.has_margin() ? Blocker::kMargin : Blocker::kObstacle;
 }
 

@@ -1,6 +1,15 @@
 #include "kernels/model/map.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace prm {
+
+bool operator==(const Surface& a, const Surface& b) {
+  const auto bits = [](float z) { return std::bit_cast<std::uint32_t>(z); };
+  return std::ranges::equal(a.ground_z, b.ground_z, {}, bits, bits) &&
+         std::ranges::equal(a.top_z, b.top_z, {}, bits, bits);
+}
 
 std::int64_t SourceLayout::index(Cell cell, Extent extent) const {
   const std::array size{extent.nx, extent.ny, extent.nz};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <string>
@@ -18,6 +19,7 @@ struct Waypoint {
   std::optional<double> hold_s;
   /// The z at which it was given, if that was on the ground and it was lifted straight up.
   std::optional<double> ground_z;
+  std::optional<double> yaw_rad;  ///< From the world's x axis towards its y axis.
 
   friend bool operator==(const Waypoint&, const Waypoint&) = default;
 };
@@ -50,7 +52,11 @@ struct Zone {
   double max_z = std::numeric_limits<double>::infinity();
   double radius_m = 0;   ///< Above 0 for a circle, whose one ring holds only its centre.
   bool keep_in = false;  ///< What lies outside it is forbidden, at every height.
+  /// Further bounds, on the height over the ground of each column.
+  double min_agl = -std::numeric_limits<double>::infinity();
+  double max_agl = std::numeric_limits<double>::infinity();
 
+  bool follows_ground() const { return std::isfinite(min_agl) || std::isfinite(max_agl); }
   friend bool operator==(const Zone&, const Zone&) = default;
 };
 
@@ -68,6 +74,16 @@ struct SourceLayout {
   friend bool operator==(const SourceLayout&, const SourceLayout&) = default;
 };
 
+/// What a survey measured in each column of a 3D map, unrounded: a world z, or NaN where it saw
+/// nothing. x varies fastest. Ask ground.hpp for the ground, which serves every map.
+struct Surface {
+  std::vector<float> ground_z;
+  std::vector<float> top_z;  ///< Of whatever stands in the column, or else of the ground.
+
+  /// Bit for bit, so that NaN equals itself.
+  friend bool operator==(const Surface& a, const Surface& b);
+};
+
 /// A map as read. All grids have the same extent, and no cell is both occupied and unknown.
 struct Map {
   BitGrid occupied;
@@ -78,8 +94,10 @@ struct Map {
   /// The cells that keep-out zones overlap, whatever else they are. Absent if there are none.
   std::optional<BitGrid> keep_out;
   Georeference georeference;
-  /// The shapes behind `keep_out`, for a mission's fence. Kept only with a georeference.
+  /// The shapes behind `keep_out`: with a georeference all of them, for a mission's fence, and
+  /// otherwise those that follow the ground, for updates.
   std::vector<Zone> zones;
+  std::optional<Surface> surface;
 
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
@@ -88,7 +106,7 @@ struct Map {
   friend bool operator==(const Map&, const Map&) = default;
 };
 
-/// Bounds on the world z of the robot's centre. No margin is added to them.
+/// Bounds on a height of the robot's centre. No margin is added to them.
 struct Altitude {
   static constexpr double kRoundingM = 1e-9;
 
@@ -111,7 +129,8 @@ struct RobotModel {
   std::optional<double> vertical_radius_m;
   /// The robot keeps its true size, and routes turn anywhere. Otherwise whole cells are blocked.
   bool continuous = false;
-  Altitude altitude;
+  Altitude altitude;      ///< Of the world's z.
+  Altitude above_ground;  ///< Of the height over the ground below the robot.
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
   friend bool operator==(const RobotModel&, const RobotModel&) = default;

@@ -36,7 +36,7 @@ constexpr std::string_view name_of(RouteStatus status) {
 }
 
 /// What keeps the robot out of a cell.
-enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude };
+enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude, kAboveGround };
 
 inline constexpr std::string_view kRoundingAdvice =
     "the radius is rounded up to whole cells unless you build with --continuous";
@@ -82,15 +82,16 @@ struct RouteStyle {
 
 /// The verdict on a route from anywhere.
 struct PathCheck {
-  enum class Fault { kNone, kOutside, kTooClose, kAltitude };
+  enum class Fault { kNone, kOutside, kTooClose, kAltitude, kAboveGround };
 
   Fault fault = Fault::kNone;
-  /// Of the first fault, from 0: the point that is outside, or the start of the close segment.
+  /// Of the first fault, from 0: the point that is outside, or the start of the segment.
   std::size_t point = 0;
   double clearance_m = 0;
 
   const char* status() const {
-    constexpr const char* kNames[] = {"ok", "outside", "too_close", "outside_altitude"};
+    constexpr const char* kNames[] = {"ok", "outside", "too_close", "outside_altitude",
+                                      "outside_above_ground"};
     return kNames[static_cast<int>(fault)];
   }
 };

@@ -112,6 +112,8 @@ std::string why_unreachable(const Planner& planner, Point point, std::size_t fir
       return "lies in a keep-out zone";
     case Blocker::kAltitude:
       return "lies outside --altitude, or in a cell whose centre does";
+    case Blocker::kAboveGround:
+      return "lies outside --above-ground, or in a cell that reaches outside it";
     case Blocker::kNone:
       break;
   }
