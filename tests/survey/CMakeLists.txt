@@ -1,1 +1,1 @@
-prm_add_python_tests(survey clouds command formats frames meshes rasters walkthrough)
+prm_add_python_tests(survey clouds command formats frames ground meshes rasters walkthrough)

@@ -43,6 +43,7 @@ class Map:
         with h5py.File(path) as file:
             self.cells = file["occupancy"][()]
             attributes = dict(file["occupancy"].attrs)
+            self.ground, self.top = file["surface/ground"][()], file["surface/top"][()]
         self.origin, self.resolution = attributes["origin"], attributes["resolution"]
         self.crs = attributes.get("crs")
 

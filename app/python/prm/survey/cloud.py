@@ -23,6 +23,7 @@ SAMPLE_POINTS = 200_000
 SMALLEST_CHOSEN_CELL_M = 0.05
 # A header's box wider than this holds strays, such as a point at 0, 0.
 WIDEST_SITE_M = 100_000
+GROUND = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Piece:
     done: float
     #: Further points, which the file marks as noise.
     noise: int = 0
+    #: Each point's class as LAS numbers them, if the file has classes.
+    classes: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,14 @@ class Spool:
         self._file = cleanup.enter_context(tempfile.TemporaryFile())
         self._options = options
         self._sizes: list[int] = []
+        #: For each piece, a bit for each point that is classed as ground.
+        self.ground: list[np.ndarray] = []
 
     def __len__(self) -> int:
         return sum(self._sizes)
 
-    def add(self, points: Floats) -> None:
+    def add(self, points: Floats, is_ground: np.ndarray) -> None:
+        self.ground.append(np.packbits(is_ground))
         try:
             self._file.write(np.ascontiguousarray(points).data)
             self._file.flush()
@@ -84,9 +90,12 @@ def cloud_scene(cloud: Cloud, options: Options, cleanup: ExitStack) -> Scene:
     dropped["stray"] = sum(map(len, stray_indices))
 
     def spans(grid: Grid) -> Iterator[Spans]:
-        for points, indices in zip(spool.pieces("cells"), stray_indices, strict=True):
-            x, y, z = grid.to_cells(without(points, indices)).astype(np.int64)
-            yield Spans.within(grid, x, y, z, z)
+        classed = any(bits.any() for bits in spool.ground)
+        pieces = zip(spool.pieces("cells"), spool.ground, stray_indices, strict=True)
+        for points, bits, indices in pieces:
+            x, y, z = grid.to_cells(without(points, indices))
+            on_ground = np.delete(np.unpackbits(bits, count=points.shape[1]), indices) >= classed
+            yield Spans(x.astype(np.int64), y.astype(np.int64), z, z, on_ground)
 
     if dropped["stray"] or dropped["noise"]:
         warn(
@@ -126,8 +135,11 @@ def _read(cloud: Cloud, spool: Spool, options: Options) -> tuple[Frame, Counter[
             if piece.points.dtype == np.float32:
                 warn_of_rounding(points, frame)
         if points.size and frame is not None:
-            points = _valid(frame.to_map(points))
-            spool.add(points)
+            points = frame.to_map(points)
+            classes = np.zeros(piece.points.shape[1]) if piece.classes is None else piece.classes
+            is_ground = (classes == GROUND)[is_valid(piece.points)][is_valid(points)]
+            points = _valid(points)
+            spool.add(points, is_ground)
         dropped.update(noise=piece.noise, invalid=piece.points.shape[1] - points.shape[1])
     if frame is None or len(spool) == 0:
         raise InputError(

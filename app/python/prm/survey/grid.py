@@ -14,13 +14,14 @@ from .._feedback import LimitError
 from .options import Options
 
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 # As in kernels/base/limits.hpp.
 MOST_CELLS_PER_AXIS = 65_536
 MOST_CELLS = 2**33
 # A chosen resolution leaves a map on which a small computer builds a roadmap.
 MOST_CELLS_BY_DEFAULT = 2**27
-BYTES_PER_COLUMN = 24
+BYTES_PER_COLUMN = 48
 ROUND_DIGITS = (1, 1.5, 2, 2.5, 3, 4, 5, 8)
 # Of a cell: a point this near a cell's low side lies on it, as 0.3 does with cells of 0.1.
 ROUNDING = 1e-6

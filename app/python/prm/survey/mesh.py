@@ -41,8 +41,9 @@ def mesh_scene(mesh: Mesh, options: Options) -> Scene:
     def spans(grid: Grid) -> Iterator[Spans]:
         in_cells = grid.to_cells(vertices).T
         for piece in options.slices("cells", len(triangles), PIECE_TRIANGLES):
-            for reached in _reached(in_cells[triangles[piece]]):
-                yield Spans.within(grid, *reached)
+            for x, y, low, high in _reached(in_cells[triangles[piece]]):
+                # Where there is room under a roof, the ground is the floor.
+                yield Spans(x, y, low, high, None if options.solid else np.ones(len(x), bool))
 
     box = Box.around(vertices)
     detail_m = next(round_sizes(max(box.sides.max() / CELLS_ALONG_BY_DEFAULT, 0.01)))
@@ -51,45 +52,47 @@ def mesh_scene(mesh: Mesh, options: Options) -> Scene:
     return Scene(frame, box, detail_m, SMALL_GAP_M, {"triangles": count}, dropped, spans)
 
 
-def _reached(corners: Floats) -> Iterator[tuple[Integers, Integers, Integers, Integers]]:
+def _reached(corners: Floats) -> Iterator[tuple[Integers, Integers, Floats, Floats]]:
     """For corners[triangle, corner, axis] in cells: x, y, and the lowest and highest z.
 
-    A triangle meets a cube unless one of 13 axes separates them (Akenine-Möller, 2001). Each axis
-    bounds the cube's centre linearly. So those in the plane give the columns of a row, the others
-    the layers of a column, and no cell is tried in vain.
+    A triangle meets a box unless one of 13 axes separates them (Akenine-Möller, 2001). Each axis
+    bounds the box's place linearly. For a level square as large as a cell, those in the plane give
+    the columns of a row, and the others the heights in a column. So no cell is tried in vain.
     """
-    first, last = (np.floor(f(corners, axis=1)).astype(np.int64) for f in (np.min, np.max))
+    least, most = corners.min(axis=1), corners.max(axis=1)
+    first, last = np.floor(least).astype(np.int64), np.floor(most).astype(np.int64)
     edges = np.roll(corners, 1, axis=1) - corners
     across_x, across_y, across_z = (np.cross(edges, unit) for unit in np.eye(3))
     normal = np.cross(edges[:, :1], edges[:, 1:2])
     columns = _Slabs(corners, across_z, 0)
-    layers = _Slabs(corners, np.hstack([across_x, across_y, normal]), 2)
+    heights = _Slabs(corners, np.hstack([across_x, across_y, normal]), 2)
     for i, y in each_between(first[:, 1], last[:, 1]):
-        for k, x in each_between(*columns.solve(i, 0 * y, y, first[i, 0], last[i, 0])):
+        left, right = columns.solve(i, 0 * y, y, first[i, 0], last[i, 0])
+        for k, x in each_between(np.ceil(left).astype(np.int64), np.floor(right).astype(np.int64)):
             j = i[k]
-            low, high = layers.solve(j, x, y[k], first[j, 2], last[j, 2])
+            low, high = heights.solve(j, x, y[k], least[j, 2], most[j, 2])
             yield x, y[k], np.minimum(low, high), np.maximum(low, high)
 
 
 class _Slabs:
-    """For each triangle and axis, the cells that the axis does not separate from the triangle."""
+    """For each triangle and axis, the squares that the axis does not separate from the triangle."""
 
     def __init__(self, corners: Floats, axes: Floats, unknown: int) -> None:
         # An axis with no part along the unknown coordinate says nothing about it.
         lengths = np.abs(axes).sum(axis=2)
         tells = np.abs(axes[:, :, unknown]) > 1e-9 * lengths
         axes = axes / np.where(tells, axes[:, :, unknown], np.inf)[:, :, None]
-        along = np.einsum("tac,tvc->tav", axes, corners - 0.5)
-        reach = np.where(tells, np.abs(axes).sum(axis=2) * (0.5 + ROUNDING / 100), np.inf)
+        half = np.array([0.5, 0.5, 0])
+        along = np.einsum("tac,tvc->tav", axes, corners - half)
+        reach = np.where(tells, (np.abs(axes) * (half + ROUNDING / 100)).sum(axis=2), np.inf)
         self._low, self._high = along.min(axis=2) - reach, along.max(axis=2) + reach
         self._per_x, self._per_y = axes[:, :, 0], axes[:, :, 1]
 
     def solve(
-        self, triangle: Integers, x: Integers, y: Integers, first: Integers, last: Integers
-    ) -> tuple[Integers, Integers]:
-        """The range of the unknown coordinate, within `first` to `last`. An unknown x is 0."""
+        self, triangle: Integers, x: Integers, y: Integers, least: np.ndarray, most: np.ndarray
+    ) -> tuple[Floats, Floats]:
+        """The range of the unknown coordinate, within `least` to `most`. An unknown x is 0."""
         known = self._per_x[triangle] * x[:, None] + self._per_y[triangle] * y[:, None]
-        low = np.ceil((self._low[triangle] - known).max(axis=1))
-        high = np.floor((self._high[triangle] - known).min(axis=1))
-        low, high = (np.clip(end, first, last).astype(np.int64) for end in (low, high))
-        return low, high
+        low = (self._low[triangle] - known).max(axis=1)
+        high = (self._high[triangle] - known).min(axis=1)
+        return low.clip(least, most), high.clip(least, most)

@@ -16,6 +16,7 @@ from .._feedback import ArgumentError
 from .cells import BLOCKED, FREE, UNKNOWN, Shell, Solid
 from .grid import Grid
 from .options import Options
+from .surface import Surface
 
 # Chunks are whole rows, as `prm convert` writes them.
 CHUNK_CELLS = 1 << 18
@@ -44,7 +45,12 @@ def check_output(output: Path, source: Path) -> None:
 
 
 def write_map(
-    output: Path, grid: Grid, cells: Solid | Shell, crs: str | None, options: Options
+    output: Path,
+    grid: Grid,
+    cells: Solid | Shell,
+    surface: Surface,
+    crs: str | None,
+    options: Options,
 ) -> Counter[int]:
     """Returns how many cells hold each value."""
     nx, ny, nz = grid.size
@@ -74,6 +80,15 @@ def write_map(
                 occupancy.id.write_direct_chunk(
                     (layer.start, y, 0), zlib.compress(chunk, DEFLATE_LEVEL)
                 )
+        for name, heights in surface.in_world().items():
+            file.create_dataset(
+                f"surface/{name}",
+                data=heights,
+                chunks=(rows, nx),
+                shuffle=True,
+                compression=DEFLATE_LEVEL,
+                track_times=False,
+            )
     try:
         _replace(output, image.getbuffer())
     except OSError as error:

@@ -15,6 +15,7 @@ from .raster import raster_scene
 from .readers import format_of
 from .report import Report
 from .scene import Scene
+from .surface import Surface
 
 
 def run(source: Path, output: Path, options: Options) -> Report:
@@ -30,9 +31,15 @@ def run(source: Path, output: Path, options: Options) -> Report:
                 scene = raster_scene(survey, options)
         check_not_degrees(scene.box, scene.frame, options)
         grid = choose_grid(scene.box, scene.detail_m, options, scene.tiled)
-        spans = scene.spans(grid)
-        cells = Solid(grid, spans, scene.gap_m) if options.solid else Shell(grid, spans)
-    counts = write_map(output, grid, cells, scene.frame.crs, options)
+        surface, shell = Surface(grid), None if options.solid else Shell(grid)
+        for spans in scene.spans(grid):
+            spans = spans.within(grid)
+            surface.add(spans)
+            if shell:
+                shell.add(spans)
+    filled_columns = surface.mend(scene.gap_m)
+    cells = shell or Solid(surface)
+    counts = write_map(output, grid, cells, surface, scene.frame.crs, options)
 
     x, y, _ = (scene.box.low + scene.box.high) / 2
     report = Report(
@@ -50,7 +57,7 @@ def run(source: Path, output: Path, options: Options) -> Report:
         heights=(float(scene.box.low[2]), float(scene.box.high[2])),
         headroom=options.headroom_m,
         fill=options.fill,
-        filled_columns=cells.filled_columns,
+        filled_columns=filled_columns if options.solid else 0,
         free=counts[FREE],
         blocked=counts[BLOCKED],
         unknown=counts[UNKNOWN],

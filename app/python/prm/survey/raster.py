@@ -1,6 +1,5 @@
 """Rasters of heights: each pixel is a flat top over its whole area, and none is interpolated."""
 
-import dataclasses
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -97,8 +96,8 @@ def _reached(grid: Grid, corners: Floats, heights: Floats) -> Iterator[Spans]:
     unknown = np.isnan(heights.ravel())
     layers = (heights.ravel() - grid.origin[2]) / grid.resolution + ROUNDING
     for chosen, is_unknown in ((~unknown, False), (unknown, True)):
-        z = np.nan_to_num(layers[chosen]).astype(np.int64)
+        z = layers[chosen]
         low, high = first[:, chosen], last[:, chosen]
         for step in np.ndindex(*(high - low).max(axis=1, initial=0) + 1):
             x, y = np.minimum(low + np.array(step)[:, None], high)
-            yield dataclasses.replace(Spans.within(grid, x, y, z, z), unknown=is_unknown)
+            yield Spans(x, y, z, z, unknown=is_unknown)

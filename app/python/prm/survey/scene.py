@@ -1,36 +1,39 @@
 """A survey of any kind, once it is measured and in the map's frame."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .._arguments import Floats
 from .frame import Frame
-from .grid import Box, Grid, Integers
+from .grid import ROUNDING, Box, Flags, Grid, Integers
 
 SMALL_GAP_M = 3.0
 
 
 @dataclass(frozen=True)
 class Spans:
-    """The survey reaches the layers from `low` to `high` of the columns at `x`, `y`."""
+    """The survey reaches from `low` to `high` in the columns at `x`, `y`.
+
+    Heights count in cells and are not rounded: their floor is the layer.
+    """
 
     x: Integers
     y: Integers
-    low: Integers
-    high: Integers
+    low: Floats
+    high: Floats
+    #: Which of the low ends may be the ground. With None, the ground is the top of the column.
+    on_ground: Flags | None = None
     #: These columns hold no-data instead.
     unknown: bool = False
 
-    @staticmethod
-    def within(grid: Grid, x: Integers, y: Integers, low: Integers, high: Integers) -> "Spans":
+    def within(self, grid: Grid) -> "Spans":
         """Takes back what rounding put outside the grid."""
         nx, ny, nz = grid.size
-        x, y, low, high = (
-            np.clip(cells, 0, count - 1)
-            for cells, count in ((x, nx), (y, ny), (low, nz), (high, nz))
-        )
-        return Spans(x, y, low, high)
+        x, y = self.x.clip(0, nx - 1), self.y.clip(0, ny - 1)
+        low, high = (z.clip(0, nz - ROUNDING) for z in (self.low, self.high))
+        return replace(self, x=x, y=y, low=low, high=high)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,11 @@ def _pieces(reader: laspy.LasReader, options: Options) -> Iterator[Piece]:
             noise |= np.array(records.withheld, bool)
             noise &= not options.keep_strays
             count += len(records)
-            yield Piece(without(points, np.flatnonzero(noise)), count / total, int(noise.sum()))
+            points, classes = (
+                without(points, np.flatnonzero(noise)),
+                np.array(records.classification)[~noise],
+            )
+            yield Piece(points, count / total, int(noise.sum()), classes)
     check_count(count, total)
 
 
