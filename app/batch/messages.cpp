@@ -12,7 +12,8 @@ static void carry(Channel& channel, BitGrid& grid) {
 }
 
 static void carry(Channel& channel, Waypoint& waypoint) {
-  channel.carry_all(waypoint.position, waypoint.name, waypoint.heading_deg, waypoint.hold_s);
+  channel.carry_all(waypoint.position, waypoint.name, waypoint.heading_deg, waypoint.hold_s,
+                    waypoint.yaw_rad);
 }
 
 void carry(Channel& channel, Request& request) {
@@ -32,8 +33,8 @@ void carry(Channel& channel, Survey& survey) {
 
 void carry(Channel& channel, DecodedMap& decoded) {
   // Zones come later, from files of their own.
-  auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones] =
-      decoded.map;
+  auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones, surface,
+         fixed_keep_out] = decoded.map;
   channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, decoded.notes,
                     decoded.warnings, decoded.peak_bytes);
 }

@@ -98,6 +98,8 @@ struct Map {
   /// otherwise those that follow the ground, for updates.
   std::vector<Zone> zones;
   std::optional<Surface> surface;
+  /// Only where a zone follows the ground: `keep_out` without such zones, which an update moves.
+  std::optional<BitGrid> fixed_keep_out;
 
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
