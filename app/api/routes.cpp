@@ -76,7 +76,7 @@ prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t co
     const BuildSettings settings = settings_of(options).build;
     required(order, "order");
     Tour tour = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      return live.tour(points_at(points, count, "points"), settings.closed_tour, settings.snap_m,
+      return live.tour(points_at(points, count, "points"), settings.tour_rule(), settings.snap_m,
                        monitor, settings_of(options).route);
     });
     std::fill(std::ranges::copy(tour.order, order).out, order + count, -1);

@@ -97,7 +97,7 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   GraphBudget room = allotment.routes;
   room.spend(static_cast<double>(data->graph.indices.size()) * kBytesPerGraphEntry);
   data->routes =
-      roadmap.route_waypoints(nodes.of_waypoints, job.settings.closed_tour, room, monitor);
+      roadmap.route_waypoints(nodes.of_waypoints, job.settings.tour_rule(), room, monitor);
   return roadmap;
 }
 

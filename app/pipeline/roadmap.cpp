@@ -223,27 +223,27 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
   measure(points, targets, snap_m, copy, monitor);
 }
 
-Tour Roadmap::tour(std::span<const Point> points, bool closed, double snap_m,
+Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
-    result = plan_tour(ready, points, closed, snap_m, monitor, gpu,
+    result = plan_tour(ready, points, rule, snap_m, monitor, gpu,
                        [&](Routes legs) { return shaped(std::move(legs), style, monitor); });
   });
   return result;
 }
 
-WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,
+WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, TourRule rule,
                                         const GraphBudget& budget, const Monitor& monitor) const {
   WaypointRoutes result;
   if (nodes.empty()) return result;
   const double pairs = static_cast<double>(nodes.size() * (nodes.size() - 1)) / 2;
   const StageTimer timer(monitor.profile, "routes", pairs, "routes");
   run({pairs}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
-    result =
-        plan_waypoint_routes(ready, nodes, closed_tour, monitor, budget, gpu,
-                             [&](Routes routes) { return shaped(std::move(routes), {}, monitor); });
+    result = plan_waypoint_routes(ready, nodes, rule, monitor, budget, gpu, [&](Routes routes) {
+      return shaped(std::move(routes), {}, monitor);
+    });
   });
   return result;
 }

@@ -70,9 +70,9 @@ class Roadmap {
   /// Fills `lengths_m` with a row per point.
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                float* lengths_m, const Monitor& monitor = {}) const;
-  Tour tour(std::span<const Point> points, bool closed, double snap_m = 0,
+  Tour tour(std::span<const Point> points, TourRule rule, double snap_m = 0,
             const Monitor& monitor = {}, const RouteStyle& style = {}) const;
-  WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, bool closed_tour,
+  WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, TourRule rule,
                                  const GraphBudget& budget, const Monitor& monitor) const;
   /// Builds now the index that makes single queries fast.
   void prepare(const Monitor& monitor = {}) const;

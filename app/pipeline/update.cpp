@@ -117,7 +117,7 @@ WaypointRoutes route_again(const RoadmapData& before, const Roadmap& after,
   }
   const Context& context = after.context();
   const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
-  WaypointRoutes routes = after.route_waypoints(nodes, before.routes.closed_tour, room, monitor);
+  WaypointRoutes routes = after.route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i] < std::ssize(after->nodes)) continue;
     routes.nodes[i] = -1;

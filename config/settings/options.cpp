@@ -140,6 +140,8 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.steps = v.flag(); }},
     {"closed-tour", "", "The tour returns to the first waypoint", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.closed_tour = v.flag(); }},
+    {"keep-order", "", "The tour takes the waypoints as they are listed", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.keep_order = v.flag(); }},
     {"snap", "METRES", "Move a blocked waypoint or end this far at most, to a free cell", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.snap_m = v.length(); }},
 

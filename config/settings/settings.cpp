@@ -93,6 +93,7 @@ SettingsRecord BuildSettings::record() const {
                         {"steps", std::int64_t{steps}},
                         {"closed_tour", std::int64_t{closed_tour}}};
   if (robot.continuous) record["continuous"] = std::int64_t{1};
+  if (keep_order) record["keep_order"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
   if (snap_m > 0) record["snap"] = snap_m;
   if (connect.kind == Connect::Kind::kLanes) {

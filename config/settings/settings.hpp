@@ -24,6 +24,7 @@ struct BuildSettings {
   double clearance_m = 0;   ///< Of the routes between the waypoints.
   double snap_m = 0;        ///< How far a blocked waypoint or end may move.
 
+  TourRule tour_rule() const { return {closed_tour, keep_order}; }
   Store stored() const;
   Contents contents() const;
   /// Throws kUsage or kLimit, naming the option.

@@ -108,7 +108,8 @@ void tell_of_home(const ExportSource& source, const Mission& mission) {
     monitor.warn(
         "the mission has no take-off and no landing, and the way to its first item is not checked: "
         "waypoint 1 is not on the ground, and the way up to it is not free");
-  } else if (!roadmap.routes.closed_tour && roadmap.routes.tour.size() > 1) {
+  } else if (!roadmap.routes.closed_tour && !roadmap.routes.keep_order &&
+             roadmap.routes.tour.size() > 1) {
     monitor.note(
         "the mission returns to land at waypoint 1; build with --closed-tour for the order that "
         "suits that");

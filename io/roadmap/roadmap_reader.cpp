@@ -130,6 +130,7 @@ Graph read_graph(const CheckedFile& file, hsize_t nodes, const Monitor& monitor)
 WaypointRoutes read_routes(const CheckedFile& file, hsize_t count, const Monitor& monitor) {
   WaypointRoutes routes;
   routes.closed_tour = file.header().closed_tour;
+  routes.keep_order = file.header().settings.contains("keep_order");
   routes.tour_length_m = file.header().tour_length_m;
   if (count == 0) return routes;
   routes.nodes = file.read<std::int32_t>("/waypoints/node", {count});

@@ -96,6 +96,12 @@ struct PathCheck {
   }
 };
 
+/// What is asked of the order of a tour's stops.
+struct TourRule {
+  bool closed = false;      ///< The tour returns to its first stop.
+  bool keep_order = false;  ///< It takes the stops as they are listed, not in a short order.
+};
+
 /// The routes between all W waypoints of a roadmap, and the order to visit them in.
 struct WaypointRoutes {
   std::vector<std::int32_t> nodes;  ///< Per waypoint; -1 when it is blocked or outside.
@@ -106,8 +112,10 @@ struct WaypointRoutes {
   /// The waypoints that the tour reaches, in order. A closed tour does not repeat the first.
   std::vector<std::int32_t> tour;
   bool closed_tour = false;
+  bool keep_order = false;
   double tour_length_m = 0;
 
+  TourRule tour_rule() const { return {closed_tour, keep_order}; }
   /// The route from one waypoint to another, in that direction; empty where there is none.
   std::vector<Point> route(std::int32_t from, std::int32_t to) const;
   /// From and to, for each route that the tour takes in turn.

@@ -123,7 +123,7 @@ std::string why_unreachable(const Planner& planner, Point point, std::size_t fir
 /// The stops that the first usable one reaches, in the order to visit them in. `lengths` is square.
 template <class Length>
 std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Waypoint> all,
-                                      const std::vector<Length>& lengths, bool closed,
+                                      const std::vector<Length>& lengths, TourRule rule,
                                       const Monitor& monitor) {
   const std::size_t count = all.size();
   std::size_t first = 0;
@@ -138,12 +138,13 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
                                why_unreachable(planner, all[i].position, first)));
     }
   }
+  if (rule.keep_order) return stops;
   LegLengths legs{static_cast<int>(stops.size())};
   legs.lengths_m.reserve(stops.size() * stops.size());
   for (const std::int32_t from : stops) {
     for (const std::int32_t to : stops) legs.lengths_m.push_back(lengths[from * count + to]);
   }
-  std::vector<std::int32_t> order = shortest_tour(legs, closed, monitor);
+  std::vector<std::int32_t> order = shortest_tour(legs, rule.closed, monitor);
   for (std::int32_t& stop : order) stop = stops[stop];
   return order;
 }
@@ -151,20 +152,20 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
 }  // namespace
 
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
-                                    bool closed_tour, const Monitor& monitor,
+                                    TourRule rule, const Monitor& monitor,
                                     const GraphBudget& budget, const Planner::Gpu& gpu,
                                     const RouteFinish& finish) {
-  WaypointRoutes result{.nodes = std::move(nodes), .closed_tour = closed_tour};
+  WaypointRoutes result{
+      .nodes = std::move(nodes), .closed_tour = rule.closed, .keep_order = rule.keep_order};
   plan_pairs(planner, result, monitor, budget, gpu, finish);
-  result.tour =
-      order_stops(planner, planner.map().waypoints, result.lengths_m, closed_tour, monitor);
+  result.tour = order_stops(planner, planner.map().waypoints, result.lengths_m, rule, monitor);
   for (const auto& [from, to] : result.tour_legs()) {
     result.tour_length_m += result.lengths_m[from * result.nodes.size() + to];
   }
   return result;
 }
 
-Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
+Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule rule, double snap_m,
                const Monitor& monitor, const Planner::Gpu& gpu, const RouteFinish& finish) {
   if (points.empty()) return {.route = {RouteStatus::kOk}};
   if (std::ssize(points) > limits::kTourStops) {
@@ -182,12 +183,12 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, bool close
   planner.measure(points, points, snap_m, keep, monitor, gpu);
   std::vector<Waypoint> stops;
   for (const Point point : points) stops.push_back({point});
-  Tour tour{order_stops(planner, stops, lengths, closed, monitor)};
+  Tour tour{order_stops(planner, stops, lengths, rule, monitor)};
   // No point is usable, and the first one's status says why.
   if (tour.order.empty()) return {.route = planner.plan({points[0], points[0]}, snap_m, monitor)};
 
   std::vector<Query> legs{{points[tour.order[0]], points[tour.order[0]]}};
-  for (std::size_t i = 1; i < tour.order.size() + (closed ? 1 : 0); ++i) {
+  for (std::size_t i = 1; i < tour.order.size() + (rule.closed ? 1 : 0); ++i) {
     legs.push_back({legs.back().goal, points[tour.order[i % tour.order.size()]]});
   }
   Routes routes = planner.plan_all(legs, snap_m, monitor, gpu);

@@ -8,13 +8,13 @@
 
 namespace prm {
 
-/// Plans between all pairs of the waypoints of the planner's map, and finds the shortest order to
-/// visit them in. `nodes` holds each waypoint's node, or -1 where it is blocked or outside.
+/// Plans between all pairs of the waypoints of the planner's map, and finds the order to visit
+/// them in. `nodes` holds each waypoint's node, or -1 where it is blocked or outside.
 ///
 /// The tour starts at the first waypoint that has a node. Each waypoint that it cannot reach is
 /// left out of it, with a warning that says why. Throws kLimit if the routes outgrow the budget.
 WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int32_t> nodes,
-                                    bool closed_tour, const Monitor& monitor = {},
+                                    TourRule rule, const Monitor& monitor = {},
                                     const GraphBudget& budget = {},
                                     const Planner::Gpu& gpu = nullptr,
                                     const RouteFinish& finish = {});
@@ -28,7 +28,7 @@ struct Tour {
 };
 
 /// Warns of each point that it leaves out. Throws kLimit for more than limits::kTourStops.
-Tour plan_tour(const Planner& planner, std::span<const Point> points, bool closed, double snap_m,
+Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule rule, double snap_m,
                const Monitor& monitor = {}, const Planner::Gpu& gpu = nullptr,
                const RouteFinish& finish = {});
 

@@ -98,6 +98,14 @@ class Build(PrmTest):
         self.assertEqual((summary["tour"]["closed"], summary["tour"]["length"]), (True, 80))
         self.assertEqual(summary["waypoints"][2]["node"], -1)
 
+    def test_keep_order_takes_the_stops_as_listed_also_after_an_update(self):
+        self.write_map("map.h5", door_map())
+        self.write("stops.csv", "0,0\n40,0\n50,0\n10,0\n30,0\n")
+        built = self.json("build map.h5 -o out.h5 --nodes 30 --waypoints stops.csv --keep-order")
+        self.assertEqual((built["tour"]["order"], built["tour"]["length"]), ([0, 1, 3, 4], 90))
+        updated = self.json("update out.h5 -o new.h5 --block 9,-1,11,1")
+        self.assertEqual(updated["tour"]["order"], [0, 1, 4])
+
     def test_given_nodes_get_waypoints_only_when_asked(self):
         self.write_map("map.h5", door_map(), waypoints=[[5, 5, 0]])
         self.write("nodes.csv", "9,9\n1,1\n")

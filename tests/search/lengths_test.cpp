@@ -80,12 +80,12 @@ TEST(TourOfPoints, LeavesOutWhatItCannotReachAndJoinsTheRest) {
   const std::vector<Point> points{{0, 0, 0}, {1, 1, 0}, {4, 1, 0}, {6, 0, 0}, {2, 1, 0}};
   int warnings = 0;
   const Tour open =
-      plan_tour(world.planner, points, false, 0, {.on_warning = [&](auto) { ++warnings; }});
+      plan_tour(world.planner, points, {}, 0, {.on_warning = [&](auto) { ++warnings; }});
   EXPECT_EQ(warnings, 2);
   EXPECT_EQ(open.order, (std::vector{1, 4, 2}));
   EXPECT_EQ(open.route.points, (std::vector{points[1], points[4], points[2]}));
-  EXPECT_EQ(plan_tour(world.planner, points, true, 0).route.length_m, 6);
-  const Tour none = plan_tour(world.planner, std::span(points).first(1), true, 0);
+  EXPECT_EQ(plan_tour(world.planner, points, {.closed = true}, 0).route.length_m, 6);
+  const Tour none = plan_tour(world.planner, std::span(points).first(1), {.closed = true}, 0);
   EXPECT_TRUE(none.order.empty());
   EXPECT_EQ(none.route.status, RouteStatus::kStartBlocked);
 }

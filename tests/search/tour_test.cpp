@@ -150,7 +150,7 @@ TEST(WaypointRoutes, JoinAllPairsAndReportTheUnreachable) {
   const Monitor monitor{.on_warning = [&](std::string_view text) { warnings.emplace_back(text); }};
   const World world(map);
   const WaypointRoutes routes =
-      plan_waypoint_routes(world.planner, {-1, 0, 1, 2, 3, -1, 0, -1}, false, monitor);
+      plan_waypoint_routes(world.planner, {-1, 0, 1, 2, 3, -1, 0, -1}, {}, monitor);
 
   EXPECT_EQ(routes.tour, (Order{1, 6, 4, 2}));
   EXPECT_EQ(routes.tour_length_m, 0.25 + 5.25 + 2);
@@ -182,17 +182,17 @@ TEST(WaypointRoutes, AClosedTourCountsTheWayBack) {
   Map map = drawn_map({"....."});
   map.waypoints = {{{1, 0, 0}}, {{4, 0, 0}}, {{0, 0, 0}}};
   const World world(map);
-  EXPECT_EQ(plan_waypoint_routes(world.planner, {0, 1, 2}, false).tour_length_m, 5);
-  const WaypointRoutes closed = plan_waypoint_routes(world.planner, {0, 1, 2}, true);
+  EXPECT_EQ(plan_waypoint_routes(world.planner, {0, 1, 2}, {}).tour_length_m, 5);
+  const WaypointRoutes closed = plan_waypoint_routes(world.planner, {0, 1, 2}, {.closed = true});
   EXPECT_EQ(closed.tour_length_m, 8);
   EXPECT_EQ(closed.tour, (Order{0, 1, 2}));
 }
 
 TEST(WaypointRoutes, WithoutAUsableWaypointThereIsNoTour) {
   Map map = drawn_map({"#."});
-  EXPECT_EQ(plan_waypoint_routes(World(map).planner, {}, false), WaypointRoutes{});
+  EXPECT_EQ(plan_waypoint_routes(World(map).planner, {}, {}), WaypointRoutes{});
   map.waypoints = {{{0, 0, 0}}};
-  EXPECT_TRUE(plan_waypoint_routes(World(map).planner, {-1}, true).tour.empty());
+  EXPECT_TRUE(plan_waypoint_routes(World(map).planner, {-1}, {.closed = true}).tour.empty());
 }
 
 }  // namespace

@@ -182,7 +182,8 @@ PRM_API prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, 
                               const double* targets, int64_t target_count,
                               const prm_options* options, float* lengths);
 
-/* A short route by all the points that the first usable one reaches; it also reads `closed-tour`.
+/* A short route by all the points that the first usable one reaches; it also reads `closed-tour`
+ * and `keep-order`.
  * Fills `order` with their indices as they are visited, and the rest of its `count` with -1. */
 PRM_API prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t count,
                             const prm_options* options, int64_t* order, prm_route** route);

@@ -101,10 +101,11 @@ void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
 }
 
 nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb::dict& keywords) {
-  const Call call(keywords, {kRouteGroup, "snap", "closed-tour", kMachineGroup}, self.runtime());
+  const Call call(keywords, {kRouteGroup, "snap", "closed-tour", "keep-order", kMachineGroup},
+                  self.runtime());
   const Settings& settings = call.settings();
   Tour found = call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
-    return roadmap.tour(rows_of<Point>(points), settings.build.closed_tour, settings.build.snap_m,
+    return roadmap.tour(rows_of<Point>(points), settings.build.tour_rule(), settings.build.snap_m,
                         monitor, settings.route);
   });
   return fields_of(std::move(found.route)) +

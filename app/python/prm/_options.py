@@ -57,6 +57,7 @@ class Building(Reading, Robot, total=False):
     store: Literal["matrices", "graph", "both"] | None
     steps: bool | None
     closed_tour: bool | None
+    keep_order: bool | None
     snap: float | None
     clearance: float | None
 
@@ -75,6 +76,7 @@ class Planning(Measuring, total=False):
 
 class Touring(Planning, total=False):
     closed_tour: bool | None
+    keep_order: bool | None
 
 
 class Exporting(LongCall, total=False):

@@ -254,7 +254,8 @@ class Roadmap:
     def tour(self, points: ArrayLike, closed: bool = False, **options: Unpack[Touring]) -> Tour:
         """A short route by all the points, from the first; a `closed` one returns to it.
 
-        It warns of the points that it leaves out, and takes the options of `plan`.
+        With `keep_order` it takes them as they are listed. It warns of the points that it leaves
+        out, and takes the options of `plan`.
         """
         stops = self._grid.points(points, "points")
         return Tour(*self._core.tour(stops, {"closed_tour": closed, **options}))
