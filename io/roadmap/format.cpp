@@ -65,7 +65,7 @@ Attributes to_attributes(const Header& header) {
     datasets += fmt::format("{} {}\n", path, to_hex(checksum));
   }
   Attributes attributes{{"format", std::string(kName)},
-                        {"format_version", header.version},
+                        {"format_version", kVersion},
                         {"datasets", datasets},
                         {"map_checksum", to_hex(header.map_checksum)},
                         {"node_count", header.node_count},
@@ -83,7 +83,6 @@ Attributes to_attributes(const Header& header) {
     attributes[kMinAltitude] = altitude.min_m;
     attributes[kMaxAltitude] = altitude.max_m;
   }
-  // As text, since release 0.1.0 takes only attributes of one value.
   if (const auto crs = header.georeference.crs) attributes["crs"] = crs_text(*crs);
   if (const auto anchor = header.georeference.anchor) attributes["anchor"] = anchor_text(*anchor);
   for (const auto& setting : header.settings) {
@@ -97,7 +96,8 @@ Attributes to_attributes(const Header& header) {
 
 Header from_attributes(Attributes attributes) {
   take<std::string>(attributes, "format");
-  Header header{.version = take<std::int64_t>(attributes, "format_version")};
+  take<std::int64_t>(attributes, "format_version");
+  Header header;
   header.datasets = parse_datasets(take<std::string>(attributes, "datasets"));
   header.map_checksum = from_hex(take<std::string>(attributes, "map_checksum"));
   header.node_count = take<std::int64_t>(attributes, "node_count");

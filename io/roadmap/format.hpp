@@ -15,8 +15,8 @@ namespace prm::roadmap_format {
 static_assert(std::endian::native == std::endian::little, "checksums cover little-endian bytes");
 
 inline constexpr std::string_view kName = "prm-roadmap";
-/// The newest. A file states the oldest version whose readers understand it.
-inline constexpr std::int64_t kVersion = 2;
+/// The version of every file that is written. Files of all earlier versions are read.
+inline constexpr std::int64_t kVersion = 3;
 /// The attribute, of the root and of every dataset, that holds its checksum.
 inline constexpr const char* kChecksum = "checksum";
 
@@ -25,7 +25,6 @@ using Attributes = SettingsRecord;
 
 /// What those attributes say.
 struct Header {
-  std::int64_t version = 1;
   SettingsRecord settings;
   RobotModel robot;
   Georeference georeference;

@@ -28,22 +28,6 @@ FileStretch::Buffers buffers_within(std::uint64_t memory_limit) {
                                                          : FileStretch::Buffers::kYes;
 }
 
-/// Version 1 knows no zones, altitude or disabled nodes, only whole cells, and routes that turn at
-/// their centres.
-std::int64_t version_for(const RoadmapData& roadmap) {
-  const Map& map = roadmap.map;
-  const auto allows = [&](double z) {
-    return roadmap.robot.altitude.allows(map.geometry.to_world({0, 0, z}).z);
-  };
-  const bool has_free_routes = roadmap.settings.contains("clearance") && !map.waypoints.empty();
-  const bool has_closed_parts =
-      std::ranges::count(roadmap.disabled, 1) > 0 || !roadmap.closed_lanes.empty();
-  return roadmap.robot.continuous || has_free_routes || has_closed_parts || map.keep_out ||
-                 !allows(0) || !allows(map.extent().nz)
-             ? 2
-             : 1;
-}
-
 }  // namespace
 
 /// HDF5 lays the file out and writes its structure. The values go straight to their places, which
@@ -163,7 +147,6 @@ class RoadmapWriter::Draft {
   }
 
   void write_header(const RoadmapData& roadmap) {
-    header_.version = version_for(roadmap);
     header_.settings = roadmap.settings;
     header_.robot = roadmap.robot;
     header_.node_count = std::ssize(roadmap.nodes);

@@ -3,7 +3,6 @@
 import csv
 import json
 
-import h5py
 import numpy as np
 from support import PrmTest
 
@@ -106,17 +105,11 @@ class VerifyPath(RobotTest):
 class Continuous(RobotTest):
     FITS = "--robot-radius 0.21 --continuous"
 
-    def version(self):
-        with h5py.File(self.path("r.h5")) as file:
-            return file.attrs["format_version"]
-
     def test_a_door_that_rounding_closes_is_passed_and_the_refusal_says_how(self):
         self.build(9, "--robot-radius 0.21")
-        self.assertEqual(self.version(), 1)
         for trip in (TRIP, "--from 2.78,1 --to 1,1"):
             self.assertIn("--continuous", self.json(f"plan r.h5 {trip}", 4)["message"])
         self.build(9, f"{self.FITS} --verify")
-        self.assertEqual(self.version(), 2)
         points = self.json(f"plan r.h5 {TRIP} --plot r.png")["points"]
         self.assertAlmostEqual(least_distance(points, self.grid), 0.21, 3)
         self.assertGreaterEqual(least_distance(points, self.grid), 0.21)
@@ -172,10 +165,7 @@ class Continuous(RobotTest):
             self.prm("verify r.h5 --path route.csv")
 
     def test_a_clearance_built_in_serves_the_waypoints_and_later_plans(self):
-        self.build(20, "--robot-radius 0.3 --clearance 0.3")
-        self.assertEqual(self.version(), 1)
         self.build(20, "--robot-radius 0.3 --clearance 0.3", waypoints=[[1, 1, 0], [5, 1.2, 0]])
-        self.assertEqual(self.version(), 2)
         self.prm("verify r.h5")
         stored = self.datasets("r.h5")["routes/points"]
         self.assertGreater(least_distance(stored, self.grid), 0.45)

@@ -2,7 +2,6 @@
 
 import json
 
-import h5py
 import numpy as np
 from support import PrmTest, door_map, scattered_map
 
@@ -12,10 +11,6 @@ class Update(PrmTest):
         super().setUp()
         self.write_map("map.h5", door_map(), waypoints=[(10, 10, 0), (90, 10, 0), (20, 80, 0)])
         self.prm("build map.h5 -o roadmap.h5 --nodes 200 --store both")
-
-    def version(self, name):
-        with h5py.File(self.path(name)) as file:
-            return file.attrs["format_version"]
 
     def features(self, name):
         self.prm(f"export {name} -o graph.geojson")
@@ -35,7 +30,6 @@ class Update(PrmTest):
         self.assertEqual(told["closed_edges"], closed.tolist())
         self.assertEqual(told["cut_off_waypoints"], [1, 2])
         self.assertEqual(after["waypoints/node"][2], -1)
-        self.assertEqual(self.version("a.h5"), 2)
         self.prm("verify a.h5")
         for ending in ("mat", "graphml", "csv", "ply", "geojson"):
             self.prm(f"export a.h5 -o a.{ending}")
@@ -46,7 +40,6 @@ class Update(PrmTest):
         restored = self.datasets("b.h5")
         self.assertFalse(restored.pop("disabled").any())
         np.testing.assert_equal(restored, before)
-        self.assertEqual(self.version("b.h5"), 1)
 
     def test_the_map_comes_first_then_what_is_freed_then_what_is_blocked(self):
         self.write_map("full.h5", np.ones((101, 101)))

@@ -3,7 +3,6 @@
 import json
 from itertools import pairwise
 
-import h5py
 import numpy as np
 from PIL import Image
 from support import PrmTest
@@ -51,10 +50,6 @@ class Zones(PrmTest):
         zoned[tuple(self.datasets("r.h5")["cells"].T[::-1])] = False
         return zoned
 
-    def version(self):
-        with h5py.File(self.folder / "r.h5") as file:
-            return file.attrs["format_version"]
-
     def test_files_add_up_from_flags_and_config(self):
         self.write_mask("mask")
         self.write_zones("a, b.json", feature(box(0.9, 0.9, 1.1, 1.1)))
@@ -78,7 +73,6 @@ class Zones(PrmTest):
 
     def test_routes_keep_the_radius_from_zones(self):
         self.prm("build floor.h5 -o r.h5 --keep-out wall.geojson --robot-radius 1 --verify")
-        self.assertEqual(self.version(), 2)
         self.prm("verify r.h5")
         for style in ("", "--smooth --clearance 0.5"):
             route = self.json(f"plan r.h5 --from 2,2 --to 28,2 --map floor.h5 {style}")
@@ -109,7 +103,6 @@ class Zones(PrmTest):
         zoned = self.zoned("--altitude -1.5,2.9 --robot-radius 2 --verify", (10, 20, 30))
         np.testing.assert_array_equal(np.flatnonzero(~zoned.any(axis=(1, 2))), [1, 2, 3, 4, 5])
         self.assertTrue(zoned[[0, 6, 7, 8, 9]].all())
-        self.assertEqual(self.version(), 2)
         self.prm("plan r.h5 --from 2,2,-1.5 --to 28,2,2.9")
         for z in (-2.5, -1.6, 2.95, 6):
             answer = self.json(f"plan r.h5 --from 2,2,0 --to 28,2,{z}", 4)
@@ -152,11 +145,11 @@ class Zones(PrmTest):
             answer = self.json(f"plan r.h5 --from 2,2,0 --to {goal}", 4)
             self.assertEqual(answer["blocked_by"], cause)
 
-    def test_what_changes_nothing_keeps_version_1(self):
+    def test_a_zone_off_the_map_gets_a_warning_and_covers_nothing(self):
         self.write_zones("far.json", feature(box(100, 100, 101, 101)))
         result = self.prm("build air.h5 -o r.h5 --keep-out far.json --altitude -3,7")
         self.assertIn("far.json: 1 of its 1 polygons cover no cell", result.stderr)
-        self.assertEqual(self.version(), 1)
+        self.assertFalse([name for name in self.datasets("r.h5") if "keep_out" in name])
 
     def test_refusals(self):
         line = {"type": "LineString", "coordinates": [[0, 0], [1, 1]]}

@@ -27,8 +27,6 @@ class Georeferences(SiteTest):
                     extras = [(w.get("heading"), w.get("hold")) for w in info["waypoints"]]
                     self.assertEqual(extras, [(90, None), (None, 4)])
                 self.assertRegex(self.prm("info r.h5").stdout, rf"(?m)^{key} ")
-                with h5py.File(self.path("r.h5")) as file:
-                    self.assertEqual(file.attrs["format_version"], 1)
 
     def test_a_map_s_holds_have_the_range_of_a_table_s(self):
         self.prm("convert site.h5 -o copy.h5 --waypoints stops.csv")

@@ -103,7 +103,7 @@ class RoadmapFile(Case):
         huge = {"shape": (10**15,), "dtype": "i4", "chunks": (8,), "compression": "gzip"}
         nodes = self.datasets["nodes"]
         cases = [
-            ("newer", lambda f: f.attrs.modify("format_version", 3), 3),
+            ("newer", lambda f: f.attrs.modify("format_version", 4), 3),
             ("not a roadmap", lambda f: f.attrs.pop("format"), 3),
             ("attributes do not match", lambda f: f.attrs.modify("passability_robot_radius", 1), 3),
             ("attributes do not match", lambda f: f.attrs.pop("seed"), 3),
