@@ -11,8 +11,13 @@
 
 #include "kernels/collision/ball_walk.hpp"
 
-// Highway compiles this file once for each kind of vector. SVE's cannot be members.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Highway compiles this file once for each kind of vector. SVE's vectors cannot be members. Its
+// targets have other names in each release of Highway, but always lower bits than NEON.
+#ifdef __aarch64__
+#define HWY_DISABLED_TARGETS (HWY_NEON - 1)
+#else
+#define HWY_DISABLED_TARGETS HWY_SSSE3
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/collision/tile_walk.cpp"
 #include <hwy/foreach_target.h>
