@@ -13,5 +13,5 @@ prm_add_layer(prm_config options.cpp settings.cpp suggest.cpp toml.cpp values.cp
 # toml11 takes far longer to optimise than it ever runs.
 set_source_files_properties(toml.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(prm_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(prm_config PUBLIC prm_io PRIVATE toml11::toml11)
+target_link_libraries(prm_config PUBLIC prm_io PRIVATE prm_dep::toml11)
 target_compile_definitions(prm_config PUBLIC PRM_VERSION="${PROJECT_VERSION}")

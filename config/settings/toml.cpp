@@ -4,115 +4,139 @@
 #include <toml.hpp>
 
 #include <algorithm>
-#include <regex>
+#include <limits>
+#include <map>
+#include <set>
 #include <sstream>
+#include <utility>
 
 #include "io/text/fields.hpp"
-#include "io/text/text_file.hpp"
 #include "kernels/base/error.hpp"
+#include "kernels/base/sizes.hpp"
 
 namespace prm {
 namespace {
 
-/// toml11 and std::regex recurse without a bound of their own.
-constexpr std::size_t kStatementBytes = 8192;
-constexpr std::ptrdiff_t kStatementBrackets = 200;
+/// toml11 recurses for each bracket and each dot of a key, without a bound of its own.
+constexpr std::size_t kConfigBytes = 64 << 10;
+constexpr std::ptrdiff_t kConfigBrackets = 200;
+constexpr std::ptrdiff_t kConfigDots = 1000;
 
-/// Makes TOML of a value written as on the command line: 2G, yes, .5 or "a\b".
-std::string with_values_quoted(std::string_view statement) {
-  static const std::regex token(
-      R"re(#.*|"([^"\n]*)"|'([^'\n]*)'|([^\s,[\]"'#](?:[^\s,[\]#]|\[\w*\])*))re");
-  const std::size_t equals = statement.substr(0, statement.find('#')).find('=');
-  if (equals == std::string_view::npos)
-    return std::string(statement.substr(0, statement.find('#')));
-  std::string quoted(statement.substr(0, equals + 1));
-  std::string rest(statement.substr(equals + 1));
-  for (std::smatch found; std::regex_search(rest, found, token); rest = found.suffix()) {
-    quoted += found.prefix();
-    if (found.str().front() != '#') quoted += found.format("'''$1$2$3'''");
+/// Where something stands in the text. Lines and columns count from 1.
+struct TomlPlace {
+  std::size_t line;
+  std::size_t column;
+  std::size_t length;
+  std::string line_text;
+};
+
+// Ubuntu 22.04 has toml11 3 and Debian 13 has toml11 4, which name these things differently.
+#if TOML11_VERSION_MAJOR >= 4
+TomlPlace place_of(const toml::source_location& at) {
+  return {at.first_line_number(), at.first_column_number(), at.length(),
+          at.lines().empty() ? "" : at.first_line()};
+}
+TomlPlace place_of(const toml::syntax_error& error) {
+  return place_of(error.errors().at(0).locations().at(0).first);
+}
+#else
+TomlPlace place_of(const toml::source_location& at) {
+  return {at.line(), at.column(), at.region(), at.line_str()};
+}
+TomlPlace place_of(const toml::syntax_error& error) {
+  return place_of(error.location());
+}
+#endif
+
+toml::value parse_document(std::string_view text, std::string_view source) {
+  if (text.size() > kConfigBytes || std::ranges::count(text, '.') > kConfigDots ||
+      std::ranges::count(text, '[') + std::ranges::count(text, '{') > kConfigBrackets) {
+    throw Error(Failure::kUsage,
+                fmt::format("{} is past the limit of {}, {} opening brackets and {} dots for a "
+                            "config file; shorten it",
+                            source, format_bytes(kConfigBytes), kConfigBrackets, kConfigDots));
   }
-  return quoted + rest;
+  constexpr std::string_view kAdvice =
+      "is not valid TOML; give each section and key once, as key = value, with text in quotation "
+      "marks (single ones if it has a backslash), a fraction as 0.5, and a list in square brackets";
+  try {
+    std::istringstream stream(std::string(text) + '\n');
+    return toml::parse(stream);
+  } catch (const toml::syntax_error& error) {
+    const TomlPlace at = place_of(error);
+    throw Error(Failure::kUsage, fmt::format("{}, line {}: {} {}", source, at.line,
+                                             excerpt(trim(at.line_text)), kAdvice));
+  } catch (const std::exception&) {
+    throw Error(Failure::kUsage, fmt::format("{} {}", source, kAdvice));
+  }
 }
 
-std::optional<toml::value> parse_statement(const std::string& statement) {
-  const auto nests = [](char c) { return c == '[' || c == '{' || c == '.'; };
-  if (std::ranges::count_if(statement, nests) > kStatementBrackets) return std::nullopt;
-  for (const std::string& form : {statement, with_values_quoted(trim(statement))}) {
-    try {
-      std::istringstream stream(form + '\n');
-      return toml::parse(stream);
-    } catch (const std::exception&) {
-      continue;
-    }
-  }
-  return std::nullopt;
-}
-
-/// As on the command line. Decimals stay as written, since a seed may pass TOML's 63 bits.
-std::string text_of(const toml::value& value) {
-  if (value.is_string()) return value.as_string().str;
+/// The value as the command line would give it. `origin` names it in messages.
+std::string text_of(const toml::value& value, const std::string& origin) {
+  if (value.is_string()) return toml::get<std::string>(value);
+  if (value.is_table()) throw Error(Failure::kUsage, origin + " cannot hold a list of tables");
   if (value.is_array()) {
     std::string items;
-    for (const toml::value& item : value.as_array()) items += ',' + text_of(item);
+    for (const toml::value& item : value.as_array()) items += ',' + text_of(item, origin);
     return items.erase(0, 1);
   }
-  const toml::source_location at = value.location();
-  const std::string written = at.line_str().substr(at.column() - 1, at.region());
-  return value.is_integer() && written[0] == '0' ? std::to_string(value.as_integer()) : written;
+  if (value.is_integer()) {
+    // toml11 3 gives the nearest integer that it can hold, without an error.
+    using Range = std::numeric_limits<std::int64_t>;
+    if (value.as_integer() == Range::max() || value.as_integer() == Range::min()) {
+      throw Error(Failure::kUsage, origin + " is too large for TOML; put it in quotation marks");
+    }
+    return std::to_string(value.as_integer());
+  }
+  // A fraction keeps its digits, so that an option can refuse 5.000 as a count.
+  const TomlPlace at = place_of(value.location());
+  std::string written = at.line_text.substr(at.column - 1, at.length);
+  std::erase(written, '_');
+  return written;
 }
 
-/// Calls `visit` with the dotted path of each value and each empty table.
-template <class Visitor>
-void flatten(const toml::value& value, const std::string& path, const Visitor& visit) {
-  if (!value.is_table() || value.as_table().empty()) return visit(path, value);
-  for (const auto& [key, member] : value.as_table()) {
-    flatten(member, path.empty() ? key : fmt::format("{}.{}", path, key), visit);
+ConfigEntry entry_of(const std::string& section, std::string key, const toml::value& value,
+                     const std::string& origin) {
+  std::ranges::replace(key, '_', '-');
+  ConfigEntry entry{section, {std::move(key), text_of(value, origin), origin}};
+  for (const toml::value& item : value.is_array() ? value.as_array() : toml::array(1, value)) {
+    entry.items.push_back(text_of(item, origin));
+  }
+  return entry;
+}
+
+/// toml11 keeps no order of keys, so the entries are sorted by line and column.
+using EntriesByPlace = std::map<std::pair<std::size_t, std::size_t>, ConfigEntry>;
+
+void collect_entries(const toml::value& table, const std::string& section, std::string_view source,
+                     EntriesByPlace& entries) {
+  for (const auto& [name, value] : table.as_table()) {
+    std::string key = name;
+    std::ranges::replace_if(key, [](unsigned char c) { return c < ' '; }, ' ');
+    if (value.is_table()) {
+      collect_entries(value, section.empty() ? key : fmt::format("{}.{}", section, key), source,
+                      entries);
+      continue;
+    }
+    const TomlPlace at = place_of(value.location());
+    entries[{at.line, at.column}] =
+        entry_of(section, key, value, fmt::format("{}, line {}: {}", source, at.line, key));
   }
 }
 
 }  // namespace
 
-// toml11 keeps no order, so it is given one statement at a time: the fewest lines that parse.
 std::vector<ConfigEntry> parse_toml(std::string_view text, std::string_view source) {
+  EntriesByPlace by_place;
+  collect_entries(parse_document(text, source), "", source, by_place);
   std::vector<ConfigEntry> entries;
-  std::string section;
-  Lines lines(text);
-  while (const std::optional<std::string_view> first = lines.next_filled()) {
-    if (first->starts_with('#')) continue;
-    const std::string place = fmt::format("{}, line {}", source, lines.number());
-    std::string statement(*first);
-    std::optional<toml::value> parsed;
-    while (statement.size() > kStatementBytes || !(parsed = parse_statement(statement))) {
-      if (statement.size() > kStatementBytes || lines.rest().empty()) {
-        throw Error(Failure::kUsage,
-                    fmt::format("{}: {} is not key = value; give one value, with text in quotation "
-                                "marks, a fraction with a point, and a list in square brackets, in "
-                                "{} bytes at most",
-                                place, excerpt(*first), kStatementBytes));
-      }
-      statement.append("\n").append(*lines.next());
+  std::set<std::pair<std::string, std::string>> keys;
+  for (auto& [place, entry] : by_place) {
+    // TOML takes robot-radius and robot_radius for two keys.
+    if (!keys.emplace(entry.section, entry.value.key).second) {
+      throw Error(Failure::kUsage, entry.value.origin + " is set twice");
     }
-    if (first->starts_with('[')) {
-      flatten(*parsed, "", [&](const std::string& path, const toml::value&) { section = path; });
-      continue;
-    }
-    flatten(*parsed, section, [&](std::string path, const toml::value& value) {
-      std::ranges::replace_if(path, [](unsigned char c) { return c < ' '; }, ' ');
-      const std::size_t dot = path.rfind('.');
-      const std::string key = path.substr(dot + 1);
-      ConfigEntry entry{dot == std::string::npos ? "" : path.substr(0, dot),
-                        {key, text_of(value), fmt::format("{}: {}", place, key)}};
-      for (const toml::value& item : value.is_array() ? value.as_array() : toml::array(1, value)) {
-        entry.items.push_back(text_of(item));
-      }
-      std::ranges::replace(entry.value.key, '_', '-');
-      if (std::ranges::any_of(entries, [&](const ConfigEntry& other) {
-            return other.section == entry.section && other.value.key == entry.value.key;
-          })) {
-        throw Error(Failure::kUsage, entry.value.origin + " is set twice");
-      }
-      entries.push_back(std::move(entry));
-    });
+    entries.push_back(std::move(entry));
   }
   return entries;
 }

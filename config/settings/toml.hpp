@@ -15,7 +15,7 @@ struct ConfigEntry {
 };
 
 /// The keys of a TOML text in UTF-8, in order, with `_` in a key read as `-`. `source` names the
-/// text in messages. Throws kUsage for a malformed line or a repeated key.
+/// text in messages. Throws kUsage for what is not TOML, and for a repeated key.
 std::vector<ConfigEntry> parse_toml(std::string_view text, std::string_view source);
 
 }  // namespace prm

@@ -87,37 +87,73 @@ class Config(PrmTest):
                 self.settings(line)
                 self.assertEqual(len(self.datasets("out.h5")["nodes"]), 12)
 
-    def test_values_may_be_written_as_on_the_command_line(self):
-        text = f"seed = {2**64 - 1}\nconnect = knn:3 # bare\nmemory-limit = 2G\nsteps = yes\n"
-        text += "[build]\nresolution = [.5, 1.]\n[plan]\n[build]\nnodes = 012\nstore = both\n"
+    def test_numbers_keep_their_value(self):
+        text = f'seed = "{2**64 - 1}"\nnodes = 1e1\nresolution = [5e-1, 1_0.2_5]\n'
         settings = self.settings(text)
-        chosen = int(settings["seed"]), settings["connect"], settings["nodes"]
-        self.assertEqual(chosen, (2**64 - 1, "knn:3", 12))
-        self.assertEqual(settings["map_options"], "--resolution 0.5,1")
-        self.assertIn("steps", self.datasets("out.h5"))
+        self.assertEqual((int(settings["seed"]), settings["nodes"]), (2**64 - 1, 10))
+        self.assertEqual(settings["map_options"], "--resolution 0.5,10.25")
+        self.assertEqual(self.settings(f"seed = {2**63 - 2}")["seed"], 2**63 - 2)
+
+    def test_a_file_may_be_empty(self):
+        for text in ("", "# Nothing yet", "[build]"):
+            self.assertEqual(self.settings(text, "--nodes 5")["nodes"], 5)
+
+    def test_what_is_not_toml_is_refused_with_its_line(self):
+        for line in (
+            "memory-limit = 2G",
+            "connect = knn:3",
+            "steps = yes",
+            "nodes = 012",
+            "resolution = [.5, 1.]",
+            r'waypoints = "maps\stops.csv"',
+            "nodes",
+            "nodes =",
+            "nodes = 1 900",
+            "nodes: 5",
+            "resolution = 1,5",
+            'sampler = "mix',
+            "seed = 2",
+            "[build",
+        ):
+            with self.subTest(line):
+                self.write("prm.toml", f"seed = 1\n{line}\nsnap = 1\n")
+                self.refused(BUILD, 2, f"prm.toml, line 2: '{line}' is not valid TOML", "quotation")
+        for text in ("resolution = [1, 2\n", "[build]\nnodes = 5\n[build]\nseed = 1\n"):
+            self.write("prm.toml", text)
+            self.refused(BUILD, 2, "prm.toml, line", "not valid TOML")
 
     def test_mistakes_are_named_with_their_line(self):
         for line, advice in {
             "ndoes = 5": "did you mean 'nodes'?",
             "robot-raduis = 1": "did you mean 'robot-radius'?",
-            "nodes = many": "whole number",
-            "nodes": "key = value",
-            "x": "key = value",
-            "nodes =": "key = value",
-            "nodes = 1 900": "one value",
-            "resolution = 1,5": "point",
-            "resolution = [1, 2": "brackets",
-            'sampler = "mix': "quotation",
-            "seed = 2": "twice",
-            "steps = maybe": "true or false",
-            "json = maybe": "true or false",
+            'nodes = "many"': "whole number",
+            "nodes = 5.000": "whole number",
+            "nodes = 2024-05-01": "whole number",
+            "nodes = [{a = 1}]": "list of tables",
+            f"nodes = {2**64}": "quotation",
+            "nodes = 0xFFFFFFFFFFFFFFFF": "quotation",
+            "robot_radius = 2": "twice",
+            'steps = "maybe"': "true or false",
+            "json = 2": "true or false",
             'config = "other.toml"': "unknown key",
             "biuld.nodes = 5": "did you mean 'build'?",
             "plan.nodes = 5": "unknown key for plan",
         }.items():
             with self.subTest(line):
-                self.write("prm.toml", f"seed = 1\n{line}\n")
+                self.write("prm.toml", f"robot-radius = 0\n{line}\n")
                 self.refused(BUILD, 2, "prm.toml, line 2", advice)
+
+    def test_the_deepest_nesting_is_parsed_and_deeper_is_refused(self):
+        for text, cause in (
+            ("a = " + "[" * 200 + "]" * 200, "unknown key"),
+            ("a = " + "{a = " * 200 + "1" + "}" * 200, "not a command"),
+            ("a." * 1000 + "a = 1", "not a command"),
+            ("a = " + "[" * 201 + "]" * 201, "limit"),
+            ("a." * 1001 + "a = 1", "limit"),
+            ("# A comment\n" * 6000, "limit"),
+        ):
+            self.write("prm.toml", text)
+            self.refused(BUILD, 2, "prm.toml", cause)
 
     def test_a_file_that_cannot_be_read_is_a_usage_error(self):
         self.refused(BUILD, 2, "prm.toml")

@@ -14,7 +14,7 @@ get_target_property(libraries prm_io LINK_LIBRARIES)
 list(FILTER libraries EXCLUDE REGEX "^(prm_kernels|::@.*)$")
 
 prm_add_layer(prm_fuzzed ${sources} small_limits.cpp)
-target_link_libraries(prm_fuzzed PUBLIC ${libraries} toml11::toml11 fmt::fmt Threads::Threads)
+target_link_libraries(prm_fuzzed PUBLIC ${libraries} prm_dep::toml11 fmt::fmt Threads::Threads)
 target_include_directories(prm_fuzzed PRIVATE ${PROJECT_BINARY_DIR}/config/settings)
 target_compile_definitions(prm_fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(prm_fuzzed PUBLIC
