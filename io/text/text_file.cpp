@@ -35,20 +35,12 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
   return text;
 }
 
-/// uchardet's guess, mended where it is known to fail on the few words of a table.
+/// Empty if uchardet cannot tell.
 std::string guess_encoding(std::string_view bytes) {
-  if (bytes.size() > 1 && (bytes[0] == 0) != (bytes[1] == 0)) {
-    return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";  // It needs a byte order mark.
-  }
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
   uchardet_data_end(detector.get());
-  const std::string name = uchardet_get_charset(detector.get());
-  // It takes a lone José or Niño for one of these, which no spreadsheet writes.
-  constexpr std::string_view kRare[] = {"IBM852",     "MAC-CENTRALEUROPE", "ISO-8859-1",
-                                        "ISO-8859-3", "ISO-8859-4",        "ISO-8859-10",
-                                        "ISO-8859-13"};
-  return std::ranges::count(kRare, name) > 0 ? "WINDOWS-1252" : name;
+  return uchardet_get_charset(detector.get());
 }
 
 std::string read_bytes(const std::filesystem::path& path) {
@@ -76,8 +68,10 @@ std::string read_bytes(const std::filesystem::path& path) {
 }  // namespace
 
 std::string decode_text(std::string bytes, const Monitor& monitor) {
+  // Large tables are nearly always ASCII, which needs no copy.
   if (std::ranges::all_of(bytes, [](unsigned char c) { return c > 0 && c < 128; })) return bytes;
 
+  // Valid UTF-8 is never guessed at: on a few words, a detector may take it for a code page.
   const auto is_text = [](const auto& text) { return text && text->find('\0') == text->npos; };
   std::optional<std::string> text = to_utf8(bytes, "UTF-8");
   if (!is_text(text)) {

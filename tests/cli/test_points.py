@@ -83,15 +83,25 @@ class Points(PrmTest):
             ("cp1251", ["Склад", "Ворота"]),
             ("koi8-r", ["Склад", "Ворота"]),
             ("cp932", ["倉庫", "充電ステーション"]),
-            ("cp1252", ["José", "Dock"]),
+            ("cp1252", ["Entrée", "Dépôt"]),
             ("cp1252", ["Küche", "Bob’s desk"]),
-            ("utf-8", ["José", "Dock"]),
-            ("utf-16-be", ["Склад", "Küche"]),
+            ("utf-8-sig", ["José", "Dock"]),
+            ("utf-16", ["Склад", "Küche"]),
             ("utf-32", ["Склад", "Küche"]),
         ):
             text = "name,x,y\n{},1,2\n{},3,1\n".format(*names)
             self.assertEqual(self.read(text, encoding=encoding), (POINTS, names))
             self.assertEqual("not UTF-8" in self.log, not encoding.startswith("utf"))
+
+    def test_utf8_that_a_detector_takes_for_a_code_page_is_read_as_utf8(self):
+        for name in ("José", "Café", "Niño", "Süd", "90°", "Kök", "Bob’s", "São", "é", "棚"):
+            self.assertEqual(self.read(f"name,x,y\n{name},1,2\nb,3,1\n"), (POINTS, [name, "b"]))
+            self.assertNotIn("not UTF-8", self.log)
+
+    def test_utf16_without_a_byte_order_mark_is_refused(self):
+        for encoding in ("utf-16-le", "utf-16-be"):
+            self.write("w.csv", "name,x,y\nKüche,1,2\nDock,3,1\n", encoding)
+            self.refused("convert flat.h5 -o out.h5 --waypoints w.csv", 3, "w.csv", "in UTF-8")
 
     def test_a_point_on_a_side_belongs_to_the_cell_above_it(self):
         for origin in (0, 5400013):

@@ -58,7 +58,6 @@ TEST_F(Tables, EveryWayToSaveATableGivesTheSamePoints) {
            "x,note,y\n1.5,\"two\nlines\",-2\n3,,4.25\n",
            utf16(u"\uFEFFx\ty\r\n1.5\t-2\r\n3\t4.25\r\n", false),
            utf16(u"\uFEFF1.5,-2\n3,4.25", true),
-           utf16(u"1.5,-2\n3,4.25", false),
        }) {
     SCOPED_TRACE(text);
     EXPECT_EQ(points(text), (std::vector<Point>{{1.5, -2, 0}, {3, 4.25, 0}}));
