@@ -4,7 +4,9 @@ set -euo pipefail
 source config/scripts/common.sh
 source config/scripts/toolchains.sh
 
-steps=(asan tsan jetson-cuda aarch64 benchmarks examples packages wheels fetch-content fuzz)
+steps=(
+  asan tsan jetson-cuda aarch64 debian-13 benchmarks examples packages wheels fetch-content fuzz
+)
 
 usage() {
   cat <<'TEXT'
@@ -14,6 +16,7 @@ usage: ./run check-all [STEP...]
   tsan           the tests under ThreadSanitizer
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
   aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
+  debian-13      ./run demo and ./run test on a bare Debian 13
   benchmarks     the benchmarks build without a warning
   examples       the C and Java examples and the MATLAB functions
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
@@ -71,6 +74,8 @@ step_aarch64() {
   compile build-aarch64 all
   check build-aarch64
 }
+
+step_debian-13() { tests/packaging/first_steps.sh trixie; }
 
 step_examples() {
   need_packages "${example_packages[@]}"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What each job needs, by the names that Debian 12 and Ubuntu 22.04 and 24.04 share.
+# What each job needs, by the names that Debian 12 and 13 and Ubuntu 22.04 and 24.04 share.
 
 library_packages=(
   libagg2-dev libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libhwy-dev libjpeg-dev

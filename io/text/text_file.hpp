@@ -12,7 +12,8 @@
 namespace prm {
 
 /// Valid UTF-8 without a byte order mark. Any other encoding is the one that uchardet names, and
-/// the monitor is warned of a code page. Line ends are left alone. Throws kInput for what is not text.
+/// the monitor is warned of a code page. Line ends are left alone. Throws kInput for what is not
+/// text.
 std::string decode_text(std::string bytes, const Monitor& monitor = {});
 
 /// The decoded text of a file or pipe. Throws kInput or kLimit naming the file.

@@ -26,7 +26,7 @@ need_packages dpkg-dev file
 as_root rm -rf "$work"
 cpack --config build/CPackConfig.cmake -B "$work"
 build/prm build data/office.h5 -o "$work/expected.h5" --backend cpu --quiet
-make_system "$work/system"
+make_system "$work/system" "$own_release"
 cp data/office.h5 "$work"/prm_*.deb "$system/tmp"
 
 say "the archive"

@@ -63,7 +63,7 @@ say "the repaired wheel"
 mv "$work"/wheels/prm_planner-*.whl "$work"
 PATH=$PWD/build-tools/wheels/bin:$PATH auditwheel repair "$work"/prm_planner-*.whl \
   --wheel-dir "$work/wheels" 2>"$work/repair.log" || die "see $work/repair.log"
-make_system "$work/system" python3-venv
+make_system "$work/system" "$own_release" python3-venv
 cp -r "$work"/{office.h5,wheels} "$system/tmp"
 on_system python3 -m venv /opt/python
 on_system /opt/python/bin/pip install --quiet --no-cache-dir --no-index --find-links wheels \
