@@ -70,5 +70,6 @@ endif()
 
 add_subdirectory(lanes)
 add_subdirectory(mission)
+add_subdirectory(planning)
 add_subdirectory(search)
 add_subdirectory(trajectory)

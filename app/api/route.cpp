@@ -23,6 +23,7 @@ prm_outcome outcome_of(RouteStatus status) {
     case RouteStatus::kGoalOutside:
       return PRM_ROUTE_GOAL_OUTSIDE;
     case RouteStatus::kDisconnected:
+    case RouteStatus::kNoRoadmapRoute:
     case RouteStatus::kInvalid:
     case RouteStatus::kOutOfMemory:
       break;

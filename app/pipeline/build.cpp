@@ -114,8 +114,8 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
   if (job.settings.connect.kind != Connect::Kind::kAll && !job.settings.contents().graph) {
     monitor.warn("--connect has no effect: D and N cover all pairs; --store both adds the graph");
   }
-  const auto data = std::make_shared<RoadmapData>(
-      RoadmapData{{}, job.settings.robot, job.record(), job.settings.contents()});
+  const auto data = std::make_shared<RoadmapData>(RoadmapData{
+      {}, job.settings.robot, job.record(), job.settings.contents(), job.settings.rules()});
   data->map = std::move(job.map);
   BuildResult result{Roadmap(context, {data})};
   monitor.profile = &result.profile;

@@ -22,17 +22,8 @@ constexpr double kCudaStartSeconds = 0.4;
 /// So many searches on the CPU need enough of the graph's edges for a running GPU to find them all.
 constexpr double kSearchesForAllEdges = 4;
 
-/// `--nodes auto` asks for a node on every corner, and so for the shortest routes.
-Effort effort_of(const SettingsRecord& settings) {
-  const auto nodes = settings.find("nodes");
-  const bool all = nodes != settings.end() && std::holds_alternative<std::string>(nodes->second);
-  return all ? Effort::kShortest : Effort::kUsual;
-}
-
-RouteStyle with_built_clearance(RouteStyle style, const SettingsRecord& settings) {
-  const auto built = settings.find("clearance");
-  if (!style.clearance_m && built != settings.end())
-    style.clearance_m = std::get<double>(built->second);
+RouteStyle with_built_clearance(RouteStyle style, const RoadmapRules& rules) {
+  if (!style.clearance_m && rules.clearance_m > 0) style.clearance_m = rules.clearance_m;
   return style;
 }
 
@@ -119,7 +110,7 @@ CollisionWorld& Roadmap::world(const Monitor& monitor) const {
 
 SearchOptions Roadmap::search_options() const {
   const auto nodes = std::ssize(data_->nodes);
-  return {effort_of(data_->settings), memory_budget(context_.settings(), *context_.cpu()).bytes,
+  return {data_->rules.effort, memory_budget(context_.settings(), *context_.cpu()).bytes,
           live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
               static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0)};
 }
@@ -261,14 +252,14 @@ const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
 void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
                     const Monitor& monitor) const {
   style.validate();
-  const RouteStyle whole = with_built_clearance(style, data_->settings);
+  const RouteStyle whole = with_built_clearance(style, data_->rules);
   if (whole.is_plain()) return;
   within_memory(context_, [&] { shaper(monitor).shape(routes, whole, monitor); });
 }
 
 Routes Roadmap::shaped(Routes routes, const RouteStyle& style, const Monitor& monitor) const {
   style.validate();
-  if (with_built_clearance(style, data_->settings).is_plain()) return routes;
+  if (with_built_clearance(style, data_->rules).is_plain()) return routes;
   std::vector<Route> whole(routes.size());
   for (std::int64_t i = 0; i < routes.size(); ++i) whole[i] = routes[i];
   shape(whole, style, monitor);

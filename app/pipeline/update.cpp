@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "app/pipeline/resources.hpp"
-#include "config/settings/options.hpp"
 #include "io/earth/georeference.hpp"
-#include "io/roadmap/lanes.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
@@ -32,20 +30,11 @@ Retest::Collides segment_test(const Roadmap& roadmap, const Monitor& monitor) {
   };
 }
 
-Connect rule_of(const RoadmapData& roadmap) {
-  const auto stored = roadmap.settings.find("connect");
-  if (stored == roadmap.settings.end() || !std::holds_alternative<std::string>(stored->second)) {
-    throw Error(Failure::kInput, "the roadmap does not say how its graph was made; build it again");
-  }
-  Settings settings;
-  apply_option(settings, {"connect", std::get<std::string>(stored->second)});
-  return settings.build.connect.for_nodes(std::ssize(roadmap.nodes));
-}
-
 EdgeChanges retest_graph(const RoadmapData& before, const Retest& retest, bool may_open,
                          const CpuExecutor& executor) {
-  if (has_lanes(before) || !may_open) return retest.of(before.graph, before.closed_lanes);
-  const Connect rule = rule_of(before);
+  if (before.rules.connect.is_drawn() || !may_open)
+    return retest.of(before.graph, before.closed_lanes);
+  const Connect rule = before.rules.connect.for_nodes(std::ssize(before.nodes));
   if (rule.kind == Connect::Kind::kAll) return retest.of_all_pairs(before.graph);
   return retest.of(before.graph, tried_pairs(before.nodes, before.map, rule, executor));
 }
@@ -57,7 +46,7 @@ void change_graph(const RoadmapData& before, const EdgeChanges& changes, Roadmap
   const Connectivity connectivity = connectivity_of(after.graph, threads);
   after.edge_count = connectivity.edges;
   after.component_count = connectivity.components;
-  if (!has_lanes(before)) return;
+  if (!before.rules.connect.is_drawn()) return;
   std::vector<NodePair> still_closed;
   std::ranges::set_difference(before.closed_lanes, changes.opened, std::back_inserter(still_closed),
                               in_row_order);
@@ -90,7 +79,7 @@ std::optional<Cell> cell_for(std::size_t waypoint, const RoadmapData& before, co
 /// it opens like any other. Lanes get none, which would change the ids of all their edges.
 Roadmap::Parts with_freed_waypoints(Roadmap::Parts parts, const Roadmap& after,
                                     const Monitor& monitor) {
-  if (has_lanes(*parts.data)) return parts;
+  if (parts.data->rules.connect.is_drawn()) return parts;
   std::shared_ptr<RoadmapData> more;
   for (std::size_t i = 0; i < after->map.waypoints.size(); ++i) {
     const std::optional<Cell> cell = cell_for(i, *parts.data, after, monitor);
@@ -144,7 +133,7 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
     throw Error(Failure::kUsage, "the roadmap does not keep its matrices, so it cannot be updated");
   }
   const auto data = std::make_shared<RoadmapData>(
-      RoadmapData{data_->map, data_->robot, data_->settings, {.matrices = false}});
+      RoadmapData{data_->map, data_->robot, data_->settings, {.matrices = false}, data_->rules});
   if (change.map) require_same_frame(data_->map, *change.map, change.map_name);
   const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
   const Differences differences(data_->map, data->map, data->robot, touched);

@@ -126,8 +126,7 @@ void RoadmapVerifier::check_graph(const RoadmapData& roadmap) {
   }
   require_free("an edge", roadmap.nodes, pairs);
 
-  const auto connect = roadmap.settings.find("connect");
-  if (connect != roadmap.settings.end() && connect->second == SettingsRecord::mapped_type("all") &&
+  if (roadmap.rules.connect.kind == Connect::Kind::kAll &&
       graph.edge_count() != count_free_pairs(roadmap)) {
     comparison_->fail("the graph of all pairs lacks a free edge");
   }
@@ -158,7 +157,7 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   Connections connections(roadmap.map, *world_, threads_, monitor_);
   // Routes that turn anywhere are measured; the others are walked.
   std::optional<FreeSpace> space;
-  if (count > 1 && (roadmap.robot.continuous || roadmap.settings.contains("clearance"))) {
+  if (count > 1 && (roadmap.robot.continuous || roadmap.rules.clearance_m > 0)) {
     space.emplace(roadmap.map, roadmap.robot, monitor_);
   }
   for (std::int32_t from = 0; from < count; ++from) {

@@ -47,6 +47,12 @@ Store BuildSettings::stored() const {
   return store.value_or(connect.kind == Connect::Kind::kAll ? Store::kMatrices : Store::kGraph);
 }
 
+RoadmapRules BuildSettings::rules() const {
+  // `--nodes auto` asks for a node on every corner, and so for the shortest routes.
+  return {connect, on.value_or(On::kMap), sampling.auto_nodes ? Effort::kShortest : Effort::kUsual,
+          clearance_m};
+}
+
 Contents BuildSettings::contents() const {
   const Store chosen = stored();
   return {.matrices = chosen != Store::kGraph, .steps = steps, .graph = chosen != Store::kMatrices};

@@ -23,9 +23,12 @@ struct BuildSettings {
   bool keep_order = false;  ///< The tour takes the waypoints as they are listed.
   double clearance_m = 0;   ///< Of the routes between the waypoints.
   double snap_m = 0;        ///< How far a blocked waypoint or end may move.
+  /// Where routes run. By default that is as the roadmap was built, and at a build on drawn edges.
+  std::optional<On> on;
 
   TourRule tour_rule() const { return {closed_tour, keep_order}; }
   Store stored() const;
+  RoadmapRules rules() const;
   Contents contents() const;
   /// Throws kUsage or kLimit, naming the option.
   void validate() const;

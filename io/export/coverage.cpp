@@ -5,7 +5,6 @@
 #include <random>
 
 #include "io/export/source.hpp"
-#include "io/roadmap/lanes.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
 #include "kernels/cpu/executor.hpp"
@@ -90,8 +89,8 @@ void warn_of_unjoined_space(const ExportSource& source) {
   source.monitor().warn(fmt::format(
       "the graph joins only about {:.0f}% of the pairs of places that have a route; build with {}",
       100 * share,
-      has_lanes(source.roadmap()) ? "a lower --min-spacing"
-      : extent.nz == 1            ? "--preset lanes"
+      source.roadmap().rules.connect.kind == Connect::Kind::kLanes ? "a lower --min-spacing"
+      : extent.nz == 1                                             ? "--preset lanes"
                        : "more --nodes or --preset shortest, or on a 2D map --preset lanes"));
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/roadmap/lanes.hpp"
 #include "kernels/backend/backend.hpp"
 #include "kernels/collision/true_margin.hpp"
 #include "kernels/model/metric.hpp"
@@ -93,7 +92,7 @@ ShownGraph shown_graph(const Subject& subject, Seen seen, std::optional<std::int
     graph.nodes.push_back(roadmap.nodes[shown[k]]);
   }
   if (stride > 1 || shown.size() < 2) return graph;
-  graph.edges = has_lanes(roadmap)
+  graph.edges = roadmap.rules.connect.is_drawn()
                     ? all_edges(roadmap.graph, shown)
                     : readable_edges(subject, seen, shown, graph.nodes, threads, monitor);
   return graph;

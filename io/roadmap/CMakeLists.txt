@@ -7,4 +7,5 @@ target_sources(prm_io PRIVATE
   packed_zones.cpp
   roadmap_reader.cpp
   roadmap_writer.cpp
+  rules.cpp
   source_guard.cpp)

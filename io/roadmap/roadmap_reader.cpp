@@ -13,6 +13,7 @@
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/packed_grid.hpp"
 #include "io/roadmap/packed_zones.hpp"
+#include "io/roadmap/rules.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
@@ -193,6 +194,7 @@ RoadmapData RoadmapReader::read(const Monitor& monitor) const {
                         .robot = summary_.robot,
                         .settings = summary_.settings,
                         .contents = summary_.contents,
+                        .rules = rules_of(summary_.settings),
                         .nodes = read_nodes(*file_, summary_, monitor),
                         .graph = summary_.contents.graph
                                      ? read_graph(*file_, summary_.node_count, monitor)

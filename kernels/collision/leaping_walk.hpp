@@ -5,6 +5,7 @@
 #include "kernels/base/bits.hpp"
 #include "kernels/collision/leap_field.hpp"
 #include "kernels/collision/rough_math.hpp"
+#include "kernels/collision/vec.hpp"
 
 namespace prm {
 
@@ -250,11 +251,18 @@ PRM_HD bool walk_collides(const Walk& walk, Cell a, Cell b) {
 
 /// The segment test on whole cells, as a value that stages take.
 struct LeapingWalk {
+  /// In cells: a segment between any two points touches what is so near, as rounding may hide that.
+  static constexpr double kTouching = 1e-6;
+
   LeapFieldView field;
 
   /// The cells of a brick that no segment may touch.
   PRM_HD std::uint64_t solid_cells(std::uint32_t brick) const { return field.blocked[brick]; }
   PRM_HD static bool confirms(const Walker& /*walker*/, Cell /*a*/, Cell /*b*/) { return true; }
+  PRM_HD static bool confirms(std::uint32_t /*brick*/, std::uint64_t /*cells*/, Vec /*a*/,
+                              Vec /*b*/) {
+    return true;
+  }
   PRM_HD bool operator()(Cell a, Cell b) const { return walk_collides(*this, a, b); }
 };
 

@@ -133,6 +133,8 @@ struct RobotModel {
   bool continuous = false;
   Altitude altitude;      ///< Of the world's z.
   Altitude above_ground;  ///< Of the height over the ground below the robot.
+  /// The body may overhang the map's sides in x and y, which are otherwise walls.
+  bool open_border = true;
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
   friend bool operator==(const RobotModel&, const RobotModel&) = default;

@@ -24,13 +24,15 @@ struct Sampling {
 
 /// Which pairs of nodes a graph tries.
 struct Connect {
-  /// kLanes chooses the nodes too, in place of a sampler.
-  enum class Kind { kAll, kNearest, kRadius, kAuto, kLanes };
+  /// kLanes chooses the nodes too, in place of a sampler. kGiven takes both from a file.
+  enum class Kind { kAll, kNearest, kRadius, kAuto, kLanes, kGiven };
 
   Kind kind = Kind::kAll;
   std::int32_t neighbours = 0;
   double radius_m = 0;
 
+  /// Whether the edges were drawn, and do not follow from a rule on pairs of nodes.
+  bool is_drawn() const { return kind == Kind::kLanes || kind == Kind::kGiven; }
   /// What kAuto means for so many nodes: all pairs while they stay under 1 GB even if all are free,
   /// and then ever fewer neighbours. Any other rule means itself.
   Connect for_nodes(std::int64_t nodes) const {
@@ -39,6 +41,20 @@ struct Connect {
     return {Kind::kNearest,
             static_cast<std::int32_t>(std::max<std::int64_t>((1 << 24) / nodes, 16))};
   }
+};
+
+/// Where routes run: anywhere in free space, or along the roadmap's edges.
+enum class On { kMap, kRoadmap };
+
+/// kShortest spends more time and memory on shorter routes through free space.
+enum class Effort { kUsual, kShortest };
+
+/// The settings of a build that later plans and updates go by.
+struct RoadmapRules {
+  Connect connect;
+  On on = On::kMap;  ///< The default of later plans.
+  Effort effort = Effort::kUsual;
+  double clearance_m = 0;  ///< The default of later plans.
 };
 
 }  // namespace prm

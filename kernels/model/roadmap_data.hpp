@@ -7,6 +7,7 @@
 
 #include "kernels/model/graph.hpp"
 #include "kernels/model/map.hpp"
+#include "kernels/model/requests.hpp"
 #include "kernels/model/route.hpp"
 #include "kernels/model/row_block.hpp"
 
@@ -30,7 +31,10 @@ struct RoadmapData {
   RobotModel robot;
   SettingsRecord settings;
   Contents contents;
-  std::vector<Cell> nodes;
+  RoadmapRules rules;       ///< They stand in `settings` too.
+  std::vector<Cell> nodes;  ///< The cells that hold them.
+  /// Where each node lies. Empty if all lie at their cells' centres.
+  std::vector<Point> positions;
   Graph graph;  ///< Empty unless `contents.graph`.
   WaypointRoutes routes;
   std::int64_t edge_count = 0;  ///< Of the graph where there is one, else the free pairs of N.
@@ -40,6 +44,9 @@ struct RoadmapData {
   /// The lanes that updates have closed and may reopen: a < b, in row order.
   std::vector<NodePair> closed_lanes;
 
+  Point position(std::size_t node) const {
+    return positions.empty() ? map.geometry.centre(nodes[node]) : positions[node];
+  }
   bool is_disabled(std::size_t node) const { return !disabled.empty() && disabled[node] != 0; }
 };
 

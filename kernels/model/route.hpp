@@ -22,6 +22,7 @@ enum class RouteStatus {
   kGoalBlocked,
   kStartOutside,
   kGoalOutside,
+  kNoRoadmapRoute,  ///< The map has a route, and the roadmap has none.
   // Never from the planner: these stand for lines of a stream that it could not answer.
   kInvalid,
   kOutOfMemory,
@@ -29,9 +30,9 @@ enum class RouteStatus {
 
 /// The name that scripts see.
 constexpr std::string_view name_of(RouteStatus status) {
-  constexpr std::string_view kNames[] = {"ok",           "disconnected",  "start_blocked",
-                                         "goal_blocked", "start_outside", "goal_outside",
-                                         "invalid",      "out_of_memory"};
+  constexpr std::string_view kNames[] = {
+      "ok",           "disconnected",     "start_blocked", "goal_blocked", "start_outside",
+      "goal_outside", "no_roadmap_route", "invalid",       "out_of_memory"};
   return kNames[static_cast<int>(status)];
 }
 
@@ -52,6 +53,12 @@ struct Route {
   double goal_snap_m = 0;
   /// The radius, rounded up to whole cells, may be why there is no route.
   bool blames_rounding = false;
+
+  /// These three come with a route that follows the roadmap's edges.
+  std::optional<double> cost;
+  std::vector<std::int32_t> nodes;  ///< Those that it passes.
+  /// Per segment, in percent of the full speed, and 0 for none. Empty where no edge has a limit.
+  std::vector<float> speed_limits;
 
   /// These three come with a RouteStyle that asks for them.
   std::optional<double> clearance_m;  ///< The least distance to a blocked box; infinite if none.

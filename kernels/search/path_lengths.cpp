@@ -40,10 +40,10 @@ bool has_edge_to_any(const VisibilityGraph& graph, Cell cell, std::span<const st
 /// The grid cannot check each way of a matrix, so a cluttered map, where the graph misses many
 /// passages, needs a finer one.
 const PathFinder& PathFinder::finder_for_lengths(const Monitor& monitor) const {
-  if (!is_cluttered() || effort_ == Effort::kForLengths) return *this;
+  if (!is_cluttered() || effort_ == Effort{2}) return *this;
   const std::scoped_lock lock(finer_mutex_);
   if (!finer_) {
-    const SearchOptions options{Effort::kForLengths, memory_.limit_bytes(), memory_.used_bytes()};
+    const SearchOptions options{Effort{2}, memory_.limit_bytes(), memory_.used_bytes()};
     finer_ = std::make_unique<PathFinder>(checker_, metric_.cell_m, options, threads_, monitor);
   }
   return *finer_;

@@ -4,11 +4,9 @@
 #include <functional>
 #include <span>
 
-namespace prm {
+#include "kernels/model/requests.hpp"
 
-/// kShortest spends more time and memory on shorter routes, where the map has too many corners for
-/// the usual graph to hold them all. The planner itself turns to kForLengths.
-enum class Effort { kUsual, kShortest, kForLengths };
+namespace prm {
 
 struct SearchOptions {
   Effort effort = Effort::kUsual;

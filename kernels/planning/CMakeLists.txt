@@ -1,0 +1,2 @@
+target_sources(prm_kernels PRIVATE
+  robot.cpp)
