@@ -19,10 +19,12 @@ prm_add_layer(prm_kernels
   cpu/executor.cpp
   model/bit_grid.cpp
   model/geometry.cpp
+  model/graph.cpp
   model/ground.cpp
   model/map.cpp
   model/route.cpp
   model/solid_boxes.cpp
+  model/speed_zones.cpp
   model/zone.cpp
   roadmap/assembly.cpp
   roadmap/block_layout.cpp

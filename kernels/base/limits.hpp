@@ -29,6 +29,8 @@ inline constexpr std::int64_t kTextBytes = std::int64_t{1} << 31;
 inline constexpr std::int64_t kYamlPointBytes = 32 << 20;
 /// Of zones in JSON, whose parsed tree takes many times the text's size.
 inline constexpr std::int64_t kZoneBytes = 256 << 20;
+/// Of the file of a graph, in GeoJSON or as a table.
+inline constexpr std::int64_t kGraphBytes = 256 << 20;
 /// Of all outlines in one file of zones: tracing adds about a hundred corners per degree.
 inline constexpr double kOutlineDegrees = 20'000;
 /// Titles, comments and a header above a table's first row.

@@ -25,11 +25,19 @@ struct Graph {
   bool is_directed = false;
 
   std::int32_t node_count() const { return static_cast<std::int32_t>(indptr.size() - 1); }
-  std::int64_t edge_count() const { return static_cast<std::int64_t>(indices.size() / 2); }
+  /// The pairs of nodes that are joined, one way or both.
+  std::int64_t edge_count() const;
   std::span<const std::int32_t> neighbours(std::int32_t node) const {
     return {indices.data() + indptr[node], indices.data() + indptr[node + 1]};
   }
+  /// The entry of the edge from one node to another, or -1.
+  std::int64_t find(std::int32_t from, std::int32_t to) const;
+  /// Whether the entry, which lies in the row `from`, has a mirror image of the same cost.
+  bool is_mirrored(std::int32_t from, std::int64_t entry) const;
+  /// What `is_directed` must be.
+  bool lacks_a_mirror_image() const;
 
+  bool has_costs() const { return !speed_limits.empty() || !penalties.empty(); }
   float speed_limit(std::int64_t entry) const {
     return speed_limits.empty() ? 0 : speed_limits[entry];
   }
@@ -45,6 +53,8 @@ struct Graph {
 struct NodePair {
   std::int32_t a = 0;
   std::int32_t b = 0;
+
+  friend bool operator==(NodePair, NodePair) = default;
 };
 
 inline bool in_row_order(NodePair x, NodePair y) {

@@ -84,6 +84,16 @@ struct Surface {
   friend bool operator==(const Surface& a, const Surface& b);
 };
 
+/// The columns of one row, from `first_x` up to but without `end_x`, that have one speed limit.
+struct SpeedRun {
+  std::int32_t y = 0;
+  std::int32_t first_x = 0;
+  std::int32_t end_x = 0;
+  float limit = 0;  ///< In percent of the full speed: above 0, and at most 100.
+
+  friend bool operator==(SpeedRun, SpeedRun) = default;
+};
+
 /// A map as read. All grids have the same extent, and no cell is both occupied and unknown.
 struct Map {
   BitGrid occupied;
@@ -100,6 +110,8 @@ struct Map {
   std::optional<Surface> surface;
   /// Only where a zone follows the ground: `keep_out` without such zones, which an update moves.
   std::optional<BitGrid> fixed_keep_out;
+  /// They ascend by y and then x, and none overlaps another. Ask speed_zones.hpp about them.
+  std::vector<SpeedRun> speed_zones;
 
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "kernels/model/row_block.hpp"
 
 namespace prm {
+
+struct GivenGraph;
 
 /// The settings needed to repeat a run, by name.
 using SettingsRecord = std::map<std::string, std::variant<std::int64_t, double, std::string>>;
@@ -32,17 +35,20 @@ struct RoadmapData {
   SettingsRecord settings;
   Contents contents;
   RoadmapRules rules;       ///< They stand in `settings` too.
-  std::vector<Cell> nodes;  ///< The cells that hold them.
+  std::vector<Cell> nodes;  ///< The cells that hold them; for one off the map, the nearest.
   /// Where each node lies. Empty if all lie at their cells' centres.
   std::vector<Point> positions;
   Graph graph;  ///< Empty unless `contents.graph`.
   WaypointRoutes routes;
   std::int64_t edge_count = 0;  ///< Of the graph where there is one, else the free pairs of N.
   std::int64_t component_count = 0;
-  /// Per node, 1 if the robot may no longer enter it. Empty unless the map was updated.
+  /// Per node, 1 if the robot may not enter it. Empty unless the map was updated or the graph
+  /// given.
   std::vector<std::uint8_t> disabled;
-  /// The lanes that updates have closed and may reopen: a < b, in row order.
+  /// The drawn edges that are closed, and that an update may reopen: a < b, in row order.
   std::vector<NodePair> closed_lanes;
+  /// With Connect's kGiven, all nodes and edges as the file has them. `graph` holds the open ones.
+  std::shared_ptr<const GivenGraph> given;
 
   Point position(std::size_t node) const {
     return positions.empty() ? map.geometry.centre(nodes[node]) : positions[node];
