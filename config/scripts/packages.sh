@@ -22,8 +22,9 @@ test_packages=(
 # From PyPI, for the Python package and its tests, in versions that Python 3.10 to 3.13 share.
 test_python_packages=(
   h5py==3.16.0 nanobind==3.1.0 numpy==2.2.6 rasterio==1.4.4 scipy==1.15.3
-  charset-normalizer==3.5.3 laspy==2.7.0 lazrs==0.8.2 pypcd4==1.5.1 pyproj==3.7.1 trimesh==5.2.6
-  pymavlink==2.4.50
+  chardet==7.8.0 dracopy==2.2.0 laspy==2.7.0 lazrs==0.8.2 mapbox-earcut==2.1.0 pyproj==3.7.1
+  python-neo-lzf==0.3.5 tifffile==2025.5.10
+  pymavlink==2.4.50 pypcd4==1.5.1 trimesh==5.2.6
 )
 # Ubuntu has Chromium only as a snap, which cannot read the tests' files.
 if grep -qs '^ID=debian' /etc/os-release; then

@@ -1,4 +1,4 @@
-"""Times prm-survey on generated lidar, beside reading the same file whole with its library.
+"""Times prm-survey on generated lidar, beside reading the same file whole with a library.
 
 The cloud is a square kilometre of hills and houses, with 100 strays. Its LAS and LAZ files are in
 US survey feet on a state plane, so every point is projected.

@@ -1,1 +1,2 @@
-prm_add_python_tests(survey clouds command formats frames ground meshes rasters walkthrough)
+prm_add_python_tests(survey clouds command formats frames gltf ground mesh_formats meshes
+                     rasters several strays walkthrough)

@@ -53,6 +53,10 @@ class Map:
         assert len(cells) > 0 and (cells >= 0).all()
         return set(self.cells[tuple(cells.T[::-1])].tolist())
 
+    def top_at(self, x, y):
+        column, row = np.floor(((x, y) - self.origin[:2]) / self.resolution[:2]).astype(int)
+        return round(float(self.top[row, column]), 2)
+
 
 class SurveyTest(unittest.TestCase):
     def setUp(self):
@@ -74,7 +78,7 @@ class SurveyTest(unittest.TestCase):
         with self.assertRaisesRegex(kind, words) as caught:
             self.convert(source, **options)
         self.assertIs(type(caught.exception), kind)
-        if kind is not prm.ArgumentError:
+        if kind is not prm.ArgumentError and not isinstance(source, list):
             self.assertIn(str(source), str(caught.exception))
         self.assertFalse(self.output.exists())
         return str(caught.exception)
@@ -101,7 +105,14 @@ class SurveyTest(unittest.TestCase):
         if keys:
             directory = laspy.vlrs.known.GeoKeyDirectoryVlr()
             entry = laspy.vlrs.known.GeoKeyEntryStruct
-            directory.geo_keys = [entry(key, 0, 1, value) for key, value in keys.items()]
+            doubles = [value for value in keys.values() if isinstance(value, float)]
+            directory.geo_keys = [
+                entry(key, 34736, 1, doubles.index(value))
+                if isinstance(value, float)
+                else entry(key, 0, 1, value)
+                for key, value in keys.items()
+            ]
+            header.vlrs.append(laspy.VLR("LASF_Projection", 34736, "", np.array(doubles).tobytes()))
             directory.geo_keys_header.number_of_keys = len(keys)
             header.vlrs.append(directory)
         data = laspy.LasData(header)
@@ -111,9 +122,9 @@ class SurveyTest(unittest.TestCase):
         data.write(self.folder / name)
         return self.folder / name
 
-    def geotiff(self, bands, transform, crs="EPSG:32632", tags=(), **profile):
+    def geotiff(self, bands, transform, crs="EPSG:32632", tags=(), name="heights.tif", **profile):
         bands = bands.reshape(-1, *bands.shape[-2:])
-        path = self.folder / "heights.tif"
+        path = self.folder / name
         profile.update(zip(("count", "height", "width"), bands.shape, strict=True))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
@@ -121,6 +132,6 @@ class SurveyTest(unittest.TestCase):
                 path, "w", "GTiff", crs=crs, transform=transform, dtype=bands.dtype, **profile
             ) as file:
                 file.write(bands)
-                for name, value in dict(tags).items():
-                    setattr(file, name, [value])
+                for tag, value in dict(tags).items():
+                    setattr(file, tag, value if isinstance(value, list) else [value])
         return path

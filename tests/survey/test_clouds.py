@@ -1,4 +1,4 @@
-"""What becomes of points: the solid under them, gaps, strays, and the size of the grid."""
+"""What becomes of points: the solid under them, gaps, and the size of the grid."""
 
 import re
 from unittest import mock
@@ -52,55 +52,6 @@ class Fill(SurveyTest):
         points = site()
         points[inside(points, (15, 20), (16, 21)), 2] = 0.2
         self.assertEqual(self.convert(self.xyz(points)).at([15.5, 20.5, 12.5]), {BLOCKED})
-
-
-class Strays(SurveyTest):
-    def test_far_points_are_dropped_and_counted(self):
-        flock = [[20 + k, 20, 150] for k in range(4)]
-        strays = np.array([[5, 5, 60], [30, 30, 3000], [8, 30, -20], [9, 9, -400], *flock])
-        cloud = self.las(np.vstack([site(), strays]))
-        result = self.convert(cloud)
-        self.assertEqual(result.report.dropped["stray"], 8)
-        self.assertIn("dropped 8 stray", result.warnings)
-        self.assert_same(result, self.convert(self.las(site(), name="clean.las")))
-        self.assertEqual(self.convert(cloud, keep_strays=True).at(strays + 0.01), {BLOCKED})
-
-    def test_a_far_swarm_is_dropped_but_a_wire_as_far_is_not(self):
-        swarm = np.random.default_rng(0).uniform((0, 0, 600), (40, 40, 620), (100, 3))
-        wire = np.linspace((0.5, 0.5, 300.5), (39.5, 30.5, 303.5), 25)
-        result = self.convert(self.xyz(np.vstack([site(), swarm, wire])))
-        self.assertEqual((result.report.dropped["stray"], result.at(wire)), (100, {BLOCKED}))
-
-    def test_a_point_at_zero_does_not_stretch_the_map(self):
-        points = np.vstack([site() + (500_000, 5_200_000, 400), [0, 0, 0]])
-        self.assertEqual(self.convert(self.las(points, scale=0.01)).report.size, (40, 40, 43))
-
-    def test_sparse_wires_masts_and_lone_lamps_stay(self):
-        wire = np.array([[x, 35.5, 90.5] for x in np.arange(0.5, 40, 4)])
-        mast = np.array([[30.5, 2.5, z] for z in np.arange(0.5, 200, 8)])
-        thin = np.vstack([wire, mast, [3.5, 3.5, 24.5]])
-        cloud = self.xyz(np.vstack([ground(), thin]))
-        for fill in ("solid", "none"):
-            result = self.convert(cloud, fill=fill)
-            self.assertEqual((result.at(thin), result.report.dropped["stray"]), ({BLOCKED}, 0))
-
-    def test_a_sparse_survey_has_no_strays_and_no_gaps(self):
-        report = self.convert(self.xyz(ground(3000, 100)), 50).report
-        self.assertEqual((report.dropped["stray"], report.unknown), (0, 0))
-
-    def test_noise_and_withheld_points_are_dropped(self):
-        marked = np.array([[x + 0.5, 2.5, 5.5] for x in range(3)])
-        points = np.vstack([marked, site()])
-        classes, withheld = np.full(len(points), 2), np.zeros(len(points), bool)
-        classes[:2], withheld[2] = (7, 18), True
-        cloud = self.las(points, classification=classes, withheld=withheld)
-        result = self.convert(cloud)
-        self.assertEqual((result.at(marked), result.report.dropped["noise"]), ({FREE}, 3))
-        self.assertEqual(self.convert(cloud, keep_strays=True).at(marked), {BLOCKED})
-
-    def test_points_that_are_no_numbers_are_counted(self):
-        result = self.convert(self.xyz(np.vstack([[np.nan] * 3, site(), [1, np.inf, 1]])))
-        self.assertEqual((result.report.dropped["invalid"], result.report.size[0]), (2, 40))
 
 
 class Size(SurveyTest):

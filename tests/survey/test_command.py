@@ -61,6 +61,9 @@ class Command(SurveyTest):
         for status, words, arguments in [
             (1, "folder does not exist", [self.cloud, "-o", self.folder / "no/map.h5"]),
             (2, "would be lost", [self.cloud, "-o", link]),
+            (2, "would be lost", [other, self.cloud, "-o", link]),
+            (2, "--margin", [self.cloud, "-o", self.output, "--margin=-1"]),
+            (3, f"error: {other}", [self.cloud, other, "-o", self.output]),
             (2, "writes a .h5", [self.cloud, "-o", other]),
             (2, "--resolution", [self.cloud, "-o", self.output, "--resolution=nan"]),
             (2, "--headroom", [self.cloud, "-o", self.output, "--headroom=-1"]),
@@ -86,6 +89,20 @@ class Command(SurveyTest):
         self.assertEqual(self.process(stderr=terminal).returncode, 0)
         self.assertRegex(os.read(screen, 4096), rb"read +\[#+\] 100%")
         self.assertEqual(self.output.read_bytes(), first)
+
+    def test_a_closed_pipe_gets_one_line(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        done = self.process(stdout=writer)
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, "^prm-survey: error: the map is written.*Broken pipe\n$")
+
+    def test_files_and_options_may_mix_and_an_offset_may_be_negative(self):
+        other = self.las(site() + (500_040, 5_200_000, 0), "EPSG:32632", "other.las")
+        out, _ = self.main(self.cloud, "--offset", "-5,-3", other, "-o", self.output, "--json")
+        report = json.loads(out)
+        self.assertEqual((report["origin"], report["size"][0]), ([499_995, 5_199_997, 0], 80))
 
     def test_a_signal_leaves_no_file(self):
         done = self.process("import os; os.fsync = lambda _: os.kill(os.getpid(), 15); ")

@@ -43,6 +43,36 @@ class Frames(SurveyTest):
             cloud = self.las(points, keys={1024: 1, 3072: 26918, **vertical})
             self.assert_is_the_site(self.convert(cloud), "EPSG:32618", NEW_YORK)
 
+    def test_keys_may_change_a_code_s_unit_or_spell_a_projection_out(self):
+        metric = project(site() + NEW_YORK, 32618, 32118)
+        zone = {1024: 1, 2048: 4326, 3072: 32767, 3076: 9001}
+        mercator = {3075: 1, 3080: -75.0, 3081: 0.0, 3082: 500_000.0, 3083: 0.0, 3092: 0.9996}
+        for points, keys in [
+            (metric / US_FOOT, {1024: 1, 3072: 32118, 3076: 9003, 4096: 5703, 4099: 9003}),
+            ((site() + NEW_YORK) / 0.3048, {3072: 32618, 3076: 9002, 4099: 9002}),
+            (site() + NEW_YORK, {**zone, 3074: 16018}),
+            (site() + NEW_YORK, {**zone, 3074: 32767, **mercator}),
+        ]:
+            with self.subTest(keys):
+                result = self.convert(self.las(points, keys=keys))
+                self.assert_is_the_site(result, "EPSG:32618", NEW_YORK)
+
+    def test_units_that_disagree_are_refused_until_an_option_settles_them(self):
+        feet = project(site() + NEW_YORK, 32618, 2263)
+        for cloud, words, options in [
+            (lambda: self.las(feet, keys={3072: 2263, 4096: 6360, 4099: 9001}), "heights", {}),
+            (lambda: self.las(feet, keys={3072: 2263, 3076: 9001}), "x and y", {"crs": 2263}),
+        ]:
+            self.refused(cloud(), f"{words} a unit of")
+            result = self.convert(cloud(), height_unit="m", **options)
+            self.assert_is_the_site(result, "EPSG:32618", NEW_YORK)
+        table = self.write("a.csv", "x (ft),y (ft),z\n586000,4510000,1\n")
+        self.refused(table, "x and y a unit of 0.3048 m", crs=32618)
+
+    def test_a_crs_without_heights_leaves_the_file_s_unit_for_them(self):
+        cloud = self.las((site() + NEW_YORK) / (1, 1, US_FOOT), "EPSG:32617+6360")
+        self.assert_is_the_site(self.convert(cloud, crs=32618), "EPSG:32618", NEW_YORK)
+
     def test_a_projection_without_a_code_is_not_taken_for_its_datum(self):
         cloud = self.las(site() / 0.3048, keys={1024: 1, 2048: 4269, 3072: 32767, 3076: 9002})
         result = self.convert(cloud)
@@ -72,9 +102,24 @@ class Frames(SurveyTest):
         self.refused(cloud, "no known coordinate system", prm.ArgumentError, crs="EPSG:1")
         self.refused(cloud, "right `crs`", crs="EPSG:4326")
         self.refused(cloud, "without a CRS", prm.ArgumentError, unit="ft")
-        warned = self.convert(cloud, crs="EPSG:2056").warnings
+        self.refused(cloud, "far from where", crs="EPSG:2056")
+        warned = self.convert(cloud, crs="EPSG:2056", offset=(0, 0)).warnings
         self.assertIn("replaces the file's own", warned)
-        self.assertIn("far from where", warned)
+        self.refused(self.xyz(site() + (4_200_000, 700_000, 4_730_000)), "centred on the Earth")
+
+    def test_local_coordinates_need_their_offset(self):
+        cloud = self.xyz(site() - (20, 20, 0))
+        for crs in ("EPSG:32632", "EPSG:3857", "EPSG:27700", "+proj=utm +zone=32 +ellps=GRS80"):
+            self.refused(cloud, "near zero.*`offset`", crs=crs)
+        for offset in ("465020,5249020,400", np.array([465_020, 5_249_020, 400])):
+            result = self.convert(cloud, crs=32632, offset=offset)
+            self.assert_is_the_site(result, "EPSG:32632", (465_000, 5_249_000, 400))
+        on_site = self.convert(cloud, crs="+proj=tmerc +lat_0=47 +lon_0=8 +datum=WGS84")
+        np.testing.assert_allclose(on_site.report.centre, (47, 8), atol=1e-5)
+        lying = self.xyz(site()[:, [0, 2, 1]] * (1, 1, -1))
+        self.assert_is_the_site(self.convert(lying, up="y", offset=(5, 7, 9)), None, (5, 7, 9))
+        for offset in ("1", "1,2,3,4", "a,b", (1, np.nan), 7):
+            self.refused(cloud, "`offset` is", prm.ArgumentError, offset=offset)
 
     def test_the_fast_projection_is_as_good_as_proj_on_any_area(self):
         options = Options(None, None, "EPSG:21781", "solid", None, None, None, False, print)

@@ -31,6 +31,21 @@ class Ground(SurveyTest):
         np.testing.assert_allclose(result.top, top, atol=2e-3)
         self.assertEqual((result.ground.dtype, result.top.dtype), (np.float32, np.float32))
 
+    def test_classes_count_in_every_format_that_has_them(self):
+        points, roof = self.hillside()
+        expected = self.convert(self.las(points, classification=np.where(roof, 6, 2))).ground
+        rows = "".join(
+            f"{x} {y} {z} {6 if on else 2}\n" for (x, y, z), on in zip(points, roof, strict=True)
+        )
+        names = "".join(f"property float {n}\n" for n in ("x", "y", "z", "scalar_Classification"))
+        for name, header in {
+            "a.txt": "//X Y Z Classification\n",
+            "a.pcd": "FIELDS x y z classification\nPOINTS 6400\nDATA ascii\n",
+            "a.ply": f"ply\nformat ascii 1.0\nelement vertex 6400\n{names}end_header\n",
+        }.items():
+            result = self.convert(self.write(name, header + rows))
+            np.testing.assert_allclose(result.ground, expected, atol=2e-3, err_msg=name)
+
     def test_ground_reaches_a_roof_in_the_corner(self):
         points = site()
         result = self.convert(self.las(points, classification=2 * inside(points, 30, 40)))

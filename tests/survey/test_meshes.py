@@ -97,16 +97,41 @@ class Meshes(SurveyTest):
             self.convert(self.write("scene.glb", scene.export(file_type="glb")))
         )
 
-    def test_no_part_is_left_out_in_silence(self):
-        fans = FLOOR.export(file_type="glb").replace(b'"mode":4', b'"mode":6')
-        self.refused(self.write("fans.glb", fans), "fans")
-        wired = self.write("wired.obj", FLOOR.export(file_type="obj") + "l 1 8\n")
-        with self.assertWarnsRegex(prm.PrmWarning, "lines are not read") as caught:
-            prm.survey.convert(wired, self.output, resolution=1)
+    def test_a_warning_blames_the_caller_and_may_be_an_error(self):
+        path = self.write("loose.obj", FLOOR.export(file_type="obj") + "v 90 0 0\n")
+        with self.assertWarnsRegex(prm.PrmWarning, "dropped 1 vertices") as caught:
+            prm.survey.convert(path, self.output, resolution=1)
         self.assertEqual(caught.filename, __file__)
         with warnings.catch_warnings(), self.assertRaises(prm.PrmWarning):
             warnings.simplefilter("error", prm.PrmWarning)
-            prm.survey.convert(wired, self.output, resolution=1)
+            prm.survey.convert(path, self.output, resolution=1)
+
+    def test_a_vertex_of_no_face_over_the_mesh_is_an_obstacle(self):
+        path = self.write("loose.obj", FLOOR.export(file_type="obj") + "v 5.5 5.5 20\n")
+        self.assertEqual(self.convert(path).top_at(5.5, 5.5), 20)
+
+    def test_a_mesh_on_its_side_gets_the_hint_however_tall(self):
+        for height in (3, 9.5, 25):
+            upright = FLOOR + box((4.5, 2.5, 0.25), (7.5, 4.5, height))
+            self.assertEqual(self.convert(self.obj(upright.triangles.reshape(-1, 3))).warnings, "")
+            path = self.obj(upright.triangles.reshape(-1, 3)[:, [0, 2, 1]] * (1, 1, -1))
+            self.assertIn("up='y'", self.convert(path).warnings)
+            self.assertEqual(self.convert(path, up="y").warnings, "")
+
+    def test_a_margin_is_free_and_a_yard_stays_unknown(self):
+        ring = trimesh.creation.annulus(5, 9.7, 10).apply_translation((10, 10, 5.2))
+        path = self.obj(ring.triangles.reshape(-1, 3))
+        plain = self.convert(path)
+        self.assertEqual(plain.at([[0.5, 0.5, 5], [10, 10, 5]]), {UNKNOWN})
+        for margin, cells in ((0.5, 1), (6, 6)):
+            result = self.convert(path, margin=margin)
+            self.assertEqual(list(result.origin), [-cells, -cells, 0])
+            inner = result.cells[:, cells:-cells, cells:-cells]
+            np.testing.assert_array_equal(inner == BLOCKED, plain.cells == BLOCKED)
+            self.assertEqual(np.count_nonzero(result.cells), np.count_nonzero(inner))
+            self.assertEqual(result.at([10, 10, 5]), {UNKNOWN})
+            self.assertTrue(np.isnan(result.ground[0]).all())
+        self.assertEqual(result.at([0.5, 0.5, 5]), {FREE})
 
     def test_a_line_in_a_scene_is_an_obstacle(self):
         ends = np.array([[0.5, 5.5, -0.5], [19.5, 5.5, -9.5]])

@@ -2,7 +2,10 @@
 
 import numpy as np
 import prm
+import rasterio
+import tifffile
 from rasterio import Affine
+from rasterio.enums import ColorInterp
 from survey_support import BLOCKED, FREE, UNKNOWN, SurveyTest, project
 
 NORTH_UP = Affine(2, 0, 500_000.5, 0, -2, 5_200_040.5)
@@ -71,6 +74,90 @@ class Rasters(SurveyTest):
                 self.assertEqual(result.report.unknown, len(result.cells))
                 self.assertEqual(result.report.heights, (100.5, 129.5))
                 self.assertEqual(self.convert(path, 4).cells[-1, 7, 3], UNKNOWN)
+
+    def keyed(self, heights, keys, **options):
+        """GDAL cannot write every mix of keys."""
+        keys = {1024: 1, 3072: 32632, **keys}
+        directory = [1, 1, 0, len(keys), *(n for k, v in keys.items() for n in (k, 0, 1, v))]
+        tags = [
+            (33550, "d", 3, (2, 2, 0)),
+            (33922, "d", 6, (0, 0, 0, NORTH_UP.c, NORTH_UP.f, 0)),
+            (34735, "H", len(directory), directory),
+        ]
+        tifffile.imwrite(self.folder / "keyed.tif", heights, extratags=tags, **options)
+        return self.folder / "keyed.tif"
+
+    def test_each_statement_of_feet_is_heeded(self):
+        feet = HEIGHTS / 0.3048
+        rows = "".join(" ".join(map(str, row)) + "\n" for row in feet)
+        header = "ncols 30\nnrows 20\nxllcorner 500000.5\nyllcorner 5200000.5\ncellsize 2\n"
+        self.write("grid.prj", "Projection UTM\nZone 32\nDatum WGS84\nUnits METERS\nZunits FEET\n")
+        for path in (
+            self.write("grid.asc", header + rows),
+            self.keyed(feet, {4096: 5703, 4099: 9002}),
+        ):
+            np.testing.assert_allclose(self.convert(path, 2).top, HEIGHTS[::-1], atol=1e-3)
+
+    def test_units_that_disagree_or_are_not_known_are_refused(self):
+        for path, words in [
+            (
+                self.geotiff(HEIGHTS, NORTH_UP, "EPSG:32632+6360", {"units": "metre"}),
+                "its band one",
+            ),
+            (self.geotiff(HEIGHTS, NORTH_UP, tags={"units": "degC"}, name="b.tif"), "in 'degC'"),
+            (self.keyed(HEIGHTS, {4096: 6360, 4099: 9001}), "its key for heights one"),
+        ]:
+            self.refused(path, words + ".*`height_unit`")
+            np.testing.assert_array_equal(self.convert(path, 2, height_unit="m").top, HEIGHTS[::-1])
+
+    def test_transparent_pixels_are_unknown(self):
+        for kind in (np.float32, np.int16, np.uint16):
+            bands = np.array([HEIGHTS, np.full_like(HEIGHTS, 255)], kind)
+            bands[:, 5, 7] = 0
+            tags = {"colorinterp": [ColorInterp.gray, ColorInterp.alpha]}
+            result = self.convert(self.geotiff(bands, NORTH_UP, tags=tags, alpha="yes"), 2)
+            self.assertEqual(np.argwhere(result.cells[-1] == UNKNOWN).tolist(), [[14, 7]])
+            self.assertEqual(result.origin[2], 100)
+
+    def test_a_mask_and_a_value_for_no_data_both_hold(self):
+        heights = HEIGHTS.copy()
+        heights[5, 7] = 0
+        path = self.geotiff(heights, NORTH_UP, nodata=0)
+        with rasterio.open(path, "r+") as file:
+            file.write_mask(np.arange(600).reshape(20, 30) != 0)
+        unknown = self.convert(path, 2).cells[-1] == UNKNOWN
+        self.assertEqual(np.argwhere(unknown).tolist(), [[14, 7], [19, 0]])
+
+    def test_an_ascii_grid_holds_just_the_numbers_that_its_header_counts(self):
+        header = "ncols 2\nnrows 2\nxllcorner 5\nyllcorner 5\ncellsize 2\nNODATA_value -1\n"
+        self.assertEqual(
+            self.convert(self.write("a.asc", header + "1 -1\n3e0 nan")).report.dropped,
+            {"no_data": 2},
+        )
+        for rows, words in [
+            ("1 2\n3", "3 of its 4"),
+            ("1 2\n3 4\n5 6", "says 4"),
+            ("1 2\n? 4", "'.' stands"),
+        ]:
+            self.refused(self.write("a.asc", header + rows), words)
+
+    def test_of_several_bands_one_must_be_named(self):
+        bands = np.array([HEIGHTS - 50, HEIGHTS / 2])
+        path = self.geotiff(
+            bands, NORTH_UP, tags={"descriptions": ["min", "max"], "scales": [1, 2]}
+        )
+        self.refused(path, "1 min, 2 max.*`band`")
+        np.testing.assert_array_equal(self.convert(path, 2, band=2).top, HEIGHTS[::-1])
+        for band in (0, 3, "2"):
+            self.refused(path, "`band` is", prm.ArgumentError, band=band)
+        self.refused(self.xyz(np.eye(3)), "for a raster", prm.ArgumentError, band=1)
+        self.refused(self.keyed(np.array([HEIGHTS, HEIGHTS]), {}), "2 pictures")
+
+    def test_an_offset_and_a_margin_keep_cells_on_pixels(self):
+        result = self.convert(self.geotiff(HEIGHTS, NORTH_UP), None, offset=(1, 0, -48), margin=3)
+        self.assertEqual(list(result.origin), [499_997.5, 5_199_996.5, 52])
+        np.testing.assert_array_equal(result.top[2:-2, 2:-2], HEIGHTS[::-1] - 48)
+        self.assertEqual(result.report.unknown, 0)
 
     def test_what_holds_no_heights_is_refused(self):
         self.refused(self.geotiff(np.ones((3, 8, 8), np.uint8), NORTH_UP), "picture in colour")

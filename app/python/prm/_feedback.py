@@ -24,7 +24,7 @@ _FLAG = re.compile(
 _KEYWORDS = {
     *_core.KEYWORDS,
     *("nodes_from", "waypoints", "size", "layer", "verify"),
-    *("headroom", "fill", "unit", "height_unit", "up", "keep_strays"),
+    *("headroom", "fill", "unit", "height_unit", "up", "keep_strays", "band", "offset", "margin"),
 }
 _MISSING = (os.strerror(errno.ENOENT), "its folder does not exist")
 

@@ -7,10 +7,11 @@ It needs the extra: pip install "prm-planner[survey]".
 """
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from .._arguments import path_of
-from .._feedback import ArgumentError, InputError, LimitError, Listener, Progress, in_keywords
+from .._feedback import ArgumentError, Listener, Progress, in_keywords
 from .options import Options
 from .report import Report
 
@@ -18,7 +19,7 @@ __all__ = ["Report", "convert"]
 
 
 def convert(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     output: str | os.PathLike[str],
     *,
     resolution: float | None = None,
@@ -29,9 +30,12 @@ def convert(
     height_unit: str | None = None,
     up: str | None = None,
     keep_strays: bool = False,
+    band: int | None = None,
+    offset: str | Sequence[float] | None = None,
+    margin: float = 0,
     progress: Progress = None,
 ) -> Report:
-    """Writes the map of the survey `source` to `output`, whole or not at all.
+    """Writes the map of the survey `source`, a file or a list of them, whole or not at all.
 
     Args:
         resolution: a cell's side in metres; by default chosen from the survey's detail.
@@ -41,7 +45,10 @@ def convert(
         unit: of a survey without a CRS: "m", "cm", "mm", "ft" or "us-ft".
         height_unit: of the heights, if the file states none or a wrong one.
         up: "y" or "z"; by default z, and y in glTF.
-        keep_strays: keep far stray points, and those that a LAS file marks as noise.
+        keep_strays: keep isolated points too.
+        band: the band of a raster that holds the heights, from 1.
+        offset: x, y and z to add to the file's coordinates, in its units.
+        margin: metres of free space to add on each side.
         progress: as in `prm.build`: True, False, or a function of (stage, share done).
 
     Raises:
@@ -53,11 +60,23 @@ def convert(
     listener = Listener(progress)
     try:
         options = Options(
-            resolution, headroom, crs, fill, unit, height_unit, up, keep_strays, listener.progress
+            resolution,
+            headroom,
+            crs,
+            fill,
+            unit,
+            height_unit,
+            up,
+            keep_strays,
+            listener.progress,
+            band,
+            offset,
+            margin,
         )
+        sources = source if isinstance(source, list | tuple) and source else [source]
         from .pipeline import run
 
-        return run(Path(path_of(source)), Path(path_of(output)), options)
+        return run([Path(path_of(one)) for one in sources], Path(path_of(output)), options)
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
             f"reading surveys needs the module {error.name}; install it and the others with: "
@@ -66,7 +85,5 @@ def convert(
         ) from error
     except ArgumentError as error:
         raise ArgumentError(in_keywords(str(error))) from error.__cause__
-    except (InputError, LimitError) as error:
-        raise type(error)(f"{source}: {in_keywords(str(error))}") from error.__cause__
     finally:
         listener.close()

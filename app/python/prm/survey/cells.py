@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from .grid import Grid
 from .scene import Spans, each_between
-from .surface import UNSEEN, Surface
+from .surface import Surface
 
 FREE, BLOCKED, UNKNOWN = 0, 1, -1
 
@@ -15,8 +15,7 @@ class Solid:
 
     def __init__(self, surface: Surface) -> None:
         self._top = np.floor(surface.top.clip(-1)).astype(np.int32)
-        unknown = surface.no_data | (surface.top == UNSEEN)
-        self._above = np.where(unknown, np.int8(UNKNOWN), np.int8(FREE))
+        self._above = np.where(surface.unknown(), np.int8(UNKNOWN), np.int8(FREE))
 
     def layer(self, z: int, rows: slice) -> NDArray[np.int8]:
         return np.where(z <= self._top[rows], np.int8(BLOCKED), self._above[rows])

@@ -4,11 +4,14 @@ import argparse
 import dataclasses
 import json
 import logging
+import os
+import re
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from .._feedback import ArgumentError, InputError, LimitError, on_command_line
 from . import Report, convert
@@ -17,20 +20,27 @@ from .options import CHOICES, OUTDOOR_HEADROOM_M
 EXAMPLES = """examples:
   prm-survey site.laz -o site.h5
   prm-survey points.xyz -o site.h5 --crs EPSG:25832 --resolution 1 --headroom 50
+  prm-survey tiles/*.tif -o site.h5
+  prm-survey model.obj -o site.h5 --crs EPSG:32632 --offset 465000,5249000,0 --margin 20
   prm-survey hall.ply -o hall.h5 --fill none --resolution 0.1"""
 
 
 def parser() -> argparse.ArgumentParser:
     result = argparse.ArgumentParser(
         prog="prm-survey",
-        usage="%(prog)s FILE -o MAP.h5 [OPTIONS]",
+        usage="%(prog)s FILE... -o MAP.h5 [OPTIONS]",
         description="Turn a point cloud, a GeoTIFF of heights or a mesh into a map for prm.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = result.add_argument
-    add("source", metavar="FILE", help="LAS, LAZ, PCD, PLY, XYZ, GeoTIFF, OBJ, STL, OFF or glTF")
+    add(
+        "source",
+        metavar="FILE",
+        nargs="+",
+        help="LAS, LAZ, PCD, PLY, XYZ, GeoTIFF, OBJ, STL, OFF or glTF; several make one map",
+    )
     add("-o", "--output", required=True, metavar="MAP.h5", help="the map to write")
     add("--resolution", type=float, metavar="R", help="cell size in metres (default: chosen)")
     add(
@@ -39,6 +49,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="METRES",
         help=f"free air above the top (default {OUTDOOR_HEADROOM_M:g}; 0 with --fill none)",
     )
+    add("--margin", type=float, default=0, metavar="METRES", help="free space to add on each side")
+    add("--band", type=int, metavar="N", help="the band of a raster that holds the heights")
+    add("--offset", metavar="X,Y,Z", help="the point that the file's coordinates count from")
     add("--crs", help="the survey's own coordinate system if it states none, such as EPSG:25832")
     add(
         "--fill",
@@ -49,10 +62,21 @@ def parser() -> argparse.ArgumentParser:
     add("--unit", choices=CHOICES["unit"], help="of a survey without a CRS (default m)")
     add("--height-unit", choices=CHOICES["height_unit"], help="of z (default: the file's)")
     add("--up", choices=CHOICES["up"], help="the axis that points up (default z; y in glTF)")
-    add("--keep-strays", action="store_true", help="keep far stray points and marked noise")
+    add("--keep-strays", action="store_true", help="keep isolated points too")
     add("--json", action="store_true", help="print the result as JSON")
     add("-q", "--quiet", action="store_true", help="no summary, progress or log; errors only")
     return result
+
+
+def parse(words: Sequence[str]) -> dict[str, Any]:
+    joined: list[str] = []
+    for word in words:
+        # argparse would take an offset such as -5,3 for an option.
+        if joined[-1:] == ["--offset"] and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return vars(parser().parse_intermixed_args(joined))
 
 
 def summary(report: Report, chosen: bool) -> str:
@@ -100,8 +124,9 @@ def log(level: str, message: object) -> None:
     print(f"prm-survey: {level}: {message}", file=sys.stderr)
 
 
-def explain(error: Exception, source: str) -> tuple[int, str]:
+def explain(error: Exception, sources: list[str]) -> tuple[int, str]:
     """The exit status and the message for a failure."""
+    source = ", ".join(sources)
     match error:
         case ArgumentError():
             return 2, str(error)
@@ -112,16 +137,28 @@ def explain(error: Exception, source: str) -> tuple[int, str]:
         case MemoryError():
             return 5, f"{source}: out of memory; give a larger --resolution, or crop the survey"
         case OSError() if error.filename:
-            status = 3 if Path(error.filename) == Path(source) else 1
+            status = 3 if Path(error.filename) in map(Path, sources) else 1
             return status, f"{error.filename}: {error.strerror}"
         case ModuleNotFoundError():
             return 1, str(error)
     return 1, f"{source}: internal error: {error!r}"
 
 
+def put(result: str) -> int:
+    """Prints the result, and returns the exit status."""
+    try:
+        print(result.encode(errors="backslashreplace").decode(), flush=True)
+    except OSError as error:
+        # Python would try once more at its exit, and report that too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        log("error", f"the map is written, but its summary cannot be printed: {error.strerror}")
+        return 1
+    return 0
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status, which means what prm's does."""
-    arguments = vars(parser().parse_args(argv))
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     as_json, quiet = arguments.pop("json"), arguments.pop("quiet")
     # An exception, so that a half-written output is removed.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -143,7 +180,5 @@ def main(argv: Sequence[str] | None = None) -> int:
             on_command_line.reset(before)
             show("")
     if as_json:
-        print(json.dumps({"kind": "map", **dataclasses.asdict(report)}, separators=(",", ":")))
-    elif not quiet:
-        print(summary(report, chosen=arguments["resolution"] is None))
-    return 0
+        return put(json.dumps({"kind": "map", **dataclasses.asdict(report)}, separators=(",", ":")))
+    return 0 if quiet else put(summary(report, chosen=arguments["resolution"] is None))

@@ -6,24 +6,31 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from .._arguments import Floats
 from .._feedback import InputError, warn
-from .frame import Frame, Stated, is_valid
-from .grid import NOWHERE, Box, Grid, Integers, check_fit, round_sizes
+from . import wires
+from .frame import Frame, Frames, Stated, is_valid, warn_of_rounding
+from .grid import NOWHERE, Box, Flags, Grid, Integers, check_fit, round_sizes
+from .mesh import reached
 from .options import Options
 from .scene import SMALL_GAP_M, Scene, Spans
 from .strays import Strays
+
+Classes = NDArray[np.uint8]
 
 PIECE_POINTS = 400_000
 SAMPLE_POINTS = 200_000
 SMALLEST_CHOSEN_CELL_M = 0.05
 # A header's box wider than this holds strays, such as a point at 0, 0.
 WIDEST_SITE_M = 100_000
-GROUND = 2
+# Classes as LAS numbers them. The unclassed ones say nothing of what a point is.
+GROUND, NOISE, UNCLASSED = 2, (7, 18), (0, 1, 12)
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,6 @@ class Piece:
     points: np.ndarray
     #: The share of the file that is read by now.
     done: float
-    #: Further points, which the file marks as noise.
-    noise: int = 0
-    #: Each point's class as LAS numbers them, if the file has classes.
     classes: np.ndarray | None = None
 
 
@@ -46,109 +50,159 @@ class Cloud:
     bounds: Box | None = None
 
 
+def in_pieces(points: np.ndarray, classes: np.ndarray | None = None) -> Iterator[Piece]:
+    for first in range(0, points.shape[1], PIECE_POINTS):
+        part = slice(first, first + PIECE_POINTS)
+        yield Piece(
+            points[:, part], first / points.shape[1], None if classes is None else classes[part]
+        )
+
+
+class Sifted(NamedTuple):
+    #: Around the points that stay.
+    box: Box
+    #: For each piece, the indices of the others.
+    strays: list[Integers]
+    dropped: Counter[str]
+    #: As `wires.join` gives them.
+    lines: Floats
+
+
 class Spool:
-    """Points in the map's frame, on the disk."""
+    """The points of all clouds, in the map's frame, on the disk.
+
+    They make one scene, so that a wire that crosses from tile to tile is seen whole.
+    """
 
     def __init__(self, options: Options, cleanup: ExitStack) -> None:
-        self._file = cleanup.enter_context(tempfile.TemporaryFile())
-        self._options = options
+        self._options, self._cleanup = options, cleanup
         self._sizes: list[int] = []
-        #: For each piece, a bit for each point that is classed as ground.
-        self.ground: list[np.ndarray] = []
+        #: For each piece, the classes that occur in its file.
+        self._classes_of_file: list[set[int]] = []
+        self._invalid = 0
 
     def __len__(self) -> int:
         return sum(self._sizes)
 
-    def add(self, points: Floats, is_ground: np.ndarray) -> None:
-        self.ground.append(np.packbits(is_ground))
+    def add(self, cloud: Cloud, frames: Frames) -> None:
+        frame = None
+        kept_before, count = len(self), 0
+        present: set[int] = set()
+        for piece in cloud.pieces:
+            self._options.progress("read", min(piece.done, 1))
+            count += piece.points.shape[1]
+            points, classes = _valid(piece.points, _classes_of(piece))
+            if points.size == 0:
+                continue
+            if frame is None:
+                frame = frames.add(cloud.stated, points)
+                _check_header(cloud, points, frame, self._options)
+                if piece.points.dtype == np.float32:
+                    warn_of_rounding(points, frame)
+            points, classes = _valid(frame.to_map(points), classes)
+            present.update(np.flatnonzero(np.bincount(classes)).tolist())
+            self._write(points, classes)
+            self._classes_of_file.append(present)
+        self._invalid += count - (len(self) - kept_before)
+        if len(self) == kept_before:
+            fault = f"all its {count:,} points are no numbers" if count else "it holds no points"
+            raise InputError(f"{fault}; export it again")
+
+    def scene(self) -> Scene:
+        options = self._options
+        middle, spacing_m, facing = _measure(self._pieces("sample"), len(self))
+        box, stray_indices, dropped, lines = self._sift(middle, spacing_m)
+        has_ground = any(GROUND in present for present in self._classes_of_file)
+
+        def spans(grid: Grid) -> Iterator[Spans]:
+            pieces = zip(self._pieces("cells"), stray_indices, self._classes_of_file, strict=True)
+            for piece, strays, present in pieces:
+                points, classes = _without(*piece, strays)
+                classed = has_ground and not present.issubset((*NOISE, *UNCLASSED))
+                x, y, z = grid.to_cells(points)
+                on_ground = classes == GROUND if classed else ~_is_noise(classes)
+                yield Spans(x.astype(np.int64), y.astype(np.int64), z, z, on_ground)
+            ends = grid.to_cells(lines.reshape(-1, 3).T).T.reshape(-1, 2, 3)
+            for x, y, low, high in reached(ends[:, [0, 1, 1]]):
+                yield Spans(x, y, low, high, np.zeros(len(x), bool))
+
+        if dropped["stray"] or dropped["noise"]:
+            warn(
+                f"dropped {dropped['stray']:,} stray points and {dropped['noise']:,} isolated ones "
+                "that are marked as noise or withheld; --keep-strays keeps them"
+            )
+        # A cell of a surface should expect four points, or nine where nothing mends a hole.
+        tight_m = spacing_m * (2 if options.solid else 3)
+        if not options.solid and options.resolution and options.resolution < 1.5 * spacing_m:
+            warn(
+                f"its points lie about {spacing_m:.2g} m apart, so routes may pass through holes "
+                f"in walls; give --resolution {next(round_sizes(tight_m)):g}, or build with a "
+                "radius"
+            )
+        return Scene(
+            box,
+            detail_m=next(round_sizes(max(tight_m, SMALLEST_CHOSEN_CELL_M))),
+            gap_m=max(SMALL_GAP_M, 4 * spacing_m),
+            read={"points": len(self) + self._invalid},
+            dropped=dict(dropped),
+            spans=spans,
+            facing=facing,
+        )
+
+    def _sift(self, middle: Floats, spacing_m: float) -> Sifted:
+        marked = ((points, _is_noise(classes)) for points, classes in self._pieces("strays"))
+        strays = Strays(marked, middle, spacing_m)
+        box, indices, aloft = NOWHERE, [], []
+        dropped = Counter(invalid=self._invalid, noise=0, stray=0)
+        for points, classes in self._pieces("bounds"):
+            lost = np.empty(0, np.int64) if self._options.keep_strays else strays.among(points)
+            noise = int(_is_noise(classes[lost]).sum())
+            dropped.update(noise=noise, stray=len(lost) - noise)
+            kept, _ = _without(points, classes, lost)
+            box |= Box.around(kept) if kept.size else NOWHERE
+            indices.append(lost)
+            aloft.append(points[:, strays.aloft(points)])
+        return Sifted(box, indices, dropped, wires.join(np.hstack(aloft)))
+
+    def _write(self, points: Floats, classes: Classes) -> None:
         try:
-            self._file.write(np.ascontiguousarray(points).data)
+            if not self._sizes:
+                self._file = self._cleanup.enter_context(tempfile.TemporaryFile())
+            self._file.writelines([np.ascontiguousarray(points).data, classes.data])
             self._file.flush()
         except OSError as error:
-            advice = f"{error.strerror}; the points need 24 bytes each here, or set TMPDIR"
+            advice = f"{error.strerror}; the points need 25 bytes each here, or set TMPDIR"
             raise OSError(error.errno, advice, tempfile.gettempdir()) from error
-        self._sizes.append(points.shape[1])
+        self._sizes.append(len(classes))
 
-    def pieces(self, stage: str) -> Iterator[Floats]:
+    def _pieces(self, stage: str) -> Iterator[tuple[Floats, Classes]]:
         self._file.seek(0)
         for piece in self._options.slices(stage, len(self._sizes)):
-            yield np.frombuffer(self._file.read(24 * self._sizes[piece.start])).reshape(3, -1)
+            size = self._sizes[piece.start]
+            points = np.frombuffer(self._file.read(24 * size)).reshape(3, -1)
+            yield points, np.frombuffer(self._file.read(size), np.uint8)
 
 
-def cloud_scene(cloud: Cloud, options: Options, cleanup: ExitStack) -> Scene:
-    spool = Spool(options, cleanup)
-    frame, dropped = _read(cloud, spool, options)
-    count = len(spool) + dropped.total()
-    middle, spacing_m = _middle_and_spacing(spool)
-    strays = None if options.keep_strays else Strays(spool.pieces("strays"), middle, spacing_m)
-
-    box, stray_indices = NOWHERE, []
-    for points in spool.pieces("bounds"):
-        stray_indices.append(strays.among(points) if strays else np.empty(0, np.int64))
-        kept = without(points, stray_indices[-1])
-        box |= Box.around(kept) if kept.size else NOWHERE
-    dropped["stray"] = sum(map(len, stray_indices))
-
-    def spans(grid: Grid) -> Iterator[Spans]:
-        classed = any(bits.any() for bits in spool.ground)
-        pieces = zip(spool.pieces("cells"), spool.ground, stray_indices, strict=True)
-        for points, bits, indices in pieces:
-            x, y, z = grid.to_cells(without(points, indices))
-            on_ground = np.delete(np.unpackbits(bits, count=points.shape[1]), indices) >= classed
-            yield Spans(x.astype(np.int64), y.astype(np.int64), z, z, on_ground)
-
-    if dropped["stray"] or dropped["noise"]:
-        warn(
-            f"dropped {dropped['stray']:,} stray points and {dropped['noise']:,} marked as noise "
-            "or withheld; --keep-strays keeps them"
-        )
-    # A cell of a surface should expect four points, or nine where nothing mends a hole.
-    tight_m = spacing_m * (2 if options.solid else 3)
-    if not options.solid and options.resolution and options.resolution < 1.5 * spacing_m:
-        warn(
-            f"its points lie about {spacing_m:.2g} m apart, so routes may pass through holes in "
-            f"walls; give --resolution {next(round_sizes(tight_m)):g}, or build with a radius"
-        )
-    detail_m = next(round_sizes(max(tight_m, SMALLEST_CHOSEN_CELL_M)))
-    gap_m = max(SMALL_GAP_M, 4 * spacing_m)
-    return Scene(frame, box, detail_m, gap_m, {"points": count}, dict(dropped), spans)
+def _classes_of(piece: Piece) -> Classes:
+    if piece.classes is None:
+        return np.zeros(piece.points.shape[1], np.uint8)
+    return np.nan_to_num(piece.classes).clip(0, 127).astype(np.uint8)
 
 
-def without(points: np.ndarray, indices: Integers) -> np.ndarray:
+def _is_noise(classes: Classes) -> Flags:
+    return (classes == NOISE[0]) | (classes == NOISE[1])
+
+
+def _without(points: np.ndarray, classes: Classes, indices: Integers) -> tuple[np.ndarray, Classes]:
     """Keeps each row contiguous, which makes all later steps faster."""
-    return np.stack([np.delete(row, indices) for row in points]) if len(indices) else points
+    if len(indices) == 0:
+        return points, classes
+    return np.stack([np.delete(row, indices) for row in points]), np.delete(classes, indices)
 
 
-def _valid(points: np.ndarray) -> Floats:
-    return without(points, np.flatnonzero(~is_valid(points))).astype(float, copy=False)
-
-
-def _read(cloud: Cloud, spool: Spool, options: Options) -> tuple[Frame, Counter[str]]:
-    frame = None
-    dropped = Counter(invalid=0, noise=0)
-    for piece in cloud.pieces:
-        options.progress("read", min(piece.done, 1))
-        points = _valid(piece.points)
-        if points.size and frame is None:
-            frame = Frame(cloud.stated, options, points)
-            _check_header(cloud, points, frame, options)
-            if piece.points.dtype == np.float32:
-                warn_of_rounding(points, frame)
-        if points.size and frame is not None:
-            points = frame.to_map(points)
-            classes = np.zeros(piece.points.shape[1]) if piece.classes is None else piece.classes
-            is_ground = (classes == GROUND)[is_valid(piece.points)][is_valid(points)]
-            points = _valid(points)
-            spool.add(points, is_ground)
-        dropped.update(noise=piece.noise, invalid=piece.points.shape[1] - points.shape[1])
-    if frame is None or len(spool) == 0:
-        raise InputError(
-            f"all its {dropped.total():,} points are marked as noise or are no numbers; export it "
-            "again, or give --keep-strays"
-            if dropped.total()
-            else "it holds no points; export it again"
-        )
-    return frame, dropped
+def _valid(points: np.ndarray, classes: Classes) -> tuple[Floats, Classes]:
+    points, classes = _without(points, classes, np.flatnonzero(~is_valid(points)))
+    return points.astype(float, copy=False), classes
 
 
 def _check_header(cloud: Cloud, first_points: Floats, frame: Frame, options: Options) -> None:
@@ -163,27 +217,25 @@ def _check_header(cloud: Cloud, first_points: Floats, frame: Frame, options: Opt
         check_fit(needed, bound, options)
 
 
-def warn_of_rounding(points: Floats, frame: Frame) -> None:
-    """For points stored in float32, which cannot hold a northing to better than half a metre."""
-    middle = np.median(points, axis=1)
-    step = np.spacing(middle.astype(np.float32))
-    step_m = np.ptp(frame.to_map(np.c_[middle, middle + step]), axis=1).max()
-    if step_m > 0.05:
-        warn(f"its coordinates are float32, in steps of {step_m:.2g} m; allow for it in the radius")
+def _measure(pieces: Iterator[tuple[Floats, Classes]], count: int) -> tuple[Floats, float, Floats]:
+    """The cloud's middle, its spacing and `Scene.facing`, from a sample.
 
-
-def _middle_and_spacing(spool: Spool) -> tuple[Floats, float]:
-    """The spacing is the side of the square that a point stands for, in the sparser parts."""
+    The spacing is the side of the square that a point stands for, in the sparser parts.
+    """
     neighbours = 16
-    share = min(SAMPLE_POINTS / len(spool), 1)
+    share = min(SAMPLE_POINTS / count, 1)
     random = np.random.default_rng(0)
     parts = [
         points[:, random.choice(points.shape[1], math.ceil(share * points.shape[1]), replace=False)]
-        for points in spool.pieces("sample")
+        for points, _ in pieces
     ]
     sample = np.unique(np.hstack(parts).T, axis=0)
     middle = np.median(sample, axis=0)
     if len(sample) <= neighbours:
-        return middle, 0.0
-    distance, _ = KDTree(sample).query(sample[:: len(sample) // 5000 + 1], [neighbours + 1])
-    return middle, float(np.quantile(distance, 0.75) * np.sqrt(np.pi / neighbours * share))
+        return middle, 0.0, np.zeros(3)
+    distance, near = KDTree(sample).query(sample[:: len(sample) // 5000 + 1], neighbours + 1)
+    spacing_m = float(np.quantile(distance[:, -1], 0.75) * np.sqrt(np.pi / neighbours * share))
+    # A patch's normal is the direction in which it spreads least.
+    patches = sample[near] - sample[near].mean(axis=1, keepdims=True)
+    normals = np.linalg.eigh(patches.transpose(0, 2, 1) @ patches)[1][:, :, 0]
+    return middle, spacing_m, np.abs(normals).sum(axis=0)

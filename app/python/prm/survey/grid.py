@@ -53,9 +53,11 @@ class Grid:
     resolution: float
     origin: Floats
     size: tuple[int, int, int]
+    #: How many columns on each side lie beyond the survey's box.
+    margin: int
 
     @staticmethod
-    def around(box: Box, resolution: float, headroom_m: float, tiled: bool = False) -> "Grid":
+    def around(box: Box, resolution: float, options: Options, tiled: bool = False) -> "Grid":
         """The sides of cells lie at multiples of the resolution.
 
         In x and y, a `tiled` box is that of pixels: cells start where it does, so that they can
@@ -66,9 +68,17 @@ class Grid:
         if tiled:
             origin[:2] = box.low[:2]
             size[:2] = np.maximum(np.ceil(box.sides[:2] / resolution - ROUNDING), 1)
-        size[2] += np.ceil(headroom_m / resolution - ROUNDING)
+        margin = math.ceil(options.margin / resolution - ROUNDING)
+        origin[:2] -= margin * resolution
+        size += (2 * margin, 2 * margin, math.ceil(options.headroom_m / resolution - ROUNDING))
         nx, ny, nz = map(int, size)
-        return Grid(resolution, origin, (nx, ny, nz))
+        return Grid(resolution, origin, (nx, ny, nz), margin)
+
+    @property
+    def surveyed(self) -> tuple[slice, slice]:
+        """The rows and columns within the margin."""
+        nx, ny, _ = self.size
+        return slice(self.margin, ny - self.margin), slice(self.margin, nx - self.margin)
 
     def to_cells(self, points: Floats) -> Floats:
         """In these coordinates, a point's cell is its floor."""
@@ -96,7 +106,7 @@ def round_sizes(least: float) -> Iterator[float]:
 
 def finest_grid(box: Box, least: float, most_cells: int, options: Options, tiled: bool) -> Grid:
     sizes = itertools.chain([least], round_sizes(least))
-    grids = (Grid.around(box, size, options.headroom_m, tiled) for size in sizes)
+    grids = (Grid.around(box, size, options, tiled) for size in sizes)
     return next(grid for grid in grids if grid.fits(most_cells))
 
 
@@ -104,7 +114,7 @@ def check_fit(needed: Box, bound: Box, options: Options, tiled: bool = False) ->
     """Refuses a resolution too fine for the box `needed`, and names one that fits `bound`."""
     if options.resolution is None:
         return
-    grid = Grid.around(needed, options.resolution, options.headroom_m, tiled)
+    grid = Grid.around(needed, options.resolution, options, tiled)
     if grid.fits():
         return
     fitting = finest_grid(needed | bound, options.resolution, MOST_CELLS, options, tiled)
@@ -120,4 +130,4 @@ def choose_grid(box: Box, detail_m: float, options: Options, tiled: bool) -> Gri
     if options.resolution is None:
         return finest_grid(box, detail_m, MOST_CELLS_BY_DEFAULT, options, tiled)
     check_fit(box, box, options, tiled)
-    return Grid.around(box, float(options.resolution), options.headroom_m, tiled)
+    return Grid.around(box, float(options.resolution), options, tiled)

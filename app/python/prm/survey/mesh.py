@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._arguments import Floats
-from .._feedback import InputError
-from .cloud import warn_of_rounding
-from .frame import Frame, Stated, is_valid
-from .grid import ROUNDING, Box, Grid, Integers, round_sizes
+from .._feedback import InputError, warn
+from .frame import Frames, Stated, is_valid, warn_of_rounding
+from .grid import NOWHERE, ROUNDING, Box, Grid, Integers, round_sizes
 from .options import Options
 from .scene import SMALL_GAP_M, Scene, Spans, each_between
 
@@ -25,34 +24,65 @@ class Mesh:
     triangles: Integers
 
 
-def mesh_scene(mesh: Mesh, options: Options) -> Scene:
-    triangles = mesh.triangles[is_valid(mesh.vertices)[mesh.triangles].all(axis=1)]
+def mesh_scene(mesh: Mesh, frames: Frames, options: Options) -> Scene:
+    valid = is_valid(mesh.vertices)
+    triangles = mesh.triangles[valid[mesh.triangles].all(axis=1)]
     if len(triangles) == 0:
         raise InputError("it holds no triangle whose corners are numbers; export it again")
-    used, corners = np.unique(triangles, return_inverse=True)
-    triangles, vertices = corners.reshape(-1, 3), mesh.vertices[:, used]
-    frame = Frame(mesh.stated, options, vertices)
+    used = np.zeros(len(valid), bool)
+    used[triangles] = True
+    frame = frames.add(mesh.stated, mesh.vertices[:, used])
+    vertices = np.where(valid, mesh.vertices, 0)
     if (vertices.astype(np.float32) == vertices).all():
-        warn_of_rounding(vertices, frame)
+        warn_of_rounding(vertices[:, used], frame)
     vertices = frame.to_map(vertices)
-    if not is_valid(vertices).all():
+    if not is_valid(vertices[:, used]).all():
         raise InputError(f"part of it lies outside {frame.source_name}; give the right --crs")
+
+    # A vertex of no face may be all that a scanner caught of a wire. Beside the mesh or under it,
+    # it is a leftover, such as a point at zero.
+    box = Box.around(vertices[:, used])
+    loose = np.flatnonzero(valid & ~used)
+    over = (vertices[:, loose].T >= box.low) & (vertices[:, loose].T <= [*box.high[:2], np.inf])
+    kept = loose if options.keep_strays else loose[over.all(axis=1)]
+    box |= Box.around(vertices[:, kept]) if len(kept) else NOWHERE
+    dropped = {"invalid": len(mesh.triangles) - len(triangles), "stray": len(loose) - len(kept)}
+    if dropped["invalid"]:
+        warn(f"dropped {dropped['invalid']:,} triangles whose corners are no numbers")
+    if dropped["stray"]:
+        warn(
+            f"dropped {dropped['stray']:,} vertices of no face that lie beside or under the mesh; "
+            "--keep-strays keeps them"
+        )
+    triangles = np.vstack([triangles, kept[:, None].repeat(3, axis=1)])
 
     def spans(grid: Grid) -> Iterator[Spans]:
         in_cells = grid.to_cells(vertices).T
         for piece in options.slices("cells", len(triangles), PIECE_TRIANGLES):
-            for x, y, low, high in _reached(in_cells[triangles[piece]]):
+            for x, y, low, high in reached(in_cells[triangles[piece]]):
                 # Where there is room under a roof, the ground is the floor.
                 yield Spans(x, y, low, high, None if options.solid else np.ones(len(x), bool))
 
-    box = Box.around(vertices)
-    detail_m = next(round_sizes(max(box.sides.max() / CELLS_ALONG_BY_DEFAULT, 0.01)))
-    count = len(mesh.triangles)
-    dropped = {"invalid": count - len(triangles)}
-    return Scene(frame, box, detail_m, SMALL_GAP_M, {"triangles": count}, dropped, spans)
+    return Scene(
+        box,
+        detail_m=next(round_sizes(max(box.sides.max() / CELLS_ALONG_BY_DEFAULT, 0.01))),
+        gap_m=SMALL_GAP_M,
+        read={"triangles": len(mesh.triangles)},
+        dropped=dropped,
+        spans=spans,
+        facing=_facing(vertices, triangles),
+    )
 
 
-def _reached(corners: Floats) -> Iterator[tuple[Integers, Integers, Floats, Floats]]:
+def _facing(vertices: Floats, triangles: Integers) -> Floats:
+    total = np.zeros(3)
+    for piece in np.array_split(triangles, len(triangles) // PIECE_TRIANGLES + 1):
+        a, b, c = vertices.T[piece.T]
+        total += np.abs(np.cross(b - a, c - a)).sum(axis=0)
+    return total
+
+
+def reached(corners: Floats) -> Iterator[tuple[Integers, Integers, Floats, Floats]]:
     """For corners[triangle, corner, axis] in cells: x, y, and the lowest and highest z.
 
     A triangle meets a box unless one of 13 axes separates them (Akenine-Möller, 2001). Each axis

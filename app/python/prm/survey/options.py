@@ -1,9 +1,10 @@
 """What the caller may choose."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from functools import cached_property
+from numbers import Integral, Real
 
 from .._feedback import ArgumentError
 
@@ -49,6 +50,9 @@ class Options:
     up: str | None
     keep_strays: bool
     progress: Callable[[str, float], object]
+    band: int | None = None
+    offset: str | Sequence[float] | None = None
+    margin: float = 0
 
     def __post_init__(self) -> None:
         if not _is_unset_or_within(self.resolution, 1e-6, 1e6):
@@ -58,11 +62,27 @@ class Options:
             )
         if not _is_unset_or_within(self.headroom, 0, 1e5):
             raise ArgumentError(f"--headroom is {self.headroom!r}; give 0 to 100,000 metres")
+        if self.margin is None or not _is_unset_or_within(self.margin, 0, 1e5):
+            raise ArgumentError(f"--margin is {self.margin!r}; give 0 to 100,000 metres")
+        if not (self.band is None or (isinstance(self.band, Integral) and self.band >= 1)):
+            raise ArgumentError(f"--band is {self.band!r}; give a band's number, from 1")
+        if len(self.offset_xyz) != 3 or not all(abs(value) < 1e9 for value in self.offset_xyz):
+            raise ArgumentError(f"--offset is {self.offset!r}; give the numbers X,Y or X,Y,Z")
         for name, choices in CHOICES.items():
             value = getattr(self, name)
             if value not in choices and (value is not None or name == "fill"):
                 flag = name.replace("_", "-")
                 raise ArgumentError(f"--{flag} is {value!r}; give one of {', '.join(choices)}")
+
+    @cached_property
+    def offset_xyz(self) -> tuple[float, ...]:
+        """Empty if the offset is not made of numbers."""
+        given = (0, 0) if self.offset is None else self.offset
+        try:
+            numbers = tuple(map(float, given.split(",") if isinstance(given, str) else given))
+        except (TypeError, ValueError):
+            return ()
+        return (*numbers, 0.0) if len(numbers) == 2 else numbers
 
     @property
     def solid(self) -> bool:

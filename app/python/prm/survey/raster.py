@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
 
 from .._arguments import Floats
 from .._feedback import ArgumentError, InputError
-from .frame import Frame, Stated, is_valid
+from .frame import LARGEST_HEIGHT_M, Frame, Frames, Stated, is_valid
 from .grid import ROUNDING, Box, Grid
 from .options import Options
 from .scene import Scene, Spans
 
 TILE_SIDE = 512
-# Beyond any mountain or trench: such a value stands for no-data.
-LARGEST_HEIGHT_M = 12_000
+
+#: Gives the heights of some rows and columns, with NaN for no-data.
+ReadHeights = Callable[[slice, slice], Floats]
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Raster:
     columns: int
     #: 2 x 3: takes a pixel's corner (column, row, 1) to the file's x and y.
     transform: Floats
-    #: The heights of some rows and columns, with NaN for no-data.
-    read: Callable[[slice, slice], Floats]
+    #: Opens the file for one pass over it.
+    open: Callable[[], AbstractContextManager[ReadHeights]]
 
     def corners(self, rows: np.ndarray, columns: np.ndarray) -> Floats:
         """The lattice of these rows and columns, row by row, at z = 0."""
@@ -35,22 +37,25 @@ class Raster:
         return np.stack([x, y, np.zeros_like(x)])
 
 
-def raster_scene(raster: Raster, options: Options) -> Scene:
+def raster_scene(raster: Raster, frames: Frames, options: Options) -> Scene:
     if not options.solid or options.up == "y":
         raise ArgumentError(
             "a raster of heights is seen from above, so leave out --fill none and --up y"
         )
-    frame = Frame(
-        raster.stated, options, raster.corners(np.r_[raster.rows / 2], np.r_[raster.columns / 2])
+    frame = frames.add(
+        raster.stated, raster.corners(np.r_[raster.rows / 2], np.r_[raster.columns / 2])
     )
     box, pixel_m = _footprint(raster, frame)
 
     def tiles(stage: str, side: int) -> Iterator[tuple[slice, slice, Floats]]:
-        for rows in options.slices(stage, raster.rows, side):
-            for first in range(0, raster.columns, side):
-                columns = slice(first, min(first + side, raster.columns))
-                heights = raster.read(rows, columns) * frame.height_unit
-                yield rows, columns, np.where(np.abs(heights) < LARGEST_HEIGHT_M, heights, np.nan)
+        with raster.open() as read:
+            for rows in options.slices(stage, raster.rows, side):
+                for first in range(0, raster.columns, side):
+                    columns = slice(first, min(first + side, raster.columns))
+                    heights = frame.to_map_heights(read(rows, columns))
+                    # A height that no place on Earth has stands for no-data.
+                    heights[np.abs(heights) >= LARGEST_HEIGHT_M] = np.nan
+                    yield rows, columns, heights
 
     def spans(grid: Grid) -> Iterator[Spans]:
         # Split until a part is no larger than a cell, so that its box is little more than itself.
@@ -70,8 +75,15 @@ def raster_scene(raster: Raster, options: Options) -> Scene:
     count = raster.rows * raster.columns
     if no_data == count:
         raise InputError("all its pixels are no-data; export the heights again")
-    detail_m = float(f"{pixel_m:.3g}")
-    return Scene(frame, box, detail_m, 0, {"pixels": count}, {"no_data": no_data}, spans, True)
+    return Scene(
+        box,
+        detail_m=float(f"{pixel_m:.3g}"),
+        gap_m=0,
+        read={"pixels": count},
+        dropped={"no_data": no_data},
+        spans=spans,
+        tiled=True,
+    )
 
 
 def _footprint(raster: Raster, frame: Frame) -> tuple[Box, float]:

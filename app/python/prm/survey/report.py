@@ -8,9 +8,10 @@ class Report:
     """The fields are the keys of `prm-survey --json`. Lengths are metres."""
 
     file: str
+    #: The files, and their formats, with commas between them.
     source: str
     format: str
-    #: How many `points`, `pixels` or `triangles` the file holds.
+    #: How many `points`, `pixels` or `triangles` the files hold.
     read: dict[str, int]
     #: How many of them were left out, by cause: `invalid`, `noise`, `stray` or `no_data`.
     dropped: dict[str, int]

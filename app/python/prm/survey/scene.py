@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .._arguments import Floats
-from .frame import Frame
 from .grid import ROUNDING, Box, Flags, Grid, Integers
 
 SMALL_GAP_M = 3.0
@@ -29,16 +28,15 @@ class Spans:
     unknown: bool = False
 
     def within(self, grid: Grid) -> "Spans":
-        """Takes back what rounding put outside the grid."""
-        nx, ny, nz = grid.size
-        x, y = self.x.clip(0, nx - 1), self.y.clip(0, ny - 1)
+        """Takes back what rounding put outside the survey's part of the grid."""
+        (nx, ny, nz), margin = grid.size, grid.margin
+        x, y = self.x.clip(margin, nx - margin - 1), self.y.clip(margin, ny - margin - 1)
         low, high = (z.clip(0, nz - ROUNDING) for z in (self.low, self.high))
         return replace(self, x=x, y=y, low=low, high=high)
 
 
 @dataclass(frozen=True)
 class Scene:
-    frame: Frame
     box: Box
     #: The smallest cells that the survey's detail is worth.
     detail_m: float
@@ -49,6 +47,15 @@ class Scene:
     spans: Callable[[Grid], Iterator[Spans]]
     #: See Grid.around.
     tiled: bool = False
+    #: In proportion to the area that faces along x, y and z.
+    facing: Floats | None = None
+
+    def lies_on_its_side(self) -> bool:
+        """Ground and roofs face up, and outweigh the walls that face any one way."""
+        if self.facing is None:
+            return False
+        x, y, z = self.facing
+        return bool(y > 2 * max(x, z))
 
 
 def each_between(first: Integers, last: Integers) -> Iterator[tuple[Integers, Integers]]:

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from .._arguments import Floats
-from .grid import ROUNDING, Flags, Grid
+from .grid import ROUNDING, Box, Flags, Grid
 from .scene import Spans
 
 UNSEEN = -np.inf
+HEIGHTS, NO_DATA = 1, 2
 
 
 class Surface:
@@ -20,14 +21,18 @@ class Surface:
         nx, ny, _ = grid.size
         self._grid = grid
         self.top = np.full((ny, nx), UNSEEN)
-        self.no_data = np.zeros((ny, nx), bool)
         self._lowest_ground = np.full((ny, nx), np.inf)
         self._top_is_ground = np.zeros((ny, nx), bool)
+        self._no_data = np.zeros((ny, nx), bool)
+        #: Columns that lie wholly within what one scene has data for.
+        self._covered = np.zeros((ny, nx), bool)
+        #: What the present scene has in each column: HEIGHTS, NO_DATA or both.
+        self._found = np.zeros((ny, nx), np.uint8)
 
     def add(self, spans: Spans) -> None:
         columns = spans.y * self._grid.size[0] + spans.x
+        self._found.ravel()[columns] |= NO_DATA if spans.unknown else HEIGHTS
         if spans.unknown:
-            self.no_data.ravel()[columns] = True
             return
         np.maximum.at(self.top.ravel(), columns, spans.high)
         if spans.on_ground is None:
@@ -36,13 +41,38 @@ class Surface:
             lows = np.where(spans.on_ground, spans.low, np.inf)
             np.minimum.at(self._lowest_ground.ravel(), columns, lows)
 
+    def end_scene(self, box: Box) -> None:
+        """One tile's no-data leaves nothing unknown where another tile overlaps it."""
+        (left, right), (low, high), _ = self._grid.to_cells(np.c_[box.low, box.high]).astype(int)
+        window = np.s_[max(low - 2, 0) : high + 3, max(left - 2, 0) : right + 3]
+        found = self._found[window]
+        self._no_data[window] |= found >= NO_DATA
+        self._covered[window] |= ndimage.minimum_filter(found == HEIGHTS, size=3)
+        found[:] = 0
+
     def mend(self, gap_m: float) -> int:
         """Fills the gaps up to this width, and counts their columns."""
         if gap_m == 0:
             return 0
-        filled = _fill_gaps(self.top, math.ceil(gap_m / self._grid.resolution - ROUNDING))
-        _close_shafts(self.top)
+        top = self.top[self._grid.surveyed]
+        filled = _fill_gaps(top, math.ceil(gap_m / self._grid.resolution - ROUNDING))
+        _close_shafts(top)
         return filled
+
+    def unknown(self) -> Flags:
+        """The columns in which what lies above the top is not known.
+
+        A margin is free: beyond the survey's box, and as far beyond its outline within the box.
+        """
+        unseen = self.top == UNSEEN
+        if margin := self._grid.margin:
+            regions, _ = ndimage.label(unseen)
+            outside = regions == regions[0, 0]
+            near = ndimage.maximum_filter(~unseen, size=2 * margin + 1)
+            unknown = np.zeros_like(unseen)
+            unknown[self._grid.surveyed] = (unseen & ~(outside & near))[self._grid.surveyed]
+            unseen = unknown
+        return unseen | (self._no_data & ~self._covered)
 
     def in_world(self) -> dict[str, NDArray[np.float32]]:
         """The ground and the top as world z, with NaN where nothing was surveyed."""

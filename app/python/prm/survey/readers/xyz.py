@@ -1,26 +1,25 @@
 """Text with a point on each line, through NumPy. This finds out which columns it is to read."""
 
-import io
 import itertools
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TextIO
 
-import charset_normalizer
 import numpy as np
 import pyproj
 
 from ..._arguments import Floats
 from ..._feedback import InputError, warn
 from ..cloud import Cloud, Piece
-from ..frame import WGS84, Stated
+from ..frame import Stated
 from ..options import Options, metres_per
+from ..projection import WGS84
+from . import check_count
+from .text import PIECE_CHARACTERS, open_text, pieces_of
 
-PIECE_CHARACTERS = 1 << 23
 MOST_TITLE_LINES = 100
 DELIMITERS = (";", "\t", "|", ",", None)
 # A comment, but no spreadsheet's #N/A or #REF!; or an empty row, which may have its delimiters.
@@ -36,6 +35,7 @@ TITLES = (
 @dataclass(frozen=True)
 class Layout:
     delimiter: str | None
+    #: Those of x, y and z, and of the class if there is one.
     columns: tuple[int, ...] = (0, 1, 2)
 
     def parse(self, lines: list[str]) -> Floats:
@@ -46,7 +46,7 @@ class Layout:
         rows = list(itertools.filterfalse(NO_ROW.match, lines))
         if self.delimiter != ",":
             rows = [row.replace(",", ".") for row in rows]
-        return self._load(rows) if rows else np.empty((3, 0))
+        return self._load(rows) if rows else np.empty((len(self.columns), 0))
 
     def _load(self, rows: list[str]) -> Floats:
         return np.loadtxt(
@@ -67,39 +67,47 @@ class Layout:
 
 
 def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud:
-    raw = cleanup.enter_context(path.open("rb"))
-    guess = charset_normalizer.from_bytes(raw.peek()).best()
-    file = cleanup.enter_context(
-        io.TextIOWrapper(raw, guess.encoding if guess else "utf-8", "replace")
-    )
-    lines = file.readlines(PIECE_CHARACTERS)
-    lines[0] = lines[0].lstrip("\ufeff")
+    rest = pieces_of(cleanup.enter_context(open_text(path)))
+    lines = next(rest, [])
     start, delimiter = _first_row(lines)
     header = _read_header(lines[:start], lines[start], delimiter)
     layout, stated = header or _no_header(lines, start, delimiter)
     if options.crs is not None:
-        stated = Stated(height_unit=stated.height_unit)
-    return Cloud(stated, _pieces(file, lines[start:], start, layout, path.stat().st_size))
+        stated = replace(stated, crs=None)
+    # In a PTS file, each scan begins with a line that counts its points.
+    count = int(lines[start - 1]) if start and _is_count(lines[start - 1]) else None
+    all_lines = itertools.chain([lines[start:]], rest)
+    return Cloud(stated, _pieces(all_lines, start, layout, count, path.stat().st_size))
 
 
 def _pieces(
-    file: TextIO, lines: list[str], before: int, layout: Layout, size: int
+    all_lines: Iterator[list[str]], before: int, layout: Layout, count: int | None, size: int
 ) -> Iterator[Piece]:
-    done = 0
-    while lines:
+    found = 0
+    for number, lines in enumerate(all_lines, 1):
+        if count is not None:
+            for k in [k for k, line in enumerate(lines) if _is_count(line)]:
+                count += int(lines[k])
+                lines[k] = "\n"
         try:
-            points = layout.parse(lines)
+            table = layout.parse(lines)
         except ValueError as error:
             bad = bisect_left(
                 range(len(lines)), True, key=lambda k: not layout.accepts(lines[: k + 1])
             )
+            what = "x, y or z" if len(layout.columns) == 3 else "x, y, z or the class"
             raise InputError(
-                f"line {before + bad + 1}, {lines[bad].strip()[:80]!r}, lacks a number for x, y or "
-                "z; mend or remove it"
+                f"line {before + bad + 1}, {lines[bad].strip()[:80]!r}, lacks a number for {what}; "
+                "mend or remove it"
             ) from error
-        before, done = before + len(lines), done + PIECE_CHARACTERS
-        yield Piece(points, done / size)
-        lines = file.readlines(PIECE_CHARACTERS)
+        before, found = before + len(lines), found + table.shape[1]
+        yield Piece(table[:3], number * PIECE_CHARACTERS / size, *table[3:])
+    if count is not None and found < count:
+        check_count(found, count)
+
+
+def _is_count(line: str) -> bool:
+    return line.strip().isdecimal()
 
 
 def _fields(line: str, delimiter: str | None) -> list[str]:
@@ -141,7 +149,11 @@ def _read_header(above: list[str], row: str, delimiter: str | None) -> tuple[Lay
             unit, _, height_unit = (metres_per(" ".join(words[c][1:])) for c in columns)
             in_degrees = not set(words[columns[0]]).isdisjoint(LONGITUDES)
             crs = pyproj.CRS(WGS84) if in_degrees else None
-            return Layout(delimiter, columns), Stated(crs, unit, height_unit)
+            classes = _find_column(words, ("classification",)) if matches_row else None
+            if classes is not None and _is_number(_fields(row, delimiter)[classes]):
+                columns += (classes,)
+            units = {"its header": height_unit} if height_unit else {}
+            return Layout(delimiter, columns), Stated(crs, unit, units)
         if (named == 2 and matches_row) or (named == 3 and not NO_ROW.match(line)):
             raise InputError(
                 f"its header, {line.strip()[:80]!r}, must name x, y and z, with one word for each "
