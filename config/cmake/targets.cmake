@@ -38,6 +38,10 @@ function(prm_configure target)
     # GCC 12 sees overlaps in std::string that are not there, and notes an old ABI change on Arm.
     list(APPEND cxx -Wno-restrict -Wno-psabi)
   endif()
+  if(fmt_VERSION VERSION_LESS 9)
+    # fmt 8 fails in a unit that formats a string with core.h and only then includes format.h.
+    list(APPEND cxx --include=fmt/format.h)
+  endif()
   if(PRM_SANITIZE)
     list(APPEND cxx -fsanitize=${PRM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${PRM_SANITIZE})
