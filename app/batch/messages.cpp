@@ -16,11 +16,18 @@ static void carry(Channel& channel, Waypoint& waypoint) {
                     waypoint.yaw_rad);
 }
 
+static void carry(Channel& channel, std::optional<Surface>& surface) {
+  bool is_there = surface.has_value();
+  carry(channel, is_there);
+  if (is_there && !channel.is_sending()) surface.emplace();
+  if (surface) channel.carry_all(surface->ground_z, surface->top_z);
+}
+
 void carry(Channel& channel, Request& request) {
-  auto& [dataset, axes, resolution, origin, threshold, free_value, georeference] =
+  auto& [dataset, axes, resolution, origin, threshold, free_value, georeference, flatten] =
       request.overrides;
   channel.carry_all(request.task, request.file, request.threads, request.memory_limit, dataset,
-                    axes, resolution, origin, threshold, free_value, georeference);
+                    axes, resolution, origin, threshold, free_value, georeference, flatten);
 }
 
 void carry(Channel& channel, Verdict& verdict) {
@@ -35,7 +42,7 @@ void carry(Channel& channel, DecodedMap& decoded) {
   // Zones come later, from files of their own.
   auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones, surface,
          fixed_keep_out, speed_zones] = decoded.map;
-  channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, decoded.notes,
+  channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, surface, decoded.notes,
                     decoded.warnings, decoded.peak_bytes);
 }
 

@@ -86,6 +86,8 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.map.threshold = v.number(); }},
     {"free-value", "V", "Only the value V is free", kMapGroup,
      [](Settings& s, Value v) { s.map.free_value = v.number(); }},
+    {"flatten", "MIN_Z,MAX_Z", "Make a 2D map of what lies between these heights", kMapGroup,
+     [](Settings& s, Value v) { s.map.flatten = parse_altitude(v); }},
     {"crs", "EPSG:CODE", "The WGS 84 UTM zone that the map's x and y are in", kMapGroup,
      [](Settings& s, Value v) {
        s.map.georeference.crs = parse_crs(v.text);
@@ -114,6 +116,8 @@ constexpr Option kOptions[] = {
      }, true},
     {"altitude", "MIN,MAX", "Keep the robot's centre between these heights", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.altitude = parse_altitude(v); }},
+    {"above-ground", "MIN,MAX", "Keep the robot's centre this high over the ground below it", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.above_ground = parse_altitude(v); }},
 
     {kPreset, "NAME[,NAME]", "Start from built-in settings: shortest, lanes, jetson", kRoadmapGroup,
      apply_presets},

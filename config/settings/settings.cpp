@@ -109,6 +109,8 @@ SettingsRecord BuildSettings::record() const {
   if (robot.altitude.is_bounded()) {
     record["altitude"] = fmt::format("{},{}", robot.altitude.min_m, robot.altitude.max_m);
   }
+  if (const Altitude band = robot.above_ground; band.is_bounded())
+    record["above_ground"] = fmt::format("{},{}", band.min_m, band.max_m);
   return record;
 }
 

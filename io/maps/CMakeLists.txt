@@ -7,8 +7,10 @@ target_sources(prm_io PRIVATE
   arrays/hdf5_array.cpp
   arrays/hdf5_blocks.cpp
   arrays/streamed_array.cpp
+  flatten.cpp
   formats.cpp
   hdf5_map.cpp
+  hdf5_surface.cpp
   images/bmp.cpp
   images/image_map.cpp
   images/jpeg.cpp

@@ -3,6 +3,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/hdf5_array.hpp"
+#include "io/maps/hdf5_surface.hpp"
 #include "io/maps/matlab/variables.hpp"
 #include "io/maps/netcdf.hpp"
 #include "io/maps/waypoint_columns.hpp"
@@ -167,6 +168,8 @@ LoadedMap read_hdf5(const MapRequest& request) {
   if (variable.name == kOccupancy) {
     loaded.format = "HDF5, prm's layout";
     loaded.map.waypoints = read_own_waypoints(file, loaded.map, request);
+    if (has_surface(file))
+      read_surface(file, placement_of(dataset, file, {}), loaded.map, request);
   }
   return loaded;
 }

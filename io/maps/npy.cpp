@@ -9,6 +9,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/maps/arrays/array_map.hpp"
 #include "io/maps/arrays/streamed_array.hpp"
+#include "io/maps/flatten.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -149,6 +150,7 @@ Map map_from_numpy(const NumpyArray& array, double yaw, const MapReading& readin
   };
   Map map = read_numpy_map(variable, reading, yaw).map;
   place_on_earth(map, reading.overrides.georeference);
+  if (reading.overrides.flatten) flatten(map, *reading.overrides.flatten, reading.monitor);
   return map;
 }
 

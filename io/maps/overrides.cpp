@@ -46,6 +46,7 @@ std::string MapOverrides::as_flags() const {
   if (!origin.empty()) flags.push_back(fmt::format("--origin {}", fmt::join(origin, ",")));
   if (threshold) flags.push_back(fmt::format("--threshold {}", *threshold));
   if (free_value) flags.push_back(fmt::format("--free-value {}", *free_value));
+  if (flatten) flags.push_back(fmt::format("--flatten {},{}", flatten->min_m, flatten->max_m));
   if (georeference) flags.push_back(as_flag(georeference));
   return fmt::format("{}", fmt::join(flags, " "));
 }

@@ -18,6 +18,7 @@ struct MapOverrides {
   std::optional<double> threshold;   ///< Blocked above it.
   std::optional<double> free_value;  ///< Only this value is free.
   Georeference georeference;
+  std::optional<Altitude> flatten;  ///< The map becomes 2D, of what lies between these world z.
 
   /// Throws kUsage, naming the option. read_map calls it too.
   void validate() const;

@@ -7,6 +7,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
 #include "io/maps/arrays/array_cells.hpp"
+#include "io/maps/flatten.hpp"
 #include "io/maps/formats.hpp"
 #include "io/text/fields.hpp"
 
@@ -104,6 +105,7 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     LoadedMap loaded = format->read(request);
     warn_of_unused(request, format->content, loaded.format);
     place_on_earth(loaded.map, overrides.georeference);
+    if (overrides.flatten) flatten(loaded.map, *overrides.flatten, monitor);
     return loaded;
   });
 }

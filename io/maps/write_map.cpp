@@ -4,6 +4,7 @@
 
 #include "io/earth/georeference.hpp"
 #include "io/hdf5/file.hpp"
+#include "io/maps/hdf5_surface.hpp"
 #include "io/maps/waypoint_columns.hpp"
 
 namespace prm {
@@ -73,6 +74,7 @@ void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypo
 void write_map(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
   hdf5::File file = hdf5::File::create(path);
   write_occupancy(file, map, monitor);
+  write_surface(file, map);
   if (!map.waypoints.empty()) write_waypoints(file, map.waypoints);
   file.close();
 }

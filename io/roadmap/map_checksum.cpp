@@ -28,13 +28,14 @@ std::uint64_t map_checksum(const Map& map) {
   const std::array place{
       whole(origin.x / side.x * kStepsPerCell), whole(origin.y / side.y * kStepsPerCell),
       whole(origin.z / side.z * kStepsPerCell), whole(map.geometry.yaw() * kStepsPerRadian)};
-  return Checksum()
-      .add(std::span(&extent, 1))
+  Checksum checksum;
+  checksum.add(std::span(&extent, 1))
       .add(std::span(&metric, 1))
       .add(std::span<const double>(place))
       .add(map.occupied.words())
-      .add(map.unknown.words())
-      .value();
+      .add(map.unknown.words());
+  if (map.surface) checksum.add(std::span(map.surface->ground_z)).add(std::span(map.surface->top_z));
+  return checksum.value();
 }
 
 }  // namespace prm

@@ -106,6 +106,12 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
         file.read<double, PackedZones::Ring>("/map/zones/rings", {kAny, PackedZones::kRingColumns}),
         file.read<double, Point>("/map/zones/corners", {kAny, 3}, monitor)});
   }
+  if (file.lists("/map/surface/ground")) {
+    const hdf5::Shape columns{static_cast<hsize_t>(summary.extent.ny),
+                              static_cast<hsize_t>(summary.extent.nx)};
+    map.surface = {file.read<float>("/map/surface/ground", columns, monitor),
+                   file.read<float>("/map/surface/top", columns, monitor)};
+  }
   require(map_checksum(map) == summary.map_checksum, "/map does not match the map checksum");
   return map;
 }

@@ -96,6 +96,11 @@ class RoadmapWriter::Draft {
     write_grid("/map/unknown", map.unknown);
     if (map.keep_out) write_grid("/map/keep_out", *map.keep_out);
     if (!map.zones.empty()) write_zones(pack(map.zones));
+    if (map.surface) {
+      file_->create_group("/map/surface");
+      write<float>("/map/surface/ground", map.surface->ground_z, extent.nx);
+      write<float>("/map/surface/top", map.surface->top_z, extent.nx);
+    }
     header_.map_checksum = map_checksum(map);
     header_.georeference = map.georeference;
   }

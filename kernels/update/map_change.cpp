@@ -121,6 +121,7 @@ std::vector<CellBox> MapChange::apply_to(Map& target, const Monitor& monitor) co
                             map_name, describe_geometry(*map), describe_geometry(target)));
   }
   if (map) copy(*map, {});
+  if (map && map->surface) target.surface = map->surface;
   for (const Patch& patch : patches) copy(patch.cells, patch.first);
   for (const bool occupied : {false, true}) {
     for (const WorldBox& box : occupied ? block : free) {

@@ -84,3 +84,20 @@ class Maps(PrmTest):
         self.assertNotIn("waypoint 2 from", warnings)
         self.prm("build map.h5 -o roadmap.h5 --preset shortest")
         self.assertNotIn("warning", self.prm("export roadmap.h5 -o graph.geojson").stderr)
+
+    def test_flatten_keeps_what_lies_between_two_heights(self):
+        cells = np.zeros((6, 2, 5), np.int8)
+        cells[0] = cells[5] = 1
+        cells[1, 0, 0] = cells[2, 0, 1] = cells[3, 0, 2] = cells[2, 0, 4] = 1
+        cells[1, 0, 3:] = -1
+        self.write_map("room.h5", cells, 0.1, (3, 4, 0), waypoints=[[3.05, 4.15, 0.4]])
+        for heights, row in {
+            "0.1,0.3": [1, 1, 0, -1, 1],
+            "0.29,0.31": [0, 1, 1, 0, 1],
+            "0.3,0.3": [0, 0, 1, 0, 0],
+        }.items():
+            self.prm(f"convert room.h5 -o flat.h5 --flatten {heights}")
+            flat = self.datasets("flat.h5")
+            self.assertEqual(flat["occupancy"].tolist(), [row, [0] * 5])
+        self.assertEqual(self.json("build flat.h5 -o r.h5 --nodes 2")["tour"]["order"], [0])
+        self.refused("convert room.h5 -o flat.h5 --flatten 1,2", 3, "room.h5", "0 to 0.6 m")

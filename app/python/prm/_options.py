@@ -29,6 +29,7 @@ class ArrayReading(Loading, total=False):
     axes: str | None
     threshold: float | None
     free_value: float | None
+    flatten: ArrayLike | None
     crs: str | None
     anchor: ArrayLike | None
 
@@ -46,6 +47,7 @@ class Robot(LongCall, total=False):
     unknown: Literal["blocked", "free"] | None
     keep_out: Path | Sequence[Path] | None
     altitude: ArrayLike | None
+    above_ground: ArrayLike | None
 
 
 class Building(Reading, Robot, total=False):
