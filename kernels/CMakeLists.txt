@@ -12,6 +12,7 @@ prm_add_layer(prm_kernels
   collision/collision_checker.cpp
   collision/convex_edges.cpp
   collision/free_space.cpp
+  collision/ground_band.cpp
   collision/lattice.cpp
   collision/tile_walk.cpp
   collision/true_margin.cpp

@@ -33,6 +33,11 @@ std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job,
 }
 
 std::string advice_without_room(const Map& map, const RobotModel& robot) {
+  if (robot.above_ground.is_bounded()) {
+    return fmt::format(
+        "widen --above-ground{}, or make a map that reaches higher above its ground",
+        robot.altitude.is_bounded() ? " and --altitude" : "");
+  }
   if (!robot.altitude.is_bounded()) {
     return fmt::format("the robot's margin blocks them all, so lower --robot-radius{}",
                        robot.continuous ? "" : " or use --continuous");
@@ -43,17 +48,33 @@ std::string advice_without_room(const Map& map, const RobotModel& robot) {
       map.geometry.centre({0, 0, map.extent().nz - 1}).z);
 }
 
+/// A band of under two layers holds no whole cell in some columns, so routes would be missed.
+void require_room_for_band(const BuildJob& job, const Map& map) {
+  const Altitude band = job.settings.robot.above_ground;
+  const double layer_m = map.geometry.resolution().z;
+  if (band.is_bounded() && map.extent().nz == 1) {
+    throw Error(Failure::kInput,
+                fmt::format("{} is 2D and has no heights; leave --above-ground out", job.map_name));
+  }
+  if (band.max_m - band.min_m + Altitude::kRoundingM >= 2 * layer_m) return;
+  throw Error(Failure::kInput,
+              fmt::format("--above-ground must span two of the layers of {}, which is {:g} m; "
+                          "widen it, or make a map with finer cells",
+                          job.map_name, 2 * layer_m));
+}
+
 /// Refuses a job that cannot fit as soon as that is certain.
 std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
                                            const Machine& machine, const Monitor& monitor) {
   const RobotModel& robot = job.settings.robot;
+  require_room_for_band(job, map);
   std::int64_t free_cells = count_free_cells(
       obstacles(map, robot), job,
       map.keep_out ? "check with prm render that the zones of --keep-out are not inverted"
       : robot.unknown_is_free || map.unknown.count() == 0
           ? "check how its values are read with prm info, and --threshold or --free-value"
           : "unknown cells count as blocked unless you give --unknown free");
-  const bool is_narrowed = robot.has_margin() || robot.altitude.is_bounded();
+  const bool is_narrowed = robot.has_margin() || robot.altitude.is_bounded() || robot.above_ground.is_bounded();
   require_room_for_nodes(request_of(job, map), is_narrowed ? 1 : free_cells, machine.memory);
   auto world = std::make_shared<CollisionWorld>(
       map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);

@@ -15,9 +15,9 @@ bool has_ending(const std::filesystem::path& file, std::string_view ending) {
   return lower_case(file.extension().string()) == ending;
 }
 
-/// The altitude is left out, or its layers would be drawn as margin.
+/// The bounds on the height are left out, or what they forbid would be drawn as margin.
 BitGrid with_margin(const Map& map, RobotModel robot, ThreadPool& threads, const Monitor& monitor) {
-  robot.altitude = {};
+  robot.altitude = robot.above_ground = {};
   return blocked_cells(map, robot, threads, monitor);
 }
 

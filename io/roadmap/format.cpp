@@ -17,6 +17,8 @@ constexpr const char* kVerticalRadius = "passability_vertical_radius";
 constexpr const char* kContinuous = "passability_continuous";
 constexpr const char* kMinAltitude = "passability_min_altitude";
 constexpr const char* kMaxAltitude = "passability_max_altitude";
+constexpr const char* kMinAboveGround = "passability_min_above_ground";
+constexpr const char* kMaxAboveGround = "passability_max_above_ground";
 
 /// Removes the attribute, so that only the settings are left in the end.
 template <class T>
@@ -83,6 +85,10 @@ Attributes to_attributes(const Header& header) {
     attributes[kMinAltitude] = altitude.min_m;
     attributes[kMaxAltitude] = altitude.max_m;
   }
+  if (const Altitude band = header.robot.above_ground; band.is_bounded()) {
+    attributes[kMinAboveGround] = band.min_m;
+    attributes[kMaxAboveGround] = band.max_m;
+  }
   if (const auto crs = header.georeference.crs) attributes["crs"] = crs_text(*crs);
   if (const auto anchor = header.georeference.anchor) attributes["anchor"] = anchor_text(*anchor);
   for (const auto& setting : header.settings) {
@@ -118,6 +124,10 @@ Header from_attributes(Attributes attributes) {
   if (attributes.contains(kMinAltitude)) {
     robot.altitude = {take<double>(attributes, kMinAltitude, true),
                       take<double>(attributes, kMaxAltitude, true)};
+  }
+  if (attributes.contains(kMinAboveGround)) {
+    robot.above_ground = {take<double>(attributes, kMinAboveGround, true),
+                          take<double>(attributes, kMaxAboveGround, true)};
   }
   if (attributes.contains("crs")) {
     header.georeference.crs = parse_crs(take<std::string>(attributes, "crs"));

@@ -28,8 +28,8 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
     scene_ = backend_->load(blocked, resolution_, monitor);
     blocked = scene_->inflate(robot, monitor);
   }
-  if (altitude_.is_bounded()) {
-    altitude_.block_other_layers(blocked, map.geometry);
+  if (robot.altitude.is_bounded() || robot.above_ground.is_bounded()) {
+    block_other_heights(blocked, map, robot);
     scene_.reset();
   }
   blocked_ = std::make_shared<BitGrid>(std::move(blocked));
@@ -44,7 +44,7 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
       spare_bytes_(earlier.spare_bytes_) {
   if (earlier.centres_) {
     const FreeSpace space =
-        earlier.centres_->space().changed_to(obstacles(map, robot), changed, monitor);
+        earlier.centres_->space().changed_to(map, robot, changed, monitor);
     centres_ = std::make_shared<Lattice>(space, *earlier.centres_, changed, threads_, monitor);
     blocked_ = centres_->blocked();
   } else {

@@ -20,7 +20,7 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
     inflate(executor, grid.words().data(), grid.extent(),
             Margin::of(robot, map.geometry.resolution()));
   }
-  robot.altitude.block_other_layers(grid, map.geometry);
+  block_other_heights(grid, map, robot);
   return grid;
 }
 

@@ -11,8 +11,8 @@
 
 namespace prm {
 
-/// The cells that the robot may not enter: the obstacles, its margin around them, and the layers
-/// outside its altitude. For a continuous robot, those whose centres are not legal.
+/// The cells that the robot may not enter: the obstacles, its margin around them, and those
+/// outside its heights. For a continuous robot, those whose centres are not legal.
 BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threads,
                       const Monitor& monitor = {});
 

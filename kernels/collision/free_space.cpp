@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/collision/plain_walk.hpp"
+
 namespace prm {
 namespace {
 
@@ -22,6 +24,11 @@ Bounds interior_of(const Map& map, Altitude altitude) {
     return std::clamp(z - map.geometry.origin().z, low.z, high.z);
   };
   return {{low.x, low.y, height(altitude.min_m)}, {high.x, high.y, height(altitude.max_m)}};
+}
+
+std::shared_ptr<const GroundBand> band_of(const Map& map, const RobotModel& robot) {
+  if (!robot.above_ground.is_bounded()) return nullptr;
+  return std::make_shared<GroundBand>(map, robot.above_ground);
 }
 
 /// Seen from above, the strip of cells around a segment: a test that is far cheaper than a
@@ -69,6 +76,7 @@ class Strip {
 
 FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor)
     : obstacles_(std::make_shared<BoxTree>(prm::obstacles(map, robot), monitor)),
+      band_(band_of(map, robot)),
       geometry_(map.geometry),
       altitude_(robot.altitude),
       cell_m_(as_vec(map.geometry.resolution())),
@@ -77,10 +85,11 @@ FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& mon
       vertical_radius_m_(is_flat() ? radius_m_ : robot.vertical_radius_m.value_or(radius_m_)),
       ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
 
-FreeSpace FreeSpace::changed_to(BitGrid obstacles, std::span<const CellBox> changed,
+FreeSpace FreeSpace::changed_to(const Map& map, const RobotModel& robot, std::span<const CellBox> changed,
                                 const Monitor& monitor) const {
   FreeSpace space = *this;
-  space.obstacles_ = std::make_shared<BoxTree>(std::move(obstacles), *obstacles_, changed, monitor);
+  space.obstacles_ = std::make_shared<BoxTree>(prm::obstacles(map, robot), *obstacles_, changed, monitor);
+  space.band_ = band_of(map, robot);
   return space;
 }
 
@@ -94,6 +103,22 @@ FreeSpace FreeSpace::widened(double extra_m) const {
 
 double FreeSpace::finest_m() const {
   return std::min({cell_m_.x, cell_m_.y, is_flat() ? cell_m_.x : cell_m_.z});
+}
+
+Bounds FreeSpace::interior_near(Vec place, double reach_m) const {
+  Bounds near = interior_;
+  if (!band_) return near;
+  const auto [low, high] = band_->heights_near(place, reach_m);
+  // Beside a cliff no height suits all columns.
+  if (low > high) return near;
+  near.low.z = std::clamp(low, interior_.low.z, interior_.high.z);
+  near.high.z = std::clamp(high, interior_.low.z, interior_.high.z);
+  return near;
+}
+
+void FreeSpace::block_other_altitudes(BitGrid& grid) const {
+  altitude_.block_other_layers(grid, geometry_);
+  if (band_) grid |= band_->other_cells();
 }
 
 Vec FreeSpace::from_world(Point point) const {
@@ -122,6 +147,15 @@ std::vector<Point> FreeSpace::to_world(const Polyline& line, Point start, Point 
 }
 
 bool FreeSpace::is_legal(Vec a, Vec b, double spare_m) const {
+  return (!band_ || band_->holds(a, b, spare_m)) && keeps_radius(a, b, spare_m);
+}
+
+bool FreeSpace::joins(Cell a, Cell b) const {
+  const auto is_outside = [&](Cell cell) { return band_->other_cells().test(cell); };
+  return !(band_ && plain_walk_collides(a, b, is_outside)) && keeps_radius(centre(a), centre(b), 0);
+}
+
+bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const double radius = ball_.radius + spare_m;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
@@ -160,10 +194,10 @@ PathCheck FreeSpace::check(std::span<const Point> path, const Monitor& monitor) 
         return {PathCheck::Fault::kAltitude, end, result.clearance_m};
     }
     const double rounding_m = 4 * std::numeric_limits<double>::epsilon() * norm(as_vec(path[next]));
-    if (!is_legal(line[result.point], line[next], -std::min(rounding_m, ball_.radius / 2))) {
-      result.fault = PathCheck::Fault::kTooClose;
-      break;
-    }
+    if (!keeps_radius(line[result.point], line[next], -std::min(rounding_m, ball_.radius / 2)))
+      return {PathCheck::Fault::kTooClose, result.point, result.clearance_m};
+    if (band_ && !band_->holds(line[result.point], line[next], -rounding_m))
+      return {PathCheck::Fault::kAboveGround, result.point, result.clearance_m};
   }
   return result;
 }

@@ -6,6 +6,7 @@
 
 #include "kernels/collision/ball.hpp"
 #include "kernels/collision/box_tree.hpp"
+#include "kernels/collision/ground_band.hpp"
 #include "kernels/model/map.hpp"
 #include "kernels/model/route.hpp"
 
@@ -15,13 +16,14 @@ namespace prm {
 using Polyline = std::vector<Vec>;
 
 /// Where the robot, at its true size, may be: anywhere in the map where it touches no blocked box
-/// and keeps its radius from all. Copies share the obstacles, and any thread may read them.
+/// and keeps its radius from all, with its centre within its heights above the ground. Copies share
+/// the obstacles, and any thread may read them.
 class FreeSpace {
  public:
   FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor = {});
 
-  /// The same with the obstacles of a grid that differs only in these boxes.
-  FreeSpace changed_to(BitGrid obstacles, std::span<const CellBox> changed,
+  /// The same for that robot on a map that differs only in these boxes.
+  FreeSpace changed_to(const Map& map, const RobotModel& robot, std::span<const CellBox> changed,
                        const Monitor& monitor) const;
   /// The same for a robot that is so much larger in every direction.
   FreeSpace widened(double extra_m) const;
@@ -38,7 +40,11 @@ class FreeSpace {
   /// Where turns may lie: so far inside the map that no rounding puts them outside, and within
   /// the robot's altitude.
   const Bounds& interior() const { return interior_; }
-  void block_other_altitudes(BitGrid& grid) const { altitude_.block_other_layers(grid, geometry_); }
+  /// The same near a place, where the ground within `reach_m` may bound the heights further.
+  Bounds interior_near(Vec place, double reach_m) const;
+  /// Null unless the robot's height above the ground is bounded.
+  const GroundBand* band() const { return band_.get(); }
+  void block_other_altitudes(BitGrid& grid) const;
 
   Vec centre(Cell c) const { return cell_m_ * Vec{c.x + 0.5, c.y + 0.5, c.z + 0.5}; }
   Vec from_world(Point point) const;
@@ -47,11 +53,14 @@ class FreeSpace {
   /// The ends are given, so that they come back to the bit.
   std::vector<Point> to_world(const Polyline& line, Point start, Point goal) const;
 
-  /// These mind the obstacles alone, not the map's border or the altitude.
+  /// These mind the obstacles and the ground, but not the map's border or the altitude.
   bool is_legal(Vec place) const { return is_legal(place, place); }
   /// With `spare_m`, so is every place that near to the segment.
   bool is_legal(Vec a, Vec b, double spare_m = 0) const;
   bool is_legal(std::span<const Vec> line) const;
+  /// The test of an edge between two cells' centres. It is legal and, so that the back ends need
+  /// only cells to tell, touches no cell that reaches outside the heights above the ground.
+  bool joins(Cell a, Cell b) const;
 
   /// The least distance from the line to a blocked box; infinity if the map has none.
   double clearance_m(std::span<const Vec> line) const;
@@ -62,9 +71,11 @@ class FreeSpace {
   PathCheck check(std::span<const Point> path, const Monitor& monitor = {}) const;
 
  private:
+  bool keeps_radius(Vec a, Vec b, double spare_m) const;
   double least_distance(std::span<const Vec> line, Vec stretch, double limit) const;
 
   std::shared_ptr<const BoxTree> obstacles_;
+  std::shared_ptr<const GroundBand> band_;
   Geometry geometry_;
   Altitude altitude_;
   Vec cell_m_;

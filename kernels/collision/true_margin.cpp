@@ -127,6 +127,7 @@ TrueMargin::TrueMargin(const FreeSpace& free_space, double memory_bytes, ThreadP
   const StageTimer timer(monitor.profile, "structure", space.extent().cells(), "cells");
   Stamp(scaled(space.ball(), 1 - kCaution), kAllOfCell)
       .set_near([&](auto visit) { space.obstacles().for_each(visit); }, core, threads, monitor);
+  if (const GroundBand* band = space.band()) core |= band->other_cells();
 
   const std::vector<ConvexEdge> all = convex_edges(space.obstacles().blocked().view(), monitor);
   const Ball wide = scaled(space.ball(), 1 + kCaution);

@@ -17,7 +17,7 @@ struct TrueMargin {
              const Monitor& monitor = {});
 
   FreeSpace space;
-  /// Cells without a legal point.
+  /// Cells without a legal point, and those that reach outside the heights above the ground.
   BitGrid core;
   /// Those, and the rim: the other cells that reach within the radius of a convex edge.
   BitGrid core_and_rim;

@@ -18,7 +18,7 @@ struct Plain {
   template <class Use>
   auto with_walk(CpuExecutor& /*executor*/, BitGridView grid, Profile* /*profile*/, Use use) const {
     return use([this, grid](Cell a, Cell b) {
-      if (space) return !space->is_legal(space->centre(a), space->centre(b));
+      if (space) return !space->joins(a, b);
       return plain_walk_collides(a, b, [&](Cell cell) { return grid.test(cell); });
     });
   }

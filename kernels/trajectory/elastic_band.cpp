@@ -138,6 +138,7 @@ class Band {
       if (count == kWays + 2) break;
       walls[count] = nearest_wall(bead.at, reach_of(bead), std::span(walls).first(count));
     }
+    const Bounds interior = space_.interior_near(bead.at, bead.spacing + cell_);
     for (int axis = 0; axis <= kWays; ++axis) {
       const auto add_border = [&](double sign, double border) {
         const double inside = sign * (bead.at[axis] - border);
@@ -146,8 +147,8 @@ class Band {
         if (inside >= reach_of(bead)) return;
         springs_.push_back({index, normal, inside, kBorderStiffness * per_area, false});
       };
-      add_border(1, space_.interior().low[axis]);
-      add_border(-1, space_.interior().high[axis]);
+      add_border(1, interior.low[axis]);
+      add_border(-1, interior.high[axis]);
     }
     beads_.push_back(bead);
   }

@@ -1,8 +1,10 @@
 #include "kernels/update/regions.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "kernels/base/limits.hpp"
+#include "kernels/model/ground.hpp"
 
 namespace prm {
 namespace {
@@ -24,6 +26,19 @@ void add(CellBox box, std::vector<CellBox>& boxes) {
   while (std::erase_if(boxes, absorb) > 0) {
   }
   boxes.push_back(box);
+}
+
+/// Calls `visit` with all the cells of each column of the box whose ground differs.
+template <class Visit>
+void for_each_moved_column(const Map& before, const Map& after, const CellBox& box, Visit visit) {
+  for (Cell at{0, box.low.y, 0}; at.y <= box.high.y; ++at.y) {
+    for (at.x = box.low.x; at.x <= box.high.x; ++at.x) {
+      const double was = ground_z(before, at);
+      const double is = ground_z(after, at);
+      if (was != is && !(std::isnan(was) && std::isnan(is)))
+        visit(CellBox{at, {at.x, at.y, after.extent().nz - 1}});
+    }
+  }
 }
 
 }  // namespace
@@ -66,6 +81,10 @@ Differences::Differences(const Map& before, const Map& after, const RobotModel& 
       note(word, is.words()[word] & ~was.words()[word], closing);
       note(word, was.words()[word] & ~is.words()[word], opening);
     }
+    if (!robot.above_ground.is_bounded()) continue;
+    for_each_moved_column(before, after, box, [&](const CellBox& column) {
+      for (auto* boxes : {&closing, &opening}) add(grown(column, reach, after.extent()), *boxes);
+    });
   }
   all = closing;
   for (const CellBox& box : opening) add(box, all);

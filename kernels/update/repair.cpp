@@ -1,6 +1,7 @@
 #include "kernels/update/repair.hpp"
 
 #include "kernels/base/wide.hpp"
+#include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/model/morton.hpp"
 #include "kernels/update/regions.hpp"
@@ -60,7 +61,7 @@ void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
       inflate(executor, part.words().data(), part.extent(), Margin::of(robot, resolution));
     paste(part, source.low, box, blocked);
   }
-  robot.altitude.block_other_layers(blocked, map.geometry);
+  block_other_heights(blocked, map, robot);
 }
 
 LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView blocked,

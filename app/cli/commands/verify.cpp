@@ -23,6 +23,11 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
     return fmt::format("{}: the point lies outside the roadmap's --altitude of {} to {} m", place,
                        roadmap.robot.altitude.min_m, roadmap.robot.altitude.max_m);
   }
+  if (check.fault == PathCheck::Fault::kAboveGround) {
+    return fmt::format("{}: {} outside the roadmap's --above-ground of {} to {} m", place,
+                       at + 1 < path.points.size() ? "the way to the next point goes" : "the point lies",
+                       roadmap.robot.above_ground.min_m, roadmap.robot.above_ground.max_m);
+  }
   return fmt::format(
       "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "
       "radius {} m",
@@ -41,6 +46,8 @@ void verify_path(const fs::path& file, const RoadmapData& roadmap, const Argumen
     };
     lessen(robot.robot_radius_m);
     if (robot.vertical_radius_m) lessen(*robot.vertical_radius_m);
+    robot.above_ground.min_m -= kDegreesRoundingM;
+    robot.above_ground.max_m += kDegreesRoundingM;
   }
   const FreeSpace space(roadmap.map, robot, console.monitor());
   const PathCheck check = space.check(path.points, console.monitor());
