@@ -151,7 +151,7 @@ std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene
 
 void lift_home(Map& map, const RobotModel& robot, const CollisionWorld& world,
                const Monitor& monitor) {
-  if (!map.georeference || map.extent().nz == 1 || map.waypoints.empty()) return;
+  if (!has_flights(map, robot) || map.waypoints.empty()) return;
   Waypoint& home = map.waypoints.front();
   const std::optional<Pad> pad = Pad::at(home.position, map, robot);
   const auto can_be_at = [&](Point point) { return is_usable(point, map, world); };
@@ -174,6 +174,9 @@ void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const 
     Point& at = map.waypoints[i].position;
     if (const std::optional<Cell> cell = map.locate(at); !cell || !is_blocked(at, *cell, world))
       continue;
+    // A vehicle takes off where it was set down, so its home must stay there.
+    const std::optional<Pad> pad = i == 0 && map.georeference ? Pad::at(at, map, {}) : std::nullopt;
+    if (pad && pad->is_on_ground()) continue;
     const std::optional<Cell> free = snap_to_free_cell(map, world.blocked(), at, snap_m, monitor);
     if (!free) continue;
     const Point from = std::exchange(at, map.geometry.centre(*free));

@@ -21,7 +21,7 @@ struct Nodes {
 Nodes choose_nodes(const BuildJob& job, const Map& map, CollisionWorld& world, Scene& scene,
                    ThreadPool& threads, const Monitor& monitor);
 
-/// On a 3D map with a georeference, moves a first waypoint that lies on the ground straight up, to
+/// Where routes are flights, moves a first waypoint that lies on the ground straight up, to
 /// where a take-off ends.
 void lift_home(Map& map, const RobotModel& robot, const CollisionWorld& world,
                const Monitor& monitor);

@@ -10,6 +10,7 @@
 #include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/mission/takeoff.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/search/path_finder.hpp"
 #include "kernels/trajectory/continuous_planner.hpp"
@@ -35,6 +36,29 @@ auto within_memory(const Context& context, const Search& search) {
   } catch (const OverBudget& excess) {
     refuse(excess, memory_budget(context.settings(), *context.cpu()));
   }
+}
+
+Point lifted(Point end, const RoadmapData& roadmap, const Planner& planner) {
+  const auto is_usable = [&](Point point) { return planner.place(point, 0).has_value(); };
+  return is_usable(end) ? end : lifted_end(end, roadmap.map, roadmap.robot, is_usable);
+}
+
+Query lifted(const Query& query, const RoadmapData& roadmap, const Planner& planner) {
+  return {lifted(query.start, roadmap, planner), lifted(query.goal, roadmap, planner)};
+}
+
+/// Points or queries as a flight has them: an end on the ground is replaced by the top of its
+/// climb. `ends` then refers to the result, which is empty where routes are no flights.
+template <class End>
+std::vector<End> lift(std::span<const End>& ends, const Roadmap& roadmap, const Monitor& monitor) {
+  if (!has_flights(roadmap->map, roadmap->robot)) return {};
+  const Planner& planner = roadmap.planner(monitor);
+  std::vector<End> in_air(ends.size());
+  CpuExecutor(roadmap.context().threads(), monitor).for_each(std::ssize(ends), [&](std::int64_t i) {
+    in_air[i] = lifted(ends[i], roadmap.data(), planner);
+  });
+  ends = in_air;
+  return in_air;
 }
 
 }  // namespace
@@ -172,11 +196,14 @@ void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) c
 }
 
 Route Roadmap::plan(const Query& query, double snap_m, const Monitor& monitor) const {
-  return within_memory(context_, [&] { return planner(monitor).plan(query, snap_m, monitor); });
+  const Planner& ready = planner(monitor);
+  const Query in_air = has_flights(data_->map, data_->robot) ? lifted(query, *data_, ready) : query;
+  return within_memory(context_, [&] { return ready.plan(in_air, snap_m, monitor); });
 }
 
 Routes Roadmap::plan_all(std::span<const Query> queries, double snap_m, const Monitor& monitor,
                          std::int64_t more) const {
+  const auto in_air = lift(queries, *this, monitor);
   Routes routes;
   run({static_cast<double>(std::ssize(queries) + more)}, monitor,
       [&](const Planner& ready, const Planner::Gpu& gpu) {
@@ -192,6 +219,8 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
                 fmt::format("{} by {} points are past the limit of {} each; split them",
                             points.size(), targets.size(), limits::kMatrixPoints));
   }
+  const auto points_in_air = lift(points, *this, monitor);
+  const auto targets_in_air = lift(targets, *this, monitor);
   // The CPU goes on from the row where a GPU failed.
   std::int64_t done = 0;
   const auto count = [&](std::int64_t /*first*/, std::span<float> rows) {
@@ -216,6 +245,7 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 
 Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
+  const auto in_air = lift(points, *this, monitor);
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {

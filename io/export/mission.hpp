@@ -5,7 +5,7 @@
 
 #include "io/export/export.hpp"
 #include "io/export/source.hpp"
-#include "kernels/mission/flight.hpp"
+#include "kernels/mission/fence.hpp"
 
 namespace prm {
 
@@ -32,13 +32,15 @@ struct MissionItem {
 struct Mission {
   Flight flight;
   Place home;
+  Fence fence;
   std::vector<MissionItem> items;
 };
 
 /// Throws kInput, with the way out, for a roadmap without a georeference or a tour.
 Flight flight_of(const ExportSource& source);
 
-/// Also refuses a tour that does not begin at home, and warns of what the operator must know.
+/// Also refuses a robot without a radius and a tour that cannot take off from home, and warns of
+/// what the operator must know.
 Mission mission_of(const ExportSource& source, const ExportOptions& options);
 
 }  // namespace prm

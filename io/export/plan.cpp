@@ -6,7 +6,6 @@
 #include "io/earth/projection.hpp"
 #include "io/export/formats.hpp"
 #include "io/export/mission.hpp"
-#include "kernels/mission/fence.hpp"
 
 namespace prm {
 namespace {
@@ -63,12 +62,17 @@ PlanJson fence_json(const Fence& fence, const Georeference& georeference) {
   return json;
 }
 
-void tell_of_fence(const Fence& fence, const Monitor& monitor) {
-  if (fence.left_out > 0) {
+void tell_of_fence(const Fence& fence, Autopilot autopilot, const Monitor& monitor) {
+  if (!fence.left_out.empty()) {
     monitor.warn(
-        fmt::format("the fence leaves out {} of the zones: the route keeps out of them but passes "
-                    "over, under or between their parts, which a fence would forbid",
-                    fence.left_out));
+        fmt::format("the fence leaves out {} of the zones, so the autopilot will not guard them: "
+                    "the flight passes over, under or between their parts, which a fence forbids",
+                    fence.left_out.size()));
+  }
+  if (!fence.shapes.empty() && autopilot == Autopilot::kArduPilot) {
+    monitor.note(
+        "ArduPilot heeds the fence only with FENCE_ENABLE 1; set FENCE_TYPE 4 too, or by default "
+        "it also turns back 300 m from home and 100 m above it");
   }
   std::size_t corners = 0;
   for (const Zone& shape : fence.shapes) corners += shape.rings[0].size();
@@ -86,8 +90,8 @@ ExportReport export_plan(const ExportSource& source, const ExportOptions& option
                          OutputFile& out) {
   const Map& map = source.roadmap().map;
   const Mission mission = mission_of(source, options);
-  const Fence fence = fence_around(mission.flight, map.zones, source.monitor());
-  tell_of_fence(fence, source.monitor());
+  const Fence& fence = mission.fence;
+  tell_of_fence(fence, options.autopilot, source.monitor());
   const PlanJson plan{{"groundStation", "prm"},
                       {"fileType", "Plan"},
                       {"version", 1},

@@ -21,7 +21,7 @@ void append_item(OutputFile& out, std::size_t index, const MissionItem& item) {
 
 ExportReport export_waypoints(const ExportSource& source, const ExportOptions& options,
                               OutputFile& out) {
-  const auto [flight, home, items] = mission_of(source, options);
+  const auto [flight, home, fence, items] = mission_of(source, options);
   out.append("QGC WPL 110\n");
   append_item(out, 0,
               {MissionItem::kWaypoint,

@@ -63,7 +63,7 @@ Fence fence_around(const Flight& flight, std::span<const Zone> zones, const Moni
       const bool has_area = shape.radius_m > 0 || shape.rings[0].size() >= 3;
       if (has_area && respects(flight, shape)) fence.shapes.push_back(std::move(shape));
     }
-    fence.left_out += fence.shapes.size() == before;
+    if (fence.shapes.size() == before) fence.left_out.push_back(&zone);
   }
   return fence;
 }

@@ -11,8 +11,9 @@ namespace prm {
 struct Fence {
   /// Each has one ring, in which no corner follows itself.
   std::vector<Zone> shapes;
-  /// The zones that the flight passes over or under, which as a fence would forbid it.
-  std::int64_t left_out = 0;
+  /// The zones that the flight passes over or under, which as a fence would forbid it. They point
+  /// into those that the fence was made from.
+  std::vector<const Zone*> left_out;
 };
 
 /// A zone with a hole that holds the whole flight becomes that hole, to keep in.

@@ -17,7 +17,7 @@ TEST(ApiMissions, AnAnchoredArrayTakesDegreesAndGivesAMission) {
   const std::string file = scratch / "roadmap.h5";
   const std::string mission = scratch / "mission.waypoints";
   const auto options = handles::options(
-      {{"anchor", "47,8,400"}, {"nodes", "20"}, {"speed", "4.5"}, {"autopilot", "ardupilot"}});
+      {{"anchor", "47,8,400"}, {"nodes", "20"}, {"robot-radius", "0.4"}, {"speed", "4.5"}, {"autopilot", "ardupilot"}});
   const auto context = handles::context();
   const auto bare = handles::map(context.get(), BitGrid({20, 10, 8}));
   const auto map = handles::make(prm_map_destroy, prm_map_with_waypoints, context.get(), bare.get(),

@@ -225,7 +225,7 @@ class Bench:
         yield f"build with {len(shapes)} zones", partial(self.build, city, "--keep-out", zones)
 
         stops = save(generator.waypoints(blocked, 100 * factor, rng))
-        options = ("--waypoints", stops, "--anchor", "47,8,400")
+        options = ("--waypoints", stops, "--anchor", "47,8,400", "--robot-radius", "0.01")
         yield f"build with {100 * factor} waypoints", partial(self.build, city, *options)
         yield "its mission", on_roadmap("export", *output("mission.plan"))
         yield "its scene", on_roadmap("render", *output("scene.html"))

@@ -169,7 +169,7 @@ class Fences(SiteTest):
         mask = np.zeros((50, 60))
         mask[44:48, 1:5] = mask[0:3, 40:46] = mask[3:6, 40:43] = 1
         self.write_map("mask.h5", mask, origin=ALPS.corner)
-        self.build("--keep-out mask.h5")
+        self.build("--keep-out mask.h5 --robot-radius 1")
         polygons = self.plan_file()["geoFence"]["polygons"]
         hulls = [[[40, 0], [46, 0], [46, 3], [43, 6], [40, 6]], box(1, 44, 5, 48)]
         for polygon, hull in zip(polygons, hulls, strict=True):

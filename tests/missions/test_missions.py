@@ -48,7 +48,9 @@ class Missions(SiteTest):
                     self.assertLess(distances(air, tour).max(), 0.002)
                     self.assertLess(distances(STOPS[1:], air).max(), 0.002)
                     self.assertGreater(clearance(air), 1.5 - 1e-4)
-                    if style:
+                    if "clearance" in style:
+                        self.assertGreater(clearance(air), min(clearance(tour) - 0.05, 2.4))
+                    elif style:
                         self.assertLess(distances(along(air, 0.2), tour).max(), 0.05)
 
     def test_through_cell_centres_all_of_it_is_within_5_cm(self):
@@ -100,11 +102,49 @@ class Missions(SiteTest):
 
     def test_ardupilot_gets_each_heading_as_a_command(self):
         self.write_stops([HOME, (*STOPS[1], 120)], "lat,lon,alt,heading")
-        self.build()
+        self.build("--robot-radius 1")
         items = self.items("--autopilot ardupilot")
         [yaw] = [item for item in items if item.command == mavlink.MAV_CMD_CONDITION_YAW]
         self.assertEqual((yaw.param1, yaw.param4, items[yaw.seq + 1].param4), (120, 0, 120))
         self.assertEqual(len(self.items()), len(items) - 1)
+
+    def test_ardupilot_gets_a_waypoint_before_its_speed(self):
+        self.build("--robot-radius 1")
+        items = self.items("--autopilot ardupilot --speed 3")
+        commands = [item.command for item in items[1:4]]
+        self.assertEqual(commands, [TAKEOFF, WAYPOINT, mavlink.MAV_CMD_DO_CHANGE_SPEED])
+        self.assertEqual(params(items[1])[4:], params(items[2])[4:])
+
+    def test_no_corner_is_cut_by_more_than_the_radius(self):
+        self.write_site(ALPS, site_cells() * (np.arange(24) < 2)[:, None, None])
+        self.write_stops([HOME, (40, 12, 14), (40, 35, 14)])
+        for robot, acceptance, hold in [("1", 0.5, 1), ("3 --vertical-radius 2", 1, 1), ("6", 2, 0)]:
+            self.build(f"--robot-radius {robot}")
+            for autopilot, expected in [("px4", 0), ("ardupilot", hold)]:
+                items = self.items(f"--autopilot {autopilot}")[2:-1]
+                self.assertEqual({(i.param1, i.param2) for i in items}, {(expected, acceptance)})
+
+    def test_clearance_takes_few_more_items(self):
+        self.build("--robot-radius 1 --continuous")
+        plain = len(self.items())
+        self.build("--robot-radius 1 --continuous --clearance 2")
+        self.assertLess(len(self.items()), 1.7 * plain)
+
+    def test_no_item_lies_at_the_height_of_home(self):
+        cells = np.zeros((24, 50, 60))
+        cells[:10, :, :20] = cells[13:, :, 40:] = 1
+        self.write_site(ALPS, cells)
+        self.write_stops([(8, 9, 10), (30, 25, 10.004), (50, 25, 10)])
+        self.build("--robot-radius 2.995 --continuous")
+        heights = [item.z for item in self.items()[1:-1]]
+        self.assertEqual(min(map(abs, heights)), 0.015)
+
+    def test_it_needs_a_radius(self):
+        for robot, option in [("", "--robot-radius"), ("1 --vertical-radius 0", "--vertical")]:
+            self.build(f"--robot-radius {robot or 0}")
+            for ending in ("plan", "waypoints"):
+                self.refused(f"export r.h5 -o m.{ending}", 3, "r.h5", option)
+            self.prm("export r.h5 -o m.kml")
 
     def test_home_may_lie_in_on_or_just_above_the_ground(self):
         for z, warning in [(1.1, ""), (2, ""), (2.5, "0.50 m above")]:
@@ -122,28 +162,27 @@ class Missions(SiteTest):
         self.build("--robot-radius 3 --altitude 495,600")
         self.assert_near(self.track(self.items())[:2], [(20.5, 9, 5.1), (20.5, 9, 15.5)])
 
-    def test_from_the_air_home_is_the_surface_below(self):
+    def test_from_the_air_home_is_as_low_as_the_ground_can_be(self):
         self.write_stops([(30, 40, 15), STOPS[1]])
         self.build("--robot-radius 1")
-        self.assert_near(self.track(self.items())[:2], [(30, 40, 9), (30, 40, 15)])
+        self.assert_near(self.track(self.items())[:2], [(30, 40, 8), (30, 40, 15)])
         self.assertIn("in the air", self.log)
         cells = site_cells()
         cells[12, 40, 34] = -1
         self.write_site(ALPS, cells)
         self.write_stops([(34.5, 40.5, 20), STOPS[1]])
-        self.build()
-        self.assertEqual({item.command for item in self.items()}, {WAYPOINT})
-        self.assertIn("no take-off", self.log)
+        self.build("--robot-radius 1")
+        self.refused("export r.h5 -o m.plan", 3, "way up")
 
     def test_a_blocked_way_up_is_refused(self):
         self.write_stops([(25.2, 9, 2), STOPS[1]])
         self.assertIn("way up", self.build("--robot-radius 1").stderr)
         self.refused("export r.h5 -o m.plan", 3, "r.h5", "waypoint 1")
         self.write_stops([(30, 9, 2), STOPS[1]])
-        self.build()
+        self.build("--robot-radius 1")
         self.refused("export r.h5 -o m.plan", 3, "r.h5", "waypoint 1")
         self.write_stops(STOPS)
-        self.build()
+        self.build("--robot-radius 1")
         box = ",".join(str(v) for at in [(8, 9, 3), (9, 10, 4)] for v in ALPS.corner + at)
         self.prm(f"update r.h5 -o u.h5 --block {box}")
         self.refused("export u.h5 -o m.waypoints", 3, "way up")
@@ -168,7 +207,7 @@ class Missions(SiteTest):
         maze[1::4, 1:] = maze[3::4, :-1] = 1
         self.write_site(ALPS, maze)
         self.write_stops([(0.5, 0.5, 0), (0.5, 598.5, 0)])
-        self.build()
+        self.build("--robot-radius 0.2 --continuous")
         self.assertGreater(len(self.items()), 501)
         self.assertIn("autopilots hold 500", self.log)
 

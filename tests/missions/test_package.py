@@ -19,6 +19,12 @@ class Package(SiteTest):
             self.plan_file("--speed 4 --autopilot ardupilot")
             self.assertEqual(self.path("ours.plan").read_text(), self.path("m.plan").read_text())
 
+    def test_a_map_is_flattened_as_by_the_command(self):
+        self.prm("convert site.h5 -o flat.h5 --flatten 490,495")
+        loaded = prm.Map.load(self.path("site.h5"), flatten=(490, 495))
+        for flat in (loaded, prm.Map(site_cells(), 1, ALPS.corner, flatten=(490, 495))):
+            self.assertEqual(flat.cells.tolist(), self.datasets("flat.h5")["occupancy"].tolist())
+
     def test_a_map_keeps_its_place_and_gives_degrees(self):
         site = pickle.loads(pickle.dumps(prm.Map.load(self.path("site.h5"))))
         self.assertEqual((site.crs, site.anchor), ("EPSG:32632", None))
