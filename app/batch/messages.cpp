@@ -42,8 +42,8 @@ void carry(Channel& channel, DecodedMap& decoded) {
   // Zones come later, from files of their own.
   auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones, surface,
          fixed_keep_out, speed_zones] = decoded.map;
-  channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, surface, decoded.notes,
-                    decoded.warnings, decoded.peak_bytes);
+  channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, surface,
+                    decoded.notes, decoded.warnings, decoded.peak_bytes);
 }
 
 void carry(Channel& channel, StoredRoadmap& stored) {

@@ -34,9 +34,8 @@ std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job,
 
 std::string advice_without_room(const Map& map, const RobotModel& robot) {
   if (robot.above_ground.is_bounded()) {
-    return fmt::format(
-        "widen --above-ground{}, or make a map that reaches higher above its ground",
-        robot.altitude.is_bounded() ? " and --altitude" : "");
+    return fmt::format("widen --above-ground{}, or make a map that reaches higher above its ground",
+                       robot.altitude.is_bounded() ? " and --altitude" : "");
   }
   if (!robot.altitude.is_bounded()) {
     return fmt::format("the robot's margin blocks them all, so lower --robot-radius{}",
@@ -74,7 +73,8 @@ std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
       : robot.unknown_is_free || map.unknown.count() == 0
           ? "check how its values are read with prm info, and --threshold or --free-value"
           : "unknown cells count as blocked unless you give --unknown free");
-  const bool is_narrowed = robot.has_margin() || robot.altitude.is_bounded() || robot.above_ground.is_bounded();
+  const bool is_narrowed =
+      robot.has_margin() || robot.altitude.is_bounded() || robot.above_ground.is_bounded();
   require_room_for_nodes(request_of(job, map), is_narrowed ? 1 : free_cells, machine.memory);
   auto world = std::make_shared<CollisionWorld>(
       map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);

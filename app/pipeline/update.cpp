@@ -21,9 +21,7 @@ namespace {
 Retest::Collides segment_test(const Roadmap& roadmap, const Monitor& monitor) {
   CollisionWorld& world = roadmap.world(monitor);
   if (world.centres() != nullptr && roadmap->robot.has_margin()) {
-    return [&space = world.centres()->space()](Cell a, Cell b) {
-      return !space.joins(a, b);
-    };
+    return [&space = world.centres()->space()](Cell a, Cell b) { return !space.joins(a, b); };
   }
   return [checker = world.checker(roadmap.context().threads(), monitor)](Cell a, Cell b) {
     return checker->collides(a, b);

@@ -185,7 +185,8 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
       }
       if (space && points.size() > 1) {
         segments_ += std::ssize(points) - 1;
-        if (!keeps_clear(points, *space, roadmap.robot)) fail("comes too close to an obstacle, or leaves --above-ground");
+        if (!keeps_clear(points, *space, roadmap.robot))
+          fail("comes too close to an obstacle, or leaves --above-ground");
       }
       const double stored = routes.lengths_m[std::int64_t{from} * count + to];
       if (points.empty() ? !std::isinf(stored) : !(std::abs(stored - length) <= 1e-6 * length)) {

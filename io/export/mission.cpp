@@ -104,7 +104,8 @@ class ItemList {
         command == MissionItem::kWaypoint ? std::min(radius_m_ / 2, kUsualCutM) : 0;
     items.push_back({command,
                      MissionItem::kAboveHome,
-                     {hold_s, acceptance_m, 0, heading_deg, place.lat_deg, place.lon_deg, height_over(home_, at, map_)}});
+                     {hold_s, acceptance_m, 0, heading_deg, place.lat_deg, place.lon_deg,
+                      height_over(home_, at, map_)}});
     last_ = at;
     last_heading_deg_ = heading_deg;
   }
@@ -140,10 +141,11 @@ std::string why_no_home(const RoadmapData& roadmap) {
         ground);
   }
   if (!pad->is_near_ground() && pad->is_clear_up_to(at.z)) {
-    return fmt::format("is in the air where the robot may not be, and {}; give its measured height,",
-                       ground);
+    return fmt::format(
+        "is in the air where the robot may not be, and {}; give its measured height,", ground);
   }
-  return "its way up is not free: an obstacle, unknown space or a zone is within the robot's radius "
+  return "its way up is not free: an obstacle, unknown space or a zone is within the robot's "
+         "radius "
          "of it, or the robot may be at no height there; move it into the open";
 }
 
@@ -210,10 +212,11 @@ void require_tour_on_earth(const ExportSource& source) {
 void require_radius_and_home(const ExportSource& source) {
   const RoadmapData& roadmap = source.roadmap();
   if (least_radius_m(roadmap) == 0) {
-    source.refuse(Failure::kInput,
-                  fmt::format("a mission needs a radius, or it grazes obstacles; build again with a "
-                              "--{}-radius that covers the vehicle and the error of its position",
-                              roadmap.robot.robot_radius_m == 0 ? "robot" : "vertical"));
+    source.refuse(
+        Failure::kInput,
+        fmt::format("a mission needs a radius, or it grazes obstacles; build again with a "
+                    "--{}-radius that covers the vehicle and the error of its position",
+                    roadmap.robot.robot_radius_m == 0 ? "robot" : "vertical"));
   }
   if (roadmap.routes.tour.front() != 0 ||
       (roadmap.map.extent().nz > 1 && !start_of_flight(roadmap).takes_off)) {

@@ -168,8 +168,7 @@ LoadedMap read_hdf5(const MapRequest& request) {
   if (variable.name == kOccupancy) {
     loaded.format = "HDF5, prm's layout";
     loaded.map.waypoints = read_own_waypoints(file, loaded.map, request);
-    if (has_surface(file))
-      read_surface(file, placement_of(dataset, file, {}), loaded.map, request);
+    if (has_surface(file)) read_surface(file, placement_of(dataset, file, {}), loaded.map, request);
   }
   return loaded;
 }

@@ -18,10 +18,11 @@ hdf5::Shape columns_of(const Map& map) {
 std::vector<float> read_heights(const hdf5::Group& root, const char* name, const Geometry& stated,
                                 const Map& map) {
   const auto refusal = [&] {
-    return Error(Failure::kInput,
-                 fmt::format("/{} must hold a finite height or NaN for each of the {} x {} columns; "
-                             "make the map again with prm-survey, or delete /surface",
-                             name, map.extent().ny, map.extent().nx));
+    return Error(
+        Failure::kInput,
+        fmt::format("/{} must hold a finite height or NaN for each of the {} x {} columns; "
+                    "make the map again with prm-survey, or delete /surface",
+                    name, map.extent().ny, map.extent().nx));
   };
   if (root.member(name) != hdf5::Member::kDataset) throw refusal();
   const hdf5::Dataset dataset = root.dataset(name);
@@ -59,9 +60,8 @@ void read_surface(const hdf5::Group& root, const Placement& stated, Map& map,
 void write_surface(const hdf5::Group& root, const Map& map) {
   if (!map.surface) return;
   const hdf5::Shape shape = columns_of(map);
-  const hdf5::Storage packed{.chunk = {std::min<hsize_t>(shape[0], 64), shape[1]},
-                             .deflate_level = 4,
-                             .shuffle = true};
+  const hdf5::Storage packed{
+      .chunk = {std::min<hsize_t>(shape[0], 64), shape[1]}, .deflate_level = 4, .shuffle = true};
   root.create_group("surface");
   root.write<float>(kSurfaceGround, shape, map.surface->ground_z, packed);
   root.write<float>(kSurfaceTop, shape, map.surface->top_z, packed);

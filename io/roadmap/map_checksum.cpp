@@ -34,7 +34,8 @@ std::uint64_t map_checksum(const Map& map) {
       .add(std::span<const double>(place))
       .add(map.occupied.words())
       .add(map.unknown.words());
-  if (map.surface) checksum.add(std::span(map.surface->ground_z)).add(std::span(map.surface->top_z));
+  if (map.surface)
+    checksum.add(std::span(map.surface->ground_z)).add(std::span(map.surface->top_z));
   return checksum.value();
 }
 

@@ -43,8 +43,7 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
       threads_(earlier.threads_),
       spare_bytes_(earlier.spare_bytes_) {
   if (earlier.centres_) {
-    const FreeSpace space =
-        earlier.centres_->space().changed_to(map, robot, changed, monitor);
+    const FreeSpace space = earlier.centres_->space().changed_to(map, robot, changed, monitor);
     centres_ = std::make_shared<Lattice>(space, *earlier.centres_, changed, threads_, monitor);
     blocked_ = centres_->blocked();
   } else {

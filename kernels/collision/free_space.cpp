@@ -85,10 +85,11 @@ FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& mon
       vertical_radius_m_(is_flat() ? radius_m_ : robot.vertical_radius_m.value_or(radius_m_)),
       ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
 
-FreeSpace FreeSpace::changed_to(const Map& map, const RobotModel& robot, std::span<const CellBox> changed,
-                                const Monitor& monitor) const {
+FreeSpace FreeSpace::changed_to(const Map& map, const RobotModel& robot,
+                                std::span<const CellBox> changed, const Monitor& monitor) const {
   FreeSpace space = *this;
-  space.obstacles_ = std::make_shared<BoxTree>(prm::obstacles(map, robot), *obstacles_, changed, monitor);
+  space.obstacles_ =
+      std::make_shared<BoxTree>(prm::obstacles(map, robot), *obstacles_, changed, monitor);
   space.band_ = band_of(map, robot);
   return space;
 }

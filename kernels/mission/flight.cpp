@@ -30,8 +30,8 @@ void skip_centre(Polyline& line, const FreeSpace& space) {
   }
 }
 
-std::vector<Point> direct_leg(std::span<const Point> route, const Map& map,
-                              const FreeSpace& space, double clearance_m) {
+std::vector<Point> direct_leg(std::span<const Point> route, const Map& map, const FreeSpace& space,
+                              double clearance_m) {
   const auto goes_by_centre = [&](Point end, Vec next) {
     return next == space.from_world(map.geometry.centre(*map.locate(end)));
   };
@@ -75,7 +75,8 @@ Flight plan_flight(const RoadmapData& roadmap, const FreeSpace& space, const Mon
   for (const auto& [from, to] : legs_of(flight, routes)) {
     monitor.check();
     if (const std::vector<Point> route = routes.route(from, to); route.size() > 2) {
-      const std::vector<Point> leg = direct_leg(route, roadmap.map, space, roadmap.rules.clearance_m);
+      const std::vector<Point> leg =
+          direct_leg(route, roadmap.map, space, roadmap.rules.clearance_m);
       for (std::size_t i = 1; i + 1 < leg.size(); ++i) flight.turns.push_back({leg[i]});
     }
     flight.turns.push_back({roadmap.map.waypoints[to].position, to == first ? -1 : to});

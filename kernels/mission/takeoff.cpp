@@ -135,8 +135,7 @@ double Pad::ceiling_z() const {
   const Point side = map_.geometry.resolution();
   const Point in_cells = map_.geometry.to_cells(point_);
   // A column that holds both the pad and the edge of a roof has the roof's level.
-  const double base_z = std::min(
-      level_z_, point_.z + rounding_m_ + tilt_m_ + kUnevenness * side.x);
+  const double base_z = std::min(level_z_, point_.z + rounding_m_ + tilt_m_ + kUnevenness * side.x);
   const auto rise_m = [&](int axis, int columns) {
     return rises_m_[2 * axis + int{columns > 0}] * std::abs(columns);
   };

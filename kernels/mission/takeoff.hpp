@@ -50,10 +50,10 @@ class Pad {
   const Map& map_;
   RobotModel robot_;
   Point point_;
-  Cell cell_;                 ///< The first above the pad.
-  Cell reach_;                ///< So many columns away, none is within the robot's radius.
-  bool is_on_top_ = false;    ///< It lies on a survey's top, not on its ground.
-  double rounding_m_ = 0;     ///< How far the map's heights may have been rounded up.
+  Cell cell_;               ///< The first above the pad.
+  Cell reach_;              ///< So many columns away, none is within the robot's radius.
+  bool is_on_top_ = false;  ///< It lies on a survey's top, not on its ground.
+  double rounding_m_ = 0;   ///< How far the map's heights may have been rounded up.
   double level_z_ = 0;
   /// Per column, towards -x, +x, -y and +y.
   std::array<double, 4> rises_m_{};

@@ -16,8 +16,11 @@ TEST(ApiMissions, AnAnchoredArrayTakesDegreesAndGivesAMission) {
       scratch.write("stops.csv", "lat,lon,alt,heading\n47,8,400,\n47.00001,8.0001,405,90\n");
   const std::string file = scratch / "roadmap.h5";
   const std::string mission = scratch / "mission.waypoints";
-  const auto options = handles::options(
-      {{"anchor", "47,8,400"}, {"nodes", "20"}, {"robot-radius", "0.4"}, {"speed", "4.5"}, {"autopilot", "ardupilot"}});
+  const auto options = handles::options({{"anchor", "47,8,400"},
+                                         {"nodes", "20"},
+                                         {"robot-radius", "0.4"},
+                                         {"speed", "4.5"},
+                                         {"autopilot", "ardupilot"}});
   const auto context = handles::context();
   const auto bare = handles::map(context.get(), BitGrid({20, 10, 8}));
   const auto map = handles::make(prm_map_destroy, prm_map_with_waypoints, context.get(), bare.get(),

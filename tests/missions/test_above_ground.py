@@ -8,7 +8,12 @@ from site_support import SiteTest
 
 SIDE, LOW, HIGH = 2, 5, 13
 BAND = f"--above-ground {LOW},{HIGH}"
-ROBOTS = ["", "--continuous", "--robot-radius 1 --continuous=false", "--robot-radius 1 --continuous"]
+ROBOTS = [
+    "",
+    "--continuous",
+    "--robot-radius 1 --continuous=false",
+    "--robot-radius 1 --continuous",
+]
 
 
 def hills(seed):

@@ -118,7 +118,11 @@ class Missions(SiteTest):
     def test_no_corner_is_cut_by_more_than_the_radius(self):
         self.write_site(ALPS, site_cells() * (np.arange(24) < 2)[:, None, None])
         self.write_stops([HOME, (40, 12, 14), (40, 35, 14)])
-        for robot, acceptance, hold in [("1", 0.5, 1), ("3 --vertical-radius 2", 1, 1), ("6", 2, 0)]:
+        for robot, acceptance, hold in [
+            ("1", 0.5, 1),
+            ("3 --vertical-radius 2", 1, 1),
+            ("6", 2, 0),
+        ]:
             self.build(f"--robot-radius {robot}")
             for autopilot, expected in [("px4", 0), ("ardupilot", hold)]:
                 items = self.items(f"--autopilot {autopilot}")[2:-1]

@@ -86,6 +86,9 @@ class Browser(Case):
         self.assertEqual(self.browser.title, "prm scene")
         self.assertEqual(self.texts("figcaption"), ["Height", "Clearance"])
         self.assertEqual(self.texts("#cut-height"), ["3.5 m"])
+        self.assertTrue(self.find("input[name=Tour]").is_selected())
+        self.assertFalse(self.find("input[name=Edges]").is_selected())
+        self.assertEqual(len(self.texts("polygon.ground")), 1)
 
         def click(selector):
             return lambda: self.browser.execute_script("arguments[0].click()", self.find(selector))

@@ -69,6 +69,25 @@ class Scenes(Case):
         along = np.maximum(0, np.maximum(12.5 - ends[1:], ends[:-1] - 13))
         assert_allclose(route["clearance"], np.hypot(along, 1.75), atol=1e-3)
 
+    def test_a_flight_has_its_ground_its_home_and_the_unknown_space_near_it(self):
+        cells = np.zeros((20, 30, 40), np.int8)
+        cells[:2] = cells[:6, :, 20:] = 1
+        cells[:, 8, 10] = cells[:, 28, 10] = -1
+        self.write_map(cells, origin=[0, 0, 0])
+        (self.folder / "stops.csv").write_text("2,2.25,1\n18,2.25,6\n")
+        self.build("--nodes", 10, "--waypoints", "stops.csv", "--above-ground", "1,5")
+        scene = self.scene("render", "roadmap.h5", "-o")
+        flight = scene["roadmap"]["tour"]
+        self.assertEqual((flight["home"], scene["aboveGround"]), ([4, 4.5, 2], [1, 5]))
+        self.assertEqual(flight["points"][:3], flight["points"][-3:])
+        self.assertEqual(flight["ground"][::400], [1, 3, 1])
+        self.assertEqual(scene["unknownNearby"], [])
+
+        self.build("--nodes", 10, "--waypoints", "stops.csv", "--robot-radius", 0.5)
+        trip = ("plan", "roadmap.h5", "--from", "2,2.25,6", "--to", "18,2.25,6", "--plot")
+        near = times_covered(self.scene(*trip)["unknownNearby"], cells.shape)
+        self.assertEqual({*map(tuple, np.argwhere(near)[:, 1:])}, {(8, 10)})
+
     def test_the_tour_and_the_routes_between_waypoints(self):
         lengths = self.build_rooms()["routes/length"]
         shown = self.scene("render", "roadmap.h5", "-o")["roadmap"]

@@ -24,9 +24,10 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
                        roadmap.robot.altitude.min_m, roadmap.robot.altitude.max_m);
   }
   if (check.fault == PathCheck::Fault::kAboveGround) {
-    return fmt::format("{}: {} outside the roadmap's --above-ground of {} to {} m", place,
-                       at + 1 < path.points.size() ? "the way to the next point goes" : "the point lies",
-                       roadmap.robot.above_ground.min_m, roadmap.robot.above_ground.max_m);
+    return fmt::format(
+        "{}: {} outside the roadmap's --above-ground of {} to {} m", place,
+        at + 1 < path.points.size() ? "the way to the next point goes" : "the point lies",
+        roadmap.robot.above_ground.min_m, roadmap.robot.above_ground.max_m);
   }
   return fmt::format(
       "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "

@@ -21,7 +21,7 @@ prm_read_files(page page/page.html)
 string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT scene_page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 
-target_sources(prm_io PRIVATE clearance_profile.cpp page.cpp scene.cpp)
+target_sources(prm_io PRIVATE page.cpp profiles.cpp scene.cpp)
 set_source_files_properties(page.cpp TARGET_DIRECTORY prm_io PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prm_io PRIVATE nlohmann_json::nlohmann_json)

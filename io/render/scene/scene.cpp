@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/render/scene/clearance_profile.hpp"
 #include "io/render/scene/page.hpp"
+#include "io/render/scene/profiles.hpp"
 #include "io/render/shown_graph.hpp"
 #include "io/render/subject.hpp"
 #include "io/render/top_view.hpp"
+#include "kernels/mission/flight.hpp"
+#include "kernels/mission/takeoff.hpp"
 #include "kernels/model/solid_boxes.hpp"
 #include "kernels/trajectory/polyline.hpp"
 
@@ -49,6 +51,10 @@ class SceneWriter {
     scene["margin"] =
         subject_.robot.has_margin() ? boxes("the margin", subject_.blocked) : json::array();
     if (subject_.roadmap != nullptr) scene["roadmap"] = roadmap();
+    if (const Altitude band = subject_.robot.above_ground; band.is_bounded())
+      scene["aboveGround"] = {band.min_m, band.max_m};
+    scene["unknownNearby"] =
+        nz > 1 ? boxes("unknown space nearby", unknown_nearby()) : json::array();
     scene["notes"] = notes_;
     return scene;
   }
@@ -58,6 +64,7 @@ class SceneWriter {
   struct Way {
     std::string label;
     std::vector<Point> points;
+    std::optional<Point> home;  ///< It climbs from there to its first point, and lands there.
   };
 
   void note(std::string text) {
@@ -132,11 +139,31 @@ class SceneWriter {
 
   Way tour() const {
     const WaypointRoutes& stored = subject_.roadmap->routes;
-    Way way{"Tour"};
-    for (const auto& [from, to] : stored.tour_legs()) {
+    const bool may_fly =
+        has_flights(map_, subject_.robot) && !stored.tour.empty() && stored.tour.front() == 0;
+    const Flight flight = may_fly ? start_of_flight(*subject_.roadmap) : Flight{};
+    Way way = flight.takes_off ? Way{"Flight", {}, flight.home} : Way{"Tour"};
+    for (const auto& [from, to] : legs_of(flight, stored)) {
       std::ranges::copy(stored.route(from, to), std::back_inserter(way.points));
     }
     return way;
+  }
+
+  /// The unknown cells that may have bent the routes which the page opens on, or may have kept a
+  /// waypoint from being reached.
+  BitGrid unknown_nearby() const {
+    std::vector<Way> ways;
+    if (subject_.roadmap != nullptr)
+      ways = subject_.planned.empty() ? std::vector{tour()} : planned_ways();
+    for (const Waypoint& waypoint : map_.waypoints) ways.push_back({"", {waypoint.position}});
+    BitGrid near(map_.extent());
+    for (const Way& way : ways) {
+      monitor_.check();
+      mark_cells_near(way.points, 2 * subject_.robot.robot_radius_m, map_.geometry, near);
+    }
+    for (std::size_t i = 0; i < near.words().size(); ++i)
+      near.words()[i] &= map_.unknown.words()[i];
+    return near;
   }
 
   std::size_t pair_count() const { return subject_.roadmap->routes.offsets.size() - 1; }
@@ -181,6 +208,10 @@ class SceneWriter {
     for (const double metres : clearance_profile(*space_, way.points, stretches)) {
       if (std::isfinite(metres)) route["clearance"].push_back(thousandths(metres));
     }
+    if (way.home) append(route["home"], *way.home);
+    // NaN becomes null.
+    for (const double z : ground_profile(map_, way.points, stretches))
+      route["ground"].push_back(thousandths(z));
     return route;
   }
 

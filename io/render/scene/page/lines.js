@@ -90,3 +90,16 @@ function routeLines(stage, routes, paint, width) {
   };
   return new THREE.Group().add(pass(stage.isFlat ? 1 : 0.3, false), pass(1, true));
 }
+
+/**
+ * A flight's take-off and landing, with a dot on the ground.
+ * @param {Stage} stage
+ * @param {number[]} home
+ * @param {number[]} top
+ * @returns {Object3D}
+ */
+function climbLine(stage, home, top) {
+  const climb = { label: "", length: 0, points: [...home, ...top] };
+  const pad = dots(home, 12, { color: colour("climb"), depthTest: false });
+  return routeLines(stage, [climb], "climb", 3.5).add(pad);
+}

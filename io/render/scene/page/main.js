@@ -43,6 +43,7 @@ function showMap(stage, scene) {
   const layers = [
     { name: "Obstacles", boxes: scene.obstacles, paint: "obstacle", order: 4, ...byHeight },
     { name: "Zones", boxes: scene.zones, paint: "zone", ...veil(3) },
+    { name: "Unknown nearby", boxes: scene.unknownNearby, paint: "unknown-nearby", ...veil(2.5) },
     { name: "Unknown", boxes: scene.unknown, paint: "unknown", isOn, ...veil(2) },
     { name: "Margin", boxes: scene.margin, paint: "margin", isOn, ...veil(1) },
   ];
@@ -52,14 +53,29 @@ function showMap(stage, scene) {
 }
 
 /**
+ * What the page opens on: the planned routes, or else the tour.
+ * @param {Roadmap} [roadmap]
+ */
+function openingRoutes(roadmap) {
+  if (roadmap?.isPlanned) return roadmap.routes;
+  return roadmap?.tour ? [roadmap.tour] : [];
+}
+
+/**
  * @param {Stage} stage
  * @param {Roadmap} roadmap
  */
 function showGraph(stage, roadmap) {
   const nodes = countOf(roadmap.nodes.length / 3, roadmap.nodeCount);
   const edges = countOf(roadmap.edges.length / 2, roadmap.edgeCount);
-  addSwitch(stage, { name: "Nodes", paint: "node", count: nodes }, () => nodeDots(stage, roadmap));
-  addSwitch(stage, { name: "Edges", paint: "edge", count: edges }, () => edgeLines(stage, roadmap));
+  // They would bury a tour or a planned route.
+  const isOn = openingRoutes(roadmap).length === 0;
+  addSwitch(stage, { name: "Nodes", paint: "node", count: nodes, isOn }, () =>
+    nodeDots(stage, roadmap),
+  );
+  addSwitch(stage, { name: "Edges", paint: "edge", count: edges, isOn }, () =>
+    edgeLines(stage, roadmap),
+  );
 }
 
 /**
@@ -75,6 +91,12 @@ function showRoutes(stage, scene, { tour, routes, routeCount, isPlanned }) {
   if (tour) {
     const entry = { name: "Tour", paint: "tour", isOn: !isPlanned };
     const box = addSwitch(stage, entry, () => routeLines(stage, [tour], "tour", 3.5));
+    const { home } = tour;
+    if (home) {
+      addSwitch(stage, { name: "Take-off and landing", paint: "climb", isOn: !isPlanned }, () =>
+        climbLine(stage, home, tour.points.slice(0, 3)),
+      );
+    }
     choices.push({ route: tour, box });
   }
   if (routeCount > 0) {
@@ -148,11 +170,13 @@ function connectControls(stage, scene) {
   cut();
 
   // Not quite upright, so that y points up the screen.
-  const fromAbove = () => stage.lookFrom(new THREE.Vector3(0, -1e-4, 1));
-  const fromAside = () => stage.lookFrom(new THREE.Vector3(-0.35, -1, 0.8));
-  byId("from-above").onclick = fromAbove;
-  byId("from-aside").onclick = fromAside;
-  (stage.isFlat ? fromAbove : fromAside)();
+  const above = new THREE.Vector3(0, -1e-4, 1);
+  const aside = new THREE.Vector3(-0.35, -1, 0.8);
+  byId("from-above").onclick = () => stage.lookFrom(above);
+  byId("from-aside").onclick = () => stage.lookFrom(aside);
+  const places = openingRoutes(scene.roadmap).flatMap(({ points, home = [] }) => points.concat(home));
+  if (stage.isFlat) stage.lookFrom(above);
+  else stage.lookFrom(aside, places.length > 0 ? stage.boxAround(places) : undefined);
 }
 
 function main() {

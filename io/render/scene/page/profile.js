@@ -28,13 +28,21 @@ function placeAt(line, share) {
 }
 
 /**
- * @param {string} name
- * @param {number[][]} curve For each point, its share of the way and its value in metres.
- * @param {number} lowest The value at the chart's foot.
- * @param {number} [level] A value to rule a line at.
+ * A part of a chart, which its class styles. An area is filled down to the chart's foot.
+ * @typedef {object} Curve
+ * @property {string} kind
+ * @property {number[][]} points For each, its share of the way and its value in metres.
+ * @property {boolean} [isArea]
  */
-function addChart(name, curve, lowest, level) {
-  const highest = curve.reduce((most, [, value]) => Math.max(most, value), lowest);
+
+/**
+ * @param {string} name
+ * @param {Curve[]} curves
+ */
+function addChart(name, curves) {
+  const values = curves.flatMap(({ points }) => points.map(([, value]) => value));
+  const lowest = values.reduce((a, b) => Math.min(a, b));
+  const highest = values.reduce((a, b) => Math.max(a, b));
   const y = (/** @type {number} */ value) => 1 - (value - lowest) / (highest - lowest || 1);
   const chart = add(byId("charts"), "figure", { className: name.toLowerCase() });
   add(chart, "figcaption", { textContent: name });
@@ -42,12 +50,55 @@ function addChart(name, curve, lowest, level) {
   for (const value of [highest, lowest]) add(scale, "span", { textContent: metres(value) });
 
   const svg = addSvg(chart, "svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" });
-  const points = curve.map(([share, value]) => `${share},${y(value)}`).join(" ");
-  addSvg(svg, "polygon", { points: `0,1 ${points} 1,1` });
-  addSvg(svg, "polyline", { points });
-  if (level) addSvg(svg, "path", { d: `M0,${y(level)} H1`, class: "level" });
+  for (const { kind, points, isArea } of curves) {
+    const line = points.map(([share, value]) => `${share},${y(value)}`).join(" ");
+    const outline = `${points[0][0]},1 ${line} ${points[points.length - 1][0]},1`;
+    if (isArea) addSvg(svg, "polygon", { points: outline, class: kind });
+    addSvg(svg, "polyline", { points: line, class: kind });
+  }
   addSvg(svg, "path", { d: "M0,0 V1", class: "cursor" });
   return svg;
+}
+
+/**
+ * The ground under a route and the bounds on the height over it, with gaps where it is not known.
+ * @param {Scene} scene
+ * @param {Route} route
+ * @returns {Curve[]}
+ */
+function groundCurves({ aboveGround = [], floor, extent, resolution }, { ground = [] }) {
+  /** @type {number[][][]} */
+  const runs = [[]];
+  ground.forEach((z, k) => {
+    if (z === null) runs.push([]);
+    else runs[runs.length - 1].push([k / (ground.length - 1), z]);
+  });
+  const ceiling = floor + extent[2] * resolution[2];
+  return runs
+    .filter((points) => points.length > 0)
+    .flatMap((points) => [
+      { kind: "ground", points, isArea: true },
+      ...aboveGround.map((bound) => ({
+        kind: "level",
+        points: points.map(([share, z]) => [share, Math.min(z + bound, ceiling)]),
+      })),
+    ]);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Route} route
+ * @param {number[][]} heights Of the route itself.
+ */
+function addHeightChart(scene, route, heights) {
+  const curves = [...groundCurves(scene, route), { kind: "way", points: heights }];
+  if (route.home) {
+    const pad = scene.floor + route.home[2] * scene.resolution[2];
+    for (const top of [heights[0], heights[heights.length - 1]]) {
+      curves.push({ kind: "climb", points: [[top[0], pad], top] });
+    }
+  }
+  return addChart("Height", curves);
 }
 
 /**
@@ -60,17 +111,25 @@ function addChart(name, curve, lowest, level) {
 function showProfile(stage, scene, route, mark) {
   const line = stations(scene, route);
   const height = (/** @type {number[]} */ at) => scene.floor + at[2] * scene.resolution[2];
-  const { clearance } = route;
+  const { clearance, ground } = route;
   const charts = [];
   let facts = metres(route.length);
 
   byId("charts").replaceChildren();
   if (!stage.isFlat) {
-    charts.push(addChart("Height", line.map(({ at, share }) => [share, height(at)]), scene.floor));
+    charts.push(addHeightChart(scene, route, line.map(({ at, share }) => [share, height(at)])));
+    if (scene.aboveGround) facts += `, ${scene.aboveGround.map(rounded).join(" to ")} m above ground`;
   }
   if (clearance) {
     const curve = clearance.map((value, k) => [k / (clearance.length - 1), value]);
-    charts.push(addChart("Clearance", curve, 0, scene.robotRadius));
+    const rule = (/** @type {number} */ value) => [[0, value], [1, value]];
+    charts.push(
+      addChart("Clearance", [
+        { kind: "foot", points: rule(0) },
+        { kind: "room", points: curve, isArea: true },
+        { kind: scene.robotRadius > 0 ? "level" : "foot", points: rule(scene.robotRadius) },
+      ]),
+    );
     facts += `, at least ${metres(Math.min(...clearance))} from obstacles`;
     if (scene.robotRadius > 0) facts += ` (dashed: the radius, ${metres(scene.robotRadius)})`;
   }
@@ -83,6 +142,8 @@ function showProfile(stage, scene, route, mark) {
       const at = placeAt(line, share);
       let reading = `At ${metres(share * route.length)}`;
       if (!stage.isFlat) reading += `, height ${metres(height(at))}`;
+      const below = ground?.[Math.round(share * (ground.length - 1))] ?? null;
+      if (below !== null) reading += ` (${metres(height(at) - below)} above ground)`;
       if (clearance) {
         reading += `, clearance ${metres(clearance[Math.floor(share * clearance.length)])}`;
       }

@@ -12,8 +12,12 @@ interface Scene {
   floor: number;
   layersShown: number;
   robotRadius: number;
+  /** The least and the most height over the ground, in metres. */
+  aboveGround?: number[];
   obstacles: Boxes;
   unknown: Boxes;
+  /** Of that, what lies near the waypoints, and near the routes that the page opens on. */
+  unknownNearby: Boxes;
   zones: Boxes;
   margin: Boxes;
   waypoints: Waypoint[];
@@ -51,6 +55,10 @@ interface Route {
   points: number[];
   /** The least in each of so many equal stretches, in metres. Absent without obstacles. */
   clearance?: number[];
+  /** The world z under the ends of those stretches; null where not known. Absent on a 2D map. */
+  ground?: (number | null)[];
+  /** Where a flight takes off and lands, under its first point. */
+  home?: number[];
 }
 
 // The packaged three.js has no declarations.

@@ -59,12 +59,23 @@ class Stage {
   }
 
   /**
-   * Moves the camera to where it sees the whole map, as far as that is not cut off.
-   * @param {Vector3} direction From the map towards the camera.
+   * The lowest and the highest corner of a box that holds the places and some of the map around.
+   * @param {number[]} places The x, y and z of each.
    */
-  lookFrom(direction) {
-    const [nx, ny, nz] = [this.extent[0], this.extent[1], this.cut.value];
-    const centre = this.inWorld([nx / 2, ny / 2, nz / 2]);
+  boxAround(places) {
+    const box = new THREE.Box3().setFromArray(places);
+    box.expandByScalar(8 + box.min.distanceTo(box.max) / 25);
+    box.intersect(new THREE.Box3(new THREE.Vector3(), new THREE.Vector3(...this.extent)));
+    return [box.min.toArray(), box.max.toArray()];
+  }
+
+  /**
+   * Moves the camera to where it sees a box: by default the map, as far as that is not cut off.
+   * @param {Vector3} direction From the map towards the camera.
+   * @param {number[][]} box
+   */
+  lookFrom(direction, box = [[0, 0, 0], [this.extent[0], this.extent[1], this.cut.value]]) {
+    const centre = this.inWorld(box[0]).lerp(this.inWorld(box[1]), 0.5);
     this.camera.position.copy(centre).add(direction);
     this.camera.lookAt(centre);
     this.camera.updateMatrixWorld();
@@ -73,7 +84,7 @@ class Stage {
     const across = (upwards * this.element.clientWidth) / this.element.clientHeight || upwards;
     let distance = 0;
     for (let k = 0; k < 8; ++k) {
-      const corner = this.inWorld([k & 1 ? nx : 0, k & 2 ? ny : 0, k & 4 ? nz : 0]);
+      const corner = this.inWorld([0, 1, 2].map((axis) => box[(k >> axis) & 1][axis]));
       const { x, y, z } = this.camera.worldToLocal(corner);
       const needed = Math.max(Math.abs(x) / across, Math.abs(y) / upwards);
       distance = Math.max(distance, needed + z + direction.length());
