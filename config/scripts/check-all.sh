@@ -5,7 +5,8 @@ source config/scripts/common.sh
 source config/scripts/toolchains.sh
 
 steps=(
-  asan tsan jetson-cuda aarch64 debian-13 benchmarks examples packages wheels fetch-content fuzz
+  asan tsan jetson-cuda aarch64 debian-13 random benchmarks examples packages wheels fetch-content
+  fuzz
 )
 
 usage() {
@@ -17,6 +18,7 @@ usage: ./run check-all [STEP...]
   jetson-cuda    all CUDA sources for aarch64 and sm_87, with CUDA 12.6, GCC 11 and CMake 3.22
   aarch64        the build without CUDA, with GCC 11 and CMake 3.22; its tests under qemu-user
   debian-13      ./run demo and ./run test on a bare Debian 13
+  random         3,000 more random pipelines, against their oracle
   benchmarks     the benchmarks build without a warning
   examples       the C and Java examples and the MATLAB functions
   packages       the archive and the .deb on a bare system; a project that uses find_package(prm)
@@ -39,6 +41,10 @@ step_asan() {
 }
 
 step_tsan() { sanitized_tests tsan; }
+
+step_random() {
+  PRM_SEEDS=1000-3999 ./run test --label-regex random --timeout 7200
+}
 
 step_benchmarks() {
   ./run build -DPRM_WERROR=ON -DPRM_TESTS=ON -DPRM_BENCH=ON
