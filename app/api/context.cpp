@@ -6,8 +6,18 @@
 
 namespace prm::api {
 
+const std::atomic<bool>* SharedContext::cancel_flag() {
+  const std::uint32_t generation = generation_;
+  std::atomic<bool>& flag = flags_[generation % flags_.size()];
+  // The flag may still be set from its last turn. A cancel that comes meanwhile must not be lost.
+  if (flag) {
+    flag = false;
+    if (generation_ != generation) flag = true;
+  }
+  return &flag;
+}
+
 void SharedContext::cancel() {
-  flags_[(generation_ + 1) % flags_.size()] = false;
   flags_[generation_++ % flags_.size()] = true;
 }
 

@@ -35,7 +35,7 @@ class SharedContext {
   /// These need no lock.
   ThreadPool& threads() { return context_.threads(); }
   /// For a call that starts now: the next `cancel` sets it.
-  const std::atomic<bool>* cancel_flag() const { return &flags_[generation_ % flags_.size()]; }
+  const std::atomic<bool>* cancel_flag();
   void cancel();
 
   void on_message(prm_message_handler handler, void* user_data);
@@ -46,7 +46,7 @@ class SharedContext {
 
   Context context_;
   std::mutex mutex_;
-  /// Cancelling moves on to a fresh flag, so that later calls are not affected.
+  /// Cancelling moves on to the next flag, which the first call to take it clears.
   std::array<std::atomic<bool>, 256> flags_{};
   std::atomic<std::uint32_t> generation_ = 0;
   Monitor monitor_;

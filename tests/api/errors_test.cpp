@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cmath>
 #include <thread>
 
@@ -133,6 +134,32 @@ TEST_F(ApiErrors, AHandlerGetsWarningsAndCanCancelThatBuildAlone) {
   EXPECT_EQ(prm_build(workers.get(), grid.get(), options({{"nodes", "100"}}).get(), &no_roadmap),
             PRM_ERROR_CANCELLED);
   EXPECT_EQ(prm_roadmap_node_count(build(workers.get(), grid.get(), {{"nodes", "80"}}).get()), 80);
+}
+
+TEST_F(ApiErrors, TwoCancelsAtOnceLeaveLaterCallsAlone) {
+  constexpr int kRounds = 20'000;
+  std::atomic<int> arrivals = 0;
+  const auto meet = [&](int meeting) {
+    ++arrivals;
+    while (arrivals < 2 * meeting) std::this_thread::yield();
+  };
+  const auto cancel_together = [&](int round) {
+    meet(2 * round + 1);
+    prm_context_cancel(workers.get());
+    meet(2 * round + 2);
+  };
+  const std::jthread other([&] {
+    for (int round = 0; round < kRounds; ++round) cancel_together(round);
+  });
+  const Position point{0, 0, 0};
+  int cancelled = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    cancel_together(round);
+    float length = 0;
+    if (prm_matrix(roadmap.get(), point.data(), 1, nullptr, 0, nullptr, &length) != PRM_OK)
+      ++cancelled;
+  }
+  EXPECT_EQ(cancelled, 0);
 }
 
 TEST_F(ApiErrors, NMustFitTheMemoryLimit) {
