@@ -8,6 +8,7 @@
 #include "app/api/context.hpp"
 #include "app/pipeline/roadmap.hpp"
 #include "config/settings/options.hpp"
+#include "io/maps/provenance.hpp"
 
 struct prm_options {
   std::vector<prm::OptionValue> values;
@@ -15,7 +16,7 @@ struct prm_options {
 
 struct prm_map {
   prm::Map map;
-  std::string options;  ///< That it was read with, as flags.
+  prm::Provenance provenance;
 };
 
 struct prm_roadmap {

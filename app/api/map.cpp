@@ -16,8 +16,8 @@ prm_status prm_map_load(prm_context* context, const char* path, const prm_option
                       workers.settings().memory_limit);
     };
     SharedContext& shared = *required(context, "context")->shared;
-    return std::make_unique<prm_map>(
-        prm_map{shared.run_exclusive_with_files(load).map, overrides.as_flags()});
+    LoadedMap loaded = shared.run_exclusive_with_files(load);
+    return std::make_unique<prm_map>(prm_map{std::move(loaded.map), loaded.provenance});
   });
 }
 

@@ -5,6 +5,7 @@
 #include "app/api/handles.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/earth/projection.hpp"
+#include "io/maps/waypoint_file.hpp"
 #include "io/text/points.hpp"
 
 using namespace prm;
@@ -37,9 +38,11 @@ prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map, cons
     overrides.validate();
     auto made = std::make_unique<prm_map>(*required(map, "map"));
     place_on_earth(made->map, overrides.georeference);
-    required(context, "context")->shared->run_exclusive([&](Context&, const Monitor& monitor) {
-      made->map.waypoints = read_waypoints(required(path, "path"), made->map, monitor);
-    });
+    required(context, "context")
+        ->shared->run_exclusive_with_files([&](Context&, const Monitor& monitor) {
+          made->map.waypoints = read_waypoint_file(required(path, "path"), made->map, monitor);
+        });
+    made->provenance.add_source(path);
     return made;
   });
 }

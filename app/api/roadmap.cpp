@@ -5,6 +5,8 @@
 #include "app/api/handles.hpp"
 #include "app/pipeline/build.hpp"
 #include "io/earth/georeference.hpp"
+#include "io/files/endings.hpp"
+#include "io/maps/waypoint_file.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -16,7 +18,7 @@ namespace {
 BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* options) {
   const Settings settings = settings_of(options);
   BuildJob job{
-      .map = required(map, "map")->map, .settings = settings.build, .map_options = map->options};
+      .map = required(map, "map")->map, .settings = settings.build, .provenance = map->provenance};
   settings.map.validate();
   place_on_earth(job.map, settings.map.georeference);
   if (settings.keep_out.empty()) return job;
@@ -25,6 +27,7 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
                     return add_zones(job.map, settings.keep_out, workers.threads(), monitor,
                                      workers.settings().memory_limit);
                   });
+  for (const std::string& file : settings.keep_out) job.provenance.add_source(file);
   return job;
 }
 
@@ -41,6 +44,7 @@ NodeList nodes_at(const double* positions, std::int64_t count) {
 std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
   const auto& shared = required(context, "context")->shared;
   return shared->run_exclusive([&](Context& workers, const Monitor& monitor) {
+    if (job.nodes) leave_out_own_waypoints(job.map, monitor);
     return std::make_unique<prm_roadmap>(
         prm_roadmap{shared, build_roadmap(workers, std::move(job), monitor).roadmap});
   });
@@ -59,7 +63,6 @@ prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
   return created(roadmap, [&] {
     BuildJob job = job_of(context, map, options);
     job.nodes = nodes_at(positions, count);
-    job.map.waypoints.clear();  // They would add rows to D and N.
     return build(context, std::move(job));
   });
 }
@@ -79,7 +82,9 @@ prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path) {
   return guarded([&] {
     required(roadmap, "roadmap")
         ->context->run_exclusive_with_files([&](Context&, const Monitor& monitor) {
-          roadmap->roadmap.save(required(path, "path"), monitor);
+          check_ending(required(path, "path"), ".h5");
+          refuse_to_replace_source(roadmap->roadmap.data(), path);
+          roadmap->roadmap.save(path, monitor);
         });
   });
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/api/handles.hpp"
+#include "app/pipeline/new_map.hpp"
 #include "io/maps/read_map.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/update/map_change.hpp"
@@ -13,6 +14,7 @@ using namespace prm::api;
 
 struct prm_change {
   MapChange change;
+  Provenance of_map;
 };
 
 struct prm_report {
@@ -77,6 +79,7 @@ prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx,
 prm_status prm_change_map(prm_change* change, const prm_map* map) {
   return guarded([&] {
     required(change, "change")->change.map = std::make_shared<Map>(required(map, "map")->map);
+    change->of_map = map->provenance;
   });
 }
 
@@ -89,7 +92,9 @@ prm_status prm_update(const prm_roadmap* roadmap, const prm_change* change, prm_
   if (report != nullptr) *report = nullptr;
   return created(updated, [&] {
     const Update update = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      return live.update(required(change, "change")->change, monitor);
+      MapChange whole = required(change, "change")->change;
+      if (whole.map) set_new_map(whole, live->settings, whole.map, change->of_map);
+      return live.update(whole, monitor);
     });
     auto result = std::make_unique<prm_roadmap>(prm_roadmap{roadmap->context, update.roadmap});
     if (report != nullptr) {

@@ -44,7 +44,7 @@ std::optional<BuildJob> job_for(ReadMap read, const BatchSteps& steps, MapRecord
   const Stopwatch watch;
   create_folder(record.item.output.parent_path());
   const std::scoped_lock turn(hdf5);  // Waypoints and nodes may come from a .mat.
-  BuildJob job = steps.make_job(std::move(read.decoded.map), record.item, monitor);
+  BuildJob job = steps.make_job(std::move(read.decoded), record.item, monitor);
   if (read.earlier && is_result_of(*read.earlier, job)) {
     record.status = MapRecord::Status::kSkipped;
     record.nodes = std::ssize(read.earlier->nodes);

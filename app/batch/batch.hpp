@@ -11,7 +11,7 @@ namespace prm {
 
 struct BatchSteps {
   /// Makes the job for a map as it was read.
-  std::function<BuildJob(Map map, const BatchItem& item, const Monitor& monitor)> make_job;
+  std::function<BuildJob(DecodedMap read, const BatchItem& item, const Monitor& monitor)> make_job;
   /// Told of each map once, in order, on any thread. What it throws ends the batch.
   std::function<void(MapRecord record)> on_done;
 };

@@ -44,6 +44,8 @@ void carry(Channel& channel, DecodedMap& decoded) {
          fixed_keep_out, speed_zones] = decoded.map;
   channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, surface,
                     decoded.notes, decoded.warnings, decoded.peak_bytes);
+  auto& [map_kind, map_options, sources] = decoded.provenance;
+  channel.carry_all(map_kind, map_options, sources);
 }
 
 void carry(Channel& channel, StoredRoadmap& stored) {

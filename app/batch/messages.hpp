@@ -7,6 +7,7 @@
 #include "app/batch/channel.hpp"
 #include "app/batch/resume.hpp"
 #include "io/maps/overrides.hpp"
+#include "io/maps/provenance.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/model/map.hpp"
 
@@ -44,6 +45,7 @@ struct Survey {
 
 struct DecodedMap {
   Map map;
+  Provenance provenance;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   std::uint64_t peak_bytes = 0;  ///< The most memory that the worker has held.

@@ -27,6 +27,8 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
                         waypoint.name.size(), waypoint.name);
   }
   for (const auto& [key, setting] : settings) {
+    // The same map in another file is the same job.
+    if (key == "sources" || key == "map_kind") continue;
     text +=
         key + std::visit([](const auto& value) { return fmt::format("={}\n", value); }, setting);
   }

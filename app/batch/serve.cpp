@@ -25,8 +25,10 @@ DecodedMap decode(const Request& request) {
   monitor.on_note = [&](std::string_view text) { decoded.notes.emplace_back(text); };
   monitor.on_warning = [&](std::string_view text) { decoded.warnings.emplace_back(text); };
   ThreadPool threads(request.threads);
-  decoded.map =
-      read_map(request.file, request.overrides, threads, monitor, request.memory_limit).map;
+  LoadedMap loaded =
+      read_map(request.file, request.overrides, threads, monitor, request.memory_limit);
+  decoded.map = std::move(loaded.map);
+  decoded.provenance = loaded.provenance;
   decoded.peak_bytes = peak_memory_bytes();
   return decoded;
 }

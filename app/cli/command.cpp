@@ -45,13 +45,18 @@ fs::path Arguments::required_path(std::string_view key, std::string_view example
   throw Error(Failure::kUsage, fmt::format("--{} is missing; add {}", key, example));
 }
 
-std::vector<fs::path> Arguments::inputs() const {
-  std::vector<fs::path> files = operands_;
-  files.insert(files.end(), settings_.keep_out.begin(), settings_.keep_out.end());
-  for (const char* key :
-       {"config", "waypoints", "nodes-from", "queries", "points", "targets", "map"}) {
+std::vector<fs::path> Arguments::data_files() const {
+  std::vector<fs::path> files(settings_.keep_out.begin(), settings_.keep_out.end());
+  for (const char* key : {"waypoints", "nodes-from", "queries", "points", "targets", "map"}) {
     if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));
   }
+  return files;
+}
+
+std::vector<fs::path> Arguments::inputs() const {
+  std::vector<fs::path> files = data_files();
+  files.insert(files.end(), operands_.begin(), operands_.end());
+  if (std::optional<fs::path> config = path("config")) files.push_back(*std::move(config));
   return files;
 }
 

@@ -32,6 +32,8 @@ class Arguments {
   /// Throws kUsage, showing the `example`, if the option was not given.
   fs::path required_path(std::string_view key, std::string_view example) const;
 
+  /// The files of data that options name.
+  std::vector<fs::path> data_files() const;
   /// Every file that the command was told to read, which no output may replace.
   std::vector<fs::path> inputs() const;
 

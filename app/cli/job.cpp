@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/table.hpp"
+#include "app/pipeline/new_map.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/read_nodes.hpp"
-#include "io/text/points.hpp"
+#include "io/maps/waypoint_file.hpp"
 #include "io/zones/zones.hpp"
 
 namespace prm {
@@ -15,6 +16,16 @@ namespace {
 bool is_flag(const Arguments& arguments, std::string_view key) {
   const OptionValue* value = arguments.find(key);
   return value != nullptr && value->origin.empty();
+}
+
+LoadedMap read_and_log(const fs::path& file, const Settings& settings, ThreadPool& threads,
+                       Console& console) {
+  const Stopwatch watch;
+  LoadedMap loaded =
+      read_map(file, settings.map, threads, console.monitor(), settings.runtime.memory_limit);
+  console.detail(fmt::format("read {} in {}: {}; {}", file.string(),
+                             format_seconds(watch.seconds()), loaded.format, loaded.values));
+  return loaded;
 }
 
 }  // namespace
@@ -39,35 +50,43 @@ void warn_of_map_flags(const Arguments& arguments, Console& console) {
 
 LoadedMap load_map(const fs::path& file, const Arguments& arguments, ThreadPool& threads,
                    Console& console) {
-  const Stopwatch watch;
-  const Settings& settings = arguments.settings();
-  LoadedMap loaded =
-      read_map(file, settings.map, threads, console.monitor(), settings.runtime.memory_limit);
-  console.detail(fmt::format("read {} in {}: {}; {}", file.string(),
-                             format_seconds(watch.seconds()), loaded.format, loaded.values));
+  LoadedMap loaded = read_and_log(file, arguments.settings(), threads, console);
   replace_waypoints(loaded.map, arguments, console.monitor());
   return loaded;
 }
 
+LoadedMap load_map_like(const SettingsRecord& roadmap, const fs::path& file,
+                        const Arguments& arguments, ThreadPool& threads, Console& console) {
+  Settings settings = arguments.settings();
+  for (const OptionValue& option :
+       inherited_options(roadmap, map_kind_of(file), settings.map, console.monitor())) {
+    console.monitor().note(fmt::format("{} is read with --{} {}, as the roadmap's map was",
+                                       file.string(), option.key, option.text));
+    apply_option(settings, option);
+  }
+  return read_and_log(file, settings, threads, console);
+}
+
 void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor) {
   if (const std::optional<fs::path> file = arguments.path("waypoints")) {
-    map.waypoints = read_waypoints(*file, map, monitor);
+    map.waypoints = read_waypoint_file(*file, map, monitor);
   } else if (arguments.find("nodes-from") != nullptr) {
-    map.waypoints.clear();  // D and N are to have exactly the given rows.
+    leave_out_own_waypoints(map, monitor);
   }
 }
 
-BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
+BuildJob make_job(Map map, Provenance provenance, const fs::path& map_file, const fs::path& output,
                   const Arguments& arguments, ThreadPool& threads, const Monitor& monitor) {
   const Settings& settings = arguments.settings();
   std::string zones =
       add_zones(map, settings.keep_out, threads, monitor, settings.runtime.memory_limit);
+  for (const fs::path& file : arguments.data_files()) provenance.add_source(file);
   BuildJob job{.map = std::move(map),
                .settings = settings.build,
                .verify = arguments.flag("verify"),
                .disk_bytes = free_space_for(output),
                .map_name = map_file.string(),
-               .map_options = settings.map.as_flags(),
+               .provenance = std::move(provenance),
                .zones = std::move(zones)};
   if (const std::optional<fs::path> file = arguments.path("nodes-from")) {
     for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {

@@ -23,11 +23,14 @@ void warn_of_map_flags(const Arguments& arguments, Console& console);
 /// Reads a map with the overrides, and gives it the waypoints of --waypoints.
 LoadedMap load_map(const fs::path& file, const Arguments& arguments, ThreadPool& threads,
                    Console& console);
+/// Reads a map as the roadmap's own was read, but for the overrides that are given.
+LoadedMap load_map_like(const SettingsRecord& roadmap, const fs::path& file,
+                        const Arguments& arguments, ThreadPool& threads, Console& console);
 void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor);
 
 /// Adds the settings, the zones and the nodes of --nodes-from to a map that has its final
 /// waypoints.
-BuildJob make_job(Map map, const fs::path& map_file, const fs::path& output,
+BuildJob make_job(Map map, Provenance provenance, const fs::path& map_file, const fs::path& output,
                   const Arguments& arguments, ThreadPool& threads, const Monitor& monitor);
 
 }  // namespace prm

@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "io/files/output_file.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/render/render.hpp"
-#include "io/text/fields.hpp"
 
 namespace prm {
 
@@ -38,34 +35,6 @@ std::optional<fs::path> checked_plot(const Arguments& arguments) {
                             plot->string()));
   }
   return plot;
-}
-
-void check_ending(const fs::path& output, std::string_view written, const Monitor& monitor) {
-  constexpr std::pair<std::string_view, std::string_view> kMakers[] = {
-      {".h5", "`prm build`"},       {".png", "--plot or `prm render`"},
-      {".mat", "`prm export`"},     {".geojson", "`prm export`"},
-      {".graphml", "`prm export`"}, {".csv", "`prm export`"},
-      {".ply", "`prm export`"},     {".yaml", "no command"},
-      {".npy", "`prm matrix`"}};
-  // Scripts may write under these, so they cannot join the refused ones.
-  constexpr std::string_view kMisleading[] = {".html", ".plan", ".waypoints", ".kml"};
-  const std::string ending = lower_case(output.extension().string());
-  for (const auto& [other, maker] : kMakers) {
-    if (ending != other || ending == written) continue;
-    throw Error(Failure::kUsage,
-                fmt::format("{}: this command writes a {} file, so name it that; {} writes {}",
-                            output.string(), written, maker, ending));
-  }
-  if (written == ".csv" && !ending.empty() && ending != written) {
-    monitor.warn(output.string() +
-                 " will hold CSV, whatever its ending; for JSON, give --json and redirect the "
-                 "standard output");
-  } else if (std::ranges::count(kMisleading, ending) > 0) {
-    monitor.warn(
-        fmt::format("{} will hold HDF5, whatever its ending; `prm render` and `prm export` write "
-                    "pages and missions",
-                    output.string()));
-  }
 }
 
 }  // namespace prm

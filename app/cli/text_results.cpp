@@ -14,6 +14,8 @@ namespace {
 
 /// With more waypoints the table of lengths is wider than a terminal.
 constexpr std::size_t kMostWaypointsShown = 16;
+/// A route of more points, such as a curve, is summed up by its ends.
+constexpr std::size_t kMostPointsShown = 16;
 
 /// Twelve digits hide the rounding of a cell's centre, and keep all of a UTM coordinate.
 std::string coordinates(Point p) {
@@ -170,13 +172,23 @@ std::string as_text(const Answer& answer) {
   if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
   if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
   if (route.grid_search) text += ", found on the grid where the planner's graph misses the way";
+  const bool is_long = route.points.size() > kMostPointsShown;
+  const auto listed = [&](const auto& words_for) {
+    if (is_long) {
+      return fmt::format(" from ({}) to ({})", words_for(route.points.front()),
+                         words_for(route.points.back()));
+    }
+    std::string list;
+    for (const Point point : route.points) list += fmt::format(" ({})", words_for(point));
+    return list;
+  };
   text += ", by";
-  for (const Point point : route.points) text += fmt::format(" ({})", coordinates(point));
+  if (is_long) text += ' ' + format_count(std::ssize(route.points), "point");
+  text += listed(coordinates);
   if (answer.georeference) {
-    text += ", that is";
-    for (const Point point : route.points)
-      text += fmt::format(" ({})", degrees(point, answer.georeference));
+    text += ", that is" + listed([&](Point point) { return degrees(point, answer.georeference); });
   }
+  if (is_long) text += "; --json or -o FILE gives them all";
   return text + '\n';
 }
 

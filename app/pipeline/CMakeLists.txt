@@ -4,6 +4,7 @@ prm_add_layer(prm_pipeline
   delivery.cpp
   edges.cpp
   explain.cpp
+  new_map.cpp
   nodes.cpp
   resources.cpp
   roadmap.cpp

@@ -4,8 +4,10 @@
 
 #include "app/pipeline/delivery.hpp"
 #include "app/pipeline/edges.hpp"
+#include "app/pipeline/explain.hpp"
 #include "app/pipeline/nodes.hpp"
 #include "io/files/checksum.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
@@ -94,7 +96,7 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
 
   lift_home(data->map, job.settings.robot, *world, monitor);
   snap_waypoints(data->map, *world, job.settings.snap_m, monitor);
-  Nodes nodes = choose_nodes(job, data->map, *world, scene, threads, monitor);
+  Nodes nodes = choose_nodes(job, data->map, *world, scene, machine.memory, threads, monitor);
   data->nodes = std::move(nodes.cells);
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
@@ -170,6 +172,8 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
     }
   };
   context.run(attempt_where_it_fits, monitor);
+  warn_of_unknown_space(result.roadmap, column_of(data->map.waypoints, &Waypoint::position),
+                        data->routes.tour, 0, monitor);
   monitor.check();
   delivery.finish();
   return result;
@@ -179,7 +183,7 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
 
 SettingsRecord BuildJob::record() const {
   SettingsRecord stored = settings.record();
-  if (!map_options.empty()) stored["map_options"] = map_options;
+  stored.merge(provenance.record());
   if (!zones.empty()) stored["keep_out"] = zones;
   if (settings.snap_m > 0) {
     Checksum given;

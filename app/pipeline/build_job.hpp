@@ -4,6 +4,7 @@
 #include <string>
 
 #include "config/settings/settings.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/maps/read_nodes.hpp"
 
 namespace prm {
@@ -18,7 +19,7 @@ struct BuildJob {
   /// Free space where the sink writes. A roadmap that would not fit is refused before any work.
   std::optional<std::uint64_t> disk_bytes;
   std::string map_name = "the map";  ///< For messages.
-  std::string map_options;           ///< The flags that it was read with, for the record.
+  Provenance provenance;             ///< The map's, with the job's other files as sources.
   std::string zones;                 ///< What `add_zones` said of the map's, for the record.
 
   /// The settings as the roadmap stores them. With given nodes, the sampler is "given".

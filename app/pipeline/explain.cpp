@@ -2,8 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "app/pipeline/update.hpp"
+#include "kernels/update/map_change.hpp"
+
 namespace prm {
 namespace {
+
+constexpr std::string_view kFreeTheUnknown = "if it is safe to enter, build with --unknown free";
 
 std::string blocked_end(std::string_view end, Blocker blocker) {
   const std::string_view why =
@@ -37,7 +44,65 @@ std::string cause_of(const Route& route) {
 }  // namespace
 
 std::string explain(const Route& route) {
+  if (route.status == RouteStatus::kDisconnected && route.blocker == Blocker::kUnknown) {
+    return fmt::format("no route exists: only unknown space separates the start and the goal; {}",
+                       kFreeTheUnknown);
+  }
   return cause_of(route) + (route.blames_rounding ? fmt::format("; {}", kRoundingAdvice) : "");
+}
+
+const Roadmap* UnknownSpace::freed(const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  if (!has_looked_ && !roadmap_->robot.unknown_is_free && roadmap_->map.unknown.count() > 0) {
+    const auto map = std::make_shared<Map>(roadmap_->map);
+    map->unknown = BitGrid(map->extent());
+    try {
+      freed_ = roadmap_.update({.map = map}, monitor, Roadmap::KeepNodes::kNo).roadmap;
+    } catch (const MemoryShortage&) {
+      freed_.reset();
+    }
+  }
+  has_looked_ = true;
+  return freed_ ? &*freed_ : nullptr;
+}
+
+void UnknownSpace::blame(std::span<Route> routes, std::span<const Query> queries, double snap_m,
+                         const Monitor& monitor) {
+  std::vector<std::size_t> cut_off;
+  for (std::size_t i = 0; i < routes.size(); ++i) {
+    if (routes[i].status == RouteStatus::kDisconnected) cut_off.push_back(i);
+  }
+  if (cut_off.empty()) return;
+  const Monitor silent{monitor.cancel};
+  const Roadmap* other = freed(silent);
+  if (other == nullptr) return;
+  const auto blame_one = [&](std::int64_t k, int /*worker*/) {
+    const std::size_t i = cut_off[k];
+    if (other->plan(queries[i], snap_m, silent).status == RouteStatus::kOk)
+      routes[i].blocker = Blocker::kUnknown;
+  };
+  try {
+    other->context().threads().for_each(std::ssize(cut_off), blame_one);
+  } catch (const MemoryShortage&) {
+    return;
+  }
+}
+
+void warn_of_unknown_space(const Roadmap& roadmap, std::span<const Point> stops,
+                           std::span<const std::int32_t> tour, double snap_m,
+                           const Monitor& monitor) {
+  UnknownSpace unknown(roadmap);
+  for (std::int32_t stop = 0; stop < std::ssize(stops) && !tour.empty(); ++stop) {
+    if (std::ranges::count(tour, stop) > 0) continue;
+    const Query query{stops[tour.front()], stops[stop]};
+    Route route = roadmap.plan(query, snap_m, monitor);
+    if (route.status != RouteStatus::kDisconnected) continue;
+    unknown.blame({&route, 1}, {&query, 1}, snap_m, monitor);
+    if (route.blocker != Blocker::kUnknown) continue;
+    monitor.warn(
+        fmt::format("only unknown space keeps the tour from ({:.12g}, {:.12g}, {:.12g}); {}",
+                    query.goal.x, query.goal.y, query.goal.z, kFreeTheUnknown));
+  }
 }
 
 }  // namespace prm

@@ -98,8 +98,8 @@ std::vector<std::int32_t> append_waypoints(const Map& map, const CollisionWorld&
   return result;
 }
 
-Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, ThreadPool& threads,
-                   const Monitor& monitor) {
+Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, MemoryBudget memory,
+                   ThreadPool& threads, const Monitor& monitor) {
   if (job.nodes) {
     throw Error(Failure::kUsage,
                 "lanes choose their own nodes; give the places that they must "
@@ -121,11 +121,14 @@ Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, T
   const auto is_free = [&](Cell a, Cell b) {
     return checker ? !checker->collides(a, b) : space->is_legal(space->centre(a), space->centre(b));
   };
+  const auto reserve = [&](double bytes) {
+    require_room_for_lanes({map, job.settings, job.verify}, bytes, memory);
+  };
 
   const StageTimer timer(monitor.profile, "lanes", map.extent().cells(), "cells");
-  Lanes lanes = draw_lanes(
-      {world.blocked(), is_free, map.geometry.resolution(), job.settings.robot.robot_radius_m},
-      stops, job.settings.sampling.min_spacing_m, monitor);
+  Lanes lanes = draw_lanes({world.blocked(), is_free, map.geometry.resolution(),
+                            job.settings.robot.robot_radius_m, reserve},
+                           stops, job.settings.sampling.min_spacing_m, monitor);
   monitor.note(fmt::format("the lanes have a --min-spacing of {:.3g} m; small pockets left out: {}",
                            lanes.spacing_m, lanes.pockets));
   return {.cells = std::move(lanes.nodes), .lanes = std::move(lanes.graph)};
@@ -187,10 +190,10 @@ void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const 
 }
 
 Nodes choose_nodes(const BuildJob& job, const Map& map, CollisionWorld& world, Scene& scene,
-                   ThreadPool& threads, const Monitor& monitor) {
+                   MemoryBudget memory, ThreadPool& threads, const Monitor& monitor) {
   Nodes nodes;
   if (job.settings.connect.kind == Connect::Kind::kLanes) {
-    nodes = choose_lanes(job, map, world, threads, monitor);
+    nodes = choose_lanes(job, map, world, memory, threads, monitor);
   } else if (job.nodes) {
     nodes.cells = locate_given_nodes(*job.nodes, map, job.settings.robot, world.blocked());
   } else {

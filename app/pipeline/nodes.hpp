@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/pipeline/build_job.hpp"
+#include "app/pipeline/resources.hpp"
 #include "kernels/backend/backend.hpp"
 
 namespace prm {
@@ -19,7 +20,7 @@ struct Nodes {
 /// cell nearby. Throws kInput, naming the row, for a given node that is outside, blocked or
 /// repeated.
 Nodes choose_nodes(const BuildJob& job, const Map& map, CollisionWorld& world, Scene& scene,
-                   ThreadPool& threads, const Monitor& monitor);
+                   MemoryBudget memory, ThreadPool& threads, const Monitor& monitor);
 
 /// Where routes are flights, moves a first waypoint that lies on the ground straight up, to
 /// where a take-off ends.

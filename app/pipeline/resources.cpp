@@ -29,6 +29,11 @@ constexpr double kGridCopies = 5;
 constexpr double kBytesPerNode = 128;
 /// Of `/nodes`, `/cells` and `/graph/indptr`.
 constexpr double kDiskBytesPerNode = 44;
+/// A point with its heading and time, and half as much again for whatever holds them.
+constexpr double kBytesPerRoutePoint = 60;
+/// A curve's steps are shorter than they may be, and shorter still in each bend.
+constexpr double kCurveSpare = 1.25;
+constexpr double kPointsPerBend = 8;
 
 /// The least value of `--memory-limit` that allows so many bytes.
 std::string size_option(double bytes) {
@@ -230,6 +235,30 @@ void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,
   without_edges.store = Store::kGraph;
   without_edges.connect = {Connect::Kind::kRadius};
   require_memory({job.map, without_edges, job.verify}, most, memory);
+}
+
+void require_room_for_lanes(ResourceRequest job, double bytes, MemoryBudget memory) {
+  job.settings.connect = {};  // The grids that found the lanes are gone by then.
+  const double needed = fixed_bytes(job, 0) + bytes;
+  if (needed <= memory.bytes) return;
+  throw MemoryShortage(fmt::format("the lanes need {}, or use a larger --min-spacing",
+                                   memory_shortage(needed, memory.bytes, memory.set_by_option)));
+}
+
+double expected_points(const Route& route, const RouteStyle& style, const Map& map) {
+  const auto turns = static_cast<double>(route.points.size());
+  if (turns == 0 || !style.is_smooth()) return turns;
+  const Point side = map.geometry.resolution();
+  const double step_m = style.step_m.value_or(std::min({side.x, side.y, side.z}));
+  return kCurveSpare * route.length_m / step_m + kPointsPerBend * turns;
+}
+
+void require_room_for_routes(double points, const Map& map, MemoryBudget memory) {
+  const double needed = live_bytes(map.extent(), 0, 0) + kBytesPerRoutePoint * points;
+  if (needed <= memory.bytes) return;
+  throw MemoryShortage(fmt::format(
+      "routes of about {:.0f} points need {}, or ask for fewer at once or a longer --step", points,
+      memory_shortage(needed, memory.bytes, memory.set_by_option)));
 }
 
 Allotment allot_resources(ResourceRequest job, std::int64_t nodes, MemoryBudget memory) {

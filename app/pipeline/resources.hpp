@@ -51,6 +51,14 @@ void require_room_to_plan(const RoadmapSummary& roadmap, MemoryBudget memory);
 void require_room_for_nodes(const ResourceRequest& job, std::int64_t free_cells,
                             MemoryBudget memory);
 
+/// Throws kLimit if the job has no room for lanes that take so many bytes.
+void require_room_for_lanes(ResourceRequest job, double bytes, MemoryBudget memory);
+
+/// About the most points that a planned route has once it is given the style.
+double expected_points(const Route& route, const RouteStyle& style, const Map& map);
+/// Throws kLimit if routes with so many points cannot be held at once, beside the map.
+void require_room_for_routes(double points, const Map& map, MemoryBudget memory);
+
 /// Fits the job, with so many nodes, into the memory and the disk. Throws kLimit, with the size and
 /// the option that would fit, if it cannot.
 Allotment allot_resources(ResourceRequest job, std::int64_t nodes, MemoryBudget memory);

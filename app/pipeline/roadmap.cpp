@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "app/pipeline/explain.hpp"
 #include "app/pipeline/resources.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "kernels/backend/collision_world.hpp"
@@ -252,6 +253,7 @@ Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
     result = plan_tour(ready, points, rule, snap_m, monitor, gpu,
                        [&](Routes legs) { return shaped(std::move(legs), style, monitor); });
   });
+  warn_of_unknown_space(*this, points, result.order, snap_m, monitor);
   return result;
 }
 
@@ -284,6 +286,9 @@ void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
   style.validate();
   const RouteStyle whole = with_built_clearance(style, data_->rules);
   if (whole.is_plain()) return;
+  double points = 0;
+  for (const Route& route : routes) points += expected_points(route, whole, data_->map);
+  require_room_for_routes(points, data_->map, memory_budget(context_.settings(), *context_.cpu()));
   within_memory(context_, [&] { shaper(monitor).shape(routes, whole, monitor); });
 }
 

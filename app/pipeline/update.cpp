@@ -132,6 +132,7 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   }
   const auto data = std::make_shared<RoadmapData>(
       RoadmapData{data_->map, data_->robot, data_->settings, {.matrices = false}, data_->rules});
+  for (const auto& [key, value] : change.settings) data->settings[key] = value;
   if (change.map) require_same_frame(data_->map, *change.map, change.map_name);
   const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
   const Differences differences(data_->map, data->map, data->robot, touched);

@@ -24,6 +24,12 @@ struct DegreeCells {
   const Georeference& georeference;
 };
 
+/// The cells that a curve and its times add to a row.
+std::string style_cells(const RouteStyle& style, const auto& heading, const auto& time) {
+  return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
+         (style.is_timed() ? fmt::format(",{}", time) : "");
+}
+
 /// Its number and its name.
 std::string waypoint_cells(const RoadmapData& roadmap, std::int32_t waypoint) {
   return fmt::format("{},{}", waypoint + 1, csv_text(roadmap.map.waypoints[waypoint].name));
@@ -103,32 +109,33 @@ ExportReport export_csv(const ExportSource& source, const ExportOptions& options
   return table == CsvTable::kRoutes ? write_routes(source, out) : write_tour(source, out);
 }
 
-void write_routes_csv(std::span<const Route> routes, const RouteStyle& style,
-                      const Georeference& georeference, const std::filesystem::path& output,
-                      const Monitor& monitor) {
-  OutputFile out(output);
-  const DegreeCells degrees{georeference};
-  const auto style_cells = [&](const auto& heading, const auto& time) {
-    return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
-           (style.is_timed() ? fmt::format(",{}", time) : "");
-  };
-  out.append(fmt::format("query,status,length,x,y,z{}{}\n", style_cells("heading", "time"),
-                         degrees.titles()));
-  for (std::size_t index = 0; const Route& route : routes) {
-    monitor.check();
-    const std::string leading = fmt::format("{},{}", ++index, name_of(route.status));
-    if (route.points.empty()) {
-      out.append(fmt::format("{},,,,{}{}\n", leading, style_cells("", ""), degrees.empty()));
-    }
-    for (std::size_t i = 0; i < route.points.size(); ++i) {
-      out.append(fmt::format("{},{},{}{}{}\n", leading, route.length_m,
-                             coordinates(route.points[i]),
-                             style_cells(style.is_smooth() ? route.headings_rad[i] : 0,
-                                         style.is_timed() ? route.times_s[i] : 0),
-                             degrees.of(route.points[i])));
-    }
+RoutesCsv::RoutesCsv(const std::filesystem::path& output, const RouteStyle& style,
+                     const Georeference& georeference)
+    : out_(std::make_unique<OutputFile>(output)), style_(style), georeference_(georeference) {
+  out_->append(fmt::format("query,status,length,x,y,z{}{}\n", style_cells(style, "heading", "time"),
+                           DegreeCells{georeference}.titles()));
+}
+
+RoutesCsv::~RoutesCsv() = default;
+
+void RoutesCsv::add(const Route& route) {
+  const DegreeCells degrees{georeference_};
+  const std::string leading = fmt::format("{},{}", ++queries_, name_of(route.status));
+  if (route.points.empty()) {
+    out_->append(
+        fmt::format("{},,,,{}{}\n", leading, style_cells(style_, "", ""), degrees.empty()));
   }
-  out.commit(monitor);
+  for (std::size_t i = 0; i < route.points.size(); ++i) {
+    out_->append(fmt::format("{},{},{}{}{}\n", leading, route.length_m,
+                             coordinates(route.points[i]),
+                             style_cells(style_, style_.is_smooth() ? route.headings_rad[i] : 0,
+                                         style_.is_timed() ? route.times_s[i] : 0),
+                             degrees.of(route.points[i])));
+  }
+}
+
+void RoutesCsv::commit(const Monitor& monitor) {
+  out_->commit(monitor);
 }
 
 }  // namespace prm

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "io/export/formats.hpp"
-#include "io/roadmap/source_guard.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/text/fields.hpp"
 
 namespace prm {
@@ -51,7 +51,7 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   }
   check_output(output, {&roadmap_file, 1});
   const ExportSource source(roadmap_file, monitor);
-  refuse_to_replace_source(source.roadmap(), output, monitor);
+  refuse_to_replace_source(source.roadmap(), output);
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
   if (report.nodes > 0 || report.edges > 0) warn_of_unjoined_space(source);

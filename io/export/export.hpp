@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "kernels/base/monitor.hpp"
@@ -11,6 +11,8 @@
 #include "kernels/model/route.hpp"
 
 namespace prm {
+
+class OutputFile;
 
 enum class CsvTable { kEdges, kRoutes, kTour };
 enum class Autopilot { kPx4, kArduPilot };
@@ -50,8 +52,24 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
 /// A CSV with a row per point of each route, and one without a point for a query that has no route.
 /// The style decides whether there are columns of headings and times, and the georeference those of
 /// degrees.
-void write_routes_csv(std::span<const Route> routes, const RouteStyle& style,
-                      const Georeference& georeference, const std::filesystem::path& output,
-                      const Monitor& monitor = {});
+class RoutesCsv {
+ public:
+  RoutesCsv(const std::filesystem::path& output, const RouteStyle& style,
+            const Georeference& georeference);
+  ~RoutesCsv();
+  RoutesCsv(const RoutesCsv&) = delete;
+  RoutesCsv& operator=(const RoutesCsv&) = delete;
+
+  /// The answer to the next query.
+  void add(const Route& route);
+  /// Without this, no file appears.
+  void commit(const Monitor& monitor = {});
+
+ private:
+  std::unique_ptr<OutputFile> out_;
+  RouteStyle style_;
+  Georeference georeference_;
+  std::int64_t queries_ = 0;
+};
 
 }  // namespace prm

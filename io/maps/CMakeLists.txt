@@ -30,9 +30,11 @@ target_sources(prm_io PRIVATE
   npy.cpp
   octomap.cpp
   overrides.cpp
+  provenance.cpp
   read_map.cpp
   read_nodes.cpp
   surveys.cpp
+  waypoint_file.cpp
   write_map.cpp)
 target_link_libraries(prm_io PRIVATE
   JPEG::JPEG PNG::PNG ZLIB::ZLIB

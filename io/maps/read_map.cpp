@@ -6,9 +6,11 @@
 
 #include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
+#include "io/hdf5/file.hpp"
 #include "io/maps/arrays/array_cells.hpp"
 #include "io/maps/flatten.hpp"
 #include "io/maps/formats.hpp"
+#include "io/maps/write_map.hpp"
 #include "io/text/fields.hpp"
 
 namespace prm {
@@ -23,14 +25,19 @@ struct Format {
   bool (*recognises)(std::string_view head);
   LoadedMap (*read)(const MapRequest&);
   Content content;
+  const char* kind = Provenance::kArray;
 };
 
 /// The first that recognises a file reads it, so the weakest test comes last.
 constexpr Format kFormats[] = {
-    {is_matlab, read_matlab, Content::kNamedArrays}, {is_hdf5, read_hdf5, Content::kNamedArrays},
-    {is_npy, read_npy, Content::kOneArray},          {is_octomap, read_octomap, Content::kCells},
-    {is_image, read_bare_image, Content::kValues},   {is_movingai, read_movingai, Content::kCells},
-    {is_npz, read_npz, Content::kNamedArrays},       {is_ros_yaml, read_ros_yaml, Content::kValues},
+    {is_matlab, read_matlab, Content::kNamedArrays},
+    {is_hdf5, read_hdf5, Content::kNamedArrays},
+    {is_npy, read_npy, Content::kOneArray},
+    {is_octomap, read_octomap, Content::kCells, "octomap"},
+    {is_image, read_bare_image, Content::kValues, "image"},
+    {is_movingai, read_movingai, Content::kCells, "movingai"},
+    {is_npz, read_npz, Content::kNamedArrays},
+    {is_ros_yaml, read_ros_yaml, Content::kValues, "ros"},
 };
 
 /// Endings that are maps whatever they hold. Most YAML files are something else.
@@ -55,6 +62,13 @@ const Format* format_of(std::string_view head) {
   const auto* found =
       std::ranges::find_if(kFormats, [&](const Format& format) { return format.recognises(head); });
   return found == std::end(kFormats) ? nullptr : found;
+}
+
+const char* kind_of(const Format& format, const std::filesystem::path& path) {
+  // A map that prm wrote has its axes and values settled, whatever those of its source were.
+  const bool is_ours =
+      format.read == read_hdf5 && hdf5::File::open(path).has_attribute(kMadeFromAttribute);
+  return is_ours ? "prm" : format.kind;
 }
 
 bool has_map_ending(const std::filesystem::path& path) {
@@ -106,7 +120,16 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     warn_of_unused(request, format->content, loaded.format);
     place_on_earth(loaded.map, overrides.georeference);
     if (overrides.flatten) flatten(loaded.map, *overrides.flatten, monitor);
+    loaded.provenance = {kind_of(*format, path), overrides.as_flags()};
+    loaded.provenance.add_source(path);
     return loaded;
+  });
+}
+
+std::string map_kind_of(const std::filesystem::path& path) {
+  return about_file(path, [&] {
+    const Format* format = format_of(InputFile(path).bytes(0, kHeadBytes));
+    return format != nullptr ? kind_of(*format, path) : "";
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "io/maps/element_type.hpp"
 #include "io/maps/overrides.hpp"
+#include "io/maps/provenance.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/model/map.hpp"
@@ -17,6 +18,7 @@ struct LoadedMap {
   std::string format;   ///< For people, such as "MATLAB v7.3, drone layout".
   std::string dataset;  ///< The array, or a ROS map's image; empty where the format has no choice.
   std::string values;   ///< How they were read, such as "1 is free, anything else blocked".
+  Provenance provenance;
 };
 
 /// Reads a map of any format in docs/formats.md, recognised by its content. What was assumed goes
@@ -25,6 +27,9 @@ struct LoadedMap {
 /// `memory_limit` bytes (0: what is free) to be read is refused from its header. May call HDF5.
 LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overrides,
                    ThreadPool& pool, const Monitor& monitor = {}, std::uint64_t memory_limit = 0);
+
+/// The kind that its Provenance would have; empty for a file that is no map. May call HDF5.
+std::string map_kind_of(const std::filesystem::path& path);
 
 /// Whether a file found in a folder is meant as a map, going by its ending and its first bytes, so
 /// a damaged map still is. Roadmaps and images count too. Never throws or calls HDF5.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/files/about_file.hpp"
@@ -18,29 +19,43 @@ void check_node_count(std::uint64_t count) {
               fmt::format("it has more nodes than the limit of {}; keep fewer", limits::kNodes));
 }
 
+/// `node`, or else the only vector that is no part of a map.
+const Variable* node_vector(const std::vector<Variable>& variables, const Monitor& monitor) {
+  if (const Variable* named = find_variable(variables, "node")) return named;
+  const auto could_be_nodes = [&](const Variable& variable) {
+    const std::string name = variable.name.substr(variable.name.rfind('.') + 1);
+    return variable.problem.empty() && (variable.long_axes() == 1 || variables.size() == 1) &&
+           name != "WP" && name != "Map_Obs" && name != "GridLocationInWorld";
+  };
+  if (std::ranges::count_if(variables, could_be_nodes) != 1) return nullptr;
+  const Variable& only = *std::ranges::find_if(variables, could_be_nodes);
+  monitor.note(fmt::format("the nodes are those of {}, the file's only vector", only.label()));
+  return &only;
+}
+
 NodeList nodes_from_matlab(const InputFile& file, const Map& map, const Monitor& monitor) {
   ThreadPool alone(1);
   const MapOverrides none;
   const MapRequest request{{none, alone, monitor}, file};
   const Workspace workspace = open_workspace(request);
-  const Variable* node = find_variable(workspace.variables, "node");
+  const Variable* node = node_vector(workspace.variables, monitor);
   if (node == nullptr || node->long_axes() > 1 || node->size() == 0) {
     throw Error(Failure::kInput,
-                "it must hold a vector 'node' of 1-based linear indices into the map's array, as "
-                "sub2ind gives them");
+                "it must hold one vector, or one named 'node', of 1-based linear indices into the "
+                "map's array, as sub2ind gives them");
   }
   check_node_count(node->size());
 
-  NodeList list{.describe = [name = file.path().string()](std::size_t row) {
-    return fmt::format("{}, node({})", name, row + 1);
+  NodeList list{.describe = [name = file.path().string(), vector = node->name](std::size_t row) {
+    return fmt::format("{}, {}({})", name, vector, row + 1);
   }};
   const std::int64_t cells = map.extent().cells();
   for (const double index : node->read_all()) {
     if (!(index >= 1 && index <= static_cast<double>(cells)) || index != std::floor(index)) {
       throw Error(
           Failure::kInput,
-          fmt::format("node({}) is {}, outside the map; it must be a whole number from 1 to {}",
-                      list.points.size() + 1, index, cells));
+          fmt::format("{}({}) is {}, outside the map; it must be a whole number from 1 to {}",
+                      node->name, list.points.size() + 1, index, cells));
     }
     const Cell cell = map.layout.cell(static_cast<std::int64_t>(index) - 1, map.extent());
     list.points.push_back(map.geometry.centre(cell));

@@ -16,8 +16,9 @@ struct NodeList {
   std::function<std::string(std::size_t row)> describe;
 };
 
-/// `--nodes-from`: a table of world x, y[, z], or a MATLAB file whose `node` holds 1-based linear
-/// indices into the array that the map was read from. Throws kInput or kLimit naming the file.
+/// `--nodes-from`: a table of world x, y[, z], or a MATLAB file whose `node`, or only vector, holds
+/// 1-based linear indices into the array that the map was read from. Throws kInput or kLimit naming
+/// the file.
 NodeList read_nodes(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
 
 }  // namespace prm

@@ -71,8 +71,10 @@ void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypo
 
 }  // namespace
 
-void write_map(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
+void write_map(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
+               std::string_view sources) {
   hdf5::File file = hdf5::File::create(path);
+  file.set_attribute(kMadeFromAttribute, sources);
   write_occupancy(file, map, monitor);
   write_surface(file, map);
   if (!map.waypoints.empty()) write_waypoints(file, map.waypoints);

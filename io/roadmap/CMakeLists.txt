@@ -7,5 +7,4 @@ target_sources(prm_io PRIVATE
   packed_zones.cpp
   roadmap_reader.cpp
   roadmap_writer.cpp
-  rules.cpp
-  source_guard.cpp)
+  rules.cpp)

@@ -122,18 +122,4 @@ std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& 
   return fmt::format("{}", fmt::join(kinds, ", "));
 }
 
-bool may_hold_zones(const fs::path& file, const Map& map, std::string_view description,
-                    const Monitor& monitor) try {
-  const auto lists = [&](std::string_view kind) {
-    return description.find(kind) != std::string_view::npos;
-  };
-  if (description.empty()) return false;
-  if (!looks_like_map(file)) return lists(kPolygons) && !read_polygons(file, map, monitor).empty();
-  ThreadPool alone(1);
-  return lists(describe(read_map(file, {.resolution = {1}}, alone, monitor).map));
-} catch (const Error&) {
-  monitor.check();
-  return false;
-}
-
 }  // namespace prm

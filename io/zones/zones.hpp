@@ -16,8 +16,4 @@ namespace prm {
 std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& threads,
                       const Monitor& monitor = {}, std::uint64_t memory_limit = 0);
 
-/// Whether the file, or a mask with this image, could be one of those that such a line describes.
-bool may_hold_zones(const std::filesystem::path& file, const Map& map, std::string_view description,
-                    const Monitor& monitor = {});
-
 }  // namespace prm

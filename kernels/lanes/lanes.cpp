@@ -21,6 +21,9 @@ constexpr double kLeastRadii = 3.3;
 constexpr double kLeastCells = 4;
 /// In squares of the grid.
 constexpr double kPocket = 6;
+/// What is left of the grids once the skeleton is found, and what its graph takes at the most.
+constexpr double kBytesPerSpot = 8;
+constexpr double kBytesPerLaneSpot = 240;
 
 double choose_spacing(const LaneSite& site, const Floor& floor, double asked_m) {
   const double area_m2 =
@@ -42,8 +45,9 @@ Lanes draw_lanes(const LaneSite& site, std::span<const Cell> stops, double spaci
   lanes::Regions regions = choose_regions(floor, fixed, kPocket * grid.spacing_m * grid.spacing_m);
   std::vector<Spot> anchors = fixed;
   for (const auto& [a, b] : regions.gates) anchors.insert(anchors.end(), {a, b});
-  lanes::PlaneGraph graph(floor, find_skeleton(floor, std::move(regions.kept), anchors, grid),
-                          fixed);
+  const lanes::SpotSet skeleton = find_skeleton(floor, std::move(regions.kept), anchors, grid);
+  site.reserve(kBytesPerSpot * floor.size() + kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
+  lanes::PlaneGraph graph(floor, skeleton, fixed);
   for (const lanes::Edge& gate : regions.gates) graph.add(gate);
   straighten(graph, grid.spacing_m);
   subdivide(graph, grid.spacing_m);

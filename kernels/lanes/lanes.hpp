@@ -19,6 +19,8 @@ struct LaneSite {
   std::function<bool(Cell, Cell)> is_free;
   Point resolution;
   double radius_m = 0;
+  /// Is told the bytes that the lanes will take once their cells are known, and may throw.
+  std::function<void(double)> reserve = [](double /*bytes*/) {};
 };
 
 struct Lanes {

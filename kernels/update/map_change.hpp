@@ -6,7 +6,7 @@
 
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/cell_box.hpp"
-#include "kernels/model/map.hpp"
+#include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
 
@@ -30,6 +30,7 @@ struct MapChange {
   std::vector<WorldBox> free;
   std::vector<WorldBox> block;
   std::string map_name = "the new map";  ///< For messages.
+  SettingsRecord settings;               ///< What the roadmap is to record of that map.
 
   /// Returns boxes that hold all the cells that it wrote, and warns of a box that stands for none.
   /// Throws kInput for a map of another geometry.

@@ -71,7 +71,7 @@ class Maps(PrmTest):
             "render site.h5 -o site.png",
             "plan site.h5 --from 1,1 --to 2,2 --plot site.png",
         ):
-            self.refused(command, 2, "holds the map")
+            self.refused(command, 2, "is a source")
         for _ in range(2):
             self.prm("export site.h5 -o other.mat")
             self.prm("render site.h5 -o other.png --size 100")

@@ -66,6 +66,32 @@ class PeakMemory(PrmTest):
         np.savetxt(self.path("points.csv"), rng.integers(0, 120, (2500, 2)), "%d", ",")
         self.assert_limit_binds("matrix roadmap.h5 --points points.csv -o lengths.npy", 16)
 
+    def test_a_list_of_curves_is_answered_in_parts(self):
+        self.write_map("map.h5", np.zeros((20, 1000)))
+        self.prm("build map.h5 -o roadmap.h5 --nodes 10")
+        self.write("trips.csv", "2,2,990,15\n" * 300)
+        command = "plan roadmap.h5 --queries trips.csv --smooth --json -o routes.csv"
+        self.assert_limit_binds(command, 12)
+        limited = self.path("routes.csv").read_text()
+        self.prm(command)
+        self.assertTrue(limited == self.path("routes.csv").read_text())
+        self.assertTrue(limited.splitlines()[-1].startswith("300,ok,"))
+
+    def test_curves_that_must_be_held_are_refused_if_they_do_not_fit(self):
+        self.write_map("map.h5", np.zeros((20, 1000)))
+        self.prm("build map.h5 -o roadmap.h5 --nodes 10")
+        command = "plan roadmap.h5 --from 2,2 --to 990,15 --step 0.001 --memory-limit 12M"
+        self.refused(command, 5, "--memory-limit", "--step")
+
+    def test_lanes_fit_in_the_limit_that_their_refusal_names(self):
+        self.write_map("map.h5", np.zeros((400, 400)))
+        command = "build map.h5 -o roadmap.h5 --preset lanes --min-spacing 4 --memory-limit"
+        log = self.prm(f"{command} 10M", 5).stderr
+        limit = int(re.search(r"the lanes need .* --memory-limit (\d+)M", log)[1])
+        peak, status = self.peak(f"{command} {limit}M")
+        self.assertEqual(status, 0)
+        self.assertTrue(limit * MIB / 2 < peak < limit * MIB, f"{peak} of {limit}M")
+
     def test_a_search_that_cannot_fit_is_refused_within_it(self):
         self.speckle()
         self.assert_limit_binds("build map.h5 -o roadmap.h5 --nodes 10", 24, status=5)

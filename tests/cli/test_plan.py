@@ -29,6 +29,37 @@ class Plan(PrmTest):
             self.assertAlmostEqual(route["length"], sum(map(math.dist, points, points[1:])))
             self.assertTrue(math.hypot(80, 80) < route["length"] < 116, route)
 
+    def test_a_curve_is_summed_up_in_the_text(self):
+        self.build(door_map())
+        command = "plan roadmap.h5 --from 10,10 --to 90,10"
+        self.assertRegex(self.prm(command).stdout, r"by \(10, 10, 0\) \(.*\) \(90, 10, 0\)\n")
+        text = self.prm(command + " --smooth").stdout
+        count = len(self.json(command + " --smooth")["points"])
+        self.assertIn(f"by {count} points from (10, 10, 0) to (90, 10, 0); --json", text)
+        self.assertLess(len(text), 200)
+
+    def test_unknown_space_is_named_where_it_alone_separates(self):
+        cells = np.zeros((15, 40), np.int8)
+        cells[:, 10] = -1
+        cells[:, 20] = cells[:, 30] = 1
+        cells[7, 20] = -1
+        self.write("trips.csv", "5,7,15,7\n5,7,25,7\n5,7,35,7\n")
+        self.write("stops.csv", "5,7\n15,7\n35,7\n")
+        for robot, through_the_door in [
+            ("", True),
+            ("--robot-radius 1 --continuous=false", False),
+            ("--robot-radius 1 --continuous", False),
+        ]:
+            self.build(cells, robot)
+            lines = self.prm("plan roadmap.h5 --queries trips.csv --json").stdout.splitlines()
+            named = ["--unknown free" in json.loads(line)["message"] for line in lines]
+            self.assertEqual(named, [True, through_the_door, False])
+            answer = self.no_route("5,7", "15,7")
+            self.assertEqual((answer["status"], answer["blocked_by"]), ("disconnected", "unknown"))
+            self.assertNotIn("radius", answer["message"])
+            log = self.prm(f"build map.h5 -o a.h5 --nodes 9 --waypoints stops.csv {robot}").stderr
+            self.assertEqual(log.count("--unknown free"), 1)
+
     def test_free_wall_free_is_disconnected(self):
         self.build([[0, 1, 0], [0, 1, 0]])
         self.assertEqual(self.no_route("0,0", "2,0")["status"], "disconnected")

@@ -53,7 +53,7 @@ class Refusals(PrmTest):
             "build map.h5 out.h5": "put -o",
             "plan map.h5 --from 3 12 --to 4,12": "commas",
             "build map.h5 -o out.mat": "prm export",
-            "convert map.h5 -o out.yaml": "writes a .h5",
+            "convert map.h5 -o out.yaml": "a .h5 file",
             "plan map.h5 --from 3,12 --to 4,12 -o out.PNG": "--plot",
         }.items():
             with self.subTest(command):
@@ -137,21 +137,18 @@ class Refusals(PrmTest):
         self.assertEqual(process.returncode, 2)
         self.assertEqual(self.path("points.csv").read_text(), "1,1\n")
 
-    def test_routes_under_another_ending_get_a_warning(self):
+    def test_an_ending_that_promises_another_format_is_refused(self):
         self.prm("build map.h5 -o roadmap.h5 --nodes 9")
-        names = {"r.json": True, "r.html": True, "r.CSV": False, "/dev/stdout": False}
-        for name, warns in names.items():
-            log = self.prm(f"plan roadmap.h5 --from 1,1 --to 2,2 -o {name}").stderr
-            self.assertEqual("will hold CSV" in log, warns)
-
-    def test_hdf5_under_the_ending_of_a_page_or_a_mission_gets_a_warning(self):
-        self.prm("build map.h5 -o roadmap.h5 --nodes 9")
-        commands = ["build map.h5 --nodes 9", "convert map.h5", "update roadmap.h5 --block 1,1,2,2"]
-        for command in commands:
-            for name, warns in {"a.html": True, "a.PLAN": True, "a.hdf5": False}.items():
-                log = self.prm(f"{command} -o {name}").stderr
-                self.assertEqual("will hold HDF5" in log, warns)
-                self.path(name).unlink()
+        for command, own in [
+            ("build map.h5 --nodes 9", "a.hdf5"),
+            ("convert map.h5", "a.H5"),
+            ("update roadmap.h5 --block 1,1,2,2", "a.roadmap"),
+            ("plan roadmap.h5 --from 1,1 --to 2,2", "a.txt"),
+        ]:
+            for name in ("a.pgm", "a.JPG", "a.tif", "a.bt", "a.npz", "a.json", "a.html", "a.plan"):
+                self.refused(f"{command} -o {name}", 2, name, "so name it that")
+            self.prm(f"{command} -o {own}")
+            self.assertGreater(self.path(own).stat().st_size, 0)
 
     @unittest.skipIf(EMULATOR, "the limit would bind the emulator")
     def test_threads_that_cannot_start(self):

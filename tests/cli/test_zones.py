@@ -188,9 +188,9 @@ class Zones(PrmTest):
         self.refused(f"{build} -o mask.h5", 2, "mask.h5")
         self.refused(f"{build} -o r.h5 --plot mask.png", 2, "mask.png")
         self.prm(f"{build} -o r.h5 --nodes 50")
-        self.refused("export r.h5 -o wall.geojson", 2, "keep-out zones")
-        self.refused("render r.h5 -o mask.png", 2, "keep-out zones")
-        self.refused("plan r.h5 --from 2,2 --to 3,3 --plot mask.png", 2, "keep-out zones")
+        self.refused("export r.h5 -o wall.geojson", 2, "is a source")
+        self.refused("render r.h5 -o mask.png", 2, "is a source")
+        self.refused("plan r.h5 --from 2,2 --to 3,3 --plot mask.png", 2, "is a source")
         for _ in range(2):
             self.prm("export r.h5 -o graph.geojson")
             self.prm("render r.h5 -o r.png --size 100")

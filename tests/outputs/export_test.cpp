@@ -79,7 +79,9 @@ TEST(Export, PlannedRoutesKeepTheirPlaceInTheList) {
   const Scratch folder;
   const std::vector<Route> routes{{.status = RouteStatus::kGoalBlocked},
                                   {.points = {{0.1, -2, 0}, {3.1, 2, 0}}, .length_m = 5}};
-  write_routes_csv(routes, {}, {}, folder / "routes.csv");
+  RoutesCsv table(folder / "routes.csv", {}, {});
+  for (const Route& route : routes) table.add(route);
+  table.commit();
   EXPECT_EQ(contents_of(folder / "routes.csv"),
             "query,status,length,x,y,z\n1,goal_blocked,,,,\n2,ok,5,0.1,-2,0\n2,ok,5,3.1,2,0\n");
 }

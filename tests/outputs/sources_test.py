@@ -58,9 +58,15 @@ class Sources(Case):
             self.build("--nodes-from", name)
             self.assert_kept(name, "export", "roadmap.h5", "-o")
 
+    def test_a_table_whose_waypoints_were_all_moved(self):
+        self.write_map(two_rooms())
+        (self.folder / "stops.csv").write_text("x,y\n10.1,1.2\n10.4,12.3\n")
+        moved = self.build("--nodes", 9, "--waypoints", "stops.csv", "--snap", 1)
+        self.assertEqual(moved["waypoints/position"][:, 0].tolist(), [9.75, 10.75])
+        self.assert_kept("stops.csv", "export", "roadmap.h5", "-o")
+
     def test_earlier_outputs_and_other_files_are_replaced(self):
         self.build_rooms()
-        self.build("--nodes-from", self.export("out.mat"), "--waypoints", "waypoints.csv")
         for table in ("tour", "routes", "edges", "tour"):
             self.export("out.csv", "--table", table)
         for _ in range(2):

@@ -94,6 +94,36 @@ class Sharing(PackageTest):
                     assert pool.map(lengths, [inherited]) == [lengths(None)]
             """)
 
+    def test_the_program_may_end_while_a_daemon_thread_is_inside(self):
+        for job in (
+            "roadmap.plan((3, 12), (37, 2.5))",
+            "roadmap.plan((3, 12), (37, 2.5), smooth=True, clearance=0.3)",
+            "prm.build(roadmap.map, nodes=3000, progress=lambda *news: sum(range(10**6)))",
+            "prm.build(roadmap.map, nodes=3000).save('large.h5')",
+            "with contextlib.suppress(ValueError): roadmap.plan((3, 12), (37, 2.5), step=-1)",
+        ):
+            self.script(f"""
+                import contextlib, threading, time
+                import prm
+
+                class SlowToGo:
+                    def __del__(self, sleep=time.sleep):
+                        sleep(0.2)  # The threads get their turn while Python ends.
+
+                def work():
+                    while True:
+                        {job}
+                        has_worked.set()
+
+                roadmap = prm.build({str(OFFICE)!r}, nodes=20)
+                has_worked = threading.Event()
+                for _ in range(2):
+                    threading.Thread(target=work, daemon=True).start()
+                has_worked.wait()
+                contextlib.last_to_go = SlowToGo()
+                """)
+            self.assertEqual(self.temporaries(), [])
+
     def test_other_libraries_work_whichever_comes_first(self):
         for order in ("prm, h5py, scipy.sparse, rasterio", "rasterio, scipy.sparse, h5py, prm"):
             self.script(f"""

@@ -107,7 +107,7 @@ class Building(PackageTest):
     def test_no_output_replaces_the_map(self):
         self.write_map("site.h5", support.door_map())
         before, roadmap = self.files(), prm.build("site.h5", nodes=20)
-        self.assertRaisesRegex(ValueError, "holds the map", roadmap.save, "site.h5")
+        self.assertRaisesRegex(ValueError, "is a source", roadmap.save, "site.h5")
         self.assertEqual(self.files(), before)
 
 

@@ -23,6 +23,15 @@ class Routes(PackageTest):
         for name in ("points", "clearance", "headings", "times"):
             self.assertEqual(np.array(getattr(route, name)).tolist(), answer.get(name))
 
+    def test_unknown_space_is_named_where_it_alone_separates(self):
+        roadmap = prm.build([[0, -1, 0, 1, 0]] * 2, nodes=2)
+        self.assertIn("unknown='free'", roadmap.plan((0, 0), (2, 0)).message)
+        routes = roadmap.plan_many((0, 0), [(2, 0), (4, 0)])
+        self.assertEqual(["unknown" in route.message for route in routes], [True, False])
+        with self.assertWarns(prm.PrmWarning) as caught:
+            roadmap.tour([(0, 0), (2, 0)])
+        self.assertIn("unknown='free'", str(caught.warnings[-1].message))
+
     def test_routes_are_the_commands(self):
         self.roadmap.save("file.h5")
         np.savetxt("queries.csv", np.reshape(QUERIES, (-1, 4)), delimiter=",")

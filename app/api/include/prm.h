@@ -94,7 +94,7 @@ PRM_API prm_status prm_build_with_nodes(prm_context* context, const prm_map* map
                                         const prm_options* options, const double* positions,
                                         int64_t count, prm_roadmap** roadmap);
 PRM_API prm_status prm_roadmap_load(prm_context* context, const char* path, prm_roadmap** roadmap);
-/* Writes the file that `prm build` would, whole or not at all. */
+/* Writes the file that `prm build` would, whole or not at all, and never onto a source. */
 PRM_API prm_status prm_roadmap_save(const prm_roadmap* roadmap, const char* path);
 PRM_API void prm_roadmap_destroy(prm_roadmap* roadmap);
 
@@ -204,7 +204,9 @@ PRM_API prm_status prm_change_free(prm_change* change, const double a[3], const 
  * `first` on. What lies outside the map is ignored. */
 PRM_API prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx, int64_t ny,
                                     int64_t nz, const int64_t first[3]);
-/* A whole new map, which must have the size, resolution, origin and yaw of the roadmap's. */
+/* A whole new map, which must have the size, resolution, origin and yaw of the roadmap's.
+ * prm_update refuses one that was loaded without a dataset, axes, threshold or free-value that the
+ * roadmap's map was loaded with. */
 PRM_API prm_status prm_change_map(prm_change* change, const prm_map* map);
 PRM_API void prm_change_destroy(prm_change* change);
 

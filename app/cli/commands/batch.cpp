@@ -82,9 +82,10 @@ Outcome run_batch_command(const Arguments& arguments, Console& console) {
   check_output(facts.report, arguments);
   const ReportFile report(facts.report, items);
   Profile total;
-  const auto job_for = [&](Map map, const BatchItem& item, const Monitor& of_map) {
-    replace_waypoints(map, arguments, of_map);
-    return make_job(std::move(map), item.map, item.output, arguments, context.threads(), of_map);
+  const auto job_for = [&](DecodedMap read, const BatchItem& item, const Monitor& of_map) {
+    replace_waypoints(read.map, arguments, of_map);
+    return make_job(std::move(read.map), read.provenance, item.map, item.output, arguments,
+                    context.threads(), of_map);
   };
   const auto on_done = [&](const MapRecord& record) {
     report.add(report_line(record, arguments.flag("profile")));

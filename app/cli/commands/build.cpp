@@ -1,6 +1,7 @@
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
+#include "io/files/endings.hpp"
 #include "io/render/render.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 
@@ -12,19 +13,19 @@ Outcome run_build(const Arguments& arguments, Console& console) {
   const fs::path& map_file = arguments.operands()[0];
   const fs::path output = arguments.required_path("output", "-o roadmap.h5");
   check_output(output, arguments);
-  check_ending(output, ".h5", console.monitor());
+  check_ending(output, ".h5");
   const std::optional<fs::path> plot = checked_plot(arguments);
 
   Context context(arguments.settings().runtime);
   Profile profile;
-  Map map;
+  LoadedMap loaded;
   {
     StageTimer timer(&profile, "read", 0, "cells");
-    map = load_map(map_file, arguments, context.threads(), console).map;
-    timer.set_size(map.extent().cells());
+    loaded = load_map(map_file, arguments, context.threads(), console);
+    timer.set_size(loaded.map.extent().cells());
   }
-  BuildJob job =
-      make_job(std::move(map), map_file, output, arguments, context.threads(), console.monitor());
+  BuildJob job = make_job(std::move(loaded.map), loaded.provenance, map_file, output, arguments,
+                          context.threads(), console.monitor());
   RoadmapWriter writer(output, console.monitor(), context.settings().memory_limit);
   BuildFacts facts{map_file, output,
                    build_roadmap(context, std::move(job), writer, console.monitor())};

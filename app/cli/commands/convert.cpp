@@ -2,6 +2,7 @@
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "io/files/about_file.hpp"
+#include "io/files/endings.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/write_map.hpp"
 
@@ -11,15 +12,17 @@ namespace {
 Outcome run_convert(const Arguments& arguments, Console& console) {
   const fs::path output = arguments.required_path("output", "-o map.h5");
   check_output(output, arguments);
-  check_ending(output, ".h5", console.monitor());
+  check_ending(output, ".h5");
   ThreadPool threads(arguments.settings().runtime.threads);
-  Map map = load_map(arguments.operands()[0], arguments, threads, console).map;
+  LoadedMap loaded = load_map(arguments.operands()[0], arguments, threads, console);
 
   OutputFile file(output);
-  about_file(output, [&] { write_map(file.temporary(), map, console.monitor()); });
+  about_file(output, [&] {
+    write_map(file.temporary(), loaded.map, console.monitor(), loaded.provenance.sources);
+  });
   file.commit(console.monitor());
   summarise(MapFacts{output,
-                     {std::move(map), "HDF5, prm's layout", "/occupancy",
+                     {std::move(loaded.map), "HDF5, prm's layout", "/occupancy",
                       "0 free, 1 blocked, -1 unknown"}},
             arguments, console);
   return Outcome::kDone;

@@ -7,7 +7,7 @@
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
 #include "io/export/length_matrix.hpp"
-#include "io/roadmap/source_guard.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/text/points.hpp"
 
 namespace prm {
@@ -24,7 +24,7 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
   const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
   const Roadmap roadmap = Roadmap::load(context, RoadmapReader(arguments.operands()[0]),
                                         Roadmap::KeepMatrices::kNo, monitor);
-  refuse_to_replace_source(roadmap.data(), output, monitor);
+  refuse_to_replace_source(roadmap.data(), output);
   const std::vector<Point> points = read_points(points_file, roadmap->map, monitor);
   const std::optional<fs::path> targets_file = arguments.path("targets");
   const std::vector<Point> targets =

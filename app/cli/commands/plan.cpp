@@ -9,10 +9,13 @@
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
+#include "app/pipeline/explain.hpp"
+#include "app/pipeline/resources.hpp"
+#include "io/files/endings.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/render/render.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
-#include "io/roadmap/source_guard.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
@@ -22,23 +25,41 @@
 namespace prm {
 namespace {
 
-/// Answers are printed after each block, so that a long list takes little memory.
-constexpr std::size_t kQueriesPerBlock = 1 << 15;
-constexpr std::int64_t kAnswersPerPrint = 1024;
+/// A long list is planned in blocks, and each block is shaped and printed in parts. Either may take
+/// this share of the memory.
+constexpr double kListShare = 1.0 / 8;
+constexpr double kMostQueriesPerBlock = 1 << 15;
+/// Until a block has shown how long the routes are.
+constexpr double kBytesPerQueryAtFirst = 32 << 10;
+constexpr double kBytesPerQuery = 256;
+constexpr double kBytesPerPlannedPoint = 48;
+constexpr std::size_t kMostAnswersPerPart = 1024;
+/// Larger parts would be no faster.
+constexpr double kMostBytesPerPart = 64 << 20;
+/// A point as numbers, as JSON and twice as text.
+constexpr double kBytesPerPrintedPoint = 400;
 
-/// Plans and prints, and keeps the routes if a file is to hold them.
+/// Plans and prints, and hands the routes to the table and the picture, if there are any.
 class Answers {
  public:
   Answers(const Roadmap& roadmap, const Arguments& arguments, Console& console)
       : stored_(roadmap),
         roadmap_(roadmap),
+        unknown_(std::in_place, roadmap),
         snap_m_(arguments.settings().build.snap_m),
+        memory_(memory_budget(roadmap.context().settings(), *roadmap.context().cpu())),
         arguments_(arguments),
         console_(console),
-        keeps_(arguments.path("output") || arguments.path("plot")) {}
+        is_drawn_(arguments.path("plot").has_value()) {
+    if (const std::optional<fs::path> output = arguments.path("output"))
+      table_.emplace(*output, arguments.settings().route, map().georeference);
+  }
 
-  const std::vector<Route>& routes() const { return routes_; }
+  const std::vector<Route>& drawn_routes() const { return drawn_; }
   const Map& map() const { return roadmap_->map; }
+  void commit_table() {
+    if (table_) table_->commit(console_.monitor());
+  }
 
   /// Returns whether there is a route. Having none is this command's failure, and logged as one.
   bool answer_one(const Query& query) {
@@ -53,8 +74,11 @@ class Answers {
   void answer_all(std::span<const Query> queries) {
     const Stopwatch watch;
     std::int64_t solved = 0;
-    for (std::size_t first = 0; first < queries.size(); first += kQueriesPerBlock) {
-      const auto block = queries.subspan(first, std::min(kQueriesPerBlock, queries.size() - first));
+    double bytes_per_query = kBytesPerQueryAtFirst;
+    for (std::size_t first = 0; first < queries.size();) {
+      const auto fitting = static_cast<std::size_t>(
+          std::clamp(kListShare * memory_.bytes / bytes_per_query, 1.0, kMostQueriesPerBlock));
+      const auto block = queries.subspan(first, std::min(fitting, queries.size() - first));
       const auto total = static_cast<double>(queries.size());
       const Monitor of_block =
           console_.monitor().part(first / total, (first + block.size()) / total);
@@ -62,7 +86,11 @@ class Answers {
           roadmap_.plan_all(block, snap_m_, of_block, queries.size() - first - block.size());
       solved +=
           std::ranges::count_if(routes.lengths_m(), [](double m) { return std::isfinite(m); });
-      print(routes);
+      const double points = print(routes, block) / block.size();
+      // The next routes may be longer, so blocks grow only by degrees.
+      bytes_per_query =
+          std::max(bytes_per_query / 2, kBytesPerQuery + kBytesPerPlannedPoint * points);
+      first += block.size();
     }
     console_.monitor().note(fmt::format("found routes for {} of {} queries in {}",
                                         format_count(solved), format_count(std::ssize(queries)),
@@ -77,37 +105,64 @@ class Answers {
   }
 
  private:
-  Route plan(const Query& query) const {
+  Route plan(const Query& query) {
     Route route = roadmap_.plan(query, snap_m_, console_.monitor());
-    roadmap_.shape({&route, 1}, arguments_.settings().route, console_.monitor());
+    finish({&route, 1}, {&query, 1});
     return route;
   }
 
+  void finish(std::span<Route> routes, std::span<const Query> queries) {
+    roadmap_.shape(routes, arguments_.settings().route, console_.monitor());
+    unknown_->blame(routes, queries, snap_m_, console_.monitor());
+  }
+
+  void keep(const Route& route) {
+    if (is_drawn_) {
+      require_room_for_routes(drawn_points_ + route.points.size(), map(), memory_);
+      drawn_points_ += route.points.size();
+      drawn_.push_back(route);
+    }
+    if (table_) table_->add(route);
+  }
+
   std::string record(const Route& route) {
-    if (keeps_) routes_.push_back(route);
+    keep(route);
     return as_asked(Answer{route, map().georeference}, arguments_);
   }
 
-  /// Wording an answer takes longer than finding it, so all threads do that too.
-  void print(const Routes& routes) {
-    for (std::int64_t first = 0; first < routes.size(); first += kAnswersPerPrint) {
-      ThreadPool& threads = roadmap_.context().threads();
-      std::vector<Route> part(std::min(kAnswersPerPrint, routes.size() - first));
-      threads.for_each(std::ssize(part),
-                       [&](std::int64_t i, int /*worker*/) { part[i] = routes[first + i]; });
-      roadmap_.shape(part, arguments_.settings().route, console_.monitor());
-      std::vector<std::string> lines(part.size());
-      threads.for_each(std::ssize(part), [&](std::int64_t i, int /*worker*/) {
-        lines[i] = as_asked(Answer{part[i], map().georeference}, arguments_);
-      });
-      console_.monitor().check();
-      console_.print(fmt::format("{}", fmt::join(lines, "")));
-      if (keeps_) std::ranges::move(part, std::back_inserter(routes_));
+  /// Returns how many points the routes had as they were planned.
+  double print(const Routes& routes, std::span<const Query> queries) {
+    const double most_points =
+        std::min(kListShare * memory_.bytes, kMostBytesPerPart) / kBytesPerPrintedPoint;
+    double planned_points = 0;
+    for (std::size_t next = 0; next < queries.size();) {
+      std::vector<Route> part;
+      for (double points = 0;
+           points < most_points && part.size() < kMostAnswersPerPart && next < queries.size();) {
+        const Route& route = part.emplace_back(routes[next++]);
+        planned_points += route.points.size();
+        points += expected_points(route, arguments_.settings().route, map());
+      }
+      print_part(part, queries.subspan(next - part.size(), part.size()));
     }
+    return planned_points;
+  }
+
+  /// Wording an answer takes longer than finding it, so all threads do that too.
+  void print_part(std::span<Route> part, std::span<const Query> queries) {
+    finish(part, queries);
+    std::vector<std::string> lines(part.size());
+    roadmap_.context().threads().for_each(std::ssize(part), [&](std::int64_t i, int /*worker*/) {
+      lines[i] = as_asked(Answer{part[i], map().georeference}, arguments_);
+    });
+    console_.monitor().check();
+    console_.print(fmt::format("{}", fmt::join(lines, "")));
+    for (const Route& route : part) keep(route);
   }
 
   std::string adopt(const Roadmap& roadmap) {
     roadmap_ = roadmap;
+    unknown_.emplace(roadmap);
     const Json json{{"status", "updated"}, {"length", nullptr}, {"points", Json::array()}};
     return as_asked(Summary{"updated\n", json}, arguments_);
   }
@@ -138,18 +193,22 @@ class Answers {
   }
 
   std::string refuse(RouteStatus status, const std::string& problem) {
-    if (keeps_) routes_.push_back({status});
+    keep({status});
     const std::string text = fmt::format("{}: {}\n", name_of(status), printable(problem));
     return as_asked(Summary{text, no_route(name_of(status), problem)}, arguments_);
   }
 
   const Roadmap& stored_;
   Roadmap roadmap_;  ///< With the changes that standard input has made.
+  std::optional<UnknownSpace> unknown_;
   double snap_m_;
+  MemoryBudget memory_;
   const Arguments& arguments_;
   Console& console_;
-  bool keeps_;
-  std::vector<Route> routes_;
+  std::optional<RoutesCsv> table_;
+  bool is_drawn_;
+  std::vector<Route> drawn_;
+  double drawn_points_ = 0;
 };
 
 void check_question(const Arguments& arguments) {
@@ -166,7 +225,8 @@ void check_question(const Arguments& arguments) {
 
 void check_same_map(const fs::path& map_file, const RoadmapReader& reader,
                     const Arguments& arguments, ThreadPool& threads, Console& console) {
-  const Map map = load_map(map_file, arguments, threads, console).map;
+  const Map map =
+      load_map_like(reader.summary().settings, map_file, arguments, threads, console).map;
   if (map_checksum(map) == reader.summary().map_checksum) return;
   throw Error(Failure::kInput,
               fmt::format("{} was made from another map than {}, or from one read with other "
@@ -181,7 +241,7 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
   const std::optional<fs::path> output = arguments.path("output");
   if (output) {
     check_output(*output, arguments);
-    check_ending(*output, ".csv", monitor);
+    check_ending(*output, ".csv");
   }
   const std::optional<fs::path> plot = checked_plot(arguments);
 
@@ -194,8 +254,8 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
     warn_of_map_flags(arguments, console);
   }
   const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kNo, monitor);
-  if (output) refuse_to_replace_source(roadmap.data(), *output, monitor);
-  if (plot) refuse_to_replace_source(roadmap.data(), *plot, monitor);
+  if (output) refuse_to_replace_source(roadmap.data(), *output);
+  if (plot) refuse_to_replace_source(roadmap.data(), *plot);
   if (context.settings().backend == BackendChoice::kCuda) context.backend(monitor);
 
   Answers answers(roadmap, arguments, console);
@@ -211,14 +271,12 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
     answers.answer_all(read_queries(*queries, roadmap->map, monitor).queries);
   }
 
-  if (output)
-    write_routes_csv(answers.routes(), arguments.settings().route, roadmap->map.georeference,
-                     *output, monitor);
+  answers.commit_table();
   if (plot) {
     RoadmapData shown = roadmap.data();
     shown.map.occupied = answers.map().occupied;
     shown.map.unknown = answers.map().unknown;
-    render_roadmap(shown, answers.routes(), *plot, {}, threads, monitor);
+    render_roadmap(shown, answers.drawn_routes(), *plot, {}, threads, monitor);
   }
   return Outcome::kDone;
 }

@@ -5,8 +5,8 @@
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
-#include "io/roadmap/source_guard.hpp"
 #include "io/zones/zones.hpp"
 
 namespace prm {
@@ -34,7 +34,7 @@ Outcome run_render(const Arguments& arguments, Console& console) {
   if (is_roadmap(file)) {
     warn_of_map_flags(arguments, console);
     const RoadmapData roadmap = RoadmapReader(file).read(console.monitor());
-    refuse_to_replace_source(roadmap, output, console.monitor());
+    refuse_to_replace_source(roadmap, output);
     render_roadmap(roadmap, {}, output, options, threads, console.monitor());
   } else {
     Map map = load_map(file, arguments, threads, console).map;

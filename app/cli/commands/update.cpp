@@ -2,7 +2,9 @@
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
-#include "io/roadmap/source_guard.hpp"
+#include "app/pipeline/new_map.hpp"
+#include "io/files/endings.hpp"
+#include "io/maps/provenance.hpp"
 
 namespace prm {
 namespace {
@@ -20,18 +22,18 @@ Outcome run_update(const Arguments& arguments, Console& console) {
                 "nothing would change; give --block BOX, --free BOX or --map FILE");
   }
   check_output(output, arguments);
-  check_ending(output, ".h5", monitor);
+  check_ending(output, ".h5");
 
   const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
   const RoadmapReader reader(arguments.operands()[0]);
   const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
-  refuse_to_replace_source(roadmap.data(), output, monitor);
+  refuse_to_replace_source(roadmap.data(), output);
   if (map_file) {
-    RoadmapData source{load_map(*map_file, arguments, context.threads(), console).map};
-    // The output might be the image that the new map names.
-    refuse_to_replace_source(source, output, monitor);
-    change.map = std::make_shared<Map>(std::move(source.map));
+    LoadedMap loaded =
+        load_map_like(roadmap->settings, *map_file, arguments, context.threads(), console);
     change.map_name = map_file->string();
+    set_new_map(change, roadmap->settings, std::make_shared<Map>(std::move(loaded.map)),
+                loaded.provenance);
   } else {
     warn_of_map_flags(arguments, console);
   }
@@ -49,7 +51,7 @@ Command update_command() {
           "Bring a roadmap up to date with a change of its map",
           {"ROADMAP", "A file that `prm build` or `prm update` wrote"},
           with_settings({{"output", "FILE", "The new roadmap, with the same nodes"},
-                         {"map", "FILE", "First take this map, of the same geometry"},
+                         {"map", "FILE", "First take this map, read as the old one was"},
                          {.key = "free",
                           .value_name = "BOX",
                           .help = "Then free X0,Y0[,Z0],X1,Y1[,Z1]; may be repeated",

@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "app/python/core/call.hpp"
+#include "io/maps/provenance.hpp"
 
 /// The module `prm._core`, which `_core.pyi` describes. The package around it has checked the
 /// shapes of all arrays.
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 
 struct HeldMap {
   Map map;
-  std::string options;  ///< That it was read with, as flags.
+  Provenance provenance;
 };
 
 /// The fields of `prm._arguments.Grid`.

@@ -79,7 +79,7 @@ void block_signals() {
 }
 
 bool ends_soon(const std::future<void>& work) {
-  const nb::gil_scoped_release release;
+  const WithoutGil released;
   const std::future_status status = work.wait_for(kPollingPeriod);
   if (status == std::future_status::deferred) work.wait();
   return status != std::future_status::timeout;
@@ -100,7 +100,8 @@ Call::Call(const nb::dict& keywords, Names keys_or_groups, const RuntimeSettings
     if (option.value_name == "FILE" && !names_files(value)) {
       throw Error(Failure::kUsage, keyword + " must be the name of a file, or a list of such");
     }
-    std::vector<std::string> texts = texts_of(value);
+    std::vector<std::string> texts =
+        unless_python_ends([&, given = value] { return texts_of(given); });
     if (!option.adds_up && texts.size() != 1) texts = {fmt::to_string(fmt::join(texts, ","))};
     for (std::string& text : texts) {
       values.push_back({std::string(option.key), std::move(text), keyword});
@@ -131,28 +132,33 @@ void Call::supervise(const std::function<void(const Monitor&)>& work) const {
   };
   const Monitor monitor{&cancel, keep_progress, keep_message(false), keep_message(true)};
 
-  const nb::object listener = nb::module_::import_("prm._feedback").attr("Listener")(progress_);
+  const nb::object listener = unless_python_ends(
+      [&] { return nb::module_::import_("prm._feedback").attr("Listener")(progress_); });
+  const auto ask = [&](const char* method) {
+    return unless_python_ends([&] { return listener.attr(method)(); });
+  };
   // A thread of its own costs a small map as much as the work, so it needs a reason.
-  const bool is_attended = nb::cast<bool>(listener.attr("attends")());
+  const bool is_attended = nb::cast<bool>(ask("attends"));
   std::future<void> working =
       std::async(is_attended ? std::launch::async : std::launch::deferred, [&] {
         if (is_attended) block_signals();
+        const RunningWork running(cancel);
         work(monitor);
       });
   try {
     for (bool done = false; !done;) {
       done = ends_soon(working);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      take_news().tell(listener);
+      unless_python_ends([&] { take_news().tell(listener); });
     }
   } catch (...) {
     cancel = true;
     while (!ends_soon(working)) {
     }
-    listener.attr("close")();
+    ask("close");
     throw;
   }
-  listener.attr("close")();
+  ask("close");
   working.get();
 }
 

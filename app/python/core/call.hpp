@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <optional>
 
+#include "app/python/core/exit.hpp"
 #include "app/python/core/process.hpp"
 #include "config/settings/options.hpp"
 

@@ -6,6 +6,7 @@
 #include "io/files/about_file.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/npy.hpp"
+#include "io/maps/waypoint_file.hpp"
 #include "io/maps/write_map.hpp"
 #include "io/render/render.hpp"
 #include "io/text/points.hpp"
@@ -24,7 +25,8 @@ HeldMap map_of_array(const ArrayOf<const std::uint8_t>& bytes, std::string descr
   return call.run([&, context = call.context()](const Monitor& monitor) {
     const MapReading reading{settings.map, context.threads(), monitor,
                              settings.runtime.memory_limit};
-    return HeldMap{map_from_numpy(array, yaw, reading), settings.map.as_flags()};
+    return HeldMap{map_from_numpy(array, yaw, reading),
+                   {Provenance::kArray, settings.map.as_flags()}};
   });
 }
 
@@ -32,38 +34,32 @@ HeldMap load_map(const fs::path& file, const nb::dict& keywords) {
   const Call call(keywords, {kMapGroup, kMachineGroup, "preset"});
   const Settings& settings = call.settings();
   return call.run_with_files([&, context = call.context()](const Monitor& monitor) {
-    return HeldMap{
-        read_map(file, settings.map, context.threads(), monitor, settings.runtime.memory_limit).map,
-        settings.map.as_flags()};
+    LoadedMap loaded =
+        read_map(file, settings.map, context.threads(), monitor, settings.runtime.memory_limit);
+    return HeldMap{std::move(loaded.map), loaded.provenance};
   });
 }
 
-/// A ROS map comes from two files.
-void check_against_source(const fs::path& output, const std::optional<fs::path>& source) {
-  std::vector<fs::path> inputs;
-  if (std::error_code ignored; source && fs::is_regular_file(*source, ignored)) {
-    inputs = {*source, ros_image_of(*source).value_or(*source)};
-  }
-  check_output(output, inputs);
-}
-
-void save_map(const HeldMap& self, const fs::path& output, const std::optional<fs::path>& source) {
+void save_map(const HeldMap& self, const fs::path& output) {
   Call({}, {}).run_with_files([&](const Monitor& monitor) {
-    check_against_source(output, source);
+    self.provenance.refuse_to_replace_source(output);
     OutputFile file(output);
-    about_file(output, [&] { write_map(file.temporary(), self.map, monitor); });
+    about_file(output,
+               [&] { write_map(file.temporary(), self.map, monitor, self.provenance.sources); });
     file.commit(monitor);
   });
 }
 
-void draw_map(const HeldMap& self, const fs::path& output, const std::optional<fs::path>& source,
-              int size, std::optional<std::int32_t> layer, const nb::dict& keywords) {
+void draw_map(const HeldMap& self, const fs::path& output, int size,
+              std::optional<std::int32_t> layer, const nb::dict& keywords) {
   const Call call(keywords, {kRobotGroup, "threads"});
   const Settings& settings = call.settings();
   call.run_with_files([&, context = call.context()](const Monitor& monitor) {
     check_picture(output, {size, layer});
-    check_against_source(output, source);
-    for (const std::string& zones : settings.keep_out) check_against_source(output, zones);
+    check_output(output);
+    Provenance provenance = self.provenance;
+    for (const std::string& zones : settings.keep_out) provenance.add_source(zones);
+    provenance.refuse_to_replace_source(output);
     Map map = self.map;
     add_zones(map, settings.keep_out, context.threads(), monitor);
     render_map(map, settings.build.robot, output, {size, layer}, context.threads(), monitor);
@@ -81,8 +77,15 @@ HeldMap with_waypoints(HeldMap self, const ArrayOf<const double>& points,
 }
 
 HeldMap with_waypoints_from(HeldMap self, const fs::path& file) {
-  self.map.waypoints = Call({}, {}).run(
-      [&](const Monitor& monitor) { return read_waypoints(file, self.map, monitor); });
+  self.map.waypoints = Call({}, {}).run_with_files([&](const Monitor& monitor) {
+    self.provenance.add_source(file);
+    return read_waypoint_file(file, self.map, monitor);
+  });
+  return self;
+}
+
+HeldMap without_own_waypoints(HeldMap self) {
+  Call({}, {}).run([&](const Monitor& monitor) { leave_out_own_waypoints(self.map, monitor); });
   return self;
 }
 
@@ -143,10 +146,11 @@ void bind_map(nb::module_& module) {
   nb::class_<HeldMap>(module, "Map")
       .def_static("of_array", map_of_array)
       .def_static("load", load_map)
-      .def("save", save_map, nb::arg(), nb::arg().none())
-      .def("render", draw_map, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg())
+      .def("save", save_map)
+      .def("render", draw_map, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("with_waypoints", with_waypoints)
       .def("with_waypoints_from", with_waypoints_from)
+      .def("without_own_waypoints", without_own_waypoints)
       .def("waypoints", waypoints_of)
       .def("georeference", georeference_of)
       .def("to_degrees", to_degrees)
@@ -156,14 +160,16 @@ void bind_map(nb::module_& module) {
       // What `save` leaves out, for pickles.
       .def("provenance",
            [](const HeldMap& self) {
-             return nb::make_tuple(self.map.layout.axes, self.map.layout.reversed,
-                                   nb::bytes(self.options.data(), self.options.size()));
+             const auto& [kind, options, sources] = self.provenance;
+             return nb::make_tuple(self.map.layout.axes, self.map.layout.reversed, kind,
+                                   nb::bytes(options.data(), options.size()), sources);
            })
-      .def("set_provenance", [](HeldMap& self, std::array<int, 3> axes,
-                                std::array<bool, 3> reversed, const nb::bytes& options) {
-        self.map.layout = {axes, reversed};
-        self.options.assign(options.c_str(), options.size());
-      });
+      .def("set_provenance",
+           [](HeldMap& self, std::array<int, 3> axes, std::array<bool, 3> reversed,
+              const std::string& kind, const nb::bytes& options, const std::string& sources) {
+             self.map.layout = {axes, reversed};
+             self.provenance = {kind, {options.c_str(), options.size()}, sources};
+           });
 }
 
 }  // namespace prm::python

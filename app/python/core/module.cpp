@@ -20,13 +20,15 @@ const char* kind_of(Failure failure) {
 }
 
 void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
+  sleep_if_python_has_ended();
   try {
     std::rethrow_exception(thrown);
   } catch (...) {
     const Error error = current_error();
-    const nb::object exception =
-        nb::module_::import_("prm._feedback")
-            .attr("exception")(kind_of(error.failure()), to_str(error.what()));
+    const nb::object exception = unless_python_ends([&] {
+      return nb::module_::import_("prm._feedback")
+          .attr("exception")(kind_of(error.failure()), to_str(error.what()));
+    });
     PyErr_SetObject(exception.type().ptr(), exception.ptr());
   }
 }
@@ -54,6 +56,7 @@ NB_MODULE(_core, module) {
   module.attr("MAP_KEYWORDS") = keywords_of(kMapGroup);
   module.attr("MACHINE_KEYWORDS") = keywords_of(kMachineGroup);
   module.def("before_fork", before_fork).def("after_fork", after_fork);
+  module.def("before_exit", before_exit);
 
   bind_map(module);
   nb::class_<HeldRoadmap> roadmap = bind_roadmap(module);

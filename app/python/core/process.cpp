@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "app/python/core/exit.hpp"
 #include "io/hdf5/handle.hpp"
 #include "kernels/backend/backend.hpp"
 #include "kernels/base/locking.hpp"
@@ -63,6 +64,7 @@ void after_fork(bool in_child) {
   hdf5_mutex.unlock();
   if (!in_child) return;
   ++forks;
+  forget_running_work();
   contexts = new std::deque<Context>;
   cuda_is_inherited = cuda_users > 0;
 }
@@ -80,6 +82,12 @@ HeldRoadmap::State& HeldRoadmap::state() {
     std::ignore = std::exchange(state_, std::move(own)).release();
   }
   return *state_;
+}
+
+UnknownSpace& HeldRoadmap::unknown_space() {
+  State& own = state();
+  if (!own.unknown_space) own.unknown_space = std::make_unique<UnknownSpace>(own.home);
+  return *own.unknown_space;
 }
 
 Roadmap HeldRoadmap::on(const RuntimeSettings& settings) {

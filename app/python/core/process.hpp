@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "app/pipeline/roadmap.hpp"
+#include "app/pipeline/explain.hpp"
 
 /// What all Python threads of a process share, and what becomes of it in a fork. All but FileTurn
 /// rely on the GIL.
@@ -44,6 +44,7 @@ class HeldRoadmap {
   Roadmap on(const RuntimeSettings& settings);
   /// The kinds of query that have lately been quick with the roadmap's own settings.
   std::set<double>& quick_kinds() { return state().quick_kinds; }
+  UnknownSpace& unknown_space();
 
  private:
   struct State {
@@ -51,6 +52,7 @@ class HeldRoadmap {
     int forks;
     std::optional<Roadmap> guest;
     std::set<double> quick_kinds;
+    std::unique_ptr<UnknownSpace> unknown_space;
   };
 
   State& state();

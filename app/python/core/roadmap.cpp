@@ -6,12 +6,13 @@
 #include <nanobind/stl/variant.h>
 
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/new_map.hpp"
 #include "app/pipeline/update.hpp"
 #include "app/python/core/bindings.hpp"
 #include "io/export/export.hpp"
 #include "io/files/output_file.hpp"
+#include "io/maps/provenance.hpp"
 #include "io/render/render.hpp"
-#include "io/roadmap/source_guard.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/update/map_change.hpp"
 
@@ -38,13 +39,15 @@ nb::object build(const HeldMap& map, const fs::path& map_name,
                  .settings = settings.build,
                  .verify = verify,
                  .map_name = map_name,
-                 .map_options = map.options};
+                 .provenance = map.provenance};
     if (nodes) job.nodes = node_list_of(*nodes);
     if (nodes_file || !settings.keep_out.empty()) {
       const FileTurn turn(monitor);
       job.zones = add_zones(job.map, settings.keep_out, context.threads(), monitor,
                             settings.runtime.memory_limit);
       if (nodes_file) job.nodes = read_nodes(*nodes_file, job.map, monitor);
+      for (const std::string& zones : settings.keep_out) job.provenance.add_source(zones);
+      if (nodes_file) job.provenance.add_source(*nodes_file);
     }
     return build_roadmap(context, std::move(job), monitor);
   });
@@ -58,14 +61,14 @@ std::unique_ptr<HeldRoadmap> load(const fs::path& file, const nb::dict& keywords
   }));
 }
 
-void check_target(const Roadmap& roadmap, const fs::path& output, const Monitor& monitor) {
+void check_target(const Roadmap& roadmap, const fs::path& output) {
   check_output(output);
-  refuse_to_replace_source(roadmap.data(), output, monitor);
+  refuse_to_replace_source(roadmap.data(), output);
 }
 
 void save(HeldRoadmap& self, const fs::path& output, const nb::dict& keywords) {
   Call(keywords, {}).run_with_files([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
-    check_target(roadmap, output, monitor);
+    check_target(roadmap, output);
     roadmap.save(output, monitor);
   });
 }
@@ -90,10 +93,25 @@ void draw(HeldRoadmap& self, const fs::path& output,
   }
   Call(keywords, {}).run_with_files([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
     check_picture(output, {size, layer});
-    check_target(roadmap, output, monitor);
+    check_target(roadmap, output);
     render_roadmap(roadmap.data(), routes, output, {size, layer}, roadmap.context().threads(),
                    monitor);
   });
+}
+
+/// The keywords to add for a new map, which is in this file or else an array.
+nb::dict inherited_keywords(const HeldRoadmap& self, const std::optional<fs::path>& file,
+                            const nb::dict& given) {
+  const Call call(given, {kMapGroup});
+  const std::vector<OptionValue> options = call.run_with_files([&](const Monitor& monitor) {
+    return inherited_options(self.data().settings, file ? map_kind_of(*file) : Provenance::kArray,
+                             call.settings().map, monitor);
+  });
+  nb::dict keywords;
+  for (const OptionValue& option : options) {
+    keywords[keyword_of(option.key).c_str()] = nb::bytes(option.text.data(), option.text.size());
+  }
+  return keywords;
 }
 
 nb::object update(
@@ -104,7 +122,8 @@ nb::object update(
   const Call call(keywords, {kMachineGroup}, self.runtime());
   Update made = call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
     MapChange change;
-    if (map != nullptr) change.map = std::make_shared<Map>(map->map);
+    if (map != nullptr)
+      set_new_map(change, roadmap->settings, std::make_shared<Map>(map->map), map->provenance);
     for (const auto& [cells, first] : patches) {
       change.patches.push_back({cells->map, {first[0], first[1], first[2]}});
     }
@@ -135,7 +154,7 @@ void fill(HeldRoadmap& self, std::int32_t first_row, const ArrayOf<Value>& rows)
 }
 
 HeldMap map_of(const HeldRoadmap& self) {
-  HeldMap copy{self.data().map};
+  HeldMap copy{self.data().map, {.sources = Provenance::of(self.data().settings).sources}};
   copy.map.keep_out.reset();
   copy.map.zones.clear();
   return copy;
@@ -178,6 +197,7 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
   return nb::class_<HeldRoadmap>(module, "Roadmap")
       .def("save", save)
       .def("render", draw, given, given, given, any, given)
+      .def("inherited_keywords", inherited_keywords, any, given)
       .def("update", update, any, given, given, given, given)
       .def("fill", fill<float, &RowBlock::distances>, given, nb::arg().noconvert())
       .def("fill", fill<std::uint8_t, &RowBlock::collisions>, given, nb::arg().noconvert())

@@ -53,13 +53,15 @@ nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::
   const Settings& settings = call.settings();
   const Query query{point_of(start, "start", self.data().map),
                     point_of(goal, "goal", self.data().map)};
+  UnknownSpace& unknown = self.unknown_space();
   const auto answer = [&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
     Route route = roadmap.plan(query, settings.build.snap_m, monitor);
     roadmap.shape({&route, 1}, settings.route, monitor);
+    unknown.blame({&route, 1}, {&query, 1}, settings.build.snap_m, monitor);
     return route;
   };
   const auto answer_here = [&] {
-    const nb::gil_scoped_release release;
+    const WithoutGil released;
     return answer({});
   };
   if (settings.runtime != self.runtime()) return fields_of(call.run(answer));
@@ -87,6 +89,20 @@ Routes plan_many(HeldRoadmap& self, const ArrayOf<const double>& queries,
     return roadmap.shaped(roadmap.plan_all(rows_of<Query>(queries), settings.build.snap_m, monitor),
                           settings.route, monitor);
   });
+}
+
+/// `queries` and the keywords are those that gave the routes.
+nb::object fields_among(HeldRoadmap& self, const Routes& routes,
+                        const ArrayOf<const double>& queries, const nb::dict& keywords,
+                        std::int64_t index) {
+  Route route = routes[index];
+  if (route.status == RouteStatus::kDisconnected) {
+    const double snap_m = Call(keywords, {"snap"}).settings().build.snap_m;
+    UnknownSpace& unknown = self.unknown_space();
+    const WithoutGil released;
+    unknown.blame({&route, 1}, rows_of<Query>(queries).subspan(index, 1), snap_m, {});
+  }
+  return fields_of(std::move(route));
 }
 
 void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
@@ -137,14 +153,12 @@ nb::object verify_path(HeldRoadmap& self, const ArrayOf<const double>& points) {
 }  // namespace
 
 void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap) {
-  nb::class_<Routes>(module, "Routes")
-      .def("lengths",
-           [](nb::handle_t<Routes> self) {
-             return view_of(nb::cast<const Routes&>(self).lengths_m(), self);
-           })
-      .def("fields", [](const Routes& self, std::int64_t index) { return fields_of(self[index]); });
+  nb::class_<Routes>(module, "Routes").def("lengths", [](nb::handle_t<Routes> self) {
+    return view_of(nb::cast<const Routes&>(self).lengths_m(), self);
+  });
   roadmap.def("plan", plan, nb::arg().none(), nb::arg().none(), nb::arg())
       .def("plan_many", plan_many)
+      .def("fields_among", fields_among)
       .def("measure", measure)
       .def("tour", tour)
       .def("prepare", prepare)

@@ -7,6 +7,7 @@ Lengths are in metres, and points are world x, y, z; on a 2D map, z may be left 
 the `prm` command are keywords, with `_` for `-`, and give the same bits.
 """
 
+import atexit as _atexit
 import os as _os
 
 from . import _core, survey
@@ -38,6 +39,7 @@ __version__ = _core.VERSION
 for _kind in (ArgumentError, InputError, LimitError, PrmWarning):
     _kind.__module__ = __name__
 
+_atexit.register(_core.before_exit)
 _os.register_at_fork(
     before=_core.before_fork,
     after_in_parent=lambda: _core.after_fork(False),

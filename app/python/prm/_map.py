@@ -162,7 +162,7 @@ class Map:
 
     def save(self, path: Path) -> None:
         """Writes the map and its waypoints as `prm convert` does, in prm's HDF5 layout."""
-        self._core.save(hdf5_path_of(path), self._source)
+        self._core.save(hdf5_path_of(path))
 
     def render(
         self, path: Path, *, size: int = 1600, layer: int | None = None, **options: Unpack[Robot]
@@ -173,7 +173,7 @@ class Map:
         scene. `layer` shows that layer of cells alone, or cuts a scene off above it.
         """
         layer = None if layer is None else whole_number(layer, "layer")
-        self._core.render(path_of(path), self._source, whole_number(size, "size"), layer, options)
+        self._core.render(path_of(path), whole_number(size, "size"), layer, options)
 
     def __repr__(self) -> str:
         count = len(self.waypoints)

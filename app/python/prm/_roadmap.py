@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pathlib
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -40,9 +40,9 @@ if TYPE_CHECKING:
         Exporting,
         Loading,
         LongCall,
-        Machine,
         Measuring,
         Planning,
+        Reading,
         Touring,
     )
 
@@ -55,6 +55,18 @@ _FOR_EVERY_STEP = {*_core.MACHINE_KEYWORDS, "preset"}
 
 def _only(keywords: Iterable[str], options: Mapping[str, Any]) -> dict[str, Any]:
     return {key: options[key] for key in keywords if key in options}
+
+
+def _split_reading(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that say how to read a map, and the rest."""
+    reading = _only(_core.MAP_KEYWORDS, options)
+    rest = {key: value for key, value in options.items() if key not in reading}
+    return {key: value for key, value in reading.items() if value is not None}, rest
+
+
+def _refuse_reading(reading: Mapping[str, Any]) -> None:
+    for key in reading:
+        raise ArgumentError(f"{key} says how to read a map; give it to Map or Map.load")
 
 
 def _frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -89,17 +101,16 @@ def build(
             `keep_out=["zones.geojson"]`, `altitude=(2, 30)`, `nodes=5000`, `connect="knn:16"`,
             `preset="lanes"`, `backend="cpu"` and `threads=4`; and `progress`.
     """
-    reading = _only(_core.MAP_KEYWORDS, options)
-    rest = {key: value for key, value in options.items() if key not in reading}
+    reading, rest = _split_reading(options)
     if not isinstance(map, Map):
         reading |= _only({*_FOR_EVERY_STEP, "progress"}, rest)
         map = Map.load(map, **reading) if is_path(map) else Map(map, **reading)
-    elif given := [key for key, value in reading.items() if value is not None]:
-        raise ArgumentError(f"{given[0]} says how to read a map; give it to Map or Map.load")
+    else:
+        _refuse_reading(reading)
 
-    if waypoints is None and nodes_from is not None:
-        waypoints = []  # D and N are to have exactly the given rows.
-    site = Map._of(map._core, map._source, waypoints)
+    keeps_own = waypoints is not None or nodes_from is None
+    cells = map._core if keeps_own else map._core.without_own_waypoints()
+    site = Map._of(cells, map._source, waypoints)
     nodes, nodes_file = None, None
     if is_path(nodes_from):
         nodes_file = path_of(nodes_from)
@@ -236,7 +247,8 @@ class Roadmap:
         queries = np.empty((len(goals) if len(starts) == 1 else len(starts), 6))
         queries[:, :3], queries[:, 3:] = starts, goals
         routes = self._core.plan_many(queries, options)
-        return Routes(routes.lengths(), routes.fields)
+        fields_of = partial(self._core.fields_among, routes, queries, _only(["snap"], options))
+        return Routes(routes.lengths(), fields_of)
 
     def matrix(
         self, points: ArrayLike, targets: ArrayLike | None = None, **options: Unpack[Measuring]
@@ -282,29 +294,31 @@ class Roadmap:
         patches: Iterable[tuple[ArrayLike, Iterable[int]]] = (),
         free: Iterable[ArrayLike] = (),
         block: Iterable[ArrayLike] = (),
-        **options: Unpack[Machine],
+        **options: Unpack[Reading],
     ) -> Roadmap:
         """A new roadmap of the changed map, which keeps all nodes. Its `changes` say what differs.
 
         The arguments take effect in this order, and keep-out zones stay.
 
         Args:
-            map: A whole new map of the same geometry, or only its cells.
-            patches: Pairs (cells, first): an array as for Map, which replaces the cells from cell
-                `first`, (x, y[, z]), on. What lies outside the map is ignored.
+            map: A whole new map of the same geometry. A file or an array is read as the old one
+                was, but for the options of `Map.load` that are given here.
+            patches: Pairs (cells, first): an array like `Map.cells`, which replaces the cells from
+                cell `first`, (x, y[, z]), on. What lies outside the map is ignored.
             free: Boxes (low, high) between two corners in the world; without z, at every height.
             block: The same.
         """
-        if is_path(map):
-            map = Map.load(map)
-        elif map is not None and not isinstance(map, Map):
-            map = Map(map, self._grid.resolution, self._grid.origin, self._grid.yaw)
+        reading, rest = _split_reading(options)
+        if map is None or isinstance(map, Map):
+            _refuse_reading(reading)
+        else:
+            map = self._read_like_own(map, reading)
         core, *lists = self._core.update(
             None if map is None else map._core,
             [_patch(patch) for patch in items(patches, "patches")],
             boxes(free, "free"),
             boxes(block, "block"),
-            options,
+            rest,
         )
         return Roadmap(core, self._machine | _only(_FOR_EVERY_STEP, options), None, Changes(*lists))
 
@@ -355,6 +369,13 @@ class Roadmap:
             self.save(file)
             content = pathlib.Path(file).read_bytes()
         return _unpickle, (content, self._machine, self.backend, self.changes)
+
+    def _read_like_own(self, map: Path | ArrayLike, reading: dict[str, Any]) -> Map:
+        if is_path(map):
+            return Map.load(map, **reading, **self._core.inherited_keywords(path_of(map), reading))
+        reading = {"resolution": self._grid.resolution, "origin": self._grid.origin} | reading
+        reading |= self._core.inherited_keywords(None, reading)
+        return Map(map, yaw=self._grid.yaw, **reading)
 
     def _waypoint_route(self, start: int, goal: int) -> Floats:
         return self._core.waypoint_route(start, goal)

@@ -40,6 +40,19 @@ void warn_of_values(const ArrayCells& cells, Extent extent, const Monitor& monit
   }
 }
 
+/// Pictures have white for free space, and some programs 1. Few maps are that full.
+void warn_of_inversion(const ArrayCells& cells, const Map& map, const Monitor& monitor) {
+  constexpr double kNearlyWhite = 250;
+  const double highest = cells.survey().highest;
+  if (highest <= 0 || cells.survey().lowest < 1) return;  // Probabilities get another warning.
+  const double blocked = static_cast<double>(map.occupied.count()) / map.extent().cells();
+  if (blocked <= (highest >= kNearlyWhite ? 0.5 : 0.9)) return;
+  monitor.warn(
+      fmt::format("{:.0f}% of the cells count as blocked, since only 0 is free; if {:g} stands for "
+                  "free space, give --free-value {:g}",
+                  100 * blocked, highest, highest));
+}
+
 /// Few places are taller than they are wide, or very long with a square cross-section.
 void warn_of_stack(const Variable& variable, Extent extent, const Monitor& monitor) {
   std::array sides{extent.nx, extent.ny, extent.nz};
@@ -113,6 +126,7 @@ LoadedMap read_array_map(const Variable& variable, const ArrayGrid& grid,
                    .dataset = variable.name,
                    .values = cells.rule().describe()};
   loaded.map.geometry = geometry;
+  if (!rule.threshold && !rule.free_value) warn_of_inversion(cells, loaded.map, request.monitor);
   return loaded;
 }
 
