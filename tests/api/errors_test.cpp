@@ -1,5 +1,8 @@
+#include <sys/time.h>
+
 #include <atomic>
 #include <cmath>
+#include <csignal>
 #include <thread>
 
 #include "tests/api/handles.hpp"
@@ -136,29 +139,25 @@ TEST_F(ApiErrors, AHandlerGetsWarningsAndCanCancelThatBuildAlone) {
   EXPECT_EQ(prm_roadmap_node_count(build(workers.get(), grid.get(), {{"nodes", "80"}}).get()), 80);
 }
 
+/// A signal lands inside another cancel far more often than a second thread would.
 TEST_F(ApiErrors, TwoCancelsAtOnceLeaveLaterCallsAlone) {
-  constexpr int kRounds = 20'000;
-  std::atomic<int> arrivals = 0;
-  const auto meet = [&](int meeting) {
-    ++arrivals;
-    while (arrivals < 2 * meeting) std::this_thread::yield();
-  };
-  const auto cancel_together = [&](int round) {
-    meet(2 * round + 1);
-    prm_context_cancel(workers.get());
-    meet(2 * round + 2);
-  };
-  const std::jthread other([&] {
-    for (int round = 0; round < kRounds; ++round) cancel_together(round);
+  static std::atomic<prm_context*> to_cancel;
+  const auto earlier = std::signal(SIGALRM, [](int /*signal*/) {
+    prm_context_cancel(to_cancel);
+    to_cancel = nullptr;
   });
   const Position point{0, 0, 0};
   int cancelled = 0;
-  for (int round = 0; round < kRounds; ++round) {
-    cancel_together(round);
+  for (int round = 0; round < 300; ++round) {
+    to_cancel = workers.get();
+    const itimerval soon{.it_value = {.tv_usec = 200}};
+    ::setitimer(ITIMER_REAL, &soon, nullptr);
+    while (to_cancel != nullptr) prm_context_cancel(workers.get());
     float length = 0;
     if (prm_matrix(roadmap.get(), point.data(), 1, nullptr, 0, nullptr, &length) != PRM_OK)
       ++cancelled;
   }
+  std::signal(SIGALRM, earlier);
   EXPECT_EQ(cancelled, 0);
 }
 
