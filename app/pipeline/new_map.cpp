@@ -7,13 +7,13 @@
 namespace prm {
 namespace {
 
-/// The reverse of MapOverrides::as_flags. It goes from the end, since the first value, a dataset's
-/// name, may hold anything.
+/// The reverse of MapOverrides::as_flags. It needs every flag of that, and goes from the end, since
+/// the first value, a dataset's name, may hold anything.
 std::vector<OptionValue> parse_map_flags(const std::string& flags) {
   std::vector<OptionValue> values;
   std::string left = ' ' + flags;
-  for (const char* key :
-       {"anchor", "crs", "free-value", "threshold", "origin", "resolution", "axes", "dataset"}) {
+  for (const char* key : {"anchor", "crs", "flatten", "free-value", "threshold", "origin",
+                          "resolution", "axes", "dataset"}) {
     const std::string flag = fmt::format(" --{} ", key);
     const std::size_t at = left.rfind(flag);
     if (at == std::string::npos) continue;

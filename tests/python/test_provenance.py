@@ -63,6 +63,13 @@ class NewMaps(PackageTest):
             plain = built.update(map=CELLS[::-1], axes="yx", threshold=0)
             np.testing.assert_equal(plain.map.cells, CELLS[::-1])
 
+    def test_a_flattened_map_takes_new_cells_in_3d_or_in_2d(self):
+        layers = np.stack([CELLS.T, CELLS])
+        roadmap = prm.build(layers[::-1], origin=(0, 0, 10), flatten=(11.2, 11.8), nodes=9)
+        np.testing.assert_equal(roadmap.map.cells, CELLS.T)
+        for cells in (layers, CELLS):
+            np.testing.assert_equal(roadmap.update(map=cells).map.cells, CELLS)
+
     def test_a_map_that_was_read_without_the_old_options_is_refused(self):
         roadmap = prm.build(CELLS.T, axes="xy", nodes=9)
         with self.assertRaisesRegex(prm.InputError, "`axes` xy"):

@@ -1,8 +1,8 @@
 """Draws a case: a map, a robot, options and points.
 
-To add a feature, write a function with `@feature`. It gives prm the option and, if that changes what
-is legal, tells the oracle's World. Each feature has random numbers of its own, so a new one leaves
-the rest of every case as it was.
+To add a feature, write a function with `@feature`. It gives prm the option and, if that changes
+what is legal, tells the oracle's World. Each feature has random numbers of its own, so a new one
+leaves the rest of every case as it was.
 """
 
 import json
@@ -118,7 +118,9 @@ def robot(case, rng):
 def flat_robot(case, rng):
     world = case.world
     if world.radius > 0 and not world.is_flat:
-        world.vertical_radius = case.building["vertical_radius"] = world.radius * rng.uniform(0.3, 1)
+        world.vertical_radius = case.building["vertical_radius"] = world.radius * rng.uniform(
+            0.3, 1
+        )
 
 
 @feature(0.7)

@@ -12,11 +12,10 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
+import prm
 from checks import CHECKS, assert_same_route, plan_pairs
 from features import box_in, draw, pick
 from numpy.testing import assert_array_equal
-
-import prm
 
 QUICK_SEEDS = "0-89"
 
@@ -63,7 +62,9 @@ def save_and_load(case, world, roadmap, rng):
     for route, answer in zip(routes, map(json.loads, lines.splitlines()), strict=True):
         assert (answer["status"], answer["points"]) == (route.status, route.points.tolist())
     own = plan_pairs(roadmap, points, **case.planning)
-    for route, other in zip(own, plan_pairs(roadmap, points, threads=3, **case.planning), strict=True):
+    for route, other in zip(
+        own, plan_pairs(roadmap, points, threads=3, **case.planning), strict=True
+    ):
         assert_same_route(route, other)
     if roadmap.changes is None:
         for route, other in zip(own, routes, strict=True):

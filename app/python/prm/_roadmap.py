@@ -373,8 +373,10 @@ class Roadmap:
     def _read_like_own(self, map: Path | ArrayLike, reading: dict[str, Any]) -> Map:
         if is_path(map):
             return Map.load(map, **reading, **self._core.inherited_keywords(path_of(map), reading))
-        reading = {"resolution": self._grid.resolution, "origin": self._grid.origin} | reading
-        reading |= self._core.inherited_keywords(None, reading)
+        reading = self._core.inherited_keywords(None, reading) | reading
+        if "flatten" not in reading or np.ndim(map) == 2:  # The cells lie as the roadmap's do.
+            reading |= {"resolution": self._grid.resolution, "origin": self._grid.origin}
+            reading.pop("flatten", None)
         return Map(map, yaw=self._grid.yaw, **reading)
 
     def _waypoint_route(self, start: int, goal: int) -> Floats:
