@@ -34,7 +34,7 @@ macro(prm_find_library name least header package)
 endmacro()
 
 function(prm_pkg_config_version result name)
-  cmake_path(GET PRM_${name}_LIBRARY PARENT_PATH folder)
+  get_filename_component(folder ${PRM_${name}_LIBRARY} DIRECTORY)
   string(TOLOWER ${name} name)
   set(line "")
   foreach(file ${folder}/pkgconfig/${name}.pc ${folder}/pkgconfig/lib${name}.pc)

@@ -1,4 +1,4 @@
-"""Which nvcc the build takes, where there are several."""
+"""Which nvcc the build takes, where there are several, and which libraries it refuses."""
 
 import shutil
 import subprocess
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from support import PrmTest
 
-CUDA_CMAKE = Path(__file__).parents[2] / "config/cmake/cuda.cmake"
+ROOT = Path(__file__).parents[2]
+CUDA_CMAKE = ROOT / "config/cmake/cuda.cmake"
 
 
 class NvccChoice(PrmTest):
@@ -25,3 +26,14 @@ class NvccChoice(PrmTest):
             )
             command = [shutil.which("cmake"), "-P", self.path("find.cmake")]
             self.assertIn(f"{release}/nvcc", subprocess.check_output(command, env=env, text=True))
+
+
+class OldLibraries(PrmTest):
+    def test_a_library_that_is_too_old_is_named(self):
+        self.write("lib/libhwy.so", "")
+        self.write("lib/pkgconfig/libhwy.pc", "Name: libhwy\nVersion: 0.15.0\n")
+        command = ["cmake", "-S", ROOT, "-B", self.path("build"), "-G", "Ninja", "-DPRM_CUDA=OFF"]
+        command.append(f"-DPRM_hwy_LIBRARY={self.path('lib/libhwy.so')}")
+        result = subprocess.run(command, capture_output=True, text=True)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("libhwy-dev is 0.15.0, and prm needs 0.16 or later", result.stderr)
