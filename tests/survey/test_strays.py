@@ -83,6 +83,15 @@ class Wires(SurveyTest):
         lamps = np.array([[20.5, 20.5, 20.5], [35.5, 24.5, 20.5], [50.5, 20.5, 20.5]])
         self.assertEqual(np.count_nonzero(self.convert(self.cloud(lamps)).top > 1), 3)
 
+    def test_two_close_points_do_not_line_up_with_a_far_one(self):
+        lamps = np.array([[20.4, 20.4, 20.5], [20.5, 20.5, 20.5], [40.5, 20.5, 20.5]])
+        self.assertEqual(np.count_nonzero(self.convert(self.cloud(lamps)).top > 1), 2)
+
+    def test_a_wire_that_is_alone_in_its_columns_is_not_their_ground(self):
+        wire = np.array([[x, 40.1, 30] for x in np.arange(1.1, 89, 7)])
+        result = self.convert(self.xyz(np.vstack([ground(90, 1), wire])), 0.5, headroom=1)
+        np.testing.assert_allclose(result.ground, 0.2, atol=1e-5)
+
     def test_a_wire_under_a_bridge_is_not_underground(self):
         wire = np.array([[x, 40.5, 40.5] for x in (10.5, 24.5, 38.5, 52.5)])
         result = self.convert(self.cloud(np.vstack([ground(90, 1, 58), wire])), fill="none")

@@ -61,8 +61,8 @@ def in_pieces(points: np.ndarray, classes: np.ndarray | None = None) -> Iterator
 class Sifted(NamedTuple):
     #: Around the points that stay.
     box: Box
-    #: For each piece, the indices of the others.
-    strays: list[Integers]
+    #: For each piece, the indices of the strays, and of the sparse points in the open air.
+    indices: list[tuple[Integers, Integers]]
     dropped: Counter[str]
     #: As `wires.join` gives them.
     lines: Floats
@@ -111,16 +111,17 @@ class Spool:
     def scene(self) -> Scene:
         options = self._options
         middle, spacing_m, facing = _measure(self._pieces("sample"), len(self))
-        box, stray_indices, dropped, lines = self._sift(middle, spacing_m)
+        box, indices, dropped, lines = self._sift(middle, spacing_m)
         has_ground = any(GROUND in present for present in self._classes_of_file)
 
         def spans(grid: Grid) -> Iterator[Spans]:
-            pieces = zip(self._pieces("cells"), stray_indices, self._classes_of_file, strict=True)
-            for piece, strays, present in pieces:
-                points, classes = _without(*piece, strays)
+            pieces = zip(self._pieces("cells"), indices, self._classes_of_file, strict=True)
+            for (points, classes), (strays, aloft), present in pieces:
                 classed = has_ground and not present.issubset((*NOISE, *UNCLASSED))
-                x, y, z = grid.to_cells(points)
                 on_ground = classes == GROUND if classed else ~_is_noise(classes)
+                on_ground[aloft] = False
+                points, on_ground = _without(points, on_ground, strays)
+                x, y, z = grid.to_cells(points)
                 yield Spans(x.astype(np.int64), y.astype(np.int64), z, z, on_ground)
             ends = grid.to_cells(lines.reshape(-1, 3).T).T.reshape(-1, 2, 3)
             for x, y, low, high in reached(ends[:, [0, 1, 1]]):
@@ -160,8 +161,8 @@ class Spool:
             dropped.update(noise=noise, stray=len(lost) - noise)
             kept, _ = _without(points, classes, lost)
             box |= Box.around(kept) if kept.size else NOWHERE
-            indices.append(lost)
-            aloft.append(points[:, strays.aloft(points)])
+            indices.append((lost, strays.aloft(points)))
+            aloft.append(points[:, indices[-1][1]])
         return Sifted(box, indices, dropped, wires.join(np.hstack(aloft)))
 
     def _write(self, points: Floats, classes: Classes) -> None:
@@ -193,11 +194,13 @@ def _is_noise(classes: Classes) -> Flags:
     return (classes == NOISE[0]) | (classes == NOISE[1])
 
 
-def _without(points: np.ndarray, classes: Classes, indices: Integers) -> tuple[np.ndarray, Classes]:
-    """Keeps each row contiguous, which makes all later steps faster."""
+def _without(
+    points: np.ndarray, values: np.ndarray, indices: Integers
+) -> tuple[np.ndarray, np.ndarray]:
+    """Takes points and a value for each. Rows stay contiguous, which makes later steps faster."""
     if len(indices) == 0:
-        return points, classes
-    return np.stack([np.delete(row, indices) for row in points]), np.delete(classes, indices)
+        return points, values
+    return np.stack([np.delete(row, indices) for row in points]), np.delete(values, indices)
 
 
 def _valid(points: np.ndarray, classes: Classes) -> tuple[Floats, Classes]:
