@@ -50,7 +50,7 @@ prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map, cons
 prm_status prm_places_to_positions(const prm_roadmap* roadmap, const double* places, int64_t count,
                                    double* positions) {
   return convert_each(roadmap, places, count, positions, [](const Map& map, const double* place) {
-    return *GivenPoint{place[1], place[0], place[2], true}.on(map);
+    return *GivenPoint{place[1], place[0], place[2], Unit::kDegrees}.on(map);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/files/endings.hpp"
 #include "io/maps/waypoint_file.hpp"
+#include "io/text/units.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -31,12 +32,13 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
   return job;
 }
 
-NodeList nodes_at(const double* positions, std::int64_t count) {
+NodeList nodes_at(const double* positions, std::int64_t count, const Map& map) {
   if (count < 1 || count > limits::kNodes) {
     throw Error(count < 1 ? Failure::kUsage : Failure::kLimit,
                 fmt::format("count is {}, but must be from 1 to {}", count, limits::kNodes));
   }
-  const auto points = points_at(positions, count, "positions");
+  const Positions placed(points_at(positions, count, "positions"), map);
+  const std::span<const Point> points = placed.points();
   return {.points = {points.begin(), points.end()},
           .describe = [](std::size_t row) { return fmt::format("position {}", row); }};
 }
@@ -62,7 +64,7 @@ prm_status prm_build_with_nodes(prm_context* context, const prm_map* map,
                                 prm_roadmap** roadmap) {
   return created(roadmap, [&] {
     BuildJob job = job_of(context, map, options);
-    job.nodes = nodes_at(positions, count);
+    job.nodes = nodes_at(positions, count, job.map);
     return build(context, std::move(job));
   });
 }

@@ -46,8 +46,10 @@ prm_status prm_plan_with_options(const prm_roadmap* roadmap, const double start[
                                  const double goal[3], double snap, const prm_options* options,
                                  prm_route** route) {
   return created(route, [&] {
-    const Query query{point_at(required(start, "start")), point_at(required(goal, "goal"))};
-    required(roadmap, "roadmap")->roadmap.planner({roadmap->context->cancel_flag()});
+    const Map& map = required(roadmap, "roadmap")->roadmap->map;
+    const Query query{position_of(point_at(required(start, "start")), map),
+                      position_of(point_at(required(goal, "goal")), map)};
+    roadmap->roadmap.planner({roadmap->context->cancel_flag()});
     auto result = std::make_unique<prm_route>(prm_route{roadmap->roadmap.plan(query, snap)});
     roadmap->roadmap.shape({&result->route, 1}, settings_of(options).route);
     return result;
@@ -101,7 +103,8 @@ prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions, 
         throw Error(Failure::kUsage, "the positions of a path must be finite numbers");
       }
     }
-    const PathCheck check = required(roadmap, "roadmap")->roadmap.shaper().space().check(path);
+    const Positions placed(path, required(roadmap, "roadmap")->roadmap->map);
+    const PathCheck check = roadmap->roadmap.shaper().space().check(placed.points());
     *is_safe = check.fault == PathCheck::Fault::kNone ? 1 : 0;
     if (clearance != nullptr) *clearance = check.clearance_m;
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/api/handles.hpp"
+#include "io/text/units.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -23,9 +24,11 @@ prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts, const
     const auto from = points_at(starts, count, "starts");
     const auto to = points_at(goals, count, "goals");
     return long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      const Positions placed_from(from, live->map);
+      const Positions placed_to(to, live->map);
       const HostBuffer<Query> queries(count);
       CpuExecutor(live.context().threads()).for_each(count, [&](std::int64_t i) {
-        queries.data()[i] = {from[i], to[i]};
+        queries.data()[i] = {placed_from.points()[i], placed_to.points()[i]};
       });
       const Settings settings = settings_of(options);
       Routes plain = live.plan_all({queries.data(), from.size()}, settings.build.snap_m, monitor);
@@ -65,7 +68,8 @@ prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t 
     const auto to = targets != nullptr ? points_at(targets, target_count, "targets") : from;
     if (!from.empty() && !to.empty()) required(lengths, "lengths");
     long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      live.measure(from, to, settings_of(options).build.snap_m, lengths, monitor);
+      live.measure(Positions(from, live->map).points(), Positions(to, live->map).points(),
+                   settings_of(options).build.snap_m, lengths, monitor);
     });
   });
 }
@@ -76,8 +80,8 @@ prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t co
     const BuildSettings settings = settings_of(options).build;
     required(order, "order");
     Tour tour = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      return live.tour(points_at(points, count, "points"), settings.tour_rule(), settings.snap_m,
-                       monitor, settings_of(options).route);
+      return live.tour(Positions(points_at(points, count, "points"), live->map).points(),
+                       settings.tour_rule(), settings.snap_m, monitor, settings_of(options).route);
     });
     std::fill(std::ranges::copy(tour.order, order).out, order + count, -1);
     return std::make_unique<prm_route>(prm_route{std::move(tour.route)});

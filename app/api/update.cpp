@@ -6,6 +6,7 @@
 #include "app/api/handles.hpp"
 #include "app/pipeline/new_map.hpp"
 #include "io/maps/read_map.hpp"
+#include "io/text/boxes.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/update/map_change.hpp"
 
@@ -94,6 +95,7 @@ prm_status prm_update(const prm_roadmap* roadmap, const prm_change* change, prm_
     const Update update = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
       MapChange whole = required(change, "change")->change;
       if (whole.map) set_new_map(whole, live->settings, whole.map, change->of_map);
+      place_boxes(whole, live->map);
       return live.update(whole, monitor);
     });
     auto result = std::make_unique<prm_roadmap>(prm_roadmap{roadmap->context, update.roadmap});

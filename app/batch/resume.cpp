@@ -22,9 +22,9 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
     Point given = waypoint.position;
     given.z = waypoint.ground_z.value_or(given.z);
     if (settings.contains("snap")) given = {};  // The settings say where they were given.
-    text += fmt::format("{} {} {} {} {} {} {}\n", given.x, given.y, given.z,
+    text += fmt::format("{} {} {} {} {} {} {} {}\n", given.x, given.y, given.z,
                         waypoint.heading_deg.value_or(NAN), waypoint.hold_s.value_or(NAN),
-                        waypoint.name.size(), waypoint.name);
+                        waypoint.yaw_rad.value_or(NAN), waypoint.name.size(), waypoint.name);
   }
   for (const auto& [key, setting] : settings) {
     // The same map in another file is the same job.
@@ -35,7 +35,7 @@ std::uint64_t fingerprint(const Map& map, const SettingsRecord& settings) {
   Checksum checksum;
   if (map.keep_out) checksum.add(map.keep_out->words());
   const PackedZones zones = pack(map.zones);
-  checksum.add(std::span(zones.rings)).add(std::span(zones.corners));
+  checksum.add(std::span(zones.rings)).add(std::span(zones.corners)).add(std::span(zones.agl));
   return checksum.add(std::span(text)).value();
 }
 

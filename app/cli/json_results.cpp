@@ -24,6 +24,7 @@ Json waypoints_of(const Map& map) {
     if (map.georeference) json["place"] = json_of(to_place(waypoint.position, map.georeference));
     if (waypoint.heading_deg) json["heading"] = *waypoint.heading_deg;
     if (waypoint.hold_s) json["hold"] = *waypoint.hold_s;
+    if (waypoint.yaw_rad) json["yaw"] = *waypoint.yaw_rad;
     if (waypoint.ground_z) json["ground_z"] = *waypoint.ground_z;
     list.push_back(std::move(json));
   }

@@ -3,7 +3,7 @@
 
 library_packages=(
   libagg2-dev libcli11-dev libdeflate-dev libfmt-dev libhdf5-dev libhwy-dev libjpeg-dev
-  libmatio-dev liboctomap-dev libpng-dev libspdlog-dev libstb-dev libtoml11-dev libuchardet-dev
+  libmatio-dev liboctomap-dev libpng-dev libpugixml-dev libspdlog-dev libstb-dev libtoml11-dev libuchardet-dev
   libxxhash-dev libyaml-cpp-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 if grep -qs jammy /etc/os-release; then # Ubuntu 22.04 has it under its older name.

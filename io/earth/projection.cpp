@@ -100,6 +100,15 @@ Place to_place(Point world, const Georeference& georeference) {
   return {rounded(place.lat_deg, 1e9), rounded(place.lon_deg, 1e9), rounded(place.alt_m, 1e4)};
 }
 
+Point east_at(double lat_deg, double lon_deg, const Map& map) {
+  constexpr double kStepDeg = 0.01;
+  const Point west = to_world(lat_deg, std::remainder(lon_deg - kStepDeg, 360), map);
+  const Point east = to_world(lat_deg, std::remainder(lon_deg + kStepDeg, 360), map);
+  const double length_m = distance(west, east);
+  if (length_m == 0) return {1, 0};  // A pole has no east.
+  return {(east.x - west.x) / length_m, (east.y - west.y) / length_m};
+}
+
 double degrees_from(const Map& map, Place place) {
   const Place middle = to_place(middle_of(map), map.georeference);
   return std::hypot(place.lat_deg - middle.lat_deg,

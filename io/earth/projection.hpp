@@ -18,6 +18,9 @@ Point to_world(Place place, const Map& map);
 Point to_world(double lat_deg, double lon_deg, const Map& map);
 Place to_place(Point world, const Georeference& georeference);
 
+/// The world's direction of true east at that place, of length 1. Throws as `to_world` does.
+Point east_at(double lat_deg, double lon_deg, const Map& map);
+
 /// From the map's middle, in degrees of arc: a rough measure, for telling near from far.
 double degrees_from(const Map& map, Place place);
 

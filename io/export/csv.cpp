@@ -3,6 +3,7 @@
 #include "io/earth/projection.hpp"
 #include "io/export/formats.hpp"
 #include "io/export/names.hpp"
+#include "io/maps/waypoint_columns.hpp"
 
 namespace prm {
 namespace {
@@ -29,6 +30,33 @@ std::string style_cells(const RouteStyle& style, const auto& heading, const auto
   return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
          (style.is_timed() ? fmt::format(",{}", time) : "");
 }
+
+/// The very last cells of a tour's row: the heading, hold and yaw, if any waypoint has one.
+class StopCells {
+ public:
+  explicit StopCells(std::span<const Waypoint> waypoints) {
+    for (const WaypointColumn& column : kGivenColumns) {
+      if (!column.gather(waypoints).empty()) columns_.push_back(column);
+    }
+  }
+
+  std::string titles() const {
+    std::string text;
+    for (const WaypointColumn& column : columns_) text += fmt::format(",{}", column.name);
+    return text;
+  }
+  std::string of(const Waypoint& stop) const {
+    std::string text;
+    for (const WaypointColumn& column : columns_) {
+      const std::optional<double> value = stop.*column.member;
+      text += value ? fmt::format(",{}", *value) : ",";
+    }
+    return text;
+  }
+
+ private:
+  std::vector<WaypointColumn> columns_;
+};
 
 /// Its number and its name.
 std::string waypoint_cells(const RoadmapData& roadmap, std::int32_t waypoint) {
@@ -72,12 +100,15 @@ ExportReport write_tour(const ExportSource& source, OutputFile& out) {
   const RoadmapData& roadmap = source.roadmap();
   const WaypointRoutes& routes = roadmap.routes;
   const DegreeCells degrees{roadmap.map.georeference};
-  const auto cells = [&](Point point) { return coordinates(point) + degrees.of(point); };
-  out.append(fmt::format("waypoint,name,distance,x,y,z{}\n", degrees.titles()));
+  const StopCells stops(roadmap.map.waypoints);
+  const auto cells = [&](const Waypoint& at) {
+    return coordinates(at.position) + degrees.of(at.position) + stops.of(at);
+  };
+  out.append(fmt::format("waypoint,name,distance,x,y,z{}{}\n", degrees.titles(), stops.titles()));
   double travelled_m = 0;
   const auto append_stop = [&](std::int32_t waypoint) {
     out.append(fmt::format("{},{},{}\n", waypoint_cells(roadmap, waypoint), travelled_m,
-                           cells(roadmap.map.waypoints[waypoint].position)));
+                           cells(roadmap.map.waypoints[waypoint])));
   };
 
   if (!routes.tour.empty()) append_stop(routes.tour.front());
@@ -87,7 +118,7 @@ ExportReport write_tour(const ExportSource& source, OutputFile& out) {
     for (std::size_t k = 1; k < points.size(); ++k) {
       travelled_m += distance(points[k - 1], points[k]);
       if (k + 1 < points.size()) {
-        out.append(fmt::format(",,{},{}\n", travelled_m, cells(points[k])));
+        out.append(fmt::format(",,{},{}\n", travelled_m, cells({points[k]})));
       }
     }
     append_stop(to);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/export/formats.hpp"
+#include "io/maps/waypoint_columns.hpp"
 #include "kernels/roadmap/connectivity.hpp"
 
 namespace prm {
@@ -93,6 +94,10 @@ Json metadata_of(const RoadmapData& roadmap, std::int32_t node) {
     names.push_back(roadmap.map.waypoints[waypoint].name);
   }
   Json metadata{{"waypoint", numbers[0]}, {"name", names[0]}};
+  const Waypoint& first = roadmap.map.waypoints[numbers[0].get<std::size_t>() - 1];
+  for (const auto& [key, member] : kGivenColumns) {
+    if (const std::optional<double> value = first.*member) metadata[key] = *value;
+  }
   if (numbers.size() > 1) metadata.update({{"waypoints", numbers}, {"names", names}});
   return metadata;
 }

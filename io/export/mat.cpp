@@ -115,6 +115,11 @@ class MatExport {
     const std::vector<Waypoint>& waypoints = roadmap_.map.waypoints;
     put("waypoints", {waypoints.size(), 3},
         in_column_order(column_of(waypoints, &Waypoint::position)));
+    for (const WaypointColumn& column : kGivenColumns) {
+      const std::vector<double> values = column.gather(waypoints);
+      const std::string name = std::string("waypoint_") + column.name;
+      if (!values.empty()) put(name.c_str(), {values.size(), 1}, values);
+    }
     put("waypoint_nodes", {waypoints.size(), 1}, from_one(roadmap_.routes.nodes));
     file_.write(MatWriter::cell_array("waypoint_names", {waypoints.size(), 1}, [&](std::size_t i) {
       return MatWriter::text(waypoints[i].name);

@@ -95,7 +95,7 @@ std::vector<Waypoint> read_own_waypoints(const hdf5::File& file, const Map& map,
                                          const MapRequest& request) {
   if (!is_array(file.member("waypoints"))) return {};
   auto waypoints = read_waypoint_array(hdf5_variable(file, "waypoints", request), map);
-  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn}) {
+  for (const WaypointColumn& column : kGivenColumns) {
     const std::string name = std::string("waypoint_") + column.name;
     if (!is_array(file.member(name))) continue;
     const Variable values = hdf5_variable(file, name, request);

@@ -67,13 +67,15 @@ NodeList nodes_from_table(const std::filesystem::path& path, const Map& map,
                           const Monitor& monitor) {
   NodeList list;
   std::vector<std::int64_t> lines;
+  std::string_view counted;
   visit_points(path, map, monitor, [&](const TableRow& row) {
     check_node_count(lines.size() + 1);
     list.points.push_back(row.points[0]);
     lines.push_back(row.line);
+    counted = row.counted;
   });
-  list.describe = [name = path.string(), lines = std::move(lines)](std::size_t row) {
-    return fmt::format("{}, line {}", name, lines[row]);
+  list.describe = [name = path.string(), counted, lines = std::move(lines)](std::size_t row) {
+    return fmt::format("{}, {} {}", name, counted, lines[row]);
   };
   return list;
 }

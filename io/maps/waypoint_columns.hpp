@@ -50,6 +50,9 @@ struct WaypointColumn {
 
 inline constexpr WaypointColumn kHeadingColumn{"heading", &Waypoint::heading_deg};
 inline constexpr WaypointColumn kHoldColumn{"hold", &Waypoint::hold_s};
+inline constexpr WaypointColumn kYawColumn{"yaw", &Waypoint::yaw_rad};
+/// Those that a user gives, and that maps and exports carry.
+inline constexpr WaypointColumn kGivenColumns[] = {kHeadingColumn, kHoldColumn, kYawColumn};
 inline constexpr WaypointColumn kGroundColumn{"ground_z", &Waypoint::ground_z};
 
 }  // namespace prm

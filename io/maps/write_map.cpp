@@ -62,7 +62,7 @@ void write_waypoints(const hdf5::Group& root, const std::vector<Waypoint>& waypo
   root.create_dataset("waypoints", H5T_NATIVE_DOUBLE, {positions.size(), 3})
       .write_box({0, 0}, {positions.size(), 3}, H5T_NATIVE_DOUBLE, positions.data());
   if (!std::ranges::all_of(names, &std::string::empty)) root.write_texts("waypoint_names", names);
-  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn}) {
+  for (const WaypointColumn& column : kGivenColumns) {
     const std::vector<double> values = column.gather(waypoints);
     if (values.empty()) continue;
     root.write<double>(std::string("waypoint_") + column.name, {values.size()}, values);

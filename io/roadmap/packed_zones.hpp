@@ -7,7 +7,7 @@
 
 namespace prm {
 
-/// The shapes of zones as two tables of doubles.
+/// The shapes of zones as tables of doubles.
 struct PackedZones {
   struct Ring {
     double corners;
@@ -20,6 +20,7 @@ struct PackedZones {
 
   std::vector<Ring> rings;
   std::vector<Point> corners;  ///< Of one ring after the other.
+  std::vector<Altitude> agl;   ///< Of each zone; empty if none follows the ground.
 };
 
 PackedZones pack(std::span<const Zone> zones);

@@ -62,7 +62,7 @@ std::vector<Waypoint> read_waypoints(const CheckedFile& file) {
   std::vector<Waypoint> waypoints;
   waypoints.reserve(count);
   for (std::size_t i = 0; i < count; ++i) waypoints.push_back({positions[i], names[i]});
-  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kGroundColumn}) {
+  for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kYawColumn, kGroundColumn}) {
     const std::string values = std::string("/waypoints/") + column.name;
     if (file.lists(values)) column.scatter(file.read<double>(values, {count}), waypoints);
   }
@@ -104,7 +104,13 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
   if (file.lists("/map/zones/rings")) {
     map.zones = unpack(PackedZones{
         file.read<double, PackedZones::Ring>("/map/zones/rings", {kAny, PackedZones::kRingColumns}),
-        file.read<double, Point>("/map/zones/corners", {kAny, 3}, monitor)});
+        file.read<double, Point>("/map/zones/corners", {kAny, 3}, monitor),
+        file.lists("/map/zones/agl") ? file.read<double, Altitude>("/map/zones/agl", {kAny, 2})
+                                     : std::vector<Altitude>()});
+  }
+  if (std::ranges::any_of(map.zones, &Zone::follows_ground)) {
+    require(map.keep_out.has_value(), "/map/keep_out is missing");
+    map.fixed_keep_out = read_grid("/map/fixed_keep_out");
   }
   if (file.lists("/map/surface/ground")) {
     const hdf5::Shape columns{static_cast<hsize_t>(summary.extent.ny),

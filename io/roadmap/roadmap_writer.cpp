@@ -95,6 +95,7 @@ class RoadmapWriter::Draft {
     write_grid("/map/occupied", map.occupied);
     write_grid("/map/unknown", map.unknown);
     if (map.keep_out) write_grid("/map/keep_out", *map.keep_out);
+    if (map.fixed_keep_out) write_grid("/map/fixed_keep_out", *map.fixed_keep_out);
     if (!map.zones.empty()) write_zones(pack(map.zones));
     if (map.surface) {
       file_->create_group("/map/surface");
@@ -109,6 +110,7 @@ class RoadmapWriter::Draft {
     file_->create_group("/map/zones");
     write<double>("/map/zones/rings", zones.rings, PackedZones::kRingColumns);
     write<double>("/map/zones/corners", zones.corners, 3);
+    if (!zones.agl.empty()) write<double>("/map/zones/agl", zones.agl, 2);
   }
 
   void write_grid(const std::string& group, const BitGrid& grid) {
@@ -140,7 +142,7 @@ class RoadmapWriter::Draft {
     write<double>("/waypoints/position", column_of(waypoints, &Waypoint::position), 3);
     seal(file_->write_texts("/waypoints/name", names), format::checksum_of(names));
     write<std::int32_t>("/waypoints/node", routes.nodes);
-    for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kGroundColumn}) {
+    for (const WaypointColumn& column : {kHeadingColumn, kHoldColumn, kYawColumn, kGroundColumn}) {
       const std::vector<double> values = column.gather(waypoints);
       if (!values.empty()) write<double>(std::string("/waypoints/") + column.name, values);
     }

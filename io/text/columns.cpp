@@ -3,28 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/titles.hpp"
 
 namespace prm {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-const Words kMetres = {"m", "metre", "metres", "meter", "meters"};
-const Words kOtherUnits = {"mm", "cm", "dm", "km", "ft", "feet", "inch", "px", "pixels", "deg"};
 const Words kLongitudes = {"longitude", "long", "lon", "lng"};
 const Words kLatitudes = {"latitude", "lat"};
 const Words kAltitudes = {"altitude", "alt", "elevation", "elev", "ele", "height", "z"};
-/// What a title of degrees, or of a heading or a hold, may say besides.
-const Words kFillers = {"in", "deg", "degrees", "\u00B0", "dd",   "decimal", "gps", "wgs84",  "wgs",
-                        "84", "msl", "amsl",    "asl",    "true", "time",    "sec", "seconds"};
-const Words kHeadings = {"heading", "bearing", "azimuth"};
-const Words kHolds = {"hold", "holds", "holdtime", "holdtimes", "hover", "hovers",
-                      "wait", "waits", "dwell",    "dwells",    "delay", "delays"};
+/// What a title of degrees may say besides.
+const Words kFillers = {"in",    "deg", "degrees", "\u00B0", "dd",   "decimal", "gps",
+                        "wgs84", "wgs", "84",      "msl",    "amsl", "asl"};
 /// The best first.
 const Words kNames = {"name",    "label", "waypoint", "wp",    "point", "node", "location",
                       "station", "stop",  "site",     "place", "poi",   "id"};
@@ -40,35 +33,6 @@ const Words kNoPosition = {
     "acceleration", "accel",   "acc",      "size",  "scale",      "std",  "error", "tolerance",
     "covariance",   "pixel",   "px",       "cell",  "grid",       "index"};
 const Words kPlaceholders = {"a", "b", "c", "d", "e", "f", "v", "var", "col", "column", "field"};
-
-bool among(Words words, std::string_view word) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-struct Title {
-  std::vector<std::string> words;  ///< In lower case, without the unit.
-  std::string key;                 ///< The words joined: "Start X [m]" is "startx".
-  std::string unit;                ///< Empty for metres.
-};
-
-Title parse_title(const std::string& field) {
-  std::string spaced;
-  for (char last = 0; const char c : field) {
-    if (last >= 'a' && last <= 'z' && c >= 'X' && c <= 'Z') spaced += ' ';  // As in "poseX".
-    spaced += last = c;
-  }
-  spaced = lower_case(spaced);
-  std::ranges::replace_if(spaced, [](unsigned char c) { return c < 128 && !std::isalnum(c); }, ' ');
-  std::vector<std::string_view> words = split_words(spaced);
-  Title title;
-  if (words.size() > 1 && (among(kMetres, words.back()) || among(kOtherUnits, words.back()))) {
-    if (!among(kMetres, words.back())) title.unit = words.back();
-    words.pop_back();
-    if (words.back() == "in") words.pop_back();
-  }
-  for (const std::string_view word : words) title.key += title.words.emplace_back(word);
-  return title;
-}
 
 /// The index into Columns::coordinates, for an axis letter before or after a known word.
 std::optional<std::size_t> coordinate_of(std::string_view key, TableKind kind) {
@@ -95,12 +59,9 @@ bool is_compass_value(const Title& title) {
 
 /// Like coordinate_of, for a title that only holds a word for an axis: "pose.x", "UTM north".
 std::optional<std::size_t> coordinate_within(const Title& title, TableKind kind) {
-  const auto has = [&](Words words) {
-    return std::ranges::any_of(title.words, [&](const auto& word) { return among(words, word); });
-  };
-  if (title.words.empty() || has(kNoPosition) || is_compass_value(title)) return std::nullopt;
-  const bool goal = kind == TableKind::kQueries && has(kGoal);
-  if (kind == TableKind::kQueries && goal == has(kStart)) return std::nullopt;
+  if (title.words.empty() || title.has(kNoPosition) || is_compass_value(title)) return std::nullopt;
+  const bool goal = kind == TableKind::kQueries && title.has(kGoal);
+  if (kind == TableKind::kQueries && goal == title.has(kStart)) return std::nullopt;
   for (const std::string& word : {title.words.back(), title.words.front()}) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (among(kAxisWords[axis], word) || (axis == 2 && among(kHeights, word)))
@@ -110,15 +71,9 @@ std::optional<std::size_t> coordinate_within(const Title& title, TableKind kind)
   return std::nullopt;
 }
 
-std::string without_fillers(const Title& title) {
-  std::string key;
-  for (const std::string& word : title.words) key += among(kFillers, word) ? "" : word;
-  return key;
-}
-
 /// The same for a word of the globe before or after a known word: "lat", "slon", "goal altitude".
 std::optional<std::size_t> degree_coordinate_of(const Title& title, TableKind kind) {
-  const std::string key = without_fillers(title);
+  const std::string key = title.key_without(kFillers);
   for (char axis = 'x'; const Words& words : {kLongitudes, kLatitudes, kAltitudes}) {
     for (const std::string_view word : words) {
       if (!key.starts_with(word) && !key.ends_with(word)) continue;
@@ -131,43 +86,208 @@ std::optional<std::size_t> degree_coordinate_of(const Title& title, TableKind ki
   return std::nullopt;
 }
 
-void assign(Columns& columns, std::size_t coordinate, std::size_t field,
-            std::span<const std::string> titles, std::string_view unit, std::int64_t line) {
-  if (!unit.empty()) {
-    reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
-                                  excerpt(titles[field]), unit));
+/// What a title such as "alt_agl" or "height above take-off" counts from.
+Datum datum_of(const Title& title) {
+  const std::string key = title.key_without({"to", "the"});
+  const auto holds = [&](Words parts) {
+    return std::ranges::any_of(parts, [&](auto part) { return key.find(part) != key.npos; });
+  };
+  if (title.has(kNoPosition)) return Datum::kMap;
+  if (title.has({"agl", "hag"}) || key.starts_with("agl") || key.ends_with("agl") ||
+      holds({"aboveground", "aboveterrain", "relativeground", "relativeterrain"})) {
+    return Datum::kGround;
   }
-  if (const auto earlier = columns.coordinates[coordinate]) {
-    reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
-                                  excerpt(titles[*earlier]), excerpt(titles[field])));
+  const bool is_relative = title.has({"rel", "ato"}) || holds({"relative", "relalt"});
+  if ((is_relative && holds({"alt", "height"})) ||
+      holds({"abovehome", "abovetakeoff", "abovelaunch"})) {
+    return Datum::kHome;
   }
-  columns.coordinates[coordinate] = field;
+  return Datum::kMap;
 }
 
-Columns columns_in_degrees(std::span<const std::string> titles, TableKind kind, bool flat,
-                           std::int64_t line) {
-  Columns columns{.in_degrees = true};
-  for (std::size_t field = 0; field < titles.size(); ++field) {
-    const Title title = parse_title(titles[field]);
-    const auto coordinate = degree_coordinate_of(title, kind);
-    const bool is_height = coordinate && *coordinate % 3 == 2;
-    if (!coordinate || (is_height && flat)) continue;
-    assign(columns, *coordinate, field, titles, is_height ? title.unit : "", line);
+/// The same as coordinate_of for a height that has such a datum.
+std::optional<std::size_t> relative_height_of(const Title& title, TableKind kind) {
+  if (datum_of(title) == Datum::kMap) return std::nullopt;
+  if (kind == TableKind::kPoints) return 2;
+  if (title.has(kStart) == title.has(kGoal)) return std::nullopt;
+  return title.has(kGoal) ? 5 : 2;
+}
+
+/// How plainly a title names its coordinate, the plainest first. Beside an altitude or a height
+/// above the ground, an elevation is that of the ground.
+enum Rank { kPlain, kAmongWords, kAltitude, kAboveGround, kAboveHome, kElevation, kOtherHeight };
+
+/// The plainest title for each coordinate.
+class Choice {
+ public:
+  void offer(std::size_t coordinate, std::size_t field, Rank rank) {
+    std::optional<Best>& best = best_[coordinate];
+    if (!best || rank < best->rank) {
+      best = Best{field, rank};
+    } else if (rank == best->rank && !best->rival) {
+      best->rival = field;
+    }
+  }
+
+  bool has_x_and_y(TableKind kind) const {
+    return best_[0] && best_[1] && (kind == TableKind::kPoints || (best_[3] && best_[4]));
+  }
+  bool has_x_or_y() const { return best_[0] || best_[1] || best_[3] || best_[4]; }
+
+  /// On a 2D map, "twist.z" beside a plain x and y is no height.
+  void drop_vague_heights() {
+    for (const std::size_t x : {0, 3}) {
+      if (best_[x] && best_[x + 2] && best_[x + 2]->rank > best_[x]->rank) best_[x + 2].reset();
+    }
+  }
+
+  void assign(Columns& columns, std::span<const std::string> titles, std::int64_t line) const {
+    for (std::size_t coordinate = 0; coordinate < best_.size(); ++coordinate) {
+      if (!best_[coordinate]) continue;
+      const auto [field, rank, rival] = *best_[coordinate];
+      if (rival) {
+        reject_line(line, fmt::format("the columns {} and {} name the same coordinate; rename one",
+                                      excerpt(titles[field]), excerpt(titles[*rival])));
+      }
+      const Title title(titles[field]);
+      const bool is_height = coordinate % 3 == 2;
+      const bool is_length = is_height || columns.unit != Unit::kDegrees;
+      if (is_length && !title.unit.empty() && title.unit != "m") {
+        reject_line(line, fmt::format("the column {} is in {}; convert it to metres",
+                                      excerpt(titles[field]), title.unit));
+      }
+      columns.coordinates[coordinate] = field;
+      if (is_height && datum_of(title) != Datum::kMap)
+        columns.datums[coordinate / 3] = datum_of(title);
+      if (is_length && !is_height && title.unit == "m") columns.unit = Unit::kMetres;
+    }
+  }
+
+ private:
+  struct Best {
+    std::size_t field;
+    Rank rank;
+    std::optional<std::size_t> rival;
+  };
+  std::array<std::optional<Best>, 6> best_;
+};
+
+/// A table may have columns in metres, in degrees, or both.
+struct Choices {
+  void offer(const Title& title, std::size_t field, TableKind kind, bool flat) {
+    const auto offer_height = [&](std::size_t coordinate, Rank rank) {
+      if (flat) return;
+      metres.offer(coordinate, field, rank);
+      degrees.offer(coordinate, field, rank);
+    };
+    const std::optional<std::size_t> of_globe = degree_coordinate_of(title, kind);
+    if (const auto relative = relative_height_of(title, kind)) {
+      offer_height(*relative, datum_of(title) == Datum::kGround ? kAboveGround : kAboveHome);
+    } else if (const auto plain = coordinate_of(title.key, kind)) {
+      metres.offer(*plain, field, kPlain);
+      if (*plain % 3 == 2 && !flat) degrees.offer(*plain, field, kOtherHeight);
+    } else if (of_globe && *of_globe % 3 == 2) {
+      offer_height(*of_globe, title.key.find("alt") != title.key.npos ? kAltitude : kElevation);
+    } else if (of_globe) {
+      degrees.offer(*of_globe, field, kPlain);
+    } else if (const auto within = coordinate_within(title, kind)) {
+      const bool is_height = *within % 3 == 2 && title.has(kHeights);
+      if (!is_height || !flat) metres.offer(*within, field, is_height ? kOtherHeight : kAmongWords);
+    }
+  }
+
+  Choice metres;
+  Choice degrees;
+};
+
+using Factors = std::initializer_list<std::pair<std::string_view, double>>;
+
+/// For a key that is one of the words and then perhaps a unit: that unit's factor, or else 0.
+std::optional<double> factor_after(Words words, std::string_view key, Factors units) {
+  for (const std::string_view word : words) {
+    if (key == word) return 0;
+    for (const auto& [unit, factor] : units) {
+      if (key.starts_with(word) && key.substr(word.size()) == unit) return factor;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<HeadingStyle> heading_style_of(const Title& title) {
+  const Factors units = {{"deg", 1},
+                         {"degree", 1},
+                         {"degrees", 1},
+                         {"\u00B0", 1},
+                         {"cdeg", 0.01},
+                         {"gon", 0.9},
+                         {"rad", kDegreesPerRadian},
+                         {"radian", kDegreesPerRadian},
+                         {"radians", kDegreesPerRadian}};
+  const std::string key =
+      title.key_without({"in", "true", "gps", "decimal", "angle", "pose", "position", "orientation",
+                         "rotation", "goal", "target", "robot", "waypoint"}) +
+      title.unit;
+  const Words headings = {"heading", "hdg"};
+  const Words bearings = {"bearing", "azimuth", "compass", "compassheading"};
+  const Words yaws = {"yaw", "theta"};
+  for (const auto& [word, words] :
+       {std::pair{HeadingStyle::kHeading, headings}, std::pair{HeadingStyle::kBearing, bearings},
+        std::pair{HeadingStyle::kYaw, yaws}}) {
+    if (const std::optional<double> factor = factor_after(words, key, units)) {
+      return HeadingStyle{word, *factor > 0 ? factor : std::nullopt};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<double> hold_unit_of(const Title& title) {
+  const Factors units = {{"s", 1},
+                         {"sec", 1},
+                         {"secs", 1},
+                         {"seconds", 1},
+                         {"ms", 1e-3},
+                         {"msec", 1e-3},
+                         {"milliseconds", 1e-3},
+                         {"min", 60},
+                         {"mins", 60},
+                         {"minutes", 60},
+                         {"h", 3600}};
+  const std::optional<double> factor =
+      factor_after({"hold", "holdtime", "hover", "wait", "dwell", "delay"},
+                   title.key_without({"in", "time", "duration"}), units);
+  return factor == 0 ? 1 : factor;
+}
+
+/// The columns that are no coordinates.
+Columns other_columns(std::span<const Title> titles, bool flat) {
+  Columns columns;
+  const auto* best_name = kNames.end();
+  for (std::size_t field = 0; const Title& title : titles) {
+    const bool names =
+        title.key.ends_with("name") && among(kNames, title.key.substr(0, title.key.size() - 4));
+    if (const auto* rank = std::ranges::find(kNames, names ? "name" : title.key);
+        rank < best_name) {
+      best_name = rank;
+      columns.name = field;
+    }
+    if (const std::optional<HeadingStyle> style = heading_style_of(title);
+        style && (!columns.heading || style->word < columns.heading_style.word)) {
+      columns.heading = field;
+      columns.heading_style = *style;
+    }
+    if (const std::optional<double> unit_s = hold_unit_of(title); unit_s && !columns.hold) {
+      columns.hold = field;
+      columns.hold_unit_s = *unit_s;
+    }
+    if (title.key == "altitudemode" && !flat) columns.height_mode = field;
+    // Only Litchi has this column, and its heights are above take-off unless a mode says otherwise.
+    if (title.key == "curvesize" && !flat) columns.datums.fill(Datum::kHome);
+    ++field;
   }
   return columns;
 }
 
-void find_heading_and_hold(Columns& columns, std::span<const std::string> titles) {
-  for (std::size_t field = 0; field < titles.size(); ++field) {
-    const std::string key = without_fillers(parse_title(titles[field]));
-    // Beside x and y, a yaw is a robot's: in radians, from the x axis.
-    if (among(kHeadings, key) || (key == "yaw" && columns.in_degrees)) columns.heading = field;
-    if (among(kHolds, key)) columns.hold = field;
-  }
-}
-
-bool names_degrees(const std::string& field) {
-  const Title title = parse_title(field);
+bool names_degrees(const Title& title) {
   return !title.words.empty() &&
          (among(kLatitudes, title.words.back()) || among(kLongitudes, title.words.back()));
 }
@@ -184,60 +304,52 @@ bool Columns::complete(TableKind kind) const {
 
 Columns columns_named(std::span<const std::string> titles, TableKind kind, bool flat,
                       std::int64_t line) {
-  Columns columns;
-  const auto* best_name = kNames.end();
-  // The plain titles come first, and the others fill in for what those leave open.
-  for (const bool plain : {true, false}) {
-    const Columns settled = columns;
-    if (settled.complete(kind) && (flat || settled.coordinates[2])) break;
-    for (std::size_t field = 0; field < titles.size(); ++field) {
-      const Title title = parse_title(titles[field]);
-      const bool names =
-          title.key.ends_with("name") && among(kNames, title.key.substr(0, title.key.size() - 4));
-      if (const auto* rank = std::ranges::find(kNames, names ? "name" : title.key);
-          rank < best_name) {
-        best_name = rank;
-        columns.name = field;
-      }
-      const auto coordinate =
-          plain ? coordinate_of(title.key, kind) : coordinate_within(title, kind);
-      if (!coordinate || settled.coordinates[*coordinate]) continue;
-      if (flat && (among(kHeights, title.words.front()) || among(kHeights, title.words.back())) &&
-          *coordinate % 3 == 2)
-        continue;
-      assign(columns, *coordinate, field, titles, title.unit, line);
-    }
+  const std::vector<Title> parsed(titles.begin(), titles.end());
+  Columns columns = other_columns(parsed, flat);
+  Choices choices;
+  for (std::size_t field = 0; field < parsed.size(); ++field) {
+    if (field != columns.height_mode) choices.offer(parsed[field], field, kind, flat);
   }
-  if (!columns.complete(kind) && std::ranges::any_of(titles, [&](const std::string& title) {
-        return names_degrees(title) ||
-               degree_coordinate_of(parse_title(title), kind).value_or(2) % 3 != 2;
-      })) {
-    const std::optional<std::size_t> name = columns.name;
-    columns = columns_in_degrees(titles, kind, flat, line);
-    columns.name = name;
-    if (!columns.complete(kind)) {
-      reject_line(
-          line,
-          fmt::format("name the columns of latitude and longitude {}",
-                      kind == TableKind::kPoints
-                          ? "lat, lon[, alt]"
-                          : "start_lat, start_lon[, start_alt], goal_lat, goal_lon[, goal_alt]"));
-    }
+  if (choices.metres.has_x_and_y(kind) ||
+      !(choices.degrees.has_x_or_y() || std::ranges::any_of(parsed, names_degrees))) {
+    if (flat) choices.metres.drop_vague_heights();
+    choices.metres.assign(columns, titles, line);
+    return columns;
   }
-  find_heading_and_hold(columns, titles);
+  columns.unit = Unit::kDegrees;
+  choices.degrees.assign(columns, titles, line);
+  if (columns.complete(kind)) return columns;
+  reject_line(
+      line, fmt::format("name the columns of latitude and longitude {}",
+                        kind == TableKind::kPoints
+                            ? "lat, lon[, alt]"
+                            : "start_lat, start_lon[, start_alt], goal_lat, goal_lon[, goal_alt]"));
+}
+
+Columns columns_beside_position(std::span<const std::string> titles, bool flat, bool lacks_height,
+                                std::int64_t line) {
+  const std::vector<Title> parsed(titles.begin(), titles.end());
+  Columns columns = other_columns(parsed, flat);
+  Choices choices;
+  for (std::size_t field = 0; lacks_height && field < parsed.size(); ++field) {
+    if (degree_coordinate_of(parsed[field], TableKind::kPoints).value_or(2) == 2)
+      choices.offer(parsed[field], field, TableKind::kPoints, flat);
+  }
+  choices.degrees.assign(columns, titles, line);
   return columns;
 }
 
 bool is_placeholder(const std::string& field) {
-  const std::string key = parse_title(field).key;
+  const std::string key = Title(field).key;
   const std::string stem = key.substr(0, key.find_last_not_of("0123456789") + 1);
   return key.empty() || (among(kPlaceholders, stem) && (stem.size() == 1 || stem != key));
 }
 
 bool is_column_title(const std::string& field, TableKind kind) {
-  const Title title = parse_title(field);
+  const Title title(field);
   return among(kNames, title.key) || coordinate_of(title.key, kind) ||
-         coordinate_within(title, kind) || degree_coordinate_of(title, kind);
+         coordinate_within(title, kind) || degree_coordinate_of(title, kind) ||
+         relative_height_of(title, kind);
 }
 
 Columns columns_in_order(std::size_t first, std::size_t count, TableKind kind) {

@@ -9,31 +9,32 @@
 
 namespace prm {
 
-/// A position as the user wrote it.
+enum class Unit { kUnstated, kMetres, kDegrees };
+
+/// What a height counts from: the map's own zero, the ground below the point, or the ground at
+/// home.
+enum class Datum { kMap, kGround, kHome };
+
+/// A position as the user wrote it. In degrees, x is the longitude, y the latitude and z the
+/// altitude.
 struct GivenPoint {
   double x = 0;
   double y = 0;
   std::optional<double> z;
-  bool in_degrees = false;  ///< x is the longitude, y the latitude and z the altitude.
+  Unit unit = Unit::kUnstated;  ///< units.hpp settles it; until then it counts as metres.
+  Datum datum = Datum::kMap;
 
-  /// Without z, the point lies at the middle height of a 2D map; on a 3D map there is none.
-  /// Throws kInput for degrees that the map cannot take.
-  std::optional<Point> on(const Map& map) const;
+  /// Without z, the point lies at the middle height of a 2D map; on a 3D map there is none. Without
+  /// `home`, the point is home itself. Throws kInput for degrees that the map cannot take, and for
+  /// a height above a ground that is not known.
+  std::optional<Point> on(const Map& map, std::optional<Point> home = {}) const;
 };
 
-/// Two or three finite numbers: metres, or degrees with their hemispheres, as in "47.39N", "8.54E".
+/// Two or three finite numbers: bare, in metres as in "1.5m", "2m", or in degrees with their
+/// hemispheres, as in "47.39N", "8.54E".
 std::optional<GivenPoint> parse_given_point(std::span<const std::string> fields);
 
-/// For numbers that nothing names. They are metres, unless that puts them outside the map while as
-/// latitude and longitude they are near it. Returns true if they stay metres but could be either.
-bool settle_unit(GivenPoint& point, const Map& map);
-
-/// What to warn of then.
-inline constexpr std::string_view kReadAsMetres =
-    "is read as metres, but looks like degrees; for those, give a table the header lat,lon,alt, "
-    "and write a point as 47.39N,8.54E,ALT";
-
-/// `on`, for a row of a file. Throws kInput naming the line.
-Point place_row(const GivenPoint& point, const Map& map, std::int64_t line);
+/// Whether `z` lies above or below a 2D map.
+bool leaves_layer(double z, const Map& map);
 
 }  // namespace prm

@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "io/files/about_file.hpp"
+#include "io/shapes/stops.hpp"
 #include "io/text/fields.hpp"
+#include "io/text/headings.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/yaml.hpp"
 #include "kernels/base/limits.hpp"
@@ -23,9 +25,9 @@ GivenPoint parse_point(std::string_view text, std::string_view option) {
 
 Point parse_point(std::string_view text, std::string_view option, const Map& map,
                   const Monitor& monitor) {
-  GivenPoint given = parse_point(text, option);
-  if (settle_unit(given, map)) monitor.warn(fmt::format("{} {}", option, kReadAsMetres));
-  const std::optional<Point> point = given.on(map);
+  const GivenPoint given = parse_point(text, option);
+  const std::optional<Point> point = about_file(
+      option, [&] { return read_as(given, reading_of({&given, 1}, map, kSettleInText)).on(map); });
   if (!point) {
     throw Error(Failure::kUsage,
                 fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
@@ -41,6 +43,8 @@ Point parse_point(std::string_view text, std::string_view option, const Map& map
 
 void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
                   const Monitor& monitor, const RowVisitor& on_row) {
+  if (const std::optional<ShapeFile> shapes = parse_shapes(text, Wanted::kStops, monitor))
+    return visit_stops(*shapes, map, monitor, on_row);
   const std::string ending = lower_case(path.extension().string());
   if (ending == ".yaml" || ending == ".yml" || ending == ".json") {
     check_text_size(text.size(), limits::kYamlPointBytes,
@@ -55,33 +59,28 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
 
 void visit_points(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
                   const RowVisitor& on_row) {
+  check_not_binary_shapes(path);
   const std::string text = read_text(path, monitor);
   about_file(path, [&] { parse_points(path, text, map, monitor, on_row); });
 }
 
-namespace {
-
-/// None for an empty field.
-std::optional<double> number_within(const std::string& field, double low, double high,
-                                    std::string_view what, std::int64_t line) {
-  if (field.empty() || lower_case(field) == "nan") return std::nullopt;
-  const double value = parse_number(field).value_or(NAN);
-  if (value >= low && value <= high) return value;
-  reject_line(line, fmt::format("{} is no {}; give a number from {} to {}, or leave it empty",
-                                excerpt(field), what, low, high));
-}
-
-}  // namespace
-
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor) {
+  constexpr double kSmallestTourM = 0.01;
+  std::vector<TableRow> rows;
+  std::vector<Point> bare;
   std::vector<Waypoint> waypoints;
   visit_points(path, map, monitor, [&](const TableRow& row) {
-    check_waypoint_count(waypoints.size() + 1);
-    Waypoint& waypoint = waypoints.emplace_back(Waypoint{row.points[0], row.name});
-    if (!map.georeference) return;
-    waypoint.heading_deg = number_within(row.heading, -360, 360, "heading in degrees", row.line);
-    waypoint.hold_s = number_within(row.hold, 0, kLongestHoldS, "hold in seconds", row.line);
+    check_waypoint_count(rows.size() + 1);
+    rows.push_back(row);
+    if (row.unit == Unit::kUnstated) bare.push_back(row.points[0]);
+    waypoints.push_back({row.points[0], row.name});
+  });
+  about_file(path, [&] {
+    check_metres_are_meant(bare, kSmallestTourM, map,
+                           R"(title the columns x (m) and y (m), or give GeoJSON "crs": "map")");
+    set_headings(waypoints, rows, map, monitor);
+    set_holds(waypoints, rows);
   });
   return waypoints;
 }
@@ -92,7 +91,7 @@ PathTable read_path(const std::filesystem::path& path, const Map& map, const Mon
     check_path_length(table.points.size() + 1);
     table.points.push_back(row.points[0]);
     table.lines.push_back(row.line);
-    table.in_degrees |= row.in_degrees;
+    table.in_degrees |= row.unit == Unit::kDegrees;
   });
   return table;
 }

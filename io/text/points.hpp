@@ -14,12 +14,12 @@ namespace prm {
 /// "X,Y[,Z]" or "47.39N,8.54E[,ALT]" from a command line. Throws kUsage, naming `option`, for
 /// anything else.
 GivenPoint parse_point(std::string_view text, std::string_view option);
-/// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z, and warns of a z
-/// that a 2D map does not have.
+/// The same, placed on the map. Throws kUsage too if a 3D map's point lacks z, and kInput if it
+/// could be degrees or metres. Warns of a z that a 2D map does not have.
 Point parse_point(std::string_view text, std::string_view option, const Map& map,
                   const Monitor& monitor = {});
 
-/// The points of a file's text: a table, or YAML or JSON if the file's ending says so.
+/// The points of a file's text: a file of shapes, YAML or JSON if its ending says so, or a table.
 void parse_points(const std::filesystem::path& path, std::string_view text, const Map& map,
                   const Monitor& monitor, const RowVisitor& on_row);
 /// The same for a file or a pipe. Any error names the file, also one of `on_row`.
@@ -29,7 +29,7 @@ void visit_points(const std::filesystem::path& path, const Map& map, const Monit
 /// ArduPilot keeps a hold in 16 bits.
 inline constexpr double kLongestHoldS = 65'535;
 
-/// A file of points with optional names, and on a georeferenced map headings and holds. Throws
+/// A file of points with optional names, headings and holds. Throws
 /// kInput or kLimit naming the file and the line.
 std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Map& map,
                                      const Monitor& monitor = {});

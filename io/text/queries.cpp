@@ -74,14 +74,17 @@ QueryList parse_scenario(std::string_view text, const Map& map, const Monitor& m
   return list;
 }
 
-/// Two points with hemispheres, between commas: no table has such rows.
-std::optional<Query> parse_query_in_degrees(std::string_view line, const Map& map) {
+/// Two points with hemispheres or an m, between commas: no table has such rows.
+std::optional<Query> parse_query_with_units(std::string_view line, const Map& map) {
   const auto fields = split_fields(line, ',').value_or(std::vector<std::string>());
   const auto start = parse_given_point(std::span(fields).first(fields.size() / 2));
-  if (!start || !start->in_degrees) return std::nullopt;
   const auto goal = parse_given_point(std::span(fields).subspan(fields.size() / 2));
-  if (!goal) return std::nullopt;
-  return Query{place_row(*start, map, 1), place_row(*goal, map, 1)};
+  if (!start || !goal || (start->unit == Unit::kUnstated && goal->unit == Unit::kUnstated))
+    return std::nullopt;
+  const auto place = [&](const GivenPoint& end) {
+    return place_in_row(read_as(end, reading_of({&end, 1}, map, kSettleInText)), {.line = 1}, map);
+  };
+  return Query{place(*start), place(*goal)};
 }
 
 }  // namespace
@@ -101,12 +104,12 @@ QueryList read_queries(const std::filesystem::path& path, const Map& map, const 
 
 Query parse_query(std::string_view line, const Map& map, const Monitor& monitor) {
   try {
-    if (const std::optional<Query> query = parse_query_in_degrees(line, map)) return *query;
+    if (const std::optional<Query> query = parse_query_with_units(line, map)) return *query;
     std::vector<TableRow> rows;
     parse_table(
         decode_text(std::string(line)), TableKind::kQueries, map,
         {.on_warning = monitor.on_warning}, [&](const TableRow& row) { rows.push_back(row); },
-        /*headings=*/false);
+        /*is_of_stream=*/true);
     if (rows.size() == 1 && rows[0].name.empty()) return {rows[0].points[0], rows[0].points[1]};
   } catch (const Error& error) {
     // Which line this is of its stream, only the caller knows.

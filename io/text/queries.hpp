@@ -23,7 +23,7 @@ QueryList read_queries(const std::filesystem::path& path, const Map& map,
 QueryList parse_queries(std::string_view text, const Map& map, const Monitor& monitor = {});
 
 /// One line of standard input: four or six numbers, as in a table without a header, or two points
-/// in degrees as `parse_given_point` takes them. Throws kInput, or kLimit for a line too long,
+/// with units as `parse_given_point` takes them. Throws kInput, or kLimit for a line too long,
 /// saying what is wrong.
 Query parse_query(std::string_view line, const Map& map, const Monitor& monitor = {});
 

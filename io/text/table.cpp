@@ -25,14 +25,17 @@ class TableParser {
         records_(text, fewest_numbers()),
         marks_(records_.delimiter()) {}
 
-  void parse(const RowVisitor& on_row, bool headings) {
-    std::optional<Record> record = read_preamble();
-    headings_ = headings && header_.empty() && has_headings();
-    for (; record; record = next_record()) {
+  void parse(const RowVisitor& on_row, bool is_of_stream) {
+    RowPlacer placer(kind_, map_, monitor_, on_row, is_of_stream ? kSettleInText : kSettleInTable);
+    for (std::optional<Record> record = read_preamble(); record; record = next_record()) {
       monitor_.check();
-      if (!record->comment && record->fields != header_) on_row(read_row(*record));
+      if (record->comment || record->fields == header_) continue;
+      GivenRow row = read_row(*record);
+      row.has_bare_third = !is_of_stream && header_.empty() && row.points[0].z;
+      placer.add(std::move(row));
     }
     marks_.finish();
+    placer.flush();
   }
 
  private:
@@ -42,26 +45,6 @@ class TableParser {
   }
   bool spaced() const { return records_.delimiter() == ' '; }
   bool flat() const { return map_.extent().nz == 1; }
-
-  /// Whether a bare third number, in any row, is no z of this map.
-  bool has_headings() const {
-    if (!flat() || !columns_.coordinates[2]) return false;
-    Records rest = records_;
-    for (std::optional<Record> row = first_row_; row; row = rest.next()) {
-      monitor_.check();
-      const NumberRun run = number_run(row->fields);
-      for (std::size_t third = 2; third < run.count && !row->comment; third += 3) {
-        const std::string& z = row->fields[run.first + third];
-        if (!leaves_layer(*parse_number(z), map_)) continue;
-        monitor_.note(
-            fmt::format("the map is 2D and line {}'s {} is no z of it, so each third number is "
-                        "taken as a heading and ignored; a header names the columns otherwise",
-                        row->line, excerpt(z)));
-        return true;
-      }
-    }
-    return false;
-  }
 
   /// "#3,1.5,2" may be meant as a name, and not as a row that is switched off.
   std::optional<Record> next_record() {
@@ -191,33 +174,23 @@ class TableParser {
                     excerpt(record.text), record.line, expected()));
   }
 
-  TableRow read_row(const Record& record) {
-    TableRow row{.line = record.line};
+  GivenRow read_row(const Record& record) {
+    GivenRow row{{.line = record.line}};
     const Columns columns = header_.empty() ? bare_columns(record, row.name) : columns_;
-    if (!header_.empty()) {
-      if (record.fields.size() > header_.size() ||
-          (spaced() && record.fields.size() < header_.size())) {
-        reject_line(record.line,
-                    fmt::format("{} has {} fields, but the header has {}; put names that hold the "
-                                "delimiter in quotes, and use decimal points",
-                                excerpt(record.text), record.fields.size(), header_.size()));
-      }
-      row.name = field(record, columns.name);
-      row.heading = field(record, columns.heading);
-      row.hold = field(record, columns.hold);
+    if (!header_.empty() && (record.fields.size() > header_.size() ||
+                             (spaced() && record.fields.size() < header_.size()))) {
+      reject_line(record.line,
+                  fmt::format("{} has {} fields, but the header has {}; put names that hold the "
+                              "delimiter in quotes, and use decimal points",
+                              excerpt(record.text), record.fields.size(), header_.size()));
     }
     for (std::size_t index = 0; index < points_per_row(kind_); ++index) {
       const auto* column = &columns.coordinates[3 * index];
-      GivenPoint given{coordinate(record, column[0]), coordinate(record, column[1])};
-      if (!field(record, column[2]).empty()) given.z = coordinate(record, column[2]);
-      if (headings_) given.z.reset();
-      given.in_degrees = columns.in_degrees;
-      if (header_.empty() && settle_unit(given, map_) && !std::exchange(has_doubted_, true)) {
-        monitor_.warn(fmt::format("line {} {}", record.line, kReadAsMetres));
-      }
-      row.points[index] = place_row(given, map_, record.line);
-      row.in_degrees |= given.in_degrees;
+      GivenPoint& point = row.points[index];
+      point = {coordinate(record, column[0]), coordinate(record, column[1])};
+      if (!field(record, column[2]).empty()) point.z = coordinate(record, column[2]);
     }
+    if (!header_.empty()) row.describe(columns, record.fields);
     if (const std::string name = lower_case(row.name); name == "total" || name == "sum") {
       monitor_.warn(
           fmt::format("line {} is read like any other; remove it if {} is a spreadsheet's sum",
@@ -256,7 +229,7 @@ class TableParser {
                   fmt::format("column {} holds {}; it must be a finite number, without a unit or "
                               "thousands separators{}",
                               *column + 1, excerpt(text),
-                              columns_.in_degrees
+                              columns_.unit == Unit::kDegrees
                                   ? "; degrees are decimal, and negative to the south and west"
                                   : ""));
     }
@@ -273,20 +246,13 @@ class TableParser {
   Record first_row_;                 ///< This and its numbers, only without a header.
   NumberRun run_;
   Columns columns_;
-  bool headings_ = false;
-  bool has_doubted_ = false;
 };
 
 }  // namespace
 
-bool leaves_layer(double z, const Map& map) {
-  const Point middle = map.geometry.centre({});
-  return map.extent().nz == 1 && !map.locate({middle.x, middle.y, z});
-}
-
 void parse_table(std::string_view text, TableKind kind, const Map& map, const Monitor& monitor,
-                 const RowVisitor& on_row, bool headings) {
-  TableParser(text, kind, map, monitor).parse(on_row, headings);
+                 const RowVisitor& on_row, bool is_of_stream) {
+  TableParser(text, kind, map, monitor).parse(on_row, is_of_stream);
 }
 
 }  // namespace prm

@@ -7,6 +7,7 @@
 
 #include "io/text/fields.hpp"
 #include "io/text/given_point.hpp"
+#include "io/text/records.hpp"
 #include "io/text/text_file.hpp"
 #include "kernels/base/limits.hpp"
 
@@ -35,8 +36,10 @@ struct Row {
       titles.emplace_back(trim(title));
       values.emplace_back(trim(node.Scalar()));
     } else if (node.IsMap()) {
-      for (const auto& member : node)
+      for (const auto& member : node) {
+        check_not_decimals(member.first, member.second);
         add(member.second, title + ' ' + member.first.Scalar(), depth + 1);
+      }
     } else if (node.size() == 2 || node.size() == 3 || node.size() == 7) {
       // Seven numbers are a position and a quaternion.
       for (std::size_t axis = 0;
@@ -48,8 +51,17 @@ struct Row {
     }
   }
 
-  double number(std::size_t column) const {
+  /// To YAML, {x: 1,5} has an x of 1, and a key 5 without a value.
+  void check_not_decimals(const YAML::Node& key, const YAML::Node& value) const {
+    if (!value.IsNull() || !parse_number(key.Scalar())) return;
+    reject_line(line, fmt::format("a comma cuts {} off its number; use decimal points, and no "
+                                  "thousands separators",
+                                  excerpt(key.Scalar())));
+  }
+
+  double number(std::size_t column, DecimalMarks& marks) const {
     const double value = parse_number(values[column]).value_or(NAN);
+    marks.add(values[column], line);
     if (std::isfinite(value)) return value;
     reject_line(line, fmt::format("{} is {}; it must be a finite number", excerpt(titles[column]),
                                   excerpt(values[column])));
@@ -68,17 +80,22 @@ YAML::Node list_in(const YAML::Node& node, int depth = 0) {
   constexpr std::string_view kLists[] = {"waypoints", "points", "poses",
                                          "goals",     "nodes",  "locations",
                                          "stations",  "stops",  "ros__parameters"};
+  std::optional<YAML::Node> found;
   for (const auto& member : node) {
     const YAML::Node& value = member.second;
     const bool holds_entries =
         value.size() > 0 &&
         (value.IsSequence() ? !value[0].IsScalar() : value["ros__parameters"].IsDefined());
-    if (std::ranges::count(kLists, lower_case(member.first.Scalar())) > 0 ||
-        (node.size() == 1 && holds_entries)) {
-      return list_in(value, depth + 1);
+    const bool is_list = std::ranges::count(kLists, lower_case(member.first.Scalar())) > 0;
+    if (!is_list && !(node.size() == 1 && holds_entries)) continue;
+    if (found && value.size() > 0) {
+      reject_line(member.first.Mark().line + 1,
+                  fmt::format("{} is a second list of points; join the two, or rename its key",
+                              excerpt(member.first.Scalar())));
     }
+    if (!found) found.emplace(list_in(value, depth + 1));
   }
-  return node;
+  return found.value_or(node);
 }
 
 }  // namespace
@@ -95,7 +112,13 @@ YAML::Node parse_yaml(std::string_view text) {
     plain += *line;
   }
   try {
-    return YAML::Load(plain);
+    std::vector<YAML::Node> documents;
+    for (const YAML::Node& document : YAML::LoadAll(plain)) {
+      if (!document.IsNull()) documents.push_back(document);
+    }
+    if (documents.size() <= 1) return documents.empty() ? YAML::Node() : documents.front();
+    reject_line(documents[1].Mark().line + 1,
+                "a second YAML document begins here; join them into one, without the ---");
   } catch (const YAML::Exception& error) {
     reject_line(error.mark.line + 1, fmt::format("it is not valid YAML: {}", excerpt(error.msg)));
   }
@@ -107,8 +130,9 @@ void visit_yaml_points(const YAML::Node& root, const Map& map, const Monitor& mo
       "list them under 'waypoints:', as '- {name: dock, x: 1.5, y: 2}'";
   const YAML::Node list = list_in(root);
   if (list.size() == 0) throw Error(Failure::kInput, fmt::format("it has no points; {}", kExample));
-  std::vector<TableRow> points;
-  bool headings = false;
+  RowPlacer placer(TableKind::kPoints, map, monitor, on_row,
+                   "name the keys lat and lon for degrees, or x_m and y_m for metres");
+  DecimalMarks marks(',');
   for (const auto& entry : list) {
     monitor.check();
     const Row row(list.IsMap() ? entry.second : entry);
@@ -116,28 +140,20 @@ void visit_yaml_points(const YAML::Node& root, const Map& map, const Monitor& mo
         columns_named(row.titles, TableKind::kPoints, map.extent().nz == 1, row.line);
     if (!columns.complete(TableKind::kPoints))
       reject_line(row.line, fmt::format("this is no point with x and y; {}", kExample));
-    GivenPoint given{row.number(*columns.coordinates[0]), row.number(*columns.coordinates[1])};
+    GivenRow given{{.line = row.line, .name = list.IsMap() ? entry.first.Scalar() : ""}};
+    given.points[0] = {row.number(*columns.coordinates[0], marks),
+                       row.number(*columns.coordinates[1], marks)};
     if (const std::optional<std::size_t> z = columns.coordinates[2]) {
-      given.z = row.number(*z);
-      headings |= std::ranges::count(row.bare_thirds, *z) > 0 && leaves_layer(*given.z, map);
+      given.points[0].z = row.number(*z, marks);
+      given.has_bare_third = std::ranges::count(row.bare_thirds, *z) > 0;
     }
-    given.in_degrees = columns.in_degrees;
-    const auto value = [&](std::optional<std::size_t> at) { return at ? row.values[*at] : ""; };
-    const std::string key = list.IsMap() ? entry.first.Scalar() : "";
-    points.push_back({row.line,
-                      columns.name ? value(columns.name) : key,
-                      {place_row(given, map, row.line)},
-                      given.in_degrees,
-                      value(columns.heading),
-                      value(columns.hold)});
+    given.describe(columns, row.values);
+    given.heading_style.is_from_ros = true;
+    given.name = decode_text(given.name);  // An escape can make any byte.
+    placer.add(std::move(given));
   }
-  if (headings)
-    monitor.note("the map is 2D, so each third number is taken as a heading and ignored");
-  for (TableRow& point : points) {
-    if (headings) point.points[0].z = map.geometry.centre({}).z;
-    point.name = decode_text(point.name);  // An escape can make any byte.
-    on_row(point);
-  }
+  marks.finish();
+  placer.flush();
 }
 
 }  // namespace prm

@@ -1,1 +1,1 @@
-target_sources(prm_io PRIVATE degrees.cpp geojson_zones.cpp parse_zones.cpp plan_fence.cpp zones.cpp)
+target_sources(prm_io PRIVATE areas.cpp degrees.cpp heights.cpp zones.cpp)

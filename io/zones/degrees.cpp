@@ -4,120 +4,29 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
-#include "io/earth/georeference.hpp"
 #include "io/earth/projection.hpp"
-#include "io/text/fields.hpp"
 #include "kernels/base/limits.hpp"
 
 namespace prm {
 namespace {
 
-/// Widths of a file's widest polygon, in its own unit. Below the first, no zone is in metres; below
-/// the second, hardly any; above the third, hardly any is in degrees.
-constexpr double kSurelyDegrees = 0.01;
-constexpr double kLikelyDegrees = 0.2;
-constexpr double kLikelyMetres = 5;
+/// Of arc, and no more than it is anywhere.
+constexpr double kMetresPerDegree = 110'000;
 
-constexpr std::string_view kSayTheUnit =
-    R"(add "crs": "map" for metres, or "crs": "OGC:CRS84" for degrees)";
-
-struct Rectangle {
-  explicit Rectangle(std::span<const Point> points) {
-    for (const Point at : points) {
-      low = {std::min(low.x, at.x), std::min(low.y, at.y)};
-      high = {std::max(high.x, at.x), std::max(high.y, at.y)};
-    }
-  }
-
-  double width() const { return std::max(high.x - low.x, high.y - low.y); }
-  bool is_within(double gap, const Rectangle& other) const {
-    return low.x - gap <= other.high.x && other.low.x <= high.x + gap &&
-           low.y - gap <= other.high.y && other.low.y <= high.y + gap;
-  }
-
-  Point low{HUGE_VAL, HUGE_VAL};
-  Point high{-HUGE_VAL, -HUGE_VAL};
-};
-
-/// Infinite if a corner can be no longitude and latitude.
-double widest_in_degrees(std::span<const Zone> zones) {
-  double widest = 0;
-  for (const Zone& zone : zones) {
-    const Rectangle box(zone.rings[0]);
-    if (!is_on_earth({box.low.y, box.low.x}) || !is_on_earth({box.high.y, box.high.x}))
-      return HUGE_VAL;
-    widest = std::max(widest, box.width());
-  }
-  return widest;
-}
-
-void refuse_degrees(std::span<const Zone> zones, bool says_degrees, const Map& map,
-                    const Monitor& monitor) {
-  const double widest = widest_in_degrees(zones);
-  const bool is_on_map =
-      std::ranges::any_of(zones, [&](const Zone& zone) { return is_near(zone, map, 0); });
-  if (widest < (is_on_map && !says_degrees ? kSurelyDegrees : kLikelyDegrees)) {
-    throw Error(
-        Failure::kInput,
-        fmt::format(
-            R"(its corners look like longitudes and latitudes, but {}; for metres, add "crs": "map")",
-            kPlaceTheMap));
-  }
-  if (widest < kLikelyDegrees) {
-    monitor.warn(
-        fmt::format("it is read as metres, so its polygons are at most {:.2g} m wide; "
-                    "degrees need --crs or --anchor",
-                    widest));
-  }
-}
-
-/// Around an anchor, metres and degrees are the same small numbers, so the size decides.
-bool are_degrees_by_size(std::span<const Zone> zones, const Map& map, const Monitor& monitor) {
-  const double widest = widest_in_degrees(zones);
-  const Place middle = to_place(middle_of(map), map.georeference);
-  const Point here[] = {{middle.lon_deg, middle.lat_deg}};
-  const auto could_be_here = [&](const Zone& zone) {
-    return Rectangle(zone.rings[0]).is_within(1, Rectangle(here));
-  };
-  const bool is_degrees = widest < kLikelyDegrees;
-  if (!is_degrees && widest < kLikelyMetres && std::ranges::any_of(zones, could_be_here)) {
-    throw Error(Failure::kInput,
-                fmt::format("its corners could be metres or degrees; {}", kSayTheUnit));
-  }
-  if (std::isfinite(widest)) {
-    monitor.note(fmt::format("it is read as {}; to settle that, {}",
-                             is_degrees ? "degrees" : "metres", kSayTheUnit));
-  }
-  return is_degrees;
-}
-
-void check_outlines(std::span<const Zone> zones, const Map& map, const Monitor& monitor) {
-  double length_deg = 0;
-  for (const Zone& zone : zones) {
-    monitor.check();
-    to_world(zone.rings[0][0].y, zone.rings[0][0].x, map);  // A wrong place is the likelier fault.
-    for (const std::vector<Point>& ring : zone.rings) {
-      for (Point from = ring.back(); const Point to : ring) {
-        const double side_deg = std::hypot(std::remainder(to.x - from.x, 360), to.y - from.y);
-        length_deg += std::fmin(side_deg, 360);
-        from = to;
-      }
-    }
-  }
-  if (length_deg <= limits::kOutlineDegrees) return;
-  throw Error(Failure::kLimit, fmt::format("its outlines are longer in all than the limit of {} "
-                                           "degrees; keep only the zones near the map",
-                                           limits::kOutlineDegrees));
+Point corner_in_world(Point at, const Map& map) {
+  return to_world(std::clamp(at.y, -90.0, 90.0), std::remainder(at.x, 360), map);
 }
 
 /// Appends the side from `a` up to, but without, `b`.
 void trace_side(Point a, Point b, const Map& map, std::vector<Point>& ring) {
   constexpr double kStraightM = 0.05;
-  const Point half{std::remainder(a.x + std::remainder(b.x - a.x, 360) / 2, 360), (a.y + b.y) / 2};
-  const Point from = to_world(a.y, a.x, map);
-  const Point to = to_world(b.y, b.x, map);
-  const Point middle = to_world(half.y, half.x, map);
+  const Point half{(a.x + b.x) / 2, (a.y + b.y) / 2};
+  const Point from = corner_in_world(a, map);
+  const Point to = corner_in_world(b, map);
+  const Point middle = corner_in_world(half, map);
   const double twice_the_area =
       (to.x - from.x) * (middle.y - from.y) - (to.y - from.y) * (middle.x - from.x);
   if (!(std::abs(twice_the_area) > kStraightM * distance(from, to))) return ring.push_back(from);
@@ -125,51 +34,104 @@ void trace_side(Point a, Point b, const Map& map, std::vector<Point>& ring) {
   trace_side(half, b, map, ring);
 }
 
+/// Sutherland and Hodgman's step: keeps the part where `beyond`, which is linear, is at most 0.
+template <class Beyond>
+std::vector<Point> cut_off(const std::vector<Point>& ring, const Beyond& beyond) {
+  std::vector<Point> kept;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Point a = ring[i];
+    const Point b = ring[(i + 1) % ring.size()];
+    if (beyond(a) <= 0) kept.push_back(a);
+    if ((beyond(a) <= 0) == (beyond(b) <= 0)) continue;
+    const double share = beyond(a) / (beyond(a) - beyond(b));
+    kept.push_back({a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
+  }
+  return kept;
+}
+
 }  // namespace
 
-bool are_in_degrees(std::span<const Zone> zones, std::string_view crs, const Map& map,
-                    const Monitor& monitor) {
-  const std::string name = lower_case(crs);
-  const bool says_degrees =
-      name.ends_with("crs84") || name.ends_with(":4326") || name.ends_with(":4979");
-  if (zones.empty() || name == "map") return false;
-  if (!map.georeference) {
-    // Drawing programs state some crs whatever the frame, so here it proves nothing.
-    refuse_degrees(zones, says_degrees, map, monitor);
-    return false;
-  }
-  if (says_degrees) return true;
-  if (name.empty() && map.georeference.anchor) return are_degrees_by_size(zones, map, monitor);
-  if (name.empty()) return std::isfinite(widest_in_degrees(zones));  // No easting is so small.
-  if (map.georeference.crs && parse_crs(name) == map.georeference.crs) return false;
-  throw Error(
-      Failure::kInput,
-      fmt::format(
-          R"(its crs is {}, and the map is placed by {}; save it in WGS 84 degrees, or set "crs": "map" if it is in the map's metres)",
-          excerpt(crs), as_flag(map.georeference)));
+ZoneProjector::ZoneProjector(const Map& map, const Monitor& monitor)
+    : map_(map), monitor_(monitor) {
+  const Place middle = to_place(middle_of(map), map.georeference);
+  middle_ = {middle.lon_deg, middle.lat_deg};
+  // Whole degrees are the same on every machine, whatever its cosine.
+  const double radius_deg = distance(middle_of(map), map.geometry.origin()) / kMetresPerDegree;
+  half_.y = std::min(std::ceil(radius_deg) + 1, 12.0);
+  half_.x =
+      std::min(std::ceil(half_.y / std::cos(middle_.y * std::numbers::pi / 180) + 0.001), 180.0);
 }
 
-void bring_into_world(std::span<Zone> zones, const Map& map, const Monitor& monitor) {
-  check_outlines(zones, map, monitor);
-  for (Zone& zone : zones) {
-    for (std::vector<Point>& ring : zone.rings) {
-      std::vector<Point> traced;
-      for (std::size_t i = 0; i < ring.size(); ++i) {
-        monitor.check();
-        trace_side(ring[i], ring[(i + 1) % ring.size()], map, traced);
-      }
-      ring = std::move(traced);
+std::vector<Zone> ZoneProjector::in_world(const Zone& zone) {
+  if (zone.radius_m > 0) return circle_in_world(zone);
+  std::vector<Zone> parts;
+  for (const double shift_deg : {0, -360, 360}) {
+    Zone part = zone;
+    part.rings.clear();
+    for (const std::vector<Point>& given : zone.rings) {
+      std::vector<Point> ring = unwrapped(given, zone.rings[0][0].x);
+      for (Point& at : ring) at.x += shift_deg;
+      const std::vector<Point> inside = clipped(ring);
+      if (inside.size() < 3 && part.rings.empty()) break;
+      if (inside.size() < 3) continue;
+      count_outline(ring);
+      part.rings.push_back(traced(inside));
     }
-    zone.radius_m *= scale_at(zone.rings[0][0], map.georeference);
+    if (!part.rings.empty()) parts.push_back(std::move(part));
   }
+  return parts;
 }
 
-bool is_near(const Zone& zone, const Map& map, double within_m) {
-  const auto corner = [&](double x, double y) {
-    return map.geometry.to_world({x * map.extent().nx, y * map.extent().ny, 0});
-  };
-  const Point corners[] = {corner(0, 0), corner(0, 1), corner(1, 0), corner(1, 1)};
-  return Rectangle(zone.rings[0]).is_within(within_m + zone.radius_m, Rectangle(corners));
+std::vector<Zone> ZoneProjector::circle_in_world(const Zone& circle) const {
+  constexpr double kFarthestDeg = 19;
+  const Place centre{circle.rings[0][0].y, circle.rings[0][0].x};
+  const double reach_deg = 1.5 * (half_.y + circle.radius_m / kMetresPerDegree);
+  if (!is_on_earth(centre) || degrees_from(map_, centre) > std::min(reach_deg, kFarthestDeg))
+    return {};
+  Zone placed = circle;
+  placed.rings[0][0] = corner_in_world(circle.rings[0][0], map_);
+  placed.radius_m *= scale_at(placed.rings[0][0], map_.georeference);
+  return {placed};
+}
+
+/// A side goes straight from one longitude to the other, as in GeoJSON's standard. Only beside the
+/// date line does it take the short way over that line, unless it spans the whole Earth.
+std::vector<Point> ZoneProjector::unwrapped(std::vector<Point> ring, double first_lon) const {
+  constexpr double kBesideDateLineDeg = 170;
+  if (std::abs(middle_.x) < kBesideDateLineDeg) return ring;
+  const auto spans_earth = [](Point a, Point b) { return std::abs(a.x - b.x) == 360; };
+  if (std::ranges::adjacent_find(ring, spans_earth) != ring.end()) return ring;
+  for (double last = first_lon; Point& at : ring) {
+    last = at.x -= 360 * std::round((at.x - last) / 360);
+  }
+  return ring;
+}
+
+std::vector<Point> ZoneProjector::clipped(std::vector<Point> ring) const {
+  for (const double sign : {-1, 1}) {
+    ring = cut_off(ring, [&](Point at) { return sign * (at.x - middle_.x) - half_.x; });
+    ring = cut_off(ring, [&](Point at) { return sign * (at.y - middle_.y) - half_.y; });
+  }
+  return ring;
+}
+
+std::vector<Point> ZoneProjector::traced(const std::vector<Point>& ring) const {
+  std::vector<Point> corners;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    monitor_.check();
+    trace_side(ring[i], ring[(i + 1) % ring.size()], map_, corners);
+  }
+  return corners;
+}
+
+void ZoneProjector::count_outline(const std::vector<Point>& ring) {
+  for (Point from = ring.back(); const Point to : ring) {
+    length_deg_ += distance(std::exchange(from, to), to);
+  }
+  if (length_deg_ <= limits::kOutlineDegrees) return;
+  throw Error(Failure::kLimit, fmt::format("its outlines around the map are longer in all than the "
+                                           "limit of {} degrees; simplify them",
+                                           limits::kOutlineDegrees));
 }
 
 }  // namespace prm

@@ -1,24 +1,34 @@
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <vector>
 
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {
 
-/// Whether a GeoJSON file's corners are degrees and not metres, by the rules in docs/zones.md.
-/// `crs` is the name that the file states, if any. Throws kInput where they could be either, and
-/// for degrees on a map without a georeference.
-bool are_in_degrees(std::span<const Zone> zones, std::string_view crs, const Map& map,
-                    const Monitor& monitor);
+/// Brings the zones of one file, whose x and y are longitudes and latitudes, into a map's world.
+class ZoneProjector {
+ public:
+  ZoneProjector(const Map& map, const Monitor& monitor);
 
-/// For zones whose x and y are longitudes and latitudes. A side that is straight in degrees bends
-/// in the world, so a long one gains corners. Throws as `to_world` does, and kLimit.
-void bring_into_world(std::span<Zone> zones, const Map& map, const Monitor& monitor);
+  /// The parts of the zone that lie within some degrees of the map: none, one, or one on each side
+  /// of the date line. A side that is straight in degrees bends in the world, so a long one gains
+  /// corners. Throws kLimit once the outlines are too long in all.
+  std::vector<Zone> in_world(const Zone& zone);
 
-/// Whether the rectangles around the zone and around the map come within that distance.
-bool is_near(const Zone& zone, const Map& map, double within_m);
+ private:
+  std::vector<Zone> circle_in_world(const Zone& circle) const;
+  std::vector<Point> unwrapped(std::vector<Point> ring, double first_lon) const;
+  std::vector<Point> clipped(std::vector<Point> ring) const;
+  std::vector<Point> traced(const std::vector<Point>& ring) const;
+  void count_outline(const std::vector<Point>& ring);
+
+  const Map& map_;
+  const Monitor& monitor_;
+  Point middle_;  ///< This and the window's half sides are in degrees.
+  Point half_;
+  double length_deg_ = 0;
+};
 
 }  // namespace prm

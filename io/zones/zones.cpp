@@ -8,9 +8,9 @@
 #include "io/earth/georeference.hpp"
 #include "io/files/about_file.hpp"
 #include "io/maps/read_map.hpp"
+#include "io/maps/ros_mask.hpp"
 #include "io/text/text_file.hpp"
-#include "io/zones/degrees.hpp"
-#include "io/zones/parse_zones.hpp"
+#include "io/zones/heights.hpp"
 #include "kernels/mission/patch_outlines.hpp"
 #include "kernels/model/zone.hpp"
 
@@ -28,16 +28,10 @@ std::string describe(const Map& mask) {
   return fmt::format("a mask of {} x {} x {} cells", nx, ny, nz);
 }
 
-std::vector<Zone> read_polygons(const fs::path& file, const Map& map, const Monitor& monitor) {
-  return about_file(file, [&] { return parse_zones(read_text(file, monitor), map, monitor); });
-}
-
-/// A file may list the zones of a whole country, and an autopilot holds few.
-void keep_for_fence(std::span<const Zone> zones, Map& map) {
-  constexpr double kNearM = 1000;
-  std::ranges::copy_if(zones, std::back_inserter(map.zones), [&](const Zone& zone) {
-    return zone.keep_in || is_near(zone, map, kNearM);
-  });
+/// An autopilot holds few shapes. One with the map in its hole may still serve, to keep in.
+bool belongs_in_fence(const Zone& zone, const Map& map) {
+  const Zone outline{.rings = {zone.rings[0]}, .radius_m = zone.radius_m};
+  return map.georeference && (zone.keep_in || comes_within(kNearMapM, outline, map));
 }
 
 void check_crossings(const Zone& zone, const Map& map) {
@@ -59,20 +53,50 @@ void check_crossings(const Zone& zone, const Map& map) {
                   crossings, kMostCrossings));
 }
 
-void mark_polygons(const fs::path& file, Map& map, const Monitor& monitor) {
-  const std::vector<Zone> zones = read_polygons(file, map, monitor);
-  const std::size_t missed = std::ranges::count_if(zones, [&](const Zone& zone) {
+/// A zone that follows the ground is only kept here. It is marked once all others are.
+void mark_areas(std::string_view text, Map& map, const Monitor& monitor) {
+  const std::vector<Area> areas = parse_areas(text, map, monitor);
+  std::size_t missed = 0;
+  for (const Area& area : areas) {
     monitor.check();
-    about_file(file, [&] { check_crossings(zone, map); });
-    return !mark_zone(zone, map.geometry, *map.keep_out) && !zone.keep_in;
-  });
-  if (map.georeference) keep_for_fence(zones, map);
-  if (zones.empty()) monitor.warn("it holds no polygon, so it keeps the robot out of nothing");
+    check_crossings(area.zone, map);
+    const Zone zone = with_heights(area, map);
+    bool covers = zone.keep_in;
+    visit_zone(zone, map, all_of(map.extent()), [&](Cell first, std::int32_t end_x) {
+      covers = true;
+      if (!zone.follows_ground()) map.keep_out->set_run(first, end_x);
+    });
+    missed += !covers;
+    if (belongs_in_fence(zone, map) || (zone.follows_ground() && comes_within(0, zone, map)))
+      map.zones.push_back(zone);
+  }
+  if (map.georeference && map.keep_out->count() == map.extent().cells()) {
+    throw Error(
+        Failure::kInput,
+        R"(with its zones no cell of the map is left; if it is GeoJSON in metres, add "crs": "map")");
+  }
   if (missed == 0) return;
   monitor.warn(
       fmt::format("{} of its {} polygons cover no cell; compare their corners and heights with "
                   "the map's frame, which `prm info` shows",
-                  missed, zones.size()));
+                  missed, areas.size()));
+}
+
+/// To Nav2's keep-out filter only 100 is forbidden, and lighter greys are a cost.
+Map forbidden_cells(const RosMask& mask, const Monitor& monitor) {
+  Map map{BitGrid(mask.extent), BitGrid(mask.extent), mask.geometry};
+  std::int64_t costly = 0;
+  for (std::int64_t i = 0; i < mask.extent.cells(); ++i) {
+    if (mask.values[i] == 100) map.occupied.set(mask.extent.cell(i));
+    costly += mask.values[i] > 0 && mask.values[i] < 100;
+  }
+  if (costly > 0) {
+    monitor.warn(
+        fmt::format("{} of its cells are grey, which to Nav2 is only a cost, so routes may "
+                    "cross them; lower occupied_thresh to forbid them",
+                    costly));
+  }
+  return map;
 }
 
 std::string mark_mask_file(const fs::path& file, Map& map, ThreadPool& threads,
@@ -83,9 +107,14 @@ std::string mark_mask_file(const fs::path& file, Map& map, ThreadPool& threads,
                     ": an image does not say where it lies; give --keep-out the ROS YAML that "
                     "names it, or what `prm convert --resolution R --origin X,Y` makes of it");
   }
-  const Map mask = read_map(file, {}, threads, monitor, memory_limit).map;
+  const std::optional<RosMask> of_nav2 = read_ros_mask(file, threads, monitor, memory_limit);
+  const Map mask = of_nav2 ? forbidden_cells(*of_nav2, monitor)
+                           : read_map(file, {}, threads, monitor, memory_limit).map;
   require_same_frame(map, mask, file.string());
-  if (map.georeference) keep_for_fence(patch_outlines(mask, monitor), map);
+  if (map.georeference) {
+    std::ranges::copy_if(patch_outlines(mask, monitor), std::back_inserter(map.zones),
+                         [&](const Zone& patch) { return belongs_in_fence(patch, map); });
+  }
   if (!mark_mask(mask, map.geometry, *map.keep_out, monitor)) {
     monitor.warn("its blocked cells cover no cell of the map; compare the two with `prm info`");
   } else if (mask.geometry == Geometry() && map.geometry != Geometry()) {
@@ -101,6 +130,7 @@ std::string mark_mask_file(const fs::path& file, Map& map, ThreadPool& threads,
 std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& threads,
                       const Monitor& monitor, std::uint64_t memory_limit) {
   if (files.empty()) return "";
+  if (map.fixed_keep_out) map.keep_out = map.fixed_keep_out;
   if (!map.keep_out) map.keep_out.emplace(map.extent());
   std::vector<std::string> kinds;
   for (const std::string& file : files) {
@@ -110,14 +140,20 @@ std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& 
     const Monitor of_file{.cancel = monitor.cancel,
                           .on_note = [&](std::string_view text) { monitor.note(named(text)); },
                           .on_warning = [&](std::string_view text) { monitor.warn(named(text)); }};
+    check_not_binary_shapes(file);
     if (looks_like_map(file)) {
       kinds.push_back(mark_mask_file(file, map, threads, of_file, memory_limit));
     } else {
-      mark_polygons(file, map, of_file);
+      about_file(file, [&] { mark_areas(read_text(file, of_file), map, of_file); });
       kinds.emplace_back(kPolygons);
     }
   }
-  if (map.keep_out->count() == 0) map.keep_out.reset();
+  if (std::ranges::any_of(map.zones, &Zone::follows_ground)) {
+    map.fixed_keep_out = map.keep_out;
+    follow_ground(map, all_of(map.extent()));
+  } else if (map.keep_out->count() == 0) {
+    map.keep_out.reset();
+  }
   std::ranges::sort(kinds);
   return fmt::format("{}", fmt::join(kinds, ", "));
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "kernels/model/ground.hpp"
+
 namespace prm {
 namespace {
 
@@ -39,9 +41,10 @@ struct Crossing {
 };
 
 /// A cell overlaps a polygon where a side runs through it or its centre is inside.
-class Marker {
+template <class Visit>
+class RowScanner {
  public:
-  Marker(BitGrid& cells, Span layers) : cells_(cells), extent_(cells.extent()), layers_(layers) {}
+  RowScanner(Extent extent, const Visit& visit) : extent_(extent), visit_(visit) {}
 
   /// Between two points in cells.
   void add_side(Point a, Point b, bool of_hole) {
@@ -60,8 +63,7 @@ class Marker {
     }
   }
 
-  /// Returns whether any cell was marked.
-  bool fill() {
+  void fill() {
     std::ranges::sort(crossings_, {}, [](const Crossing& c) { return std::tuple(c.y, c.x); });
     int winding = 0;
     bool in_hole = false;
@@ -72,22 +74,16 @@ class Marker {
       in_hole ^= from.winding == 0;
       if (winding != 0 && !in_hole) mark(from.y, centred(from.x, crossings_[i + 1].x, extent_.nx));
     }
-    return has_marked_;
   }
 
  private:
   void mark(std::int32_t y, Span columns) {
-    for (std::int32_t z = layers_.first; z < layers_.end && columns.first < columns.end; ++z) {
-      cells_.set_run({columns.first, y, z}, columns.end);
-      has_marked_ = true;
-    }
+    if (columns.first < columns.end) visit_(y, columns);
   }
 
-  BitGrid& cells_;
   Extent extent_;
-  Span layers_;
+  const Visit& visit_;
   std::vector<Crossing> crossings_;
-  bool has_marked_ = false;
 };
 
 /// The whole grid, with the zone for a hole.
@@ -97,6 +93,34 @@ Zone outside_of(const Zone& zone, const Geometry& geometry, Extent extent) {
   const double top = extent.ny + 1;
   return {
       {{corner(-1, -1), corner(right, -1), corner(right, top), corner(-1, top)}, zone.rings[0]}};
+}
+
+/// Calls `visit(y, columns)` for the runs of columns that the zone overlaps, seen from above.
+template <class Visit>
+void scan_rows(const Zone& zone, const Geometry& geometry, Extent extent, const Visit& visit) {
+  if (zone.radius_m > 0) {
+    return scan_rows({.rings = {ring_of_circle(zone)}, .keep_in = zone.keep_in}, geometry, extent,
+                     visit);
+  }
+  if (zone.keep_in) return scan_rows(outside_of(zone, geometry, extent), geometry, extent, visit);
+  RowScanner scanner(extent, visit);
+  for (const std::vector<Point>& ring : zone.rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      scanner.add_side(geometry.to_cells(ring[i]), geometry.to_cells(ring[(i + 1) % ring.size()]),
+                       &ring != zone.rings.data());
+    }
+  }
+  scanner.fill();
+}
+
+/// Where the ground is NaN, only the bounds in z count.
+Span layers_of(const Zone& zone, double ground_z, const Geometry& geometry, Extent extent) {
+  if (zone.keep_in) return {0, extent.nz};
+  const double low = geometry.to_cells({0, 0, std::fmax(zone.min_z, ground_z + zone.min_agl)}).z;
+  const double high = geometry.to_cells({0, 0, std::fmin(zone.max_z, ground_z + zone.max_agl)}).z;
+  if (high < low) return {0, 0};
+  // A sheet on the side between two layers is in the upper one, as a point is.
+  return overlapped(low, std::max(high, low + 3 * kRounding), extent.nz);
 }
 
 }  // namespace
@@ -124,23 +148,41 @@ std::vector<Point> ring_of_circle(const Zone& circle) {
 }
 
 bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells) {
-  if (zone.radius_m > 0) {
-    return mark_zone({{ring_of_circle(zone)}, zone.min_z, zone.max_z, 0, zone.keep_in}, geometry,
-                     cells);
-  }
-  if (zone.keep_in) return mark_zone(outside_of(zone, geometry, cells.extent()), geometry, cells);
-  const auto layer = [&](double z) { return geometry.to_cells({0, 0, z}).z; };
-  const double low = layer(zone.min_z);
-  // A sheet on the side between two layers is in the upper one, as a point is.
-  const double high = std::max(layer(zone.max_z), low + 3 * kRounding);
-  Marker marker(cells, overlapped(low, high, cells.extent().nz));
-  for (const std::vector<Point>& ring : zone.rings) {
-    for (std::size_t i = 0; i < ring.size(); ++i) {
-      marker.add_side(geometry.to_cells(ring[i]), geometry.to_cells(ring[(i + 1) % ring.size()]),
-                      &ring != zone.rings.data());
+  const Span layers = layers_of(zone, NAN, geometry, cells.extent());
+  bool has_marked = false;
+  scan_rows(zone, geometry, cells.extent(), [&](std::int32_t y, Span columns) {
+    for (std::int32_t z = layers.first; z < layers.end; ++z) {
+      cells.set_run({columns.first, y, z}, columns.end);
+      has_marked = true;
     }
+  });
+  return has_marked;
+}
+
+void visit_zone(const Zone& zone, const Map& map, const CellBox& columns, const RunVisitor& visit) {
+  scan_rows(zone, map.geometry, map.extent(), [&](std::int32_t y, Span run) {
+    if (y < columns.low.y || y > columns.high.y) return;
+    const std::int32_t end = std::min(run.end, columns.high.x + 1);
+    for (std::int32_t x = std::max(run.first, columns.low.x); x < end;) {
+      const double ground = zone.follows_ground() ? ground_z(map, {x, y}) : NAN;
+      const std::int32_t next = zone.follows_ground() ? x + 1 : end;
+      const Span layers = layers_of(zone, ground, map.geometry, map.extent());
+      for (std::int32_t z = layers.first; z < layers.end; ++z) visit({x, y, z}, next);
+      x = next;
+    }
+  });
+}
+
+CellBox follow_ground(Map& map, CellBox columns) {
+  columns.low.z = 0;
+  columns.high.z = map.extent().nz - 1;
+  paste(*map.fixed_keep_out, {}, columns, *map.keep_out);
+  for (const Zone& zone : map.zones) {
+    if (!zone.follows_ground()) continue;
+    visit_zone(zone, map, columns,
+               [&](Cell first, std::int32_t end_x) { map.keep_out->set_run(first, end_x); });
   }
-  return marker.fill();
+  return columns;
 }
 
 bool mark_mask(const Map& mask, const Geometry& geometry, BitGrid& cells, const Monitor& monitor) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
@@ -10,10 +12,21 @@ std::vector<Point> ring_of_circle(const Zone& circle);
 
 /// Sets the cells, of a grid with that geometry, whose inside the zone overlaps by more than
 /// rounding; for one that keeps in, those that reach out of it. Returns whether there are any. All
-/// that an outline winds around is inside.
+/// that an outline winds around is inside. Heights above the ground do not count here.
 bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells);
 
-/// The same for a mask's occupied cells, where its own geometry puts them. A 2D mask counts at
+/// Gets the cells of a row from `first` up to, but without, `end_x`.
+using RunVisitor = std::function<void(Cell first, std::int32_t end_x)>;
+
+/// Visits those cells of a map, some more than once, in the columns of the box. Heights above the
+/// ground count in each column whose ground is known.
+void visit_zone(const Zone& zone, const Map& map, const CellBox& columns, const RunVisitor& visit);
+
+/// Makes `keep_out` anew in the columns of the box, from `fixed_keep_out` and the zones that follow
+/// the ground. Returns the box at every height.
+CellBox follow_ground(Map& map, CellBox columns);
+
+/// `mark_zone` for a mask's occupied cells, where its own geometry puts them. A 2D mask counts at
 /// every height.
 bool mark_mask(const Map& mask, const Geometry& geometry, BitGrid& cells,
                const Monitor& monitor = {});

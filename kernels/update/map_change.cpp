@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "kernels/update/regions.hpp"
+#include "kernels/model/zone.hpp"
 
 namespace prm {
 namespace {
@@ -51,58 +51,108 @@ std::optional<CellBox> clipped(const CellBox& box, Extent extent) {
   return grown(box, {}, extent);
 }
 
-/// The cells that the box overlaps when seen along the map's own axes.
-std::optional<CellBox> cells_around(const WorldBox& box, const Map& map) {
-  Interval x;
-  Interval y;
-  Interval z;
-  const auto [a, b] = box;
-  for (const Point corner : {a, b, Point{a.x, b.y, a.z}, Point{b.x, a.y, a.z}}) {
-    const Point at = map.geometry.to_cells(corner);
-    x.include(at.x);
-    y.include(at.y);
-    z.include(at.z);
+/// A box against the cells of one map. It overlaps a cell unless the two are apart along a side of
+/// either.
+class BoxOnGrid {
+ public:
+  BoxOnGrid(const WorldBox& box, const Map& map) : map_(map), along_(box.along) {
+    for (const Point corner : {box.a, box.b}) include(corner, u_, v_);
+    z_.include(box.a.z);
+    z_.include(box.b.z);
+    // A wall on the side between two cells is in the upper one, as a point is.
+    const Point side = map.geometry.resolution();
+    u_.high = std::max(u_.high, u_.low + 3 * kOnSide * std::max(side.x, side.y));
+    v_.high = std::max(v_.high, v_.low + 3 * kOnSide * std::max(side.x, side.y));
+    z_.high = std::max(z_.high, z_.low + 3 * kOnSide * side.z);
+    if (map.extent().nz == 1) z_ = {-HUGE_VAL, HUGE_VAL};
   }
-  const auto whole = [](double value) { return static_cast<int>(std::clamp(value, -1e9, 1e9)); };
-  const auto first = [&](Interval i) { return whole(std::floor(i.low + kOnSide)); };
-  const auto last = [&](Interval i) { return whole(std::ceil(i.high - kOnSide)) - 1; };
-  return clipped({{first(x), first(y), first(z)}, {last(x), last(y), last(z)}}, map.extent());
-}
 
-/// And along the world's, which decides the rest where the map is turned.
-bool overlaps_in_world(const WorldBox& box, Cell cell, const Geometry& geometry) {
-  Interval x;
-  Interval y;
-  for (const double along_x : {kOnSide, 1 - kOnSide}) {
-    for (const double along_y : {kOnSide, 1 - kOnSide}) {
-      const Point corner = geometry.to_world({cell.x + along_x, cell.y + along_y, 0});
-      x.include(corner.x);
-      y.include(corner.y);
+  /// The cells that it overlaps when seen along the map's own axes.
+  std::optional<CellBox> cells_around() const {
+    Interval x;
+    Interval y;
+    for (const double u : {u_.low, u_.high}) {
+      for (const double v : {v_.low, v_.high}) {
+        const Point at =
+            map_.geometry.to_cells({u * along_.x - v * along_.y, u * along_.y + v * along_.x});
+        x.include(at.x);
+        y.include(at.y);
+      }
     }
+    const Interval z{map_.geometry.to_cells({0, 0, z_.low}).z,
+                     map_.geometry.to_cells({0, 0, z_.high}).z};
+    const auto whole = [](double value) { return static_cast<int>(std::clamp(value, -1e9, 1e9)); };
+    const auto first = [&](Interval i) { return whole(std::floor(i.low + kOnSide)); };
+    const auto last = [&](Interval i) { return whole(std::ceil(i.high - kOnSide)) - 1; };
+    return clipped({{first(x), first(y), first(z)}, {last(x), last(y), last(z)}}, map_.extent());
   }
-  return x.low <= std::max(box.a.x, box.b.x) && x.high >= std::min(box.a.x, box.b.x) &&
-         y.low <= std::max(box.a.y, box.b.y) && y.high >= std::min(box.a.y, box.b.y);
-}
 
-std::optional<CellBox> fill(const WorldBox& box, bool occupied, Map& map, const Monitor& monitor) {
-  const std::optional<CellBox> around = cells_around(box, map);
-  if (!around) return {};
-  bool any = false;
-  for (int y = around->low.y; y <= around->high.y; ++y) {
+  /// For columns among those: whether it overlaps them along its own sides too.
+  bool overlaps(const CellBox& columns) const {
+    if (map_.geometry.yaw() == 0 && along_.y == 0) return true;
+    Interval u;
+    Interval v;
+    for (const double x : {columns.low.x + kOnSide, columns.high.x + 1 - kOnSide}) {
+      for (const double y : {columns.low.y + kOnSide, columns.high.y + 1 - kOnSide}) {
+        include(map_.geometry.to_world({x, y, 0}), u, v);
+      }
+    }
+    return u.low <= u_.high && u.high >= u_.low && v.low <= v_.high && v.high >= v_.low;
+  }
+
+ private:
+  void include(Point at, Interval& u, Interval& v) const {
+    u.include(at.x * along_.x + at.y * along_.y);
+    v.include(at.y * along_.x - at.x * along_.y);
+  }
+
+  const Map& map_;
+  Point along_;
+  Interval u_;  ///< In metres along the box, across it, and up.
+  Interval v_;
+  Interval z_;
+};
+
+/// For a box that overlaps the map.
+CellBox fill(const WorldBox& box, bool occupied, Map& map, const Monitor& monitor) {
+  const BoxOnGrid on_grid(box, map);
+  const CellBox around = *on_grid.cells_around();
+  for (int y = around.low.y; y <= around.high.y; ++y) {
     monitor.check();
-    for (int x = around->low.x; x <= around->high.x; ++x) {
-      if (map.geometry.yaw() != 0 && !overlaps_in_world(box, {x, y}, map.geometry)) continue;
-      any = true;
-      for (Cell cell{x, y, around->low.z}; cell.z <= around->high.z; ++cell.z) {
+    for (int x = around.low.x; x <= around.high.x; ++x) {
+      if (!on_grid.overlaps({{x, y}, {x, y}})) continue;
+      for (Cell cell{x, y, around.low.z}; cell.z <= around.high.z; ++cell.z) {
         occupied ? map.occupied.set(cell) : map.occupied.reset(cell);
         map.unknown.reset(cell);
       }
     }
   }
-  return any ? around : std::nullopt;
+  return around;
+}
+
+std::string describe_miss(const WorldBox& box) {
+  const auto corner = [](Point at) {
+    return fmt::format("({}, {}{})", at.x, at.y,
+                       std::isfinite(at.z) ? fmt::format(", {}", at.z) : "");
+  };
+  return fmt::format("the box from {} to {} overlaps no cell of the map", corner(box.a),
+                     corner(box.b));
 }
 
 }  // namespace
+
+bool WorldBox::overlaps(const Map& map) const {
+  const BoxOnGrid on_grid(*this, map);
+  const std::optional<CellBox> around = on_grid.cells_around();
+  return around && on_grid.overlaps(*around);
+}
+
+void check_blocks_something(const WorldBox& box, const Map& map) {
+  if (box.overlaps(map)) return;
+  throw Error(
+      Failure::kInput,
+      describe_miss(box) + ", so it would block nothing; `prm info` shows where the map lies");
+}
 
 std::vector<CellBox> MapChange::apply_to(Map& target, const Monitor& monitor) const {
   std::vector<CellBox> touched;
@@ -123,16 +173,19 @@ std::vector<CellBox> MapChange::apply_to(Map& target, const Monitor& monitor) co
   if (map) copy(*map, {});
   if (map && map->surface) target.surface = map->surface;
   for (const Patch& patch : patches) copy(patch.cells, patch.first);
-  for (const bool occupied : {false, true}) {
-    for (const WorldBox& box : occupied ? block : free) {
-      if (const std::optional<CellBox> cells = fill(box, occupied, target, monitor)) {
-        touched.push_back(*cells);
-        continue;
-      }
-      monitor.warn(fmt::format(
-          "the box from ({}, {}) to ({}, {}) overlaps no cell of the map, and changes nothing",
-          box.a.x, box.a.y, box.b.x, box.b.y));
+  for (const WorldBox& box : free) {
+    if (box.overlaps(target)) {
+      touched.push_back(fill(box, false, target, monitor));
+    } else {
+      monitor.warn(describe_miss(box) + ", and frees nothing");
     }
+  }
+  for (const WorldBox& box : block) {
+    check_blocks_something(box, target);
+    touched.push_back(fill(box, true, target, monitor));
+  }
+  if (target.fixed_keep_out) {
+    for (CellBox& box : touched) box = follow_ground(target, box);
   }
   return touched;
 }

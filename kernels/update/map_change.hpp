@@ -10,12 +10,20 @@
 
 namespace prm {
 
-/// Two opposite corners in the world. It stands for the cells whose inside it overlaps. Only z may
-/// be infinite.
+/// Two opposite corners in the world. It stands for the cells whose inside it overlaps; where it
+/// has no thickness, for those that hold its points. On a 2D map its heights do not count. Only z
+/// may be infinite.
 struct WorldBox {
   Point a;
   Point b;
+  Point along{1, 0};  ///< The direction of two of its sides, of length 1.
+
+  /// Whether it stands for any cell.
+  bool overlaps(const Map& map) const;
 };
+
+/// Throws kInput if the box stands for no cell, since routes would cross what it was to block.
+void check_blocks_something(const WorldBox& box, const Map& map);
 
 /// New values for the cells from `first` on. What lies outside the map is ignored.
 struct Patch {
@@ -23,7 +31,8 @@ struct Patch {
   Cell first;
 };
 
-/// It takes effect in the order of its members. Waypoints and keep-out zones stay as they are.
+/// It takes effect in the order of its members. Waypoints and keep-out zones stay as they are, and
+/// a zone that counts from the ground rises and sinks with it.
 struct MapChange {
   std::shared_ptr<const Map> map;
   std::vector<Patch> patches;
@@ -32,8 +41,8 @@ struct MapChange {
   std::string map_name = "the new map";  ///< For messages.
   SettingsRecord settings;               ///< What the roadmap is to record of that map.
 
-  /// Returns boxes that hold all the cells that it wrote, and warns of a box that stands for none.
-  /// Throws kInput for a map of another geometry.
+  /// Returns boxes that hold all the cells that it wrote, and warns of a box that frees none.
+  /// Throws kInput for a map of another geometry, and for a box that blocks none.
   std::vector<CellBox> apply_to(Map& target, const Monitor& monitor = {}) const;
 };
 

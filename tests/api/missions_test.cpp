@@ -42,6 +42,26 @@ TEST(ApiMissions, AnAnchoredArrayTakesDegreesAndGivesAMission) {
   EXPECT_THAT(text, HasSubstr("\t115\t90.000000000\t"));
 }
 
+TEST(ApiMissions, BareNumbersAreDegreesOnlyWhereTheyCannotBeMetres) {
+  const auto context = handles::context();
+  const auto map = handles::map(context.get(), BitGrid({20, 10, 1}));
+  const auto roadmap = handles::build(context.get(), map.get(), {{"anchor", "47,8,400"}});
+  const handles::Position start{47.00001, 8.0001, 0};
+  const handles::Position goal{1, 1, 0};
+  const auto route =
+      handles::make(prm_route_destroy, prm_plan, roadmap.get(), start.data(), goal.data(), 0.0);
+  EXPECT_NEAR(prm_route_points(route.get())[0], 7.606, 2e-3);
+
+  const auto change = handles::make(prm_change_destroy, prm_change_create);
+  const handles::Position low{5.00001, 8.0001, 0};
+  const handles::Position high{5.00002, 8.0002, 0};
+  handles::expect_ok(prm_change_block(change.get(), low.data(), high.data()));
+  const auto twofold = handles::build(context.get(), map.get(), {{"anchor", "5,8,400"}});
+  prm_roadmap* updated = nullptr;
+  EXPECT_EQ(prm_update(twofold.get(), change.get(), &updated, nullptr), PRM_ERROR_INPUT);
+  EXPECT_THAT(prm_last_error(), HasSubstr("both as metres and as degrees"));
+}
+
 TEST(ApiMissions, DegreesNeedAPlaceThatTheBuildCanGive) {
   const auto context = handles::context();
   const auto map = handles::map(context.get(), BitGrid({4, 4, 1}));

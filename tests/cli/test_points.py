@@ -1,8 +1,11 @@
 """Points as people and other programs write them."""
 
+import csv
 import json
 
+import networkx
 import numpy as np
+from scipy.io import loadmat
 from support import PrmTest
 
 POINTS = [[1, 2, 0], [3, 1, 0]]
@@ -23,7 +26,7 @@ class Points(PrmTest):
         return found["waypoints"].tolist(), [n.decode() for n in found.get("waypoint_names", [])]
 
     def test_a_bare_third_number_that_leaves_a_flat_map_is_a_heading(self):
-        for text in ("1,2,1.57\n3,1,0\n", "1 2 0.1\n3 1 -90\n"):
+        for text in ("1,2,-1.57\n3,1,0\n", "1 2 0.1\n3 1 -90\n"):
             self.assertEqual(self.read(text)[0], POINTS)
             self.assertIn("heading", self.log)
         self.assertEqual(self.read("1,2,0.25\n")[0], [[1, 2, 0.25]])
@@ -32,6 +35,37 @@ class Points(PrmTest):
         self.write("q.csv", "1,2,1.57,3,2,0\n")
         self.prm("build flat.h5 -o roadmap.h5 --nodes 5")
         self.assertEqual(self.json("plan roadmap.h5 --queries q.csv")["length"], 2)
+
+    def test_three_numbers_that_could_start_with_an_id_are_refused(self):
+        for name, text in (
+            ("w.csv", "1,3.5,2.5\n2,0.5,1.5\n3,2.5,3.5\n"),
+            ("w.csv", "30 3 2\n10 1 1\n"),
+            ("w.yaml", "- [0, 3.5, 2.5]\n- [1, 0.5, 1.5]\n"),
+        ):
+            self.write(name, text)
+            self.refused(f"convert flat.h5 -o out.h5 --waypoints {name}", 3, name, "id,x,y")
+        self.assertEqual(self.read("id,x,y\n1,1,2\n2,3,1\n"), (POINTS, ["1", "2"]))
+        self.assertEqual(self.read("1.5,2,1.57\n")[0], [[1.5, 2, 0]])
+
+    def test_a_yaw_is_stored_and_exported(self):
+        for title, values in (("yaw", "0,1.5708"), ("heading", "0,90"), ("bearing", "90,0")):
+            first, second = values.split(",")
+            self.write("w.csv", f"x,y,{title},hold\n1,2,{first},\n3,1,{second},4\n")
+            self.prm("convert flat.h5 -o out.h5 --waypoints w.csv")
+            self.prm("build out.h5 -o r.h5 --nodes 5")
+            yaws = self.datasets("r.h5")["waypoints/yaw"].tolist()
+            np.testing.assert_allclose(yaws, [0, np.pi / 2], atol=1e-5)
+        for flags in ("t.csv --table tour", "g.geojson", "g.graphml", "m.mat"):
+            self.prm(f"export r.h5 -o {flags}")
+        rows = list(csv.DictReader(self.path("t.csv").read_text().splitlines()))
+        self.assertEqual([float(row["yaw"]) for row in rows if row["waypoint"]], yaws)
+        self.assertEqual(rows[-1]["hold"], "4")
+        features = json.loads(self.path("g.geojson").read_text())["features"]
+        marked = [f["properties"]["metadata"] for f in features if "metadata" in f["properties"]]
+        self.assertEqual([metadata["yaw"] for metadata in marked], yaws)
+        nodes = networkx.read_graphml(self.path("g.graphml"))
+        self.assertEqual(list(networkx.get_node_attributes(nodes, "yaw").values()), yaws)
+        self.assertEqual(loadmat(self.path("m.mat"))["waypoint_yaw"].ravel().tolist(), yaws)
 
     def test_yaml_has_a_limit_of_its_own(self):
         self.write("w.yaml", "- [1, 2]\n" * (4 << 20))
@@ -72,6 +106,10 @@ class Points(PrmTest):
         for text, cause in {
             "waypoints: []": "no points",
             "- {x: 1, y: 2}\n- {x: 1}": "line 2",
+            "- x: 1,234\n  y: 5": "thousands separator",
+            "- {x: 1,5, y: 2}": "a comma cuts '5'",
+            "- [1, 2]\n---\n- [3, 1]": "second YAML document",
+            "waypoints: [[1, 2]]\ngoals: [[3, 1]]": "second list",
             "- {x: 1, y: two}": "'two'",
             "- x: 1\n  y:\u00a02": "non-breaking",
         }.items():

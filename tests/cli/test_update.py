@@ -93,6 +93,17 @@ class Update(PrmTest):
         self.assertEqual(answers[4]["length"], 80)
         self.assertEqual(answers[7], answers[0])
 
+    def test_a_box_blocks_something_or_is_invalid(self):
+        for box, statuses in (
+            ("50.5,-4,50.5,120", ["updated", "disconnected"]),
+            ("49,49,0.6,51,51,1.5", ["updated", "disconnected"]),
+            ("200,49,210,51", ["invalid", "ok"]),
+        ):
+            lines = f"block {box}\n10,10,90,10\n"
+            result = self.prm("plan roadmap.h5 --queries - --json", stdin=lines)
+            answers = map(json.loads, result.stdout.splitlines())
+            self.assertEqual([answer["status"] for answer in answers], statuses, box)
+
     def test_a_change_past_the_limit_of_a_line_is_not_taken_in_part(self):
         lines = "block 49,49,0,51" + " " * (2 << 20) + ",51,1\n10,10,90,10\n"
         result = self.prm("plan roadmap.h5 --queries - --json", stdin=lines)
@@ -110,5 +121,6 @@ class Update(PrmTest):
         self.refused("update roadmap.h5 -o a.h5 --map moved.h5", 3, "moved.h5")
         self.refused("update roadmap.h5 -o map.h5 --block 1,1,2,2", 2, "map.h5")
         self.refused("update roadmap.h5 -o roadmap.h5 --block 1,1,2,2", 2, "roadmap.h5")
-        outside = self.prm("update roadmap.h5 -o a.h5 --block -9,-9,-5,-5")
+        self.refused("update roadmap.h5 -o a.h5 --block -9,-9,-5,-5", 3, "overlaps no cell")
+        outside = self.prm("update roadmap.h5 -o a.h5 --free -9,-9,-5,-5")
         self.assertIn("overlaps no cell", outside.stderr)

@@ -62,6 +62,18 @@ class Zones(PrmTest):
         ):
             np.testing.assert_array_equal(self.zoned(options), expected)
 
+    def test_of_a_nav2_mask_only_what_nav2_forbids_is_a_zone(self):
+        for mode, greys in (("scale", [255, 128, 3, 0]), ("raw", [0, 50, 99, 100])):
+            Image.fromarray(np.uint8([greys, [greys[0]] * 4])).save(self.path("grey.png"))
+            self.write(
+                "grey.yaml",
+                f"image: grey.png\nmode: {mode}\nresolution: 1\norigin: [5, 6, 0]\n"
+                "occupied_thresh: 1.0\nfree_thresh: 0.0\n",
+            )
+            self.assertEqual(np.argwhere(self.zoned("--keep-out grey.yaml")).tolist(), [[0, 7, 8]])
+            log = self.prm("build floor.h5 -o r.h5 --nodes 5 --keep-out grey.yaml").stderr
+            self.assertIn("2 of its cells are grey", log)
+
     def test_heights_and_holes(self):
         self.write_mask("mask")
         self.write_zones("z.json", feature(box(1, 1, 9, 9), box(3, 3, 6, 6), min_z=-1, max_z=2.5))
@@ -155,12 +167,12 @@ class Zones(PrmTest):
         line = {"type": "LineString", "coordinates": [[0, 0], [1, 1]]}
         for text, words in [
             ("", "z.json"),
-            ('{"type": "Polygon", "coord', "neither a map nor whole GeoJSON"),
+            ('{"type": "Polygon", "coord', "not whole JSON"),
             ("[1, 2]", '"type"'),
             ('{"type": "Polygon", "coordinates": [[0, 0], [1, 0], [1, 1]]}', "[x, y]"),
             (json.dumps(line), "LineString"),
             (json.dumps(feature([[0, 0], [1, 1]])), "three corners"),
-            (json.dumps(feature(box(0, 0, 1, 1), min_z="3")), "feature 1 has a min_z"),
+            (json.dumps(feature(box(0, 0, 1, 1), min_z="3 ft")), "feature 1 has a min_z"),
             (json.dumps(feature(box(0, 0, 1, 1), min_z=3, max_z=2)), "above its max_z"),
             (json.dumps(feature(box(0, 0, 1, 1), MIN_Z=3, MAX_Z=2)), "above its max_z"),
             (json.dumps(feature(box(0, 0, 1, 2e12))), "past the limit of 1e+12 m"),

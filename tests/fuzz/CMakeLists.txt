@@ -1,13 +1,13 @@
 # The parsers again, instrumented, so that nothing else has to be built for the fuzzers.
 get_target_property(sources prm_io SOURCES)
 list(FILTER sources INCLUDE REGEX
-     "/io/(earth|hdf5|maps|text|zones)/|/(checksum|format|packed_grid|packed_zones).cpp")
+     "/io/(earth|hdf5|maps|shapes|text|zones)/|/(checksum|format|packed_grid|packed_zones).cpp")
 foreach(name options suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
 foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool cpu/executor
-             mission/patch_outlines model/bit_grid model/geometry model/map model/zone
-             sampling/names sampling/node_set)
+             mission/patch_outlines model/bit_grid model/geometry model/ground model/map model/zone
+             sampling/names sampling/node_set update/map_change)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
@@ -40,6 +40,7 @@ prm_add_fuzzer(ros map_fuzzer.cpp PRM_RECOGNISES=is_ros_yaml)
 prm_add_fuzzer(tiff map_fuzzer.cpp PRM_RECOGNISES=is_tiff)
 prm_add_fuzzer(points table_fuzzer.cpp PRM_TRY=try_points)
 prm_add_fuzzer(yaml table_fuzzer.cpp PRM_TRY=try_yaml)
+prm_add_fuzzer(stops table_fuzzer.cpp PRM_TRY=try_stops)
 prm_add_fuzzer(queries table_fuzzer.cpp PRM_TRY=try_queries)
 prm_add_fuzzer(config config_fuzzer.cpp)
 prm_add_fuzzer(roadmap roadmap_fuzzer.cpp)

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
-#include "app/cli/boxes.hpp"
+#include "io/text/boxes.hpp"
+#include "io/text/fields.hpp"
+#include "io/text/headings.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
 #include "io/text/table.hpp"
@@ -31,10 +33,28 @@ void require_finite(Point point) {
   });
 }
 
+/// GeoJSON, KML, GPX and missions, with their headings.
+[[maybe_unused]] void try_stops(const std::string& bytes, const Map& map) {
+  tolerate_errors([&] {
+    std::vector<TableRow> rows;
+    parse_points("stops", decode_text(bytes), map, {}, [&](const TableRow& row) {
+      require_finite(row.points[0]);
+      rows.push_back(row);
+    });
+    std::vector<Waypoint> waypoints(rows.size());
+    set_headings(waypoints, rows, map, {});
+    set_holds(waypoints, rows);
+    for (const Waypoint& stop : waypoints) {
+      require_finite(
+          {stop.heading_deg.value_or(0), stop.yaw_rad.value_or(0), stop.hold_s.value_or(0)});
+    }
+  });
+}
+
 [[maybe_unused]] void try_queries(const std::string& bytes, const Map& map) {
   const std::string line = bytes.substr(0, bytes.find('\n'));
   tolerate_errors([&] {
-    if (!parse_change(trim(line))) require_finite(parse_query(line, map).goal);
+    if (!parse_change(trim(line), map)) require_finite(parse_query(line, map).goal);
   });
   tolerate_errors([&] {
     for (const auto& [start, goal] : parse_queries(decode_text(bytes), map).queries) {

@@ -1,9 +1,9 @@
-// Any bytes, taken as GeoJSON or a plan, must give zones that can be marked or a one-line Error.
+// Any bytes, taken as a file of zones, must give zones that can be marked or a one-line Error.
 
 #include <cmath>
 
 #include "io/text/text_file.hpp"
-#include "io/zones/parse_zones.hpp"
+#include "io/zones/heights.hpp"
 #include "kernels/model/zone.hpp"
 #include "tests/fuzz/require.hpp"
 
@@ -15,12 +15,14 @@ void try_zones(const std::string& bytes, Point origin, const Georeference& geore
   Map map{BitGrid(extent), BitGrid(extent), Geometry({20, 20, 20}, origin)};
   map.georeference = georeference;
   tolerate_errors([&] {
-    for (const Zone& zone : parse_zones(decode_text(bytes), map)) {
+    for (const Area& area : parse_areas(decode_text(bytes), map)) {
+      const Zone zone = with_heights(area, map);
       for (const std::vector<Point>& ring : zone.rings) {
         require(ring.size() >= (zone.radius_m > 0 ? 1 : 3));
         for (const Point at : ring) require(std::isfinite(at.x) && std::isfinite(at.y));
       }
-      mark_zone(zone, map.geometry, map.occupied);
+      visit_zone(zone, map, all_of(extent),
+                 [&](Cell first, std::int32_t end_x) { map.occupied.set_run(first, end_x); });
     }
   });
 }

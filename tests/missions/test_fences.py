@@ -54,7 +54,7 @@ class Fences(SiteTest):
                 self.write_zones(self.polygon(ring))
                 np.testing.assert_equal(self.forbidden(), expected)
                 corners = (ring + frame.corner[:2]).tolist()
-                self.write_zones({"type": "Polygon", "coordinates": [corners]})
+                self.write_zones({"type": "Polygon", "coordinates": [corners]}, crs="map")
                 np.testing.assert_equal(self.forbidden(), expected)
 
     def test_a_long_side_is_straight_in_degrees(self):
@@ -63,13 +63,12 @@ class Fences(SiteTest):
         self.write_zones({"type": "Polygon", "coordinates": [ring]})
         self.assertEqual(np.argmax(self.forbidden()[:, 30]), 25)
 
-    def test_no_unit_is_guessed_in_doubt(self):
+    def test_geojson_is_in_degrees_however_wide(self):
         self.write_site(PLATEAU)
         wide = {"type": "Polygon", "coordinates": [box(-106, 39.7002, -105, 40.5)]}
-        self.write_zones(wide)
-        self.refused(BUILD, 3, "z.json", "metres or degrees")
-        self.write_zones(wide, crs={"properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}})
-        self.assertEqual(np.argmax(self.forbidden()[:, 30]), 22)
+        for crs in (None, {"properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}):
+            self.write_zones(wide, crs=crs)
+            self.assertEqual(np.argmax(self.forbidden()[:, 30]), 22)
         self.write_zones(wide, crs={"properties": {"name": "EPSG:3857"}})
         self.refused(BUILD, 3, "EPSG:3857")
         self.write_site(ALPS)
@@ -148,7 +147,7 @@ class Fences(SiteTest):
         self.assert_near(self.corners(polygon["polygon"]), self.corners(around))
         self.assert_near(self.corners([found["circle"]["center"]]), [(42, 22)])
         self.path("z.json").rename(self.path("drawn.plan"))
-        self.refused("export r.h5 -o drawn.plan", 2, "zones")
+        self.refused("export r.h5 -o drawn.plan", 2, "source")
         self.items()
         self.assertIn("no fence", self.log)
 

@@ -100,8 +100,6 @@ class Degrees(SiteTest):
         for titles, words in [
             ("lon,lat,alt", "swapped"),
             ("lat,lon,alt_ft", "metres"),
-            ("lat,lon,alt_agl", "not above ground"),
-            ("lat,lon,relative_alt", "not above ground"),
         ]:
             self.write_stops(STOPS, titles)
             self.refused("build site.h5 -o r.h5 --waypoints stops.csv", 3, "stops.csv", words)
@@ -133,13 +131,6 @@ class Degrees(SiteTest):
             self.assertEqual(self.json("plan r.h5 --from {} --to {}".format(*lettered)), answer)
             for line in (bare, ",".join(lettered)):
                 self.assertEqual(self.json("plan r.h5 --queries -", stdin=line), answer)
-
-    def test_numbers_that_could_be_either_stay_metres_with_a_warning(self):
-        self.write_map("local.h5", site_cells())
-        self.prm("build local.h5 -o r.h5 --nodes 20 --anchor 47.39,8.54,0")
-        result = self.prm("plan r.h5 --from 47.3901,8.5401,5 --to 50,10,5 --json")
-        self.assertEqual(json.loads(result.stdout)["points"][0], [47.3901, 8.5401, 5])
-        self.assertIn("looks like degrees", result.stderr)
 
     def test_nodes_matrix_and_paths(self):
         self.write_stops(AIR)

@@ -309,18 +309,20 @@ TEST(Update, ThatIsCancelledThrows) {
 TEST(MapChange, ABoxStandsForTheCellsWhoseInsideItOverlaps) {
   const auto cells_of = [](WorldBox box, double yaw = 0) {
     Map map = scenes::map_of(BitGrid({10, 10, 3}), Geometry({0.1, 0.1, 0.1}, {}, yaw));
-    MapChange{.block = {box}}.apply_to(map);
+    if (box.overlaps(map)) MapChange{.block = {box}}.apply_to(map);
     return map.occupied.count();
   };
   EXPECT_EQ(cells_of({{0.3, 0.7, 0.1}, {0.6, 0.6, 0.2}}), 3);
   EXPECT_EQ(cells_of({{0.29, 0.6, -HUGE_VAL}, {0.61, 0.7, HUGE_VAL}}), 15);
   EXPECT_EQ(cells_of({{0.35, 0.35, 0.05}, {0.35, 0.35, 0.05}}), 1);
-  EXPECT_EQ(cells_of({{0.3, 0, 0}, {0.3, 1, 1}}), 0);
+  EXPECT_EQ(cells_of({{0.3, 0, 0}, {0.3, 1, 1}}), 30);
+  EXPECT_EQ(cells_of({{0, 0, 0.1}, {1, 1, 0.1}}), 100);
   EXPECT_EQ(cells_of({{-1e300, -1e300, 0}, {1e300, 1e300, 1e300}}), 300);
   EXPECT_EQ(cells_of({{1, 0, 0}, {2, 1, 1}}), 0);
   EXPECT_EQ(cells_of({{0.2, -2, 0}, {0.4, -1, 1}}), 0);
-  // The world's y axis is the diagonal of this map, whose cells are 0.14 m across.
-  EXPECT_EQ(cells_of({{0, -1, 0}, {0, 2, 0.1}}, std::atan(1)), 10);
+  // The world's y axis is the diagonal of this map, and a wall along it leaves no gap at the
+  // corners.
+  EXPECT_EQ(cells_of({{0, -1, 0}, {0, 2, 0.1}}, std::atan(1)), 19);
 }
 
 }  // namespace

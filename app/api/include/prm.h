@@ -197,7 +197,8 @@ typedef struct prm_report prm_report;
 /* A change takes effect in this order: its map, its patches, what it frees, what it blocks. */
 PRM_API prm_status prm_change_create(prm_change** change);
 /* The cells whose inside overlaps the box between two opposite corners. An infinite z stands for
- * every height on that side. */
+ * every height on that side, and on a 2D map z does not count. prm_update refuses a box that would
+ * block no cell. */
 PRM_API prm_status prm_change_block(prm_change* change, const double a[3], const double b[3]);
 PRM_API prm_status prm_change_free(prm_change* change, const double a[3], const double b[3]);
 /* New values, laid out as for prm_map_create, for the nx x ny x nz cells from the map's cell
@@ -235,7 +236,9 @@ PRM_API const int32_t* prm_report_indices(const prm_report* report, prm_list lis
 PRM_API void prm_report_destroy(prm_report* report);
 
 /* ---- Places on Earth, and missions. A map has a place by its file, or by the option `crs` or
- * `anchor`. A place is three doubles: latitude, longitude and altitude. */
+ * `anchor`. A place is three doubles: latitude, longitude and altitude. Positions and corners of
+ * boxes that lie on the map only as places are taken as places, and those that lie on it either way
+ * are refused. */
 
 /* A copy of the map with the waypoints of a table, as --waypoints gives them. It reads the options
  * crs and anchor. */

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/cli/boxes.hpp"
 #include "app/cli/input_lines.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
@@ -16,6 +15,7 @@
 #include "io/render/render.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "io/text/boxes.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
@@ -177,7 +177,7 @@ class Answers {
     Query query;
     std::optional<MapChange> change;
     try {
-      change = parse_change(trim(line));
+      change = parse_change(trim(line), roadmap_->map);
       if (!change) query = parse_query(line, roadmap_->map, console_.monitor());
     } catch (const Error& error) {
       return refuse(RouteStatus::kInvalid, error.what());

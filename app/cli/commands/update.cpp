@@ -1,23 +1,29 @@
-#include "app/cli/boxes.hpp"
 #include "app/cli/job.hpp"
 #include "app/cli/output_checks.hpp"
 #include "app/cli/results.hpp"
 #include "app/pipeline/new_map.hpp"
 #include "io/files/endings.hpp"
 #include "io/maps/provenance.hpp"
+#include "io/text/boxes.hpp"
 
 namespace prm {
 namespace {
+
+std::vector<GivenBox> given_boxes(const Arguments& arguments, std::string_view key) {
+  std::vector<GivenBox> boxes;
+  for (const OptionValue& box : arguments.find_all(key))
+    boxes.push_back(parse_box(box.text, box.place()));
+  return boxes;
+}
 
 Outcome run_update(const Arguments& arguments, Console& console) {
   const Stopwatch watch;
   const Monitor& monitor = console.monitor();
   const fs::path output = arguments.required_path("output", "-o changed.h5");
   const std::optional<fs::path> map_file = arguments.path("map");
-  MapChange change;
-  for (const OptionValue& box : arguments.find_all("free")) change.free.push_back(parse_box(box));
-  for (const OptionValue& box : arguments.find_all("block")) change.block.push_back(parse_box(box));
-  if (!map_file && change.free.empty() && change.block.empty()) {
+  const std::vector<GivenBox> free = given_boxes(arguments, "free");
+  const std::vector<GivenBox> block = given_boxes(arguments, "block");
+  if (!map_file && free.empty() && block.empty()) {
     throw Error(Failure::kUsage,
                 "nothing would change; give --block BOX, --free BOX or --map FILE");
   }
@@ -28,6 +34,9 @@ Outcome run_update(const Arguments& arguments, Console& console) {
   const RoadmapReader reader(arguments.operands()[0]);
   const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
   refuse_to_replace_source(roadmap.data(), output);
+  MapChange change;
+  for (const GivenBox& box : free) change.free.push_back(place_box(box, roadmap->map));
+  for (const GivenBox& box : block) change.block.push_back(place_box(box, roadmap->map));
   if (map_file) {
     LoadedMap loaded =
         load_map_like(roadmap->settings, *map_file, arguments, context.threads(), console);

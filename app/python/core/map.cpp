@@ -70,7 +70,8 @@ HeldMap with_waypoints(HeldMap self, const ArrayOf<const double>& points,
                        const std::vector<std::string>& names) {
   check_waypoint_count(names.size());
   self.map.waypoints.clear();
-  for (const Point point : rows_of<Point>(points)) {
+  const Positions given(rows_of<Point>(points), self.map);
+  for (const Point point : given.points()) {
     self.map.waypoints.push_back({point, names.at(self.map.waypoints.size())});
   }
   return self;
@@ -117,7 +118,7 @@ nb::object to_degrees(const HeldMap& self, const ArrayOf<const double>& points) 
 nb::object from_degrees(const HeldMap& self, const ArrayOf<const double>& places) {
   std::vector<Point> points;
   for (const auto [lat, lon, alt] : rows_of<Place>(places))
-    points.push_back(*GivenPoint{lon, lat, alt, true}.on(self.map));
+    points.push_back(*GivenPoint{lon, lat, alt, Unit::kDegrees}.on(self.map));
   return array_of<double>(std::move(points));
 }
 

@@ -13,6 +13,8 @@
 #include "io/files/output_file.hpp"
 #include "io/maps/provenance.hpp"
 #include "io/render/render.hpp"
+#include "io/text/boxes.hpp"
+#include "io/text/units.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/update/map_change.hpp"
 
@@ -23,8 +25,9 @@ std::unique_ptr<HeldRoadmap> held(Roadmap roadmap) {
   return std::make_unique<HeldRoadmap>(std::move(roadmap));
 }
 
-NodeList node_list_of(const ArrayOf<const double>& positions) {
-  const auto points = rows_of<Point>(positions);
+NodeList node_list_of(const ArrayOf<const double>& positions, const Map& map) {
+  const Positions placed(rows_of<Point>(positions), map);
+  const std::span<const Point> points = placed.points();
   return {{points.begin(), points.end()},
           [](std::size_t row) { return fmt::format("nodes_from[{}]", row); }};
 }
@@ -40,7 +43,7 @@ nb::object build(const HeldMap& map, const fs::path& map_name,
                  .verify = verify,
                  .map_name = map_name,
                  .provenance = map.provenance};
-    if (nodes) job.nodes = node_list_of(*nodes);
+    if (nodes) job.nodes = node_list_of(*nodes, job.map);
     if (nodes_file || !settings.keep_out.empty()) {
       const FileTurn turn(monitor);
       job.zones = add_zones(job.map, settings.keep_out, context.threads(), monitor,
@@ -127,8 +130,10 @@ nb::object update(
     for (const auto& [cells, first] : patches) {
       change.patches.push_back({cells->map, {first[0], first[1], first[2]}});
     }
-    std::ranges::copy(rows_of<WorldBox>(free), std::back_inserter(change.free));
-    std::ranges::copy(rows_of<WorldBox>(block), std::back_inserter(change.block));
+    using Corners = std::array<Point, 2>;
+    for (const auto& [a, b] : rows_of<Corners>(free)) change.free.push_back({a, b});
+    for (const auto& [a, b] : rows_of<Corners>(block)) change.block.push_back({a, b});
+    place_boxes(change, roadmap->map);
     return roadmap.update(change, monitor);
   });
   const auto indices = [](auto& list) { return array_of<std::int32_t>(std::move(list)); };
@@ -156,6 +161,7 @@ void fill(HeldRoadmap& self, std::int32_t first_row, const ArrayOf<Value>& rows)
 HeldMap map_of(const HeldRoadmap& self) {
   HeldMap copy{self.data().map, {.sources = Provenance::of(self.data().settings).sources}};
   copy.map.keep_out.reset();
+  copy.map.fixed_keep_out.reset();
   copy.map.zones.clear();
   return copy;
 }

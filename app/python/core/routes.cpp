@@ -41,7 +41,7 @@ Point point_of(nb::handle given, const char* name, const Map& map) {
   std::vector<double> xyz;
   if (nb::try_cast(numbers, xyz) && (xyz.size() == 2 || xyz.size() == 3)) {
     const GivenPoint point{xyz[0], xyz[1], xyz.size() == 3 ? std::optional(xyz[2]) : std::nullopt};
-    if (const std::optional<Point> placed = point.on(map)) return *placed;
+    if (const std::optional<Point> placed = point.on(map)) return position_of(*placed, map);
   }
   throw Error(Failure::kUsage,
               fmt::format("{} must be the numbers {}", name,
@@ -86,8 +86,11 @@ Routes plan_many(HeldRoadmap& self, const ArrayOf<const double>& queries,
   const Settings& settings = call.settings();
   return call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
     settings.route.validate();
-    return roadmap.shaped(roadmap.plan_all(rows_of<Query>(queries), settings.build.snap_m, monitor),
-                          settings.route, monitor);
+    const Positions ends(rows_of<Point>(queries), roadmap->map);
+    const std::span placed(reinterpret_cast<const Query*>(ends.points().data()),
+                           ends.points().size() / 2);
+    return roadmap.shaped(roadmap.plan_all(placed, settings.build.snap_m, monitor), settings.route,
+                          monitor);
   });
 }
 
@@ -111,8 +114,9 @@ void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
   const Call call(keywords, {"snap", kMachineGroup}, self.runtime());
   if (lengths.size() == 0) return;
   call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
-    roadmap.measure(rows_of<Point>(points), rows_of<Point>(targets), call.settings().build.snap_m,
-                    lengths.data(), monitor);
+    roadmap.measure(Positions(rows_of<Point>(points), roadmap->map).points(),
+                    Positions(rows_of<Point>(targets), roadmap->map).points(),
+                    call.settings().build.snap_m, lengths.data(), monitor);
   });
 }
 
@@ -121,8 +125,8 @@ nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb
                   self.runtime());
   const Settings& settings = call.settings();
   Tour found = call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
-    return roadmap.tour(rows_of<Point>(points), settings.build.tour_rule(), settings.build.snap_m,
-                        monitor, settings.route);
+    return roadmap.tour(Positions(rows_of<Point>(points), roadmap->map).points(),
+                        settings.build.tour_rule(), settings.build.snap_m, monitor, settings.route);
   });
   return fields_of(std::move(found.route)) +
          nb::make_tuple(array_of<std::int32_t>(std::move(found.order)));
@@ -143,7 +147,8 @@ bool is_free(HeldRoadmap& self, const ArrayOf<const double>& points) {
 nb::object verify_path(HeldRoadmap& self, const ArrayOf<const double>& points) {
   const PathCheck check =
       Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
-        return roadmap.shaper(monitor).space().check(rows_of<Point>(points), monitor);
+        return roadmap.shaper(monitor).space().check(
+            Positions(rows_of<Point>(points), roadmap->map).points(), monitor);
       });
   const bool is_safe = check.fault == PathCheck::Fault::kNone;
   return nb::make_tuple(check.status(), check.clearance_m,

@@ -121,6 +121,65 @@ class CellSink : public ImageSink {
   std::int64_t otherwise_by_luma_ = 0;
 };
 
+/// As Nav2's map server gives it.
+std::int8_t value_of_grey(float grey, const GreyRule& rule) {
+  const Occupancy occupancy = occupancy_of(grey, rule, {});
+  if (occupancy != Occupancy::kBlocked) return occupancy == Occupancy::kFree ? 0 : -1;
+  if (rule.mode == Mode::kRaw) return static_cast<std::int8_t>(std::round(grey));
+  const float p = rule.negate ? grey / 255 : 1 - grey / 255;
+  if (p >= rule.occupied_thresh) return 100;
+  return static_cast<std::int8_t>(
+      std::rint((p - rule.free_thresh) / (rule.occupied_thresh - rule.free_thresh) * 100));
+}
+
+class ValueSink : public ImageSink {
+ public:
+  ValueSink(const GreyRule& rule, const MapRequest& request) : rule_(rule), request_(request) {}
+
+  void begin(const ImageShape& shape) override {
+    shape_ = shape;
+    mask.extent = limits::checked_extent(shape.width, shape.height, 1);
+    request_.reserve(mask.extent);
+    request_.reserve(shape.decoder_bytes + mask.extent.cells());
+    mask.values.resize(mask.extent.cells());
+  }
+
+  void row(std::span<const std::uint16_t> samples) override {
+    request_.monitor.check();
+    const std::uint32_t colours = shape_.channels < 3 ? 1 : 3;
+    const std::int64_t first = (mask.extent.ny - ++rows_) * mask.extent.nx;
+    for (const std::uint16_t* pixel = samples.data();
+         std::int8_t& value : std::span(mask.values).subspan(first, mask.extent.nx)) {
+      const std::uint32_t sum = colours == 1 ? pixel[0] : pixel[0] + pixel[1] + pixel[2];
+      const bool opaque = shape_.channels % 2 != 0 || pixel[colours] == shape_.white;
+      const auto grey = static_cast<float>(255.0 * sum / (colours * shape_.white));
+      value = opaque ? value_of_grey(grey, rule_) : std::int8_t{-1};
+      pixel += shape_.channels;
+    }
+  }
+
+  RosMask mask;
+
+ private:
+  const GreyRule& rule_;
+  const MapRequest& request_;
+  ImageShape shape_;
+  std::int64_t rows_ = 0;
+};
+
+void decode_image(const InputFile& image, ImageSink& sink) {
+  const std::string head = image.bytes(0, kHeadBytes);
+  if (!is_image(head)) {
+    check_not_lookalike(head);
+    throw Error(Failure::kInput,
+                "it is not a whole PNG, PGM, BMP or JPEG image; save it as one of them");
+  }
+  (is_png(head)   ? decode_png
+   : is_pnm(head) ? decode_pnm
+   : is_bmp(head) ? decode_bmp
+                  : decode_jpeg)(image, sink);
+}
+
 }  // namespace
 
 bool is_image(std::string_view head) {
@@ -129,18 +188,15 @@ bool is_image(std::string_view head) {
 
 LoadedMap read_image_cells(const InputFile& image, const GreyRule& rule,
                            const MapRequest& request) {
-  const std::string head = image.bytes(0, kHeadBytes);
-  if (!is_image(head)) {
-    check_not_lookalike(head);
-    throw Error(Failure::kInput,
-                "it is not a whole PNG, PGM, BMP or JPEG image; save it as one of them");
-  }
   CellSink sink(rule, request);
-  (is_png(head)   ? decode_png
-   : is_pnm(head) ? decode_pnm
-   : is_bmp(head) ? decode_bmp
-                  : decode_jpeg)(image, sink);
+  decode_image(image, sink);
   return {.map = sink.finish(), .values = describe(rule, request.overrides)};
+}
+
+RosMask read_image_values(const InputFile& image, const GreyRule& rule, const MapRequest& request) {
+  ValueSink sink(rule, request);
+  decode_image(image, sink);
+  return std::move(sink.mask);
 }
 
 LoadedMap read_bare_image(const MapRequest& request) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/maps/formats.hpp"
+#include "io/maps/ros_mask.hpp"
 
 namespace prm {
 
@@ -16,5 +17,7 @@ struct GreyRule {
 
 /// The image's bottom row is y = 0. The format's name and the geometry are the caller's to set.
 LoadedMap read_image_cells(const InputFile& image, const GreyRule& rule, const MapRequest& request);
+/// The same with each cell's value.
+RosMask read_image_values(const InputFile& image, const GreyRule& rule, const MapRequest& request);
 
 }  // namespace prm

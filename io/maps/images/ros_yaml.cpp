@@ -159,6 +159,26 @@ LoadedMap read_ros_yaml(const MapRequest& request) {
   return loaded;
 }
 
+std::optional<RosMask> read_ros_mask(const std::filesystem::path& path, ThreadPool& pool,
+                                     const Monitor& monitor, std::uint64_t memory_limit) {
+  return about_file(path, [&]() -> std::optional<RosMask> {
+    const InputFile file(path);
+    const std::string ending = lower_case(path.extension().string());
+    if ((ending != ".yaml" && ending != ".yml") || !is_ros_yaml(file.bytes(0, kHeadBytes)))
+      return std::nullopt;
+    const MapOverrides none;
+    const MapRequest request{{none, pool, monitor, memory_limit}, file};
+    const Description description(file);
+    const std::filesystem::path image = description.image(monitor);
+    const Geometry geometry = place(description.placement(request), request);
+    const GreyRule rule = description.rule(request);
+    RosMask mask =
+        about_file(image, [&] { return read_image_values(InputFile(image), rule, request); });
+    mask.geometry = geometry;
+    return mask;
+  });
+}
+
 std::optional<std::filesystem::path> ros_image_of(const std::filesystem::path& path) {
   try {
     const InputFile file(path);
