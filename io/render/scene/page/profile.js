@@ -28,7 +28,8 @@ function placeAt(line, share) {
 }
 
 /**
- * A part of a chart, which its class styles. An area is filled down to the chart's foot.
+ * A part of a chart, which its class styles. An area is filled down to the chart's foot. A
+ * "bound" shows only as far as the chart reaches without it.
  * @typedef {object} Curve
  * @property {string} kind
  * @property {number[][]} points For each, its share of the way and its value in metres.
@@ -40,7 +41,8 @@ function placeAt(line, share) {
  * @param {Curve[]} curves
  */
 function addChart(name, curves) {
-  const values = curves.flatMap(({ points }) => points.map(([, value]) => value));
+  const scaling = curves.filter(({ kind }) => kind !== "bound");
+  const values = scaling.flatMap(({ points }) => points.map(([, value]) => value));
   const lowest = values.reduce((a, b) => Math.min(a, b));
   const highest = values.reduce((a, b) => Math.max(a, b));
   const y = (/** @type {number} */ value) => 1 - (value - lowest) / (highest - lowest || 1);
@@ -66,21 +68,20 @@ function addChart(name, curves) {
  * @param {Route} route
  * @returns {Curve[]}
  */
-function groundCurves({ aboveGround = [], floor, extent, resolution }, { ground = [] }) {
+function groundCurves({ aboveGround = [] }, { ground = [] }) {
   /** @type {number[][][]} */
   const runs = [[]];
   ground.forEach((z, k) => {
     if (z === null) runs.push([]);
     else runs[runs.length - 1].push([k / (ground.length - 1), z]);
   });
-  const ceiling = floor + extent[2] * resolution[2];
   return runs
     .filter((points) => points.length > 0)
     .flatMap((points) => [
       { kind: "ground", points, isArea: true },
       ...aboveGround.map((bound) => ({
-        kind: "level",
-        points: points.map(([share, z]) => [share, Math.min(z + bound, ceiling)]),
+        kind: "bound",
+        points: points.map(([share, z]) => [share, z + bound]),
       })),
     ]);
 }
