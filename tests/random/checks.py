@@ -158,8 +158,10 @@ def stops_in_reach(lengths):
 def a_tour_is_a_safe_route_by_all_that_it_can_reach(case, world, roadmap, rng):
     stops, closed = case.points(world, rng, 5), bool(rng.integers(2))
     style = {key: value for key, value in case.planning.items() if key != "snap"}
-    tour = roadmap.tour(stops, closed, **style)
-    assert_array_equal(np.sort(tour.order), stops_in_reach(roadmap.matrix(stops)))
+    keep_order = case.building.get("keep_order")
+    tour = roadmap.tour(stops, closed, keep_order=keep_order, **style)
+    order = tour.order if keep_order else np.sort(tour.order)
+    assert_array_equal(order, stops_in_reach(roadmap.matrix(stops)))
     assert bool(tour) == (len(tour.order) > 0)
     if tour:
         assert_drivable(world, tour.points, tour.length)
@@ -175,7 +177,9 @@ def waypoints_have_their_routes_and_the_best_order(case, world, roadmap, rng):
     stops = roadmap.waypoints
     reaches = np.isfinite(stops.lengths)
     assert_transitive(reaches)
-    assert_array_equal(reaches.flat, np.isfinite(plan_pairs(roadmap, stops.points).lengths))
+    planned = np.isfinite(plan_pairs(roadmap, stops.points).lengths).reshape(reaches.shape)
+    same = np.ix_(*2 * [[not world.may_be_lifted(point) for point in stops.points]])
+    assert_array_equal(reaches[same], planned[same])
     for i, j in np.argwhere(np.triu(reaches, 1)):
         line = stops.route(i, j)
         assert_allclose(line[[0, -1]], stops.points[[i, j]], atol=1e-9)
@@ -188,7 +192,11 @@ def waypoints_have_their_routes_and_the_best_order(case, world, roadmap, rng):
     reached = stops_in_reach(stops.lengths).tolist()
     assert sorted(stops.order) == reached
     if reached:
-        best = min(length_by([reached[0], *rest]) for rest in itertools.permutations(reached[1:]))
+        rests = itertools.permutations(reached[1:])
+        if case.building.get("keep_order"):
+            assert list(stops.order) == reached
+            rests = [reached[1:]]
+        best = min(length_by([reached[0], *rest]) for rest in rests)
         assert_allclose([length_by(stops.order), stops.tour_length], best, rtol=1e-5)
 
 

@@ -54,7 +54,11 @@ class Case:
             at[-2:] += 0 if world.continuous else 1e-3
         if world.is_flat:
             at[:, 2] = 0.5
-        return world.to_world(rng.permutation(at))
+        points = world.to_world(rng.permutation(at))
+        if world.above_ground and len(free) > 0:
+            for k in np.flatnonzero([world.may_be_lifted(point) for point in points]):
+                points[k] = world.to_world(rng.choice(free) + rng.uniform(0.01, 0.99, 3))
+        return points
 
 
 def feature(chance):
@@ -196,6 +200,15 @@ def altitude(case, rng):
         case.building["altitude"] = world.altitude
 
 
+@feature(0.4)
+def above_ground(case, rng):
+    world = case.world
+    if not world.is_flat:
+        low = rng.uniform(0, 1.5)
+        layers = np.array([low, low + rng.uniform(2.01, 5)])
+        world.above_ground = case.building["above_ground"] = (*(layers * world.side[2]).tolist(),)
+
+
 @feature(1)
 def nodes(case, rng):
     case.building |= {
@@ -240,3 +253,8 @@ def curves(case, rng):
 def waypoints(case, rng):
     case.waypoints = case.points(case.world, rng, 6)[: rng.integers(2, 7)]
     case.building["closed_tour"] = bool(rng.random() < 0.5)
+
+
+@feature(0.3)
+def keep_order(case, rng):
+    case.building["keep_order"] = True

@@ -68,6 +68,7 @@ class World:
     unknown_is_free: bool = False
     sides_are_walls: bool = False
     altitude: tuple = (-np.inf, np.inf)
+    above_ground: tuple | None = None
     zones: list = field(default_factory=list)  #: Each is a slice of the grid.
 
     @property
@@ -91,7 +92,7 @@ class World:
     def free_cells(self):
         """The cells that may hold a node."""
         centres = self.to_world(np.argwhere(np.ones_like(self.cells)) + 0.5)
-        allowed = self._allows_height(centres).reshape(self.cells.shape)
+        allowed = self._allows_height(centres).reshape(self.cells.shape) & self._cells_in_band
         if self.continuous:
             return allowed & self._has_room(self._room[1::2, 1::2, 1::2])
         # A box is nearest to another at one of its corners.
@@ -107,13 +108,21 @@ class World:
         if not self._allows_height(point):
             return False
         if self.continuous:
-            return bool(self._has_room(self._least_room([point], [point]))[0])
+            # A point on the side between two columns is in the upper one.
+            nudged = self.to_world(self.to_cells([point]) + (1e-7, 1e-7, 0))
+            has_room = self._has_room(self._least_room([point], [point]))[0]
+            return bool(has_room) and not self._leaves_band(nudged, 0)
         return self.free_cells[tuple(self.to_cells(point).astype(int))]
+
+    def may_be_lifted(self, point):
+        """Whether prm may take the point for a place to take off from, and begin above it."""
+        return self.above_ground is not None and not (self.holds(point) and self.admits(point))
 
     def collides(self, starts, ends):
         """N of segments between cell centres."""
         if self.continuous:
-            return ~self._has_room(self._least_room(starts, ends))
+            leaves = self._distances(starts, ends, ~self._cells_in_band, np.ones(3), 0) < 1e-9
+            return leaves | ~self._has_room(self._least_room(starts, ends))
         return self._distances(starts, ends, ~self.free_cells, np.ones(3), 0) < 1e-9
 
     def fault_of(self, line):
@@ -123,6 +132,8 @@ class World:
             return "it leaves the map"
         if not self._allows_height(line).all():
             return "it leaves the altitude"
+        if self._leaves_band(line, 1e-6):
+            return "it leaves the heights above the ground"
         room = self._least_room(line, np.r_[line[1:], line[-1:]]).min()
         return None if self._has_room(room) else f"it passes {room} m from an obstacle"
 
@@ -177,7 +188,44 @@ class World:
         heights = self.to_world(np.outer(layers / 2, (0, 0, 1)))
         allowed = layers[(layers % 2 == 1) & self._allows_height(heights)]
         between = (layers >= allowed.min(initial=len(layers))) & (layers <= allowed.max(initial=0))
-        return (self._room >= self.radius + spare) & between
+        outside = np.zeros(self._room.shape, bool)
+        outside[1::2, 1::2, 1::2] = ~self._cells_in_band
+        outside = ndimage.binary_dilation(outside, np.ones((3, 3, 3)))
+        return (self._room >= self.radius + spare) & between & ~outside
+
+    @cached_property
+    def _band(self):
+        """The lowest and the highest place of each column, in cells. It may have none."""
+        stack = np.cumprod(self.cells != 0, axis=2)
+        tops = (stack * (self.cells > 0) * np.arange(1, stack.shape[2] + 1)).max(2)
+        ground = np.where(tops > 0, tops, stack.sum(2))
+        return [ground + bound / self.side[2] for bound in self.above_ground]
+
+    @cached_property
+    def _cells_in_band(self):
+        if self.above_ground is None:
+            return np.ones(self.cells.shape, bool)
+        low, high = (bound[..., None] for bound in self._band)
+        layers = np.arange(self.cells.shape[2])
+        return (layers >= low - 1e-9) & (layers + 1 <= high + 1e-9)
+
+    def _leaves_band(self, line, slack):
+        """Whether the line reaches more than `slack` cells into a column's forbidden parts."""
+        if self.above_ground is None:
+            return False
+        at = self.to_cells(line)
+        starts, ends = at, np.r_[at[1:], at[-1:]]
+        columns = np.argwhere(np.ones(self.cells.shape[:2]))
+        near = (columns <= np.maximum(starts, ends)[:, None, :2]) & (
+            columns + 1 >= np.minimum(starts, ends)[:, None, :2]
+        )
+        segments, boxes = np.nonzero(near.all(2))
+        low, high = (bound.ravel()[boxes] for bound in self._band)
+        for bottom, top in [(low - 1e3, low), (high, high + 1e3)]:
+            box = np.c_[columns[boxes], bottom] + slack, np.c_[columns[boxes] + 1, top] - slack
+            if (segment_to_box(starts[segments], ends[segments], *box) < TOUCH).any():
+                return True
+        return False
 
     def _allows_height(self, points):
         z = np.asarray(points)[..., 2]
