@@ -14,6 +14,7 @@
 #include "kernels/base/sizes.hpp"
 #include "kernels/collision/ball_walk.hpp"
 #include "kernels/collision/build_leap_field.hpp"
+#include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/lanes/lanes.hpp"
 
@@ -77,6 +78,18 @@ double world_bytes(const ResourceRequest& job) {
   return field + 2 * sizeof(MarginBrick) * bricks + kGridCopies * grid_bytes(job);
 }
 
+/// Of a GroundBand while it is made: its squares of all sizes, the ground, and a grid.
+double band_bytes(Extent extent, const RobotModel& robot) {
+  constexpr double kBytesPerColumn = sizeof(GroundBand::Heights) * 4.0 / 3 + sizeof(double);
+  if (!robot.above_ground.is_bounded()) return 0;
+  return kBytesPerColumn * extent.nx * extent.ny +
+         8.0 * static_cast<double>(BitGridView{nullptr, extent}.word_count());
+}
+
+double surface_bytes(const Map& map) {
+  return map.surface ? 2.0 * sizeof(float) * static_cast<double>(map.surface->top_z.size()) : 0;
+}
+
 /// Everything but the row blocks and a graph's entries. It counts host and device memory together,
 /// which bounds each, and is the truth on a CPU or an integrated GPU.
 double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
@@ -87,7 +100,8 @@ double fixed_bytes(const ResourceRequest& job, std::int64_t nodes) {
   if (job.settings.connect.kind == Connect::Kind::kLanes && job.map.extent().nz == 1) {
     per_run += static_cast<double>(kLaneBytesPerCell * job.map.extent().cells()) / runs(job);
   }
-  return (kGridCopies + (job.map.keep_out ? 1 : 0)) * grid_bytes(job) + runs(job) * per_run;
+  return (kGridCopies + (job.map.keep_out ? 1 : 0)) * grid_bytes(job) + surface_bytes(job.map) +
+         band_bytes(job.map.extent(), job.settings.robot) + runs(job) * per_run;
 }
 
 /// The entries of a graph that are known beforehand: a node tries K pairs, and others add a third.
@@ -107,7 +121,7 @@ double least_memory(const ResourceRequest& job, std::int64_t nodes) {
 double file_bytes(const ResourceRequest& job, std::int64_t nodes) {
   const double per_pair =
       job.settings.contents().matrices ? block_layout(job, nodes, 0).bytes_per_entry() : 0;
-  return 2 * grid_bytes(job) + (kDiskBytesPerNode + per_pair * nodes) * nodes;
+  return 2 * grid_bytes(job) + surface_bytes(job.map) + (kDiskBytesPerNode + per_pair * nodes) * nodes;
 }
 
 /// ", or use --nodes N" with the most nodes whose `cost` stays within `room`, if any do.
@@ -217,6 +231,7 @@ void require_room_to_plan(const RoadmapSummary& roadmap, MemoryBudget memory) {
   const double needed =
       live_bytes(roadmap.extent, roadmap.node_count,
                  roadmap.contents.graph ? 2 * roadmap.edge_count : 0) +
+      band_bytes(roadmap.extent, roadmap.robot) +
       static_cast<double>(std::max<std::int64_t>(margin - leap_field_bytes(roadmap.extent), 0));
   if (needed <= memory.bytes) return;
   throw MemoryShortage("the roadmap needs " +

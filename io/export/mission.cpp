@@ -254,6 +254,8 @@ Mission mission_of(const ExportSource& source, const ExportOptions& options) {
   for (const Flight::Turn& turn : flight.turns) list.go_to(turn);
   if (flight.takes_off) list.land(flight.home);
   mission.items = std::move(list.items);
+  if (std::ranges::count(mission.items, MissionItem::kConditionYaw, &MissionItem::command) > 0)
+    source.monitor().note("ArduCopter keeps the mission's headings only with WP_YAW_BEHAVIOR 0");
   if (mission.items.size() > kItemsHeld) {
     source.monitor().warn(fmt::format(
         "the mission has {} items, and common autopilots hold {} (PX4) to about 650 (ArduPilot); "

@@ -2,6 +2,8 @@
 
 import pickle
 
+import h5py
+import numpy as np
 import prm
 from site_support import ALPS, PLATEAU, STOPS, SiteTest, site_cells
 
@@ -24,6 +26,17 @@ class Package(SiteTest):
         loaded = prm.Map.load(self.path("site.h5"), flatten=(490, 495))
         for flat in (loaded, prm.Map(site_cells(), 1, ALPS.corner, flatten=(490, 495))):
             self.assertEqual(flat.cells.tolist(), self.datasets("flat.h5")["occupancy"].tolist())
+
+    def test_the_true_ground_outlasts_a_pickle_and_an_update(self):
+        ground = np.full((50, 60), 481.3, np.float32)
+        with h5py.File(self.path("site.h5"), "a") as file:
+            file["surface/ground"] = file["surface/top"] = ground
+        site = pickle.loads(pickle.dumps(prm.Map.load(self.path("site.h5"))))
+        roadmap = prm.build(site, nodes=20, robot_radius=1, continuous=True, above_ground=(5, 15))
+        roadmap = roadmap.update(block=[ALPS.corner + [(1, 1, 2), (9, 9, 4)]])
+        self.assertTrue(roadmap.plan(ALPS.corner + (5, 5, 6.31), ALPS.corner + (5, 15, 16.29)))
+        roadmap.map.save(self.path("saved.h5"))
+        np.testing.assert_equal(self.datasets("saved.h5")["surface/ground"], ground)
 
     def test_a_map_keeps_its_place_and_gives_degrees(self):
         site = pickle.loads(pickle.dumps(prm.Map.load(self.path("site.h5"))))

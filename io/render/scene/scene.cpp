@@ -150,7 +150,7 @@ class SceneWriter {
   }
 
   /// The unknown cells that may have bent the routes which the page opens on, or may have kept a
-  /// waypoint from being reached.
+  /// waypoint from being reached, and the floor of each hole in a survey.
   BitGrid unknown_nearby() const {
     std::vector<Way> ways;
     if (subject_.roadmap != nullptr)
@@ -161,6 +161,8 @@ class SceneWriter {
       monitor_.check();
       mark_cells_near(way.points, 2 * subject_.robot.robot_radius_m, map_.geometry, near);
     }
+    for (std::int32_t y = 0; map_.surface && y < map_.extent().ny; ++y)
+      near.set_run({0, y, 0}, map_.extent().nx);
     for (std::size_t i = 0; i < near.words().size(); ++i)
       near.words()[i] &= map_.unknown.words()[i];
     return near;
