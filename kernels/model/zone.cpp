@@ -123,6 +123,13 @@ Span layers_of(const Zone& zone, double ground_z, const Geometry& geometry, Exte
   return overlapped(low, std::max(high, low + 3 * kRounding), extent.nz);
 }
 
+/// Autopilots measure a fence's circle on a sphere, which is up to 0.7% off the true Earth.
+Zone with_margin_for_sphere(Zone zone) {
+  constexpr double kMargin = 0.007;
+  zone.radius_m *= zone.keep_in ? 1 - kMargin : 1 + kMargin;
+  return zone;
+}
+
 }  // namespace
 
 std::vector<Point> ring_of_circle(const Zone& circle) {
@@ -160,7 +167,8 @@ bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells) {
 }
 
 void visit_zone(const Zone& zone, const Map& map, const CellBox& columns, const RunVisitor& visit) {
-  scan_rows(zone, map.geometry, map.extent(), [&](std::int32_t y, Span run) {
+  const Zone outline = map.georeference ? with_margin_for_sphere(zone) : zone;
+  scan_rows(outline, map.geometry, map.extent(), [&](std::int32_t y, Span run) {
     if (y < columns.low.y || y > columns.high.y) return;
     const std::int32_t end = std::min(run.end, columns.high.x + 1);
     for (std::int32_t x = std::max(run.first, columns.low.x); x < end;) {

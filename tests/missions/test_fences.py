@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 from pyproj import Geod
-from site_support import ALPS, FRAMES, PLATEAU, SiteTest, site_cells
+from site_support import ALPS, DATE_LINE, FRAMES, PLATEAU, SiteTest, site_cells
 
 BUILD = "build site.h5 -o r.h5 --keep-out z.json"
 
@@ -96,7 +96,7 @@ class Fences(SiteTest):
                 {"inclusion": False, "polygon": self.places(box(10.5, 10.5, 12.5, 12.5))},
             ],
             [
-                {"inclusion": True, "circle": {"center": centre, "radius": 2039.8}},
+                {"inclusion": True, "circle": {"center": centre, "radius": 2039.8 / 0.993}},
                 {
                     "inclusion": False,
                     "circle": {"center": self.places([(45, 20)])[0], "radius": 4.6},
@@ -109,6 +109,19 @@ class Fences(SiteTest):
         y, x = np.indices(expected.shape) + 0.5
         expected |= np.hypot((abs(x - 45) - 0.5).clip(0), (abs(y - 20) - 0.5).clip(0)) < 4.6
         np.testing.assert_equal(self.forbidden(), expected)
+
+    def test_what_a_wide_circle_leaves_is_allowed_on_the_autopilots_spheres_too(self):
+        for frame in (ALPS, DATE_LINE):
+            self.write_site(frame)
+            for x, y, inclusion in [(-5000, 25, False), (30, -4945, True)]:
+                lat, lon, _ = frame.degrees(x, y)
+                circle = {"center": [lat, lon], "radius": 5000}
+                self.write_fence(circles=[{"inclusion": inclusion, "circle": circle}])
+                left = [frame.degrees(*cell[::-1]) for cell in np.argwhere(~self.forbidden())]
+                self.assertGreater(len(left), 500)
+                for sphere in (Geod(a=6_371_000), Geod(a=6_378_100)):
+                    away = np.array([sphere.inv(lon, lat, at[1], at[0])[2] for at in left])
+                    np.testing.assert_equal(away < 5000, inclusion)
 
     def test_a_damaged_fence_is_refused(self):
         triangle = self.places(box(1, 1, 9, 9))[:3]
