@@ -11,9 +11,6 @@
 namespace prm {
 namespace {
 
-/// Nobody draws a zone so small, so its numbers are degrees.
-constexpr double kSmallestZoneM = 0.1;
-
 /// Drawing programs save a circle as a point with a radius among its properties.
 double radius_of_point(const Shape& shape) {
   if (shape.radius_m > 0) return shape.radius_m;
@@ -63,20 +60,35 @@ std::vector<Area> near_in_degrees(std::span<const Area> given, Reading order, co
   return near;
 }
 
+bool any_within(double distance_m, std::span<const Area> areas, const Map& map) {
+  return std::ranges::any_of(
+      areas, [&](const Area& area) { return comes_within(distance_m, area.zone, map); });
+}
+
+/// For a file that does not say that it is in the map's metres.
+void check_areas_in_metres(std::span<const Area> areas, const Map& map) {
+  constexpr double kSmallestZoneM = 0.1;
+  constexpr double kOtherFrameM = 200'000;
+  for (const Area& area : areas) {
+    check_metres_are_meant(area.zone.rings[0], kSmallestZoneM, map, R"(add "crs": "map")");
+  }
+  if (!map.georeference || areas.empty() || any_within(kOtherFrameM, areas, map)) return;
+  throw Error(Failure::kInput,
+              "its numbers are no degrees, and as metres they lie nowhere near the map; convert it "
+              "with `ogr2ogr -s_srs ITS_CRS -t_srs EPSG:4326 OUT.geojson IN`, or if they are the "
+              R"(map's metres, add "crs": "map")");
+}
+
 std::vector<Area> areas_in_degrees(std::span<const Area> given, const ShapeFile& file,
                                    const Map& map, const Monitor& monitor) {
   std::size_t passed_over = 0;
   std::vector<Area> near = near_in_degrees(given, Reading::kLonLat, map, monitor, passed_over);
-  const auto any_within = [&](double distance_m, std::span<const Area> areas) {
-    return std::ranges::any_of(
-        areas, [&](const Area& area) { return comes_within(distance_m, area.zone, map); });
-  };
   check_degrees_are_meant(file.crs.value_or(std::string(kCrs84)), [&](Reading reading) {
-    if (reading == Reading::kLonLat) return any_within(kNearMapM, near);
-    if (reading == Reading::kMetres) return any_within(0, given);
+    if (reading == Reading::kLonLat) return any_within(kNearMapM, near, map);
+    if (reading == Reading::kMetres) return any_within(0, given, map);
     std::size_t unused = 0;
     return passed_over == given.size() &&
-           any_within(0, near_in_degrees(given, reading, map, monitor, unused));
+           any_within(0, near_in_degrees(given, reading, map, monitor, unused), map);
   });
   if (passed_over > 0) {
     const std::string message = fmt::format(
@@ -102,10 +114,7 @@ std::vector<Area> parse_areas(std::string_view text, const Map& map, const Monit
   for (const Shape& shape : file->shapes) areas.push_back(area_of(shape));
   if (areas.empty()) monitor.warn("it holds no polygon or circle, so it changes nothing");
   if (unit == Unit::kDegrees) return areas_in_degrees(areas, *file, map, monitor);
-  for (const Area& area : areas) {
-    if (unit == Unit::kUnstated && area.zone.radius_m == 0)
-      check_metres_are_meant(area.zone.rings[0], kSmallestZoneM, map, R"(add "crs": "map")");
-  }
+  if (unit == Unit::kUnstated) check_areas_in_metres(areas, map);
   return areas;
 }
 

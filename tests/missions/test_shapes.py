@@ -143,6 +143,11 @@ class Zones(ShapeTest):
         swapped = [at[::-1] for at in self.lon_lat(YARD)]
         self.refuse(collection(feature("Polygon", [swapped])), "look like degrees")
 
+    def test_the_metres_of_another_frame_are_refused(self):
+        swiss = feature("Polygon", [rectangle(2_600_000, 1_200_000, 2_600_100, 1_200_100)])
+        self.refuse(collection(swiss), "nowhere near the map")
+        self.assert_yard(collection(feature("Polygon", [(YARD + ALPS.corner[:2]).tolist()])))
+
     def test_no_zone_vanishes_in_silence(self):
         ring = self.lon_lat(YARD)
         polygon = kml_polygon(ring)

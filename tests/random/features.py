@@ -179,16 +179,32 @@ def values(case, rng):
     case.reading |= {"threshold": 0.5} if has_unknown or rng.random() < 0.5 else {"free_value": 255}
 
 
+def add_zone(case, x, y, **properties):
+    """Over these slices of the columns."""
+    west, east, south, north = x.start + 0.2, x.stop - 0.2, y.start + 0.2, y.stop - 0.2
+    corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
+    ring = case.world.to_world(np.c_[corners, np.zeros(5)])[:, :2].tolist()
+    polygon = {"type": "Polygon", "coordinates": [ring]}
+    zone = {"type": "Feature", "crs": "map", "properties": properties, "geometry": polygon}
+    files = case.building.setdefault("keep_out", [])
+    files.append(f"zone{len(files)}.geojson")
+    Path(files[-1]).write_text(json.dumps(zone))
+
+
 @feature(0.2)
 def keep_out(case, rng):
     x, y, _ = box_in(case.world.cells.shape, rng, 8)
     case.world.zones.append((x, y))
-    west, east, south, north = x.start + 0.2, x.stop - 0.2, y.start + 0.2, y.stop - 0.2
-    corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
-    ring = case.world.to_world(np.c_[corners, np.zeros(5)])[:, :2].tolist()
-    zone = {"type": "Polygon", "crs": "map", "coordinates": [ring]}
-    Path("zone.geojson").write_text(json.dumps(zone))
-    case.building["keep_out"] = "zone.geojson"
+    add_zone(case, x, y)
+
+
+@feature(0.3)
+def zone_above_the_ground(case, rng):
+    x, y, _ = box_in(case.world.cells.shape, rng, 12)
+    low, high = np.sort(rng.integers(0, 3, 2))
+    case.world.zones_on_ground.append(((x, y), np.arange(low, high + 1)))
+    side = case.world.side[2]
+    add_zone(case, x, y, min_agl=(low + 0.2) * side, max_agl=(high + 0.8) * side)
 
 
 @feature(0.3)

@@ -70,6 +70,8 @@ class World:
     altitude: tuple = (-np.inf, np.inf)
     above_ground: tuple | None = None
     zones: list = field(default_factory=list)  #: Each is a slice of the grid.
+    #: Each is a slice of the columns, and the layers over their ground that it covers.
+    zones_on_ground: list = field(default_factory=list)
 
     @property
     def is_flat(self):
@@ -86,6 +88,14 @@ class World:
         blocked = self.cells > 0 if self.unknown_is_free else self.cells != 0
         for zone in self.zones:
             blocked[zone] = True
+        for columns, layers in self.zones_on_ground:
+            stacks = self.cells[columns]
+            standing = np.logical_and.accumulate(stacks != 0, axis=2)
+            z = np.arange(stacks.shape[2])
+            top = np.where(standing & (stacks > 0), z + 1, 0).max(axis=2, keepdims=True)
+            ground = np.where(top > 0, top, standing.sum(axis=2, keepdims=True))
+            is_unknown = (stacks < 0).all(axis=2, keepdims=True)
+            blocked[columns] |= self.is_flat | is_unknown | np.isin(z - ground, layers)
         return blocked
 
     @cached_property

@@ -89,7 +89,9 @@ def change(case, world, rng):
         given = [(patch[0] if world.is_flat else patch, low)]
     else:
         cells[box] = kind == "block"
-        given = [world.to_world([low + 0.3, high - 0.3])]
+        # Half of the boxes run between cell centres, so some have no thickness.
+        inset = pick(rng, 0.3, 0.5)
+        given = [world.to_world([low + inset, high - inset])]
     return replace(world, cells=cells), {kind: given}
 
 
