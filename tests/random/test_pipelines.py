@@ -82,11 +82,14 @@ def change(case, world, rng):
     low, high = np.array([(along.start, along.stop) for along in box]).T
     cells = world.cells.copy()
     # A box lies along the world's axes, and so along those of a map that is not turned.
-    kind = pick(rng, "patches", *() if world.yaw else ("block", "block", "free"))
+    kind = pick(rng, "patches", "map", *() if world.yaw else ("block", "block", "free"))
     if kind == "patches":
         cells[box] = rng.random(high - low) < rng.random() ** 3
         patch = cells[box].T
         given = [(patch[0] if world.is_flat else patch, low)]
+    elif kind == "map":
+        cells[box] = rng.integers(2)
+        given = case.array_of(cells)
     else:
         cells[box] = kind == "block"
         # Half of the boxes run between cell centres, so some have no thickness.
