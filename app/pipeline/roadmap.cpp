@@ -29,6 +29,12 @@ RouteStyle with_built_clearance(RouteStyle style, const RoadmapRules& rules) {
   return style;
 }
 
+std::vector<Route> whole_routes(const Routes& routes) {
+  std::vector<Route> whole(routes.size());
+  for (std::int64_t i = 0; i < routes.size(); ++i) whole[i] = routes[i];
+  return whole;
+}
+
 /// Returns what `search` does, but tells the way out of a lack of memory.
 template <class Search>
 auto within_memory(const Context& context, const Search& search) {
@@ -247,11 +253,18 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
   const auto in_air = lift(points, *this, monitor);
+  const auto shape_legs = [&](Routes legs) {
+    if (!style.is_smooth()) return shaped(std::move(legs), style, monitor);
+    std::vector<Route> whole = whole_routes(legs);
+    shape(whole, style, monitor);
+    shaper(monitor).round_joints(whole, style, monitor);
+    return Routes(std::move(whole));
+  };
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
     result = plan_tour(ready, points, rule, snap_m, monitor, gpu,
-                       [&](Routes legs) { return shaped(std::move(legs), style, monitor); });
+                       shape_legs);
   });
   warn_of_unknown_space(*this, points, result.order, snap_m, monitor);
   return result;
@@ -284,7 +297,11 @@ const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
 void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
                     const Monitor& monitor) const {
   style.validate();
-  const RouteStyle whole = with_built_clearance(style, data_->rules);
+  const bool on_roadmap = std::ranges::any_of(routes, [](const Route& r) { return r.cost.has_value(); });
+  if (on_roadmap && style.clearance_m > 0) {
+    throw Error(Failure::kUsage, "--clearance would take the route off the roadmap's edges; leave it out, or give --on map");
+  }
+  const RouteStyle whole = on_roadmap ? style : with_built_clearance(style, data_->rules);
   if (whole.is_plain()) return;
   double points = 0;
   for (const Route& route : routes) points += expected_points(route, whole, data_->map);
@@ -295,8 +312,7 @@ void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
 Routes Roadmap::shaped(Routes routes, const RouteStyle& style, const Monitor& monitor) const {
   style.validate();
   if (with_built_clearance(style, data_->rules).is_plain()) return routes;
-  std::vector<Route> whole(routes.size());
-  for (std::int64_t i = 0; i < routes.size(); ++i) whole[i] = routes[i];
+  std::vector<Route> whole = whole_routes(routes);
   shape(whole, style, monitor);
   return Routes(std::move(whole));
 }

@@ -8,6 +8,11 @@ namespace prm {
 
 void Route::append(const Route& leg) {
   if (points.size() == 1 && !headings_rad.empty()) headings_rad[0] = leg.headings_rad[0];
+  if (!speed_limits.empty() || !leg.speed_limits.empty()) {
+    speed_limits.resize(points.size() - 1);
+    speed_limits.insert(speed_limits.end(), leg.speed_limits.begin(), leg.speed_limits.end());
+    speed_limits.resize(points.size() + leg.points.size() - 2);
+  }
   const double start_s = times_s.empty() ? 0 : times_s.back();
   for (std::size_t i = 1; i < leg.points.size(); ++i) {
     points.push_back(leg.points[i]);

@@ -30,14 +30,21 @@ constexpr double kBeadsPerRoom = 3;
 constexpr double kSpringStiffness = 400;
 /// The border is no obstacle to keep the middle from, so it does not yield.
 constexpr double kBorderStiffness = 1000 * kSpringStiffness;
-/// How steeply the band leaves an end that has less room than is wanted.
+/// The most room that the band gains for each metre, after a tight end or a narrow passage.
 constexpr double kDeparture = 0.5;
+/// Two walls form a passage if the cosine between the directions to them is below this.
+constexpr double kOpposite = -0.4;
 /// As a share of a bead's room: once no bead moves farther, the band is at rest.
 constexpr double kAtRest = 0.04;
-constexpr int kMostRounds = 24;
+constexpr int kMostRounds = 16;
 /// After so many solutions of one round no spring lets go any more, so that the round ends.
 constexpr int kFreeSolutions = 6;
-constexpr int kMostWalls = 4;
+
+/// In stretched space. A wall that was not found has no direction.
+struct Wall {
+  Vec towards;
+  double distance = 0;
+};
 
 /// A plane that pushes a bead away while `excess + dot(normal, move)` is negative.
 struct Spring {
@@ -55,6 +62,7 @@ struct Bead {
   double wanted = 0;
   double spacing = 0;  ///< To the next bead.
   std::array<Vec, 2> sideways{};
+  std::array<Wall, 4> walls{};  ///< The nearest first.
 };
 
 Vec place_on(const Polyline& line, double along) {
@@ -71,6 +79,7 @@ class Band {
         cell_(space.finest_m()),
         ball_(space.widened(std::max(clearance_m, kLeastClearance * cell_)).ball()),
         wanted_(kOverreach * ball_.radius),
+        least_wanted_(kOverreach * space.widened(kLeastClearance * cell_).ball().radius),
         horizon_(std::max(2 * wanted_, kLeastBend * cell_)),
         start_room_(nearest_wall(line.front(), horizon_, {}).distance),
         goal_room_(nearest_wall(line.back(), horizon_, {}).distance) {
@@ -80,19 +89,15 @@ class Band {
   std::vector<Bead> settle() && {
     for (int round = 0; round < kMostRounds; ++round) {
       restring();
-      if (beads_.size() < 3 || move(balance()) < kAtRest) break;
+      if (beads_.size() < 3) break;
+      forgo_brief_room();
+      if (move(balance()) < kAtRest) break;
     }
     return std::move(beads_);
   }
 
  private:
   using System = BandMatrix<3 * kWays - 1>;
-
-  /// In stretched space.
-  struct Wall {
-    Vec towards;
-    double distance;
-  };
 
   /// The nearest obstacle within `reach` that lies in another direction than those known.
   Wall nearest_wall(Vec place, double reach, std::span<const Wall> known) const {
@@ -119,44 +124,70 @@ class Band {
 
   double reach_of(const Bead& bead) const { return std::min(3 * bead.room, horizon_); }
 
-  /// Appends a bead, and the springs that may come to hold it.
+  /// Appends a bead with its walls. In a passage it wants no more room than the middle has.
   void add_bead(Bead bead, double most_wanted) {
-    std::array<Wall, kMostWalls> walls{nearest_wall(bead.at, horizon_, {})};
+    const std::span walls(bead.walls);
+    walls[0] = nearest_wall(bead.at, horizon_, {});
     const double least =
         std::clamp(most_wanted, kLeastSpacingAtEnds * cell_, kLeastSpacing * cell_);
     bead.room = std::max(walls[0].distance, least);
     bead.spacing = std::max(bead.room / kBeadsPerRoom, least);
     // Far walls must not outweigh near ones, so a bead wants at most twice the room it has.
     bead.wanted = std::min({wanted_, 2 * bead.room, most_wanted});
-    const int index = static_cast<int>(beads_.size());
-    const double per_area = 1 / (std::min(bead.room, wanted_) * std::min(bead.room, wanted_));
-    for (std::size_t count = 1; walls[count - 1].towards != Vec{}; ++count) {
-      const Wall& wall = walls[count - 1];
-      const double excess = wall.distance - bead.wanted;
-      springs_.push_back({index, -1 * ball_.stretch * wall.towards, excess,
-                          kSpringStiffness * per_area, excess < 0});
-      if (count == kWays + 2) break;
-      walls[count] = nearest_wall(bead.at, reach_of(bead), std::span(walls).first(count));
-    }
-    const Bounds interior = space_.interior_near(bead.at, bead.spacing + cell_);
-    for (int axis = 0; axis <= kWays; ++axis) {
-      const auto add_border = [&](double sign, double border) {
-        const double inside = sign * (bead.at[axis] - border);
-        Vec normal;
-        normal[axis] = sign;
-        if (inside >= reach_of(bead)) return;
-        springs_.push_back({index, normal, inside, kBorderStiffness * per_area, false});
-      };
-      add_border(1, interior.low[axis]);
-      add_border(-1, interior.high[axis]);
+    for (int i = 1; i < kWays + 2 && walls[i - 1].towards != Vec{}; ++i) {
+      walls[i] = nearest_wall(bead.at, horizon_, walls.first(i));
+      if (dot(walls[i].towards, walls[0].towards) < kOpposite)
+        bead.wanted = std::min(bead.wanted, (walls[0].distance + walls[i].distance) / 2);
     }
     beads_.push_back(bead);
+  }
+
+  /// Lets the room wanted grow only gradually from each narrow place. In clutter, with walls on
+  /// three sides, more room would be lost again at once and is not worth a bend, so the growth
+  /// falls off with the eighth power of the third wall's nearness.
+  void forgo_brief_room() {
+    const auto follow = [&](const Bead& before, Bead& bead) {
+      double openness = bead.walls[2].towards == Vec{} ? 1 : bead.walls[2].distance / horizon_;
+      for (int squarings = 0; squarings < 3; ++squarings) openness *= openness;
+      const double growth = kDeparture * norm(bead.at - before.at);
+      bead.wanted = std::min(bead.wanted, std::clamp(least_wanted_, before.wanted + openness * growth,
+                               before.wanted + growth));
+    };
+    for (std::size_t i = 1; i < beads_.size(); ++i) follow(beads_[i - 1], beads_[i]);
+    for (std::size_t i = beads_.size() - 1; i > 0; --i) follow(beads_[i], beads_[i - 1]);
+  }
+
+  /// The springs that may come to hold each bead.
+  std::vector<Spring> all_springs() const {
+    std::vector<Spring> springs;
+    for (int index = 0; index < std::ssize(beads_); ++index) {
+      const Bead& bead = beads_[index];
+      // Each bead stands for a length of the band that grows with its room.
+      const double near = std::min(bead.room, wanted_);
+      const double share = bead.room / kBeadsPerRoom / (near * near);
+      for (const Wall& wall : bead.walls) {
+        if (wall.towards == Vec{}) break;
+        const Vec normal = -1 * ball_.stretch * wall.towards;
+        const double excess = wall.distance - bead.wanted;
+        springs.push_back({index, normal, excess, kSpringStiffness * share / norm(normal), excess < 0});
+      }
+      const Bounds interior = space_.interior_near(bead.at, bead.spacing + cell_);
+      for (int axis = 0; axis <= kWays; ++axis) {
+        for (const double sign : {1.0, -1.0}) {
+          const double inside = sign * (bead.at[axis] - (sign > 0 ? interior.low : interior.high)[axis]);
+          Vec normal;
+          normal[axis] = sign;
+          if (inside < reach_of(bead))
+            springs.push_back({index, normal, inside, kBorderStiffness * share, false});
+        }
+      }
+    }
+    return springs;
   }
 
   /// Spreads new beads along the old ones, the closer the less room there is.
   void restring() {
     const std::vector<Bead> old = std::exchange(beads_, {});
-    springs_.clear();
     std::vector<double> lengths{0};
     for (std::size_t i = 1; i < old.size(); ++i) {
       lengths.push_back(lengths.back() + norm(old[i].at - old[i - 1].at));
@@ -181,7 +212,7 @@ class Band {
     beads_.front().sideways = beads_.back().sideways = {};
     for (std::size_t k = 1; k + 1 < beads_.size(); ++k) {
       const Vec way = unit(beads_[k].at - beads_[k - 1].at) + unit(beads_[k + 1].at - beads_[k].at);
-      const Vec level = way.x == 0 && way.y == 0 ? Vec{1, 0, 0} : unit(Vec{-way.y, way.x, 0});
+      const Vec level = level_normal(way);
       beads_[k].sideways = {level, unit(cross(way, level))};
     }
   }
@@ -217,7 +248,8 @@ class Band {
       const double after = std::max(norm(beads_[i + 1].at - beads_[i].at), 0.01 * cell_);
       add_square<2>(system, i, {-1, 1}, 1 / after);
       if (i > 0) {
-        const double bend = std::max(std::min(wanted_, 2 * beads_[i].room), kLeastBend * cell_);
+        // The clearance counts twice, since whoever asks for room also wants wide bends.
+        const double bend = std::max(std::min(2 * wanted_ - least_wanted_, 3 * beads_[i].room), kLeastBend * cell_);
         add_square<3>(system, i - 1, {1 / before, -1 / before - 1 / after, 1 / after},
                       2 * bend * bend / (before + after));
       }
@@ -228,31 +260,24 @@ class Band {
 
   void add_spring(System& system, const Spring& spring) const {
     const Bead& bead = beads_[spring.bead];
-    std::array<double, kWays> slopes{};
-    double squared = 0;
-    for (int way = 0; way < kWays; ++way) {
-      slopes[way] = dot(spring.normal, bead.sideways[way]);
-      squared += slopes[way] * slopes[way];
-    }
-    // A wall that slants pushes as hard as one alongside, so that two balance in the middle.
-    const double weight = spring.stiffness * bead.room / kBeadsPerRoom /
-                          std::max(sqrt(squared), 0.3 * norm(spring.normal));
     for (int row = 0; row < kWays; ++row) {
-      system.right(spring.bead * kWays + row) -= weight * slopes[row] * spring.excess;
+      const double push = spring.stiffness * dot(spring.normal, bead.sideways[row]);
+      system.right(spring.bead * kWays + row) -= push * spring.excess;
       for (int column = 0; column <= row; ++column) {
         system.at(spring.bead * kWays + row, spring.bead * kWays + column) +=
-            weight * slopes[row] * slopes[column];
+            push * dot(spring.normal, bead.sideways[column]);
       }
     }
   }
 
   /// Each bead's move. Solves again until the springs that it counts are those that are pressed.
-  std::vector<Vec> balance() {
+  std::vector<Vec> balance() const {
+    std::vector<Spring> springs = all_springs();
     const System band = tension_and_bending();
     std::vector<Vec> moves(beads_.size());
     for (int solutions = 1, changed = 1; changed > 0; ++solutions) {
       System system = band;
-      for (const Spring& spring : springs_) {
+      for (const Spring& spring : springs) {
         if (spring.pressed) add_spring(system, spring);
       }
       const std::vector<double> steps = std::move(system).solve();
@@ -263,7 +288,7 @@ class Band {
         }
       }
       changed = 0;
-      for (Spring& spring : springs_) {
+      for (Spring& spring : springs) {
         const bool pressed = spring.excess + dot(spring.normal, moves[spring.bead]) < 0 ||
                              (spring.pressed && solutions > kFreeSolutions);
         changed += int{std::exchange(spring.pressed, pressed) != pressed};
@@ -290,11 +315,11 @@ class Band {
   double cell_;
   Ball ball_;
   double wanted_;
+  double least_wanted_;  ///< What is wanted without a clearance.
   double horizon_;  ///< Obstacles beyond it do not matter.
   double start_room_;
   double goal_room_;
   std::vector<Bead> beads_;
-  std::vector<Spring> springs_;
 };
 
 /// The beads as a line, but for where that is not legal, as in a gap that the robot just fits:

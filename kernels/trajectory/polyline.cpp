@@ -51,6 +51,10 @@ Vec nearest_on_segment(Vec p, Vec a, Vec b) {
   return between(a, b, squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0);
 }
 
+Vec level_normal(Vec way) {
+  return way.x == 0 && way.y == 0 ? Vec{1, 0, 0} : unit(Vec{-way.y, way.x, 0});
+}
+
 double length_of(std::span<const Vec> line) {
   double length = 0;
   for (std::size_t i = 1; i < line.size(); ++i) length += norm(line[i] - line[i - 1]);

@@ -5,6 +5,8 @@
 namespace prm {
 
 Vec nearest_on_segment(Vec p, Vec a, Vec b);
+/// The level direction to the left of a way; for one straight up or down, the x axis.
+Vec level_normal(Vec way);
 
 double length_of(std::span<const Vec> line);
 double length_of(std::span<const Point> points);

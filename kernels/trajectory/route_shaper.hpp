@@ -25,11 +25,19 @@ class RouteShaper {
   const FreeSpace& space() const { return space_; }
 
   /// Keeps each route's ends and status, and the robot's radius all along it. Throws kLimit if a
-  /// curve would have too many points.
+  /// curve would have too many points. A route on the roadmap only has its corners rounded.
   void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
+  /// Takes the corner out of each joint between shaped routes that follow one another, if they are
+  /// smooth and not on the roadmap. The last may lead back to the first.
+  void round_joints(std::span<Route> legs, const RouteStyle& style, const Monitor& monitor = {}) const;
 
  private:
   void shape_one(Route& route, const RouteStyle& style, const Monitor& monitor) const;
+  Polyline through_free_space(const Route& route, const RouteStyle& style, const Monitor& monitor) const;
+  /// Also gives the route the speed limits of the new points.
+  Polyline along_roadmap(Route& route, const RouteStyle& style) const;
+  /// Gives the route the points of `line`, if it has any, and what the style asks to know of them.
+  void finish(Route& route, const Polyline& line, const RouteStyle& style) const;
   /// For a robot that is so much larger. Most routes need none, so it is made on first use.
   std::shared_ptr<const LatticePlanner> wide_planner(double extra_m, const Monitor& monitor) const;
 

@@ -17,6 +17,7 @@ constexpr double kMostPieces = 32;
 struct Piece {
   double length;
   double curvature;
+  double top_speed;
   std::size_t step;
 };
 
@@ -31,16 +32,19 @@ std::vector<Vec> steps_of(std::span<const Point> curve) {
 }
 
 /// A step has the higher curvature of its two ends.
-std::vector<Piece> pieces_of(const std::vector<Vec>& steps, double run_up_m) {
+std::vector<Piece> pieces_of(const std::vector<Vec>& steps, double speed, double acceleration, std::span<const float> limits) {
   std::vector<Piece> pieces;
   double before = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const double length = norm(steps[i]);
     const double both = i + 1 < steps.size() ? length + norm(steps[i + 1]) : 0;
     const double after = both > 0 ? 2 * norm(unit(steps[i + 1]) - unit(steps[i])) / both : 0;
+    const bool is_limited = !limits.empty() && limits[i] > 0 && limits[i] < 100;
+    const double top_speed = is_limited ? speed * limits[i] / 100 : speed;
+    const double run_up_m = top_speed * top_speed / (2 * acceleration);
     const auto count =
         static_cast<int>(std::clamp(std::ceil(4 * length / run_up_m), kFewestPieces, kMostPieces));
-    pieces.insert(pieces.end(), count, {length / count, std::max(before, after), i});
+    pieces.insert(pieces.end(), count, {length / count, std::max(before, after), top_speed, i});
     before = after;
   }
   return pieces;
@@ -87,19 +91,19 @@ double angle_of(double x, double y) {
 }  // namespace
 
 std::vector<double> times_along(std::span<const Point> curve, double speed_m_s,
-                                double acceleration_m_s2) {
+                                double acceleration_m_s2, std::span<const float> speed_limits) {
   // Rounding must not carry a difference of two times past a limit.
   const double speed = speed_m_s * (1 - 1e-7);
   const double acceleration = acceleration_m_s2 * (1 - 1e-5);
   const std::vector<Vec> steps = steps_of(curve);
-  const std::vector<Piece> pieces = pieces_of(steps, speed * speed / (2 * acceleration));
+  const std::vector<Piece> pieces = pieces_of(steps, speed, acceleration, speed_limits);
 
   // Squared speeds between the pieces: the most that each allows, then a pass in each direction.
   std::vector<double> squared(pieces.size() + 1);
   for (std::size_t i = 1; i < pieces.size(); ++i) {
     const double curvature = std::max(pieces[i - 1].curvature, pieces[i].curvature);
-    const double most =
-        curvature * speed * speed > acceleration ? acceleration / curvature : speed * speed;
+    const double top = std::min(pieces[i - 1].top_speed, pieces[i].top_speed);
+    const double most = curvature * top * top > acceleration ? acceleration / curvature : top * top;
     squared[i] = std::min(most, squared_speed_after(pieces[i - 1], squared[i - 1], acceleration));
   }
   std::vector<double> durations(steps.size());

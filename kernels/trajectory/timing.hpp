@@ -9,9 +9,9 @@ namespace prm {
 
 /// Seconds from the start at each point of a curve, from rest to rest, as fast as the limits allow.
 /// The acceleration is the whole of it, turning included. Differences of the points over these
-/// times keep both limits too.
+/// times keep both limits too. `speed_limits` are those of a Route.
 std::vector<double> times_along(std::span<const Point> curve, double speed_m_s,
-                                double acceleration_m_s2);
+                                double acceleration_m_s2, std::span<const float> speed_limits = {});
 
 /// The direction of travel at each point, in radians from the world's x axis towards its y axis,
 /// from -pi to pi. Straight up or down, the heading stays as it was.

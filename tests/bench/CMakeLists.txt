@@ -1,7 +1,7 @@
 find_package(ompl QUIET)
 
 add_executable(prm_bench cpu_contenders.cpp main.cpp)
-add_executable(routes_bench routes.cpp routes_bulk.cpp)
+add_executable(routes_bench routes.cpp routes_bulk.cpp routes_shaping.cpp)
 foreach(target prm_bench routes_bench)
   prm_configure(${target})
   target_link_libraries(${target} PRIVATE prm_pipeline)

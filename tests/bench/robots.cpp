@@ -1,4 +1,4 @@
-// What --continuous, --clearance and --smooth cost and give, as the tables of docs/robots.md.
+// What the true radius, --clearance and --smooth cost and give, as the tables of docs/robots.md.
 
 #include <fmt/core.h>
 

@@ -16,6 +16,7 @@
 #include "kernels/search/path_finder.hpp"
 #include "tests/bench/routes_bulk.hpp"
 #include "tests/bench/routes_ompl.hpp"
+#include "tests/bench/routes_shaping.hpp"
 
 namespace prm::bench {
 namespace {
@@ -164,11 +165,14 @@ int main(int argc, char** argv) try {
     fmt::print(stderr,
                "usage: routes_bench MAP...        MovingAI maps with their scenarios beside them\n"
                "       routes_bench bulk MAP...   random queries, waypoints and a matrix, on the "
-               "GPU and the CPU\n");
+               "GPU and the CPU\n"
+ "       routes_bench shaping MAP...   what a clearance does to smooth routes\n");
     return 2;
   }
   if (std::string_view(argv[1]) == "bulk")
     return prm::bench::run_bulk(std::span(argv + 2, argc - 2));
+  if (std::string_view(argv[1]) == "shaping")
+    return prm::bench::run_shaping(std::span(argv + 2, argc - 2));
   return prm::bench::run(std::span(argv + 1, argc - 1));
 } catch (const std::exception& error) {
   fmt::print(stderr, "routes_bench: {}\n", error.what());

@@ -126,7 +126,7 @@ int main(int argc, char** argv) try {
     return 2;
   }
   int count = 2000;
-  std::vector<prm::OptionValue> options{{"robot-radius", "0.5"}};
+  std::vector<prm::OptionValue> options{{"robot-radius", "0.5"}, {"continuous", "false"}};
   for (int i = 2; i < argc; i += 2) {
     const std::string flag = argv[i];
     const prm::OptionValue value{flag.substr(flag.starts_with("--") ? 2 : 0), argv[i + 1]};

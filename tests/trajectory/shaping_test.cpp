@@ -136,6 +136,100 @@ TEST(Clearance, AWideDoorIsWorthAShortDetourButNotALongOne) {
   }
 }
 
+/// The sum of the changes of direction along a line, and the largest of them, in radians.
+std::pair<double, double> turning_of(std::span<const Point> points) {
+  double sum = 0;
+  double sharpest = 0;
+  for (std::size_t i = 2; i < points.size(); ++i) {
+    const Vec in = step_between(points[i - 2], points[i - 1]);
+    const Vec out = step_between(points[i - 1], points[i]);
+    const double turn = std::atan2(norm(cross(in, out)), dot(in, out));
+    sum += turn;
+    sharpest = std::max(sharpest, turn);
+  }
+  return {sum, sharpest};
+}
+
+TEST(Clearance, DoesNotSwerveForEverySpeckOfClutter) {
+  Site site(scenes::noise({120, 30, 30}, 0.002, 1), {0.1, 0.1, 0.1}, 0.2);
+  const Shaping shaped(site);
+  double close = 0;
+  double roomy = 0;
+  for (int i = 0; i < 20; ++i) {
+    const Vec start = site.legal_place();
+    const Vec goal = site.legal_place();
+    close += turning_of(shaped(start, goal, {.smooth = true}).points).first;
+    roomy += turning_of(shaped(start, goal, {.clearance_m = 0.3, .smooth = true}).points).first;
+  }
+  EXPECT_GT(close, 1);
+  EXPECT_LT(roomy, 2 * close);
+}
+
+TEST(Clearance, IsKeptAlongAWallBetweenTwoEndsAtIt) {
+  for (const int layers : {1, 20}) {
+    const Site site(wall({40, 60, layers}, 0, {}), {0.1, 0.1, 0.1}, 0.3);
+    const double z = 0.05 * layers;
+    const Route route = Shaping(site)({0.4, 1, z}, {0.4, 5, z}, {.clearance_m = 0.3});
+    EXPECT_GE(std::ranges::max(route.points, {}, &Point::x).x, 0.7) << layers;
+  }
+}
+
+TEST(Shaping, ATourHasNoCornerAtItsStopsEvenWhereItDoublesBack) {
+  const RouteStyle style{.clearance_m = 0.2, .speed_m_s = 1, .acceleration_m_s2 = 1};
+  for (const int layers : {1, 9}) {
+    const Site site(wall({100, 80, layers}, 50, {{30, 50}}), {0.1, 0.1, 0.1}, 0.3);
+    const Shaping shaped(site);
+    const double z = 0.05 * layers;
+    const Polyline stops{{2, 2, z}, {2, 6, z}, {2, 3, z}, {8, 1, z}, {5.6, 7, z}, {2, 2, z}};
+    std::vector<Route> legs;
+    for (std::size_t i = 1; i < stops.size(); ++i) legs.push_back(shaped(stops[i - 1], stops[i], style));
+    shaped.shaper.round_joints(legs, style);
+    Route tour = legs[0];
+    for (std::size_t i = 1; i <= legs.size(); ++i) {
+      EXPECT_EQ(tour.points.back(), site.space.to_world(stops[i]));
+      tour.append(legs[i % legs.size()]);
+    }
+    EXPECT_LT(turning_of(tour.points).second, 0.2) << layers;
+    EXPECT_GT(site.distance(site.space.from_world(tour.points)), 0.49);
+    const auto [speed, acceleration] = peaks(tour.points, tour.times_s);
+    EXPECT_LE(speed, 1);
+    EXPECT_LE(acceleration, 1);
+  }
+}
+
+TEST(OnTheRoadmap, OnlyTheCornersAreRoundedAndTheSpeedLimitsHold) {
+  const Site site(BitGrid({100, 100, 1}), {0.1, 0.1, 0.1}, 0.3);
+  const Polyline edges{{1, 1, 0.05}, {9, 1, 0.05}, {9, 1, 0.05}, {9, 9, 0.05}, {1, 9, 0.05}};
+  Route route{.cost = 48, .speed_limits = {0, 0, 25, 0}};
+  for (const Vec node : edges) route.points.push_back(site.space.to_world(node));
+  RouteShaper(site.space, threads).shape({&route, 1}, {.speed_m_s = 2, .acceleration_m_s2 = 5});
+
+  EXPECT_EQ(route.cost, 48);
+  EXPECT_NEAR(route.length_m, 23.7, 0.1);
+  EXPECT_LT(turning_of(route.points).second, 0.11);
+  ASSERT_EQ(route.speed_limits.size() + 1, route.points.size());
+  double fastest = 0;
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    const Vec step = step_between(route.points[i - 1], route.points[i]);
+    const Vec middle = site.space.from_world(route.points[i]) - 0.5 * step;
+    const double from_slow_edge = 9 - middle.x;
+    const double from_others = std::min(middle.y - 1, 9 - middle.y);
+    EXPECT_LT(std::min(from_slow_edge, from_others), 0.15);
+    EXPECT_EQ(route.speed_limits[i - 1], from_slow_edge < from_others ? 25 : 0);
+    const double speed = norm(step) / (route.times_s[i] - route.times_s[i - 1]);
+    EXPECT_LE(speed, from_slow_edge < from_others ? 0.5 : 2);
+    fastest = std::max(fastest, speed);
+  }
+  EXPECT_GT(fastest, 1.99);
+}
+
+TEST(OnTheRoadmap, ATourKeepsALimitForEachSegment) {
+  Route tour{.points = {{0, 0, 0}, {1, 0, 0}}};
+  tour.append({.points = {{1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, .speed_limits = {30, 40}});
+  tour.append({.points = {{3, 0, 0}, {4, 0, 0}}});
+  EXPECT_EQ(tour.speed_limits, (std::vector<float>{0, 30, 40, 0}));
+}
+
 TEST(Shaping, CopesWithNoWayToGoNoObstacleAndAbsurdWishes) {
   const Site empty(BitGrid({30, 30, 1}), {1, 1, 1}, 0.5);
   const Shaping in_the_open(empty);
