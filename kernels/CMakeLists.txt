@@ -14,6 +14,7 @@ prm_add_layer(prm_kernels
   collision/free_space.cpp
   collision/ground_band.cpp
   collision/lattice.cpp
+  collision/sides.cpp
   collision/tile_walk.cpp
   collision/true_margin.cpp
   cpu/backend.cpp

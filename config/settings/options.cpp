@@ -103,8 +103,10 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.robot.robot_radius_m = v.length(); }},
     {"vertical-radius", "METRES", "The same above and below, for a flat robot", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.vertical_radius_m = v.length(); }},
-    {"continuous", "", "Use the true radius, not whole cells; routes turn anywhere", kRobotGroup,
-     [](Settings& s, Value v) { s.build.robot.continuous = v.flag(); }},
+    {"continuous", "", "The true radius (default with a radius); =false: whole cells", kRobotGroup,
+     [](Settings& s, Value v) { s.continuous = v.flag(); }},
+    {"border", "walls|open", "Whether the body may overhang the map's sides (default walls)", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.open_border = v.choice({"walls", "open"}) == 1; }},
     {"unknown", "blocked|free", "What unknown cells count as (default blocked)", kRobotGroup,
      [](Settings& s, Value v) {
        s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
@@ -215,6 +217,7 @@ Settings make_settings(std::span<const OptionValue> values, const Settings& defa
   for (const OptionValue& value : values) {
     if (value.key != kPreset) apply_option(settings, value);
   }
+  settings.build.robot.continuous = settings.continuous.value_or(settings.build.robot.has_margin());
   return settings;
 }
 

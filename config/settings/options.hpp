@@ -14,7 +14,9 @@ namespace prm {
 /// Everything that options say about a build, a route or an export.
 struct Settings {
   MapOverrides map;
-  BuildSettings build;
+  BuildSettings build{.robot = {.open_border = false}};
+  /// As it was given. Otherwise `make_settings` gives the true radius to a robot that has one.
+  std::optional<bool> continuous;
   RouteStyle route;
   ExportOptions exporting;
   RuntimeSettings runtime;

@@ -94,11 +94,12 @@ SettingsRecord BuildSettings::record() const {
                         {"unknown", robot.unknown_is_free ? "free" : "blocked"},
                         {"robot_radius", robot.robot_radius_m},
                         {"vertical_radius", robot.vertical_radius_m.value_or(robot.robot_radius_m)},
+                        {"continuous", std::int64_t{robot.continuous}},
+                        {"border", robot.open_border ? "open" : "walls"},
                         {"connect", text_of(connect)},
                         {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
                         {"steps", std::int64_t{steps}},
                         {"closed_tour", std::int64_t{closed_tour}}};
-  if (robot.continuous) record["continuous"] = std::int64_t{1};
   if (keep_order) record["keep_order"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
   if (snap_m > 0) record["snap"] = snap_m;

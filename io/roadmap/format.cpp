@@ -15,6 +15,7 @@ namespace {
 
 constexpr const char* kVerticalRadius = "passability_vertical_radius";
 constexpr const char* kContinuous = "passability_continuous";
+constexpr const char* kWalls = "passability_walls";
 constexpr const char* kMinAltitude = "passability_min_altitude";
 constexpr const char* kMaxAltitude = "passability_max_altitude";
 constexpr const char* kMinAboveGround = "passability_min_above_ground";
@@ -81,6 +82,7 @@ Attributes to_attributes(const Header& header) {
     attributes[kVerticalRadius] = *radius;
   }
   if (header.robot.continuous) attributes[kContinuous] = std::int64_t{1};
+  if (!header.robot.open_border) attributes[kWalls] = std::int64_t{1};
   if (const Altitude altitude = header.robot.altitude; altitude.is_bounded()) {
     attributes[kMinAltitude] = altitude.min_m;
     attributes[kMaxAltitude] = altitude.max_m;
@@ -119,6 +121,7 @@ Header from_attributes(Attributes attributes) {
   }
   robot.continuous =
       attributes.contains(kContinuous) && take<std::int64_t>(attributes, kContinuous) != 0;
+  robot.open_border = !attributes.contains(kWalls) || take<std::int64_t>(attributes, kWalls) == 0;
   if (attributes.contains("clearance"))
     attributes["clearance"] = take<double>(attributes, "clearance");
   if (attributes.contains(kMinAltitude)) {

@@ -2,6 +2,7 @@
 
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/sides.hpp"
 #include "kernels/collision/true_margin.hpp"
 #include "kernels/update/repair.hpp"
 
@@ -28,7 +29,9 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
     scene_ = backend_->load(blocked, resolution_, monitor);
     blocked = scene_->inflate(robot, monitor);
   }
-  if (robot.altitude.is_bounded() || robot.above_ground.is_bounded()) {
+  const bool minds_sides = !robot.open_border && robot.robot_radius_m > 0;
+  if (minds_sides || robot.altitude.is_bounded() || robot.above_ground.is_bounded()) {
+    block_near_sides(blocked, map, robot);
     block_other_heights(blocked, map, robot);
     scene_.reset();
   }

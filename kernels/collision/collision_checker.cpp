@@ -4,6 +4,7 @@
 
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/sides.hpp"
 #include "kernels/update/regions.hpp"
 #include "kernels/update/repair.hpp"
 
@@ -20,6 +21,7 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
     inflate(executor, grid.words().data(), grid.extent(),
             Margin::of(robot, map.geometry.resolution()));
   }
+  block_near_sides(grid, map, robot);
   block_other_heights(grid, map, robot);
   return grid;
 }

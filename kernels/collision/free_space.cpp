@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "kernels/collision/plain_walk.hpp"
+#include "kernels/collision/sides.hpp"
 
 namespace prm {
 namespace {
@@ -77,6 +78,7 @@ class Strip {
 FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor)
     : obstacles_(std::make_shared<BoxTree>(prm::obstacles(map, robot), monitor)),
       band_(band_of(map, robot)),
+      sides_(side_walls(map.extent(), robot)),
       geometry_(map.geometry),
       altitude_(robot.altitude),
       cell_m_(as_vec(map.geometry.resolution())),
@@ -158,6 +160,8 @@ bool FreeSpace::joins(Cell a, Cell b) const {
 
 bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const double radius = ball_.radius + spare_m;
+  // A point has no body to keep on the map, so it may lie on a side.
+  if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius) return false;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
   const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);
@@ -203,8 +207,14 @@ PathCheck FreeSpace::check(std::span<const Point> path, const Monitor& monitor) 
   return result;
 }
 
+double FreeSpace::from_sides_m(Vec place) const {
+  if (sides_.empty()) return std::numeric_limits<double>::infinity();
+  return std::min({place.x, place.y, extent().nx * cell_m_.x - place.x, extent().ny * cell_m_.y - place.y});
+}
+
 double FreeSpace::least_distance(std::span<const Vec> line, Vec stretch, double limit) const {
   const Vec cell = stretch * cell_m_;
+  for (const Vec place : line) limit = std::clamp(stretch.x * from_sides_m(place), 0.0, limit);
   double least = limit * limit;
   // A few points first, so that few boxes are near enough to matter to the segments.
   for (std::size_t i = 0; i < line.size(); i += 16) {

@@ -16,8 +16,8 @@ namespace prm {
 using Polyline = std::vector<Vec>;
 
 /// Where the robot, at its true size, may be: anywhere in the map where it touches no blocked box
-/// and keeps its radius from all, with its centre within its heights above the ground. Copies share
-/// the obstacles, and any thread may read them.
+/// and keeps its radius from all and from the walls at the map's sides, with its centre within its
+/// heights above the ground. Copies share the obstacles, and any thread may read them.
 class FreeSpace {
  public:
   FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor = {});
@@ -29,6 +29,8 @@ class FreeSpace {
   FreeSpace widened(double extra_m) const;
 
   const BoxTree& obstacles() const { return *obstacles_; }
+  /// The walls at the map's sides, in cells. An open border has none.
+  std::span<const Bounds> sides() const { return sides_; }
   const Ball& ball() const { return ball_; }
   double radius_m() const { return radius_m_; }
   bool is_point() const { return radius_m_ == 0 && vertical_radius_m_ == 0; }
@@ -53,7 +55,8 @@ class FreeSpace {
   /// The ends are given, so that they come back to the bit.
   std::vector<Point> to_world(const Polyline& line, Point start, Point goal) const;
 
-  /// These mind the obstacles and the ground, but not the map's border or the altitude.
+  /// These mind the obstacles, the walls and the ground. They leave it to the caller to keep the
+  /// robot's centre in the map and within its altitude.
   bool is_legal(Vec place) const { return is_legal(place, place); }
   /// With `spare_m`, so is every place that near to the segment.
   bool is_legal(Vec a, Vec b, double spare_m = 0) const;
@@ -62,7 +65,7 @@ class FreeSpace {
   /// only cells to tell, touches no cell that reaches outside the heights above the ground.
   bool joins(Cell a, Cell b) const;
 
-  /// The least distance from the line to a blocked box; infinity if the map has none.
+  /// The least distance from the line to a blocked box or a wall; infinity if there is none.
   double clearance_m(std::span<const Vec> line) const;
   /// The same as a share of the robot's own reach in that direction, or 1 if it is more.
   double share_of_radius(std::span<const Vec> line) const;
@@ -72,10 +75,13 @@ class FreeSpace {
 
  private:
   bool keeps_radius(Vec a, Vec b, double spare_m) const;
+  /// Negative beyond a wall, and infinite without any.
+  double from_sides_m(Vec place) const;
   double least_distance(std::span<const Vec> line, Vec stretch, double limit) const;
 
   std::shared_ptr<const BoxTree> obstacles_;
   std::shared_ptr<const GroundBand> band_;
+  std::vector<Bounds> sides_;
   Geometry geometry_;
   Altitude altitude_;
   Vec cell_m_;

@@ -1,7 +1,5 @@
 #include "kernels/collision/lattice.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -16,16 +14,16 @@ constexpr int kSightIn2d = 6;
 constexpr int kSightIn3d = 2;
 
 Extent half_cells(Extent cells) {
-  if (std::max(cells.nx, cells.ny) >= limits::kCellsPerAxis / 2) {
-    throw Error(Failure::kLimit,
-                fmt::format("with --continuous and a radius, a 2D map may have {} cells a side, "
-                            "and this one has {} x {}; crop it or use larger cells",
-                            limits::kCellsPerAxis / 2 - 1, cells.nx, cells.ny));
-  }
   return {2 * cells.nx + 1, 2 * cells.ny + 1, 1};
 }
 
 }  // namespace
+
+Lattice::Spacing Lattice::finest_for(const FreeSpace& space) {
+  const Extent halves = half_cells(space.extent());
+  const bool fits = std::max(halves.nx, halves.ny) <= limits::kCellsPerAxis;
+  return fits && space.is_flat() && space.radius_m() > 0 ? Spacing::kHalfCells : Spacing::kCentres;
+}
 
 Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
                  const Monitor& monitor)
@@ -54,6 +52,7 @@ void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& thr
                std::min<double>(ball.radius / ball.cell[axis], limits::kCellsPerAxis)) +
            2;
   };
+  Stamp(ball, footprint_).set_near([&](auto visit) { std::ranges::for_each(space_.sides(), visit); }, grid, threads, monitor);
   for (const CellBox& box : cells) {
     const CellBox around = grown(box, {reach(0), reach(1), reach(2)}, space_.extent());
     const auto for_each_obstacle = [&](auto visit) {

@@ -21,12 +21,10 @@ class Lattice {
     kHalfCells,
   };
 
-  /// Half cells where a radius makes them worth their cost.
-  static Spacing finest_for(const FreeSpace& space) {
-    return space.is_flat() && space.radius_m() > 0 ? Spacing::kHalfCells : Spacing::kCentres;
-  }
+  /// Half cells where a radius makes them worth their cost, and a grid can hold so many.
+  static Spacing finest_for(const FreeSpace& space);
 
-  /// Throws kLimit if the grid would be too large.
+  /// The spacing must be no finer than that.
   Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
           const Monitor& monitor = {});
   /// For a space in which only places of the `changed` cells differ from the earlier lattice's.

@@ -40,7 +40,7 @@ constexpr std::string_view name_of(RouteStatus status) {
 enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude, kAboveGround };
 
 inline constexpr std::string_view kRoundingAdvice =
-    "the radius is rounded up to whole cells unless you build with --continuous";
+    "this roadmap rounds the radius up to whole cells, and one built with --continuous would not";
 
 /// The answer to a query. Only a route whose status is kOk has points and a length.
 struct Route {
@@ -61,7 +61,7 @@ struct Route {
   std::vector<float> speed_limits;
 
   /// These three come with a RouteStyle that asks for them.
-  std::optional<double> clearance_m;  ///< The least distance to a blocked box; infinite if none.
+  std::optional<double> clearance_m;  ///< The least distance to an obstacle or wall; may be infinite.
   std::vector<double> headings_rad;   ///< Per point, from the world's x axis towards its y axis.
   std::vector<double> times_s;        ///< Per point, from the start.
 

@@ -107,7 +107,7 @@ std::string why_unreachable(const Planner& planner, Point point, std::size_t fir
     case Blocker::kUnknown:
       return "lies in unknown space";
     case Blocker::kMargin:
-      return "lies within the robot's radius of an obstacle" + advice;
+      return "lies within the robot's radius of an obstacle or of the map's side" + advice;
     case Blocker::kZone:
       return "lies in a keep-out zone";
     case Blocker::kAltitude:

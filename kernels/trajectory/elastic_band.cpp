@@ -28,7 +28,7 @@ constexpr double kLeastBend = 4;
 constexpr double kOverreach = 1.04;
 constexpr double kBeadsPerRoom = 3;
 constexpr double kSpringStiffness = 400;
-/// The border is no obstacle to keep the middle from, so it does not yield.
+/// The bounds on the robot's centre are no walls to keep the middle between, so they do not yield.
 constexpr double kBorderStiffness = 1000 * kSpringStiffness;
 /// The most room that the band gains for each metre, after a tight end or a narrow passage.
 constexpr double kDeparture = 0.5;
@@ -99,7 +99,7 @@ class Band {
  private:
   using System = BandMatrix<3 * kWays - 1>;
 
-  /// The nearest obstacle within `reach` that lies in another direction than those known.
+  /// The nearest wall within `reach` that lies in another direction than those known.
   Wall nearest_wall(Vec place, double reach, std::span<const Wall> known) const {
     const Vec at = ball_.stretch * place;
     const auto bound = [&](const Bounds& box) {
@@ -112,13 +112,15 @@ class Band {
     };
     double least = reach * reach;
     Vec towards;
+    const auto weigh = [&](const Bounds& box) {
+      const Vec nearest = box.nearest_to(at);
+      const double squared = bound({nearest, nearest});
+      if (squared < least) least = squared, towards = nearest - at;
+    };
+    for (const Bounds& side : space_.sides()) weigh({ball_.cell * side.low, ball_.cell * side.high});
     space_.obstacles().search(
         least, [&](const CellRange& box) { return bound(box.bounds(ball_.cell)); },
-        [&](const CellRange& box) {
-          const Vec nearest = box.bounds(ball_.cell).nearest_to(at);
-          const double squared = bound({nearest, nearest});
-          if (squared < least) least = squared, towards = nearest - at;
-        });
+        [&](const CellRange& box) { weigh(box.bounds(ball_.cell)); });
     return {unit(towards), sqrt(least)};
   }
 
@@ -201,7 +203,7 @@ class Band {
       done += std::min(spacing, left / 2);
       while (lengths[i] < done) ++i;
       const double share = (done - lengths[i - 1]) / (lengths[i] - lengths[i - 1]);
-      add_bead({between(old[i - 1].at, old[i].at, share),
+      add_bead({space_.interior().nearest_to(between(old[i - 1].at, old[i].at, share)),
                 old[i - 1].along + share * (old[i].along - old[i - 1].along)},
                std::min(start_room_ + kDeparture * done,
                         goal_room_ + kDeparture * (lengths.back() - done)));

@@ -3,6 +3,7 @@
 #include "kernels/base/wide.hpp"
 #include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
+#include "kernels/collision/sides.hpp"
 #include "kernels/model/morton.hpp"
 #include "kernels/update/regions.hpp"
 
@@ -61,6 +62,7 @@ void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
       inflate(executor, part.words().data(), part.extent(), Margin::of(robot, resolution));
     paste(part, source.low, box, blocked);
   }
+  block_near_sides(blocked, map, robot);
   block_other_heights(blocked, map, robot);
 }
 

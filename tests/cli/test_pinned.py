@@ -19,10 +19,12 @@ PARTS = {
     "routes": ["routes/length", "routes/points", "routes/offsets", "routes/tour"],
 }
 SAMPLERS = ["mix", "uniform", "halton", "gaussian", "bridge", "corner"]
-JOBS = [f"--sampler {name} --robot-radius 0.25 --store both --steps" for name in SAMPLERS] + [
+CELLS = "--continuous=false --border open"
+JOBS = [f"--sampler {name} --robot-radius 0.25 {CELLS} --store both --steps" for name in SAMPLERS]
+JOBS += [
     "--connect knn:8 --min-spacing 0.7 --closed-tour",
-    "--connect radius:4.5 --robot-radius 0.4 --vertical-radius 0.1 --unknown free",
-    "--continuous --robot-radius 0.4 --vertical-radius 0.1 --store both",
+    "--connect radius:4.5 --robot-radius 0.4 --vertical-radius 0.1 --unknown free --continuous=false",
+    "--robot-radius 0.4 --vertical-radius 0.1 --store both",
     "--continuous --clearance 0.5 --connect knn:8",
 ]
 FLAT_JOBS = ["--preset lanes --robot-radius 0.25"]

@@ -102,11 +102,62 @@ class VerifyPath(RobotTest):
         self.refused("verify r.h5 --path bad.csv", 3, "bad.csv")
 
 
-class Continuous(RobotTest):
-    FITS = "--robot-radius 0.21 --continuous"
+class Border(RobotTest):
+    MODES = ("", "--continuous=false")
+
+    def test_the_body_stays_on_the_map_unless_the_border_is_open(self):
+        # The only door lies along the side at y = 0, and is 0.5 m wide.
+        grid = np.zeros((100, 120), np.int8)
+        grid[10:, 60] = 1
+        self.write_map("map.h5", grid, CELL, [0, 0, -CELL / 2])
+        self.write("overhang.csv", "1,1\n1,0.15\n5,0.15\n")
+        for mode in self.MODES:
+            build = f"build map.h5 -o r.h5 --nodes 200 --robot-radius 0.3 --verify {mode}"
+            self.prm(build)
+            nodes = self.datasets("r.h5")["nodes"][:, :2]
+            self.assertGreaterEqual(min(nodes.min(), ([6, 5] - nodes).min()), 0.3)
+            self.assertEqual(self.json(f"plan r.h5 {TRIP}", 4)["status"], "disconnected")
+            at_side = "plan r.h5 --from 0.12,2.025 --to 1,1"
+            self.assertIn("--border open", self.json(at_side, 4)["message"])
+            self.assertAlmostEqual(self.json(f"{at_side} --snap 1")["points"][0][0], 0.325)
+            self.refused("verify r.h5 --path overhang.csv", 6, "line 1", "the map's side")
+            self.prm("update r.h5 -o freed.h5 --free 2.9,0,3.2,0.6")
+            self.assertEqual(self.json(f"plan freed.h5 {at_side[10:]}", 4)["blocked_by"], "margin")
+            self.prm("verify freed.h5")
+
+            self.prm(f"{build} --border open")
+            self.prm(f"plan r.h5 {TRIP}")
+            self.prm(at_side)
+            self.prm("verify r.h5 --path overhang.csv")
+
+    def test_a_clearance_takes_the_middle_between_an_obstacle_and_a_side(self):
+        grid = np.zeros((100, 120), np.int8)
+        grid[18:, 60] = 1
+        self.write_map("map.h5", grid, CELL, [0, 0, -CELL / 2])
+        for options in ("", "--robot-radius 0.3", "--robot-radius 0.3 --continuous=false"):
+            self.prm(f"build map.h5 -o r.h5 --nodes 20 {options}")
+            route = self.json(f"plan r.h5 {TRIP} --smooth --clearance 1")
+            x, y, _ = np.array(route["points"]).T
+            self.assertAlmostEqual(np.interp(3.025, x, y), 0.45, delta=CELL / 2)
+            least = min(y.min(), least_distance(route["points"], grid))
+            self.assertAlmostEqual(route["clearance"], least, 3)
+
+    def test_a_point_may_lie_on_a_side_and_a_clearance_leads_away_from_it(self):
+        self.build(20, "")
+        route = self.json("plan r.h5 --from 0,1 --to 0,4 --clearance 0.3")
+        self.assertGreaterEqual(max(x for x, _, _ in route["points"]), 0.29)
+
+    def test_a_map_narrower_than_the_robot_is_refused_with_the_way_out(self):
+        self.write_map("strip.h5", np.zeros((4, 50), np.int8), 0.1)
+        for mode in self.MODES:
+            self.refused(f"build strip.h5 -o r.h5 --robot-radius 0.3 {mode}", 3, "--border open")
+
+
+class TrueRadius(RobotTest):
+    FITS = "--robot-radius 0.21"
 
     def test_a_door_that_rounding_closes_is_passed_and_the_refusal_says_how(self):
-        self.build(9, "--robot-radius 0.21")
+        self.build(9, "--robot-radius 0.21 --continuous=false")
         for trip in (TRIP, "--from 2.78,1 --to 1,1"):
             self.assertIn("--continuous", self.json(f"plan r.h5 {trip}", 4)["message"])
         self.build(9, f"{self.FITS} --verify")
@@ -117,8 +168,33 @@ class Continuous(RobotTest):
         self.build(8, self.FITS)
         self.assertNotIn("--continuous", self.json(f"plan r.h5 {TRIP}", 4)["message"])
 
+    def test_it_is_the_default_with_any_radius_whichever_option_comes_first(self):
+        self.write("cells.toml", "continuous = false\n")
+        self.write("radius.toml", "robot-radius = 0.21\n")
+        for options, continuous in (
+            ("", 0),
+            ("--robot-radius 0", 0),
+            ("--continuous", 1),
+            ("--vertical-radius 0.1", 1),
+            ("--config radius.toml", 1),
+            ("--config radius.toml --robot-radius 0", 0),
+            ("--continuous=false --robot-radius 0.21", 0),
+            ("--config cells.toml --robot-radius 0.21", 0),
+            ("--preset shortest --robot-radius 0.21", 1),
+        ):
+            self.build(9, options)
+            self.assertEqual(self.json("info r.h5")["settings"]["continuous"], continuous, options)
+
+    def test_a_map_too_wide_for_half_cells_is_planned_on(self):
+        cells = np.zeros((12, 40_000), np.int8)
+        cells[:5, 20_000] = 1
+        self.write_map("long.h5", cells, 0.1)
+        self.prm("build long.h5 -o r.h5 --nodes 10 --robot-radius 0.2")
+        self.prm("plan r.h5 --from 1,0.3 --to 3999,0.3 -o route.csv")
+        self.prm("verify r.h5 --path route.csv")
+
     def test_an_end_is_blocked_only_if_it_is_not_legal(self):
-        self.build(9, "--robot-radius 0.24 --continuous")
+        self.build(9, "--robot-radius 0.24")
         self.assertEqual(len(self.json("plan r.h5 --from 2.76,1.01 --to 1,2")["points"]), 2)
         self.build(9, self.FITS)
         trip = "plan r.h5 --from 2.795,1.025 --to 1,2"
@@ -127,7 +203,7 @@ class Continuous(RobotTest):
 
     def test_a_tour_runs_straight_and_reaches_a_waypoint_whose_cell_is_too_close(self):
         stops = [[0.51, 1.01, 0], [1.63, 1.01, 0], [2.755, 1.01, 0], [2.77, 1.01, 0]]
-        built = self.build(20, "--robot-radius 0.24 --continuous", waypoints=stops)
+        built = self.build(20, "--robot-radius 0.24", waypoints=stops)
         self.assertRegex(built.stderr, "waypoint 4 .* within the robot's radius")
         roadmap = self.json("info r.h5")
         self.assertEqual(roadmap["tour"]["order"], [0, 1, 2])
@@ -155,7 +231,7 @@ class Continuous(RobotTest):
         cells[:, :, 20] = 1
         cells[9:12, 5:20, 20] = 0
         self.write_map("slot.h5", cells, 0.1)
-        build = "build slot.h5 -o r.h5 --nodes 80 --continuous --verify --robot-radius 0.4"
+        build = "build slot.h5 -o r.h5 --nodes 80 --verify --robot-radius 0.4"
         trip = "plan r.h5 --from 0.3,2.6,0.2 --to 3.6,2.7,1.9"
         self.prm(build)
         self.assertEqual(self.json(trip, 4)["status"], "disconnected")

@@ -1,3 +1,4 @@
+#include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "tests/trajectory/site.hpp"
 
@@ -68,7 +69,7 @@ TEST(Lattice, BlocksExactlyThePlacesThatAreNotLegal) {
   }
 }
 
-TEST(Lattice, CopesWithAnyRadiusAndRefusesAMapThatIsTooWide) {
+TEST(Lattice, CopesWithAnyRadiusAndAnyWidth) {
   ThreadPool threads(1);
   const BitGrid one = scenes::with_blocked({70, 5, 3}, {{3, 3, 1}});
   const auto blocked = [&](double radius) {
@@ -78,9 +79,43 @@ TEST(Lattice, CopesWithAnyRadiusAndRefusesAMapThatIsTooWide) {
   };
   EXPECT_EQ(blocked(1e-300), 1);
   EXPECT_EQ(blocked(1e300), one.extent().cells());
-  EXPECT_THROW(Lattice(Site(BitGrid({32'768, 1, 1}), {1, 1, 1}, 1).space,
-                       Lattice::Spacing::kHalfCells, threads),
-               Error);
+  const auto finest = [](int width) {
+    return Lattice::finest_for(Site(BitGrid({width, 1, 1}), {1, 1, 1}, 1).space);
+  };
+  EXPECT_EQ(finest(32'767), Lattice::Spacing::kHalfCells);
+  EXPECT_EQ(finest(32'768), Lattice::Spacing::kCentres);
+}
+
+TEST(Sides, AreAsARingOfBlockedCellsAroundAnOpenMap) {
+  ThreadPool threads(2);
+  for (Site& site : varied_sites()) {
+    if (site.robot.robot_radius_m == 0) continue;
+    const auto [nx, ny, nz] = site.map.extent();
+    BitGrid ringed({nx + 2, ny + 2, nz});
+    for (const Cell cell : scenes::all_cells(ringed.extent())) {
+      const Cell inner = cell - Cell{1, 1, 0};
+      if (!site.map.extent().contains(inner) || site.map.occupied.test(inner)) ringed.set(cell);
+    }
+    const Site open(ringed, site.map.geometry.resolution(), site.robot.robot_radius_m, site.robot.vertical_radius_m);
+    const Vec shift = site.space.cell_m() * Vec{1, 1, 0};
+    RobotModel robot = site.robot;
+    robot.open_border = false;
+    const FreeSpace walled(site.map, robot);
+
+    for (int i = 0; i < 100; ++i) {
+      const Vec a = site.any_place();
+      const Polyline line{a, between(a, site.any_place(), i % 4 / 8.0)};
+      const Polyline shifted{line[0] + shift, line[1] + shift};
+      ASSERT_EQ(walled.is_legal(line), open.keeps_the_radius(shifted));
+      ASSERT_NEAR(walled.clearance_m(line), open.space.clearance_m(shifted), 1e-9);
+    }
+    const Lattice lattice(walled, Lattice::finest_for(walled), threads);
+    for (const Cell entry : scenes::all_cells(lattice.blocked()->extent())) {
+      ASSERT_NE(lattice.blocked()->test(entry), walled.is_legal(lattice.place(entry))) << entry;
+    }
+    EXPECT_TRUE(blocked_cells(site.map, robot, threads) ==
+                crop(blocked_cells(open.map, open.robot, threads), {{1, 1, 0}, {nx, ny, nz - 1}}));
+  }
 }
 
 }  // namespace

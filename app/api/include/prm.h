@@ -140,8 +140,8 @@ PRM_API double prm_route_length(const prm_route* route);
 PRM_API int64_t prm_route_point_count(const prm_route* route);
 /* The positions from start to goal, which live as long as the route. */
 PRM_API const double* prm_route_points(const prm_route* route);
-/* The least distance to an obstacle, if the route was planned with any of those options; else NaN.
- */
+/* The least distance to an obstacle or to a wall at the map's side, if the route was planned with
+ * any of those options; else NaN. */
 PRM_API double prm_route_clearance(const prm_route* route);
 /* One value per point, or NULL. A smooth route has headings, in radians from the x axis towards the
  * y axis. With speed and acceleration it has times, in seconds from the start. */

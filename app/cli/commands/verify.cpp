@@ -30,10 +30,10 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
         roadmap.robot.above_ground.min_m, roadmap.robot.above_ground.max_m);
   }
   return fmt::format(
-      "{}: {} too close to an obstacle; the route's clearance is {:.9g} m, and the robot's "
+      "{}: {} too close to an obstacle{}; the route's clearance is {:.9g} m, and the robot's "
       "radius {} m",
       place, at + 1 < path.points.size() ? "the way to the next point comes" : "the point lies",
-      check.clearance_m, roadmap.robot.robot_radius_m);
+      roadmap.robot.open_border ? "" : " or to the map's side", check.clearance_m, roadmap.robot.robot_radius_m);
 }
 
 void verify_path(const fs::path& file, const RoadmapData& roadmap, const Arguments& arguments,

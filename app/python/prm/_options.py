@@ -44,6 +44,7 @@ class Robot(LongCall, total=False):
     robot_radius: float | None
     vertical_radius: float | None
     continuous: bool | None
+    border: Literal["walls", "open"] | None
     unknown: Literal["blocked", "free"] | None
     keep_out: Path | Sequence[Path] | None
     altitude: ArrayLike | None

@@ -19,7 +19,8 @@ class Route:
             "goal_outside".
         length: In metres; infinite without a route.
         points: A row of x, y, z for each point from start to goal; no rows without a route.
-        clearance: The least distance to an obstacle, for a smooth route or one with `clearance`.
+        clearance: The least distance to an obstacle or to a wall at the map's side, for a smooth
+            route or one with `clearance`.
         headings: For a smooth route, radians from the x axis towards the y axis at each point.
         times: With `speed` and `acceleration`, seconds from the start at each point.
         start_snap: How far `snap` moved the start.
@@ -173,7 +174,7 @@ class PathCheck:
 
     Attributes:
         status: "ok", or the first fault: "outside" the map, "too_close" or "outside_altitude".
-        clearance: The least distance to an obstacle.
+        clearance: The least distance to an obstacle or to a wall at the map's side.
         index: Of the point at that fault, or at the start of its segment.
     """
 

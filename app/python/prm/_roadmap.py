@@ -97,7 +97,7 @@ def build(
             They become nodes, and get routes between them and a tour.
         nodes_from: Rows of points, or a file. Their cells are the nodes, in this order.
         verify: Also runs the other back end, and raises RuntimeError if any value differs.
-        **options: Those of `prm build`, such as `robot_radius=0.3`, `continuous=True`,
+        **options: Those of `prm build`, such as `robot_radius=0.3`, `border="open"`,
             `keep_out=["zones.geojson"]`, `altitude=(2, 30)`, `nodes=5000`, `connect="knn:16"`,
             `preset="lanes"`, `backend="cpu"` and `threads=4`; and `progress`.
     """
@@ -267,7 +267,8 @@ class Roadmap:
         """A short route by all the points, from the first; a `closed` one returns to it.
 
         With `keep_order` it takes them as they are listed. It warns of the points that it leaves
-        out, and takes the options of `plan`.
+        out, and takes the options of `plan`. A smooth tour curves through each point, and a timed
+        one comes to rest there.
         """
         stops = self._grid.points(points, "points")
         return Tour(*self._core.tour(stops, {"closed_tour": closed, **options}))
