@@ -40,9 +40,10 @@ std::string advice_without_room(const Map& map, const RobotModel& robot) {
                        robot.altitude.is_bounded() ? " and --altitude" : "");
   }
   if (!robot.altitude.is_bounded()) {
-    return fmt::format("the robot's margin blocks them all, so lower --robot-radius{}{}",
-                       robot.continuous ? "" : ", or leave out --continuous=false",
-                       robot.open_border ? "" : ", or let it overhang the map's sides with --border open");
+    return fmt::format(
+        "the robot's margin blocks them all, so lower --robot-radius{}{}",
+        robot.continuous ? "" : ", or leave out --continuous=false",
+        robot.open_border ? "" : ", or let it overhang the map's sides with --border open");
   }
   return fmt::format(
       "widen --altitude{}: it bounds the world's z, and the cells' centres lie from {:g} to {:g} m",

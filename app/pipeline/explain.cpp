@@ -20,8 +20,10 @@ std::string blocked_end(std::string_view end, Blocker blocker) {
       : blocker == Blocker::kAboveGround
           ? "outside --above-ground, or in a cell that reaches outside it; choose another height"
       : blocker == Blocker::kUnknown ? "in unknown space; build with --unknown free"
-      : blocker == Blocker::kMargin  ? "in the robot's margin around an obstacle or at the map's side; build with a smaller --robot-radius (at a side, with --border open)"
-                                     : "in an obstacle; choose another point";
+      : blocker == Blocker::kMargin
+          ? "in the robot's margin around an obstacle or at the map's side; build with a smaller "
+            "--robot-radius (at a side, with --border open)"
+          : "in an obstacle; choose another point";
   return fmt::format("the {} lies {}, or move it to a free cell with --snap METRES", end, why);
 }
 

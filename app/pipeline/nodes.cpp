@@ -41,7 +41,8 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
       case Blocker::kMargin:
         throw refuse(
             fmt::format("is blocked by the robot's margin; move it, {}{}or lower --robot-radius",
-                        robot.continuous ? "" : "leave out --continuous=false, ", robot.open_border ? "" : "use --border open if it is at the map's side, "));
+                        robot.continuous ? "" : "leave out --continuous=false, ",
+                        robot.open_border ? "" : "use --border open if it is at the map's side, "));
       case Blocker::kZone:
         throw refuse("is blocked by a keep-out zone; move or remove it");
       case Blocker::kAltitude:

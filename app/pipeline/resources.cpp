@@ -159,10 +159,10 @@ void require_memory(const ResourceRequest& job, std::int64_t nodes, MemoryBudget
   BuildSettings rounded = job.settings;
   rounded.robot.continuous = false;
   const bool fits_rounded = least_memory({job.map, rounded, job.verify}, nodes) <= memory.bytes;
-  throw MemoryShortage(fmt::format(
-      "the job needs {}{}{}{}", memory_shortage(needed, memory.bytes, memory.set_by_option),
-      memory.set_by_option ? "" : ", crop the map or use larger cells",
-      fits_rounded ? ", or use --continuous=false" : "", fewer));
+  throw MemoryShortage(fmt::format("the job needs {}{}{}{}",
+                                   memory_shortage(needed, memory.bytes, memory.set_by_option),
+                                   memory.set_by_option ? "" : ", crop the map or use larger cells",
+                                   fits_rounded ? ", or use --continuous=false" : "", fewer));
 }
 
 void require_disk(const ResourceRequest& job, std::int64_t nodes, double disk_bytes) {
@@ -209,7 +209,9 @@ void refuse(const OverBudget& excess, MemoryBudget memory) {
   if (excess.use == OverBudget::Use::kSearch) {
     // How much more is known only once it has ended.
     throw MemoryShortage(fmt::format(
-        "{}more than the {} of memory that is {} (with a radius, a roadmap built with --continuous=false needs less)", excess.what(), format_bytes(excess.budget_bytes),
+        "{}more than the {} of memory that is {} (with a radius, a roadmap built with "
+        "--continuous=false needs less)",
+        excess.what(), format_bytes(excess.budget_bytes),
         memory.set_by_option ? "allowed; try --memory-limit " + size_option(4 * excess.budget_bytes)
                              : "free; free some, or use larger cells"));
   }

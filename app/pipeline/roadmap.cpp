@@ -263,8 +263,7 @@ Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
   Tour result;
   const auto stops = static_cast<double>(points.size());
   run({stops, stops, stops}, monitor, [&](const Planner& ready, const Planner::Gpu& gpu) {
-    result = plan_tour(ready, points, rule, snap_m, monitor, gpu,
-                       shape_legs);
+    result = plan_tour(ready, points, rule, snap_m, monitor, gpu, shape_legs);
   });
   warn_of_unknown_space(*this, points, result.order, snap_m, monitor);
   return result;
@@ -297,9 +296,12 @@ const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
 void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
                     const Monitor& monitor) const {
   style.validate();
-  const bool on_roadmap = std::ranges::any_of(routes, [](const Route& r) { return r.cost.has_value(); });
+  const bool on_roadmap =
+      std::ranges::any_of(routes, [](const Route& r) { return r.cost.has_value(); });
   if (on_roadmap && style.clearance_m > 0) {
-    throw Error(Failure::kUsage, "--clearance would take the route off the roadmap's edges; leave it out, or give --on map");
+    throw Error(
+        Failure::kUsage,
+        "--clearance would take the route off the roadmap's edges; leave it out, or give --on map");
   }
   const RouteStyle whole = on_roadmap ? style : with_built_clearance(style, data_->rules);
   if (whole.is_plain()) return;

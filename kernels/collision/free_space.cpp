@@ -161,7 +161,8 @@ bool FreeSpace::joins(Cell a, Cell b) const {
 bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const double radius = ball_.radius + spare_m;
   // A point has no body to keep on the map, so it may lie on a side.
-  if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius) return false;
+  if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius)
+    return false;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
   const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);
@@ -209,7 +210,8 @@ PathCheck FreeSpace::check(std::span<const Point> path, const Monitor& monitor) 
 
 double FreeSpace::from_sides_m(Vec place) const {
   if (sides_.empty()) return std::numeric_limits<double>::infinity();
-  return std::min({place.x, place.y, extent().nx * cell_m_.x - place.x, extent().ny * cell_m_.y - place.y});
+  return std::min(
+      {place.x, place.y, extent().nx * cell_m_.x - place.x, extent().ny * cell_m_.y - place.y});
 }
 
 double FreeSpace::least_distance(std::span<const Vec> line, Vec stretch, double limit) const {

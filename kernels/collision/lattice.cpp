@@ -52,7 +52,9 @@ void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& thr
                std::min<double>(ball.radius / ball.cell[axis], limits::kCellsPerAxis)) +
            2;
   };
-  Stamp(ball, footprint_).set_near([&](auto visit) { std::ranges::for_each(space_.sides(), visit); }, grid, threads, monitor);
+  Stamp(ball, footprint_)
+      .set_near([&](auto visit) { std::ranges::for_each(space_.sides(), visit); }, grid, threads,
+                monitor);
   for (const CellBox& box : cells) {
     const CellBox around = grown(box, {reach(0), reach(1), reach(2)}, space_.extent());
     const auto for_each_obstacle = [&](auto visit) {

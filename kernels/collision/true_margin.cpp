@@ -105,8 +105,8 @@ void list_edges(TrueMargin& margin, std::span<const ConvexEdge> edges, const Rim
   const double room =
       std::min(memory_bytes, kBytesPerEntry * std::numeric_limits<std::uint32_t>::max());
   if (needed > room) {
-    throw OverBudget("with the true radius the obstacles' edges need ", OverBudget::Use::kTrueMargin,
-                     OverBudget::Resource::kMemory, needed, room);
+    throw OverBudget("with the true radius the obstacles' edges need ",
+                     OverBudget::Use::kTrueMargin, OverBudget::Resource::kMemory, needed, room);
   }
   for (std::uint32_t i = 0, listed = 0; i < details.size(); ++i) {
     listed += details[i].end_edge;

@@ -61,9 +61,10 @@ struct Route {
   std::vector<float> speed_limits;
 
   /// These three come with a RouteStyle that asks for them.
-  std::optional<double> clearance_m;  ///< The least distance to an obstacle or wall; may be infinite.
-  std::vector<double> headings_rad;   ///< Per point, from the world's x axis towards its y axis.
-  std::vector<double> times_s;        ///< Per point, from the start.
+  std::optional<double>
+      clearance_m;  ///< The least distance to an obstacle or wall; may be infinite.
+  std::vector<double> headings_rad;  ///< Per point, from the world's x axis towards its y axis.
+  std::vector<double> times_s;       ///< Per point, from the start.
 
   /// Goes on by a route of the same style that starts where this one ends.
   void append(const Route& leg);

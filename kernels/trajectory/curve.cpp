@@ -14,8 +14,8 @@ constexpr double kMostTurn = 0.1;
 constexpr int kMostTightenings = 16;
 /// Keeps a step within its limit when it is rounded into the world.
 constexpr double kStepSpare = 1e-6;
-/// A parabola is halved at most so often. One that doubles back has a corner at any scale.
-constexpr int kMostHalvings = 12;
+/// A parabola is split at most so often. One that doubles back has a corner at any scale.
+constexpr int kMostSplits = 12;
 /// How far the bend to a joint may reach, in radii with their spare room, or else in cells.
 constexpr double kJointRadii = 4;
 constexpr double kJointCells = 16;
@@ -31,7 +31,7 @@ void add_straight(Vec a, Vec b, double step_m, Polyline& points) {
 
 /// Appends the parabola from `a` to `b` whose tangents meet at `corner`, without `a`.
 void add_parabola(Vec a, Vec corner, Vec b, double step_m, Polyline& points, int halvings = 0) {
-  if (a != corner && corner != b && halvings < kMostHalvings &&
+  if (a != corner && corner != b && halvings < kMostSplits &&
       norm(unit(b - corner) - unit(corner - a)) > kMostTurn) {
     const Vec in = between(a, corner, 0.5);
     const Vec out = between(corner, b, 0.5);
@@ -75,10 +75,12 @@ RoundedLine rounded(const Polyline& line, const FreeSpace& space, double step_m,
       if (norm(a - points.back()) > kStepSpare * space.finest_m())
         add_straight(points.back(), a, step_m, points);
       const std::size_t first = points.size() - 1;
-      const std::size_t apex = add_bend(a, between(a, corner, 0.5), between(corner, b, 0.5), b, step_m, points);
+      const std::size_t apex =
+          add_bend(a, between(a, corner, 0.5), between(corner, b, 0.5), b, step_m, points);
       // The parabola lies within half the corner's height of its chord.
       const double bulge = norm(corner - between(a, b, 0.5)) / 2;
-      if (a == b || space.is_legal(a, b, bulge) || space.is_legal(std::span(points).subspan(first))) {
+      if (a == b || space.is_legal(a, b, bulge) ||
+          space.is_legal(std::span(points).subspan(first))) {
         segments.resize(apex, i - 1);
         break;
       }
@@ -98,7 +100,8 @@ Polyline thinned(const Polyline& points, const FreeSpace& space, double step_m) 
   Polyline kept{points.front()};
   for (std::size_t from = 0, to = 1; to < points.size(); from = to++) {
     const Vec setting_out = unit(points[to] - points[from]);
-    while (to + 1 < points.size() && norm(points[to + 1] - points[from]) * (1 + kStepSpare) <= step_m &&
+    while (to + 1 < points.size() &&
+           norm(points[to + 1] - points[from]) * (1 + kStepSpare) <= step_m &&
            norm(unit(points[to + 1] - points[to]) - setting_out) <= kMostTurn / 2) {
       ++to;
     }
@@ -117,7 +120,8 @@ void bend_end(Polyline& curve, Vec direction, const FreeSpace& space, const Free
   for (int tightenings = 0; tightenings < kMostTightenings; ++tightenings, reach /= 2) {
     std::size_t kept = curve.size() - 1;
     double left = reach;
-    for (; norm(curve[kept] - curve[kept - 1]) <= left; --kept) left -= norm(curve[kept] - curve[kept - 1]);
+    for (; norm(curve[kept] - curve[kept - 1]) <= left; --kept)
+      left -= norm(curve[kept] - curve[kept - 1]);
     const Vec way = unit(curve[kept] - curve[kept - 1]);
     const Vec from = curve[kept] - left * way;
     Polyline bend{curve[kept - 1], from};

@@ -117,7 +117,8 @@ class Band {
       const double squared = bound({nearest, nearest});
       if (squared < least) least = squared, towards = nearest - at;
     };
-    for (const Bounds& side : space_.sides()) weigh({ball_.cell * side.low, ball_.cell * side.high});
+    for (const Bounds& side : space_.sides())
+      weigh({ball_.cell * side.low, ball_.cell * side.high});
     space_.obstacles().search(
         least, [&](const CellRange& box) { return bound(box.bounds(ball_.cell)); },
         [&](const CellRange& box) { weigh(box.bounds(ball_.cell)); });
@@ -152,8 +153,9 @@ class Band {
       double openness = bead.walls[2].towards == Vec{} ? 1 : bead.walls[2].distance / horizon_;
       for (int squarings = 0; squarings < 3; ++squarings) openness *= openness;
       const double growth = kDeparture * norm(bead.at - before.at);
-      bead.wanted = std::min(bead.wanted, std::clamp(least_wanted_, before.wanted + openness * growth,
-                               before.wanted + growth));
+      bead.wanted = std::min(
+          bead.wanted,
+          std::clamp(least_wanted_, before.wanted + openness * growth, before.wanted + growth));
     };
     for (std::size_t i = 1; i < beads_.size(); ++i) follow(beads_[i - 1], beads_[i]);
     for (std::size_t i = beads_.size() - 1; i > 0; --i) follow(beads_[i], beads_[i - 1]);
@@ -171,12 +173,14 @@ class Band {
         if (wall.towards == Vec{}) break;
         const Vec normal = -1 * ball_.stretch * wall.towards;
         const double excess = wall.distance - bead.wanted;
-        springs.push_back({index, normal, excess, kSpringStiffness * share / norm(normal), excess < 0});
+        springs.push_back(
+            {index, normal, excess, kSpringStiffness * share / norm(normal), excess < 0});
       }
       const Bounds interior = space_.interior_near(bead.at, bead.spacing + cell_);
       for (int axis = 0; axis <= kWays; ++axis) {
         for (const double sign : {1.0, -1.0}) {
-          const double inside = sign * (bead.at[axis] - (sign > 0 ? interior.low : interior.high)[axis]);
+          const double inside =
+              sign * (bead.at[axis] - (sign > 0 ? interior.low : interior.high)[axis]);
           Vec normal;
           normal[axis] = sign;
           if (inside < reach_of(bead))
@@ -251,7 +255,8 @@ class Band {
       add_square<2>(system, i, {-1, 1}, 1 / after);
       if (i > 0) {
         // The clearance counts twice, since whoever asks for room also wants wide bends.
-        const double bend = std::max(std::min(2 * wanted_ - least_wanted_, 3 * beads_[i].room), kLeastBend * cell_);
+        const double bend =
+            std::max(std::min(2 * wanted_ - least_wanted_, 3 * beads_[i].room), kLeastBend * cell_);
         add_square<3>(system, i - 1, {1 / before, -1 / before - 1 / after, 1 / after},
                       2 * bend * bend / (before + after));
       }
@@ -318,7 +323,7 @@ class Band {
   Ball ball_;
   double wanted_;
   double least_wanted_;  ///< What is wanted without a clearance.
-  double horizon_;  ///< Obstacles beyond it do not matter.
+  double horizon_;       ///< Obstacles beyond it do not matter.
   double start_room_;
   double goal_room_;
   std::vector<Bead> beads_;

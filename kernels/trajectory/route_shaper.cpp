@@ -48,7 +48,8 @@ void RouteShaper::shape(std::span<Route> routes, const RouteStyle& style,
   });
 }
 
-void RouteShaper::round_joints(std::span<Route> legs, const RouteStyle& style, const Monitor& monitor) const {
+void RouteShaper::round_joints(std::span<Route> legs, const RouteStyle& style,
+                               const Monitor& monitor) const {
   if (!style.is_smooth()) return;
   std::vector<Route*> moving;
   for (Route& leg : legs) {
@@ -71,10 +72,13 @@ void RouteShaper::round_joints(std::span<Route> legs, const RouteStyle& style, c
 void RouteShaper::shape_one(Route& route, const RouteStyle& style, const Monitor& monitor) const {
   const bool is_reshaped = style.is_smooth() || (!route.cost && style.clearance_m > 0);
   if (route.points.size() < 2 || !is_reshaped) return finish(route, {}, style);
-  finish(route, route.cost ? along_roadmap(route, style) : through_free_space(route, style, monitor), style);
+  finish(route,
+         route.cost ? along_roadmap(route, style) : through_free_space(route, style, monitor),
+         style);
 }
 
-Polyline RouteShaper::through_free_space(const Route& route, const RouteStyle& style, const Monitor& monitor) const {
+Polyline RouteShaper::through_free_space(const Route& route, const RouteStyle& style,
+                                         const Monitor& monitor) const {
   const double clearance_m = clearance_of(style, space_);
   const auto wide_route = [&](Vec from, Vec to, double extra_m) {
     return wide_planner(extra_m, monitor)->route(from, to, monitor);
@@ -113,7 +117,8 @@ void RouteShaper::finish(Route& route, const Polyline& line, const RouteStyle& s
   route.clearance_m = space_.clearance_m(space_.from_world(route.points));
   if (style.is_smooth()) route.headings_rad = headings_along(route.points);
   if (style.is_timed()) {
-    route.times_s = times_along(route.points, *style.speed_m_s, *style.acceleration_m_s2, route.speed_limits);
+    route.times_s =
+        times_along(route.points, *style.speed_m_s, *style.acceleration_m_s2, route.speed_limits);
   }
 }
 

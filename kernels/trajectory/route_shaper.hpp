@@ -29,11 +29,13 @@ class RouteShaper {
   void shape(std::span<Route> routes, const RouteStyle& style, const Monitor& monitor = {}) const;
   /// Takes the corner out of each joint between shaped routes that follow one another, if they are
   /// smooth and not on the roadmap. The last may lead back to the first.
-  void round_joints(std::span<Route> legs, const RouteStyle& style, const Monitor& monitor = {}) const;
+  void round_joints(std::span<Route> legs, const RouteStyle& style,
+                    const Monitor& monitor = {}) const;
 
  private:
   void shape_one(Route& route, const RouteStyle& style, const Monitor& monitor) const;
-  Polyline through_free_space(const Route& route, const RouteStyle& style, const Monitor& monitor) const;
+  Polyline through_free_space(const Route& route, const RouteStyle& style,
+                              const Monitor& monitor) const;
   /// Also gives the route the speed limits of the new points.
   Polyline along_roadmap(Route& route, const RouteStyle& style) const;
   /// Gives the route the points of `line`, if it has any, and what the style asks to know of them.

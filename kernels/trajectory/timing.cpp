@@ -32,7 +32,8 @@ std::vector<Vec> steps_of(std::span<const Point> curve) {
 }
 
 /// A step has the higher curvature of its two ends.
-std::vector<Piece> pieces_of(const std::vector<Vec>& steps, double speed, double acceleration, std::span<const float> limits) {
+std::vector<Piece> pieces_of(const std::vector<Vec>& steps, double speed, double acceleration,
+                             std::span<const float> limits) {
   std::vector<Piece> pieces;
   double before = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {

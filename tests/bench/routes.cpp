@@ -166,7 +166,7 @@ int main(int argc, char** argv) try {
                "usage: routes_bench MAP...        MovingAI maps with their scenarios beside them\n"
                "       routes_bench bulk MAP...   random queries, waypoints and a matrix, on the "
                "GPU and the CPU\n"
- "       routes_bench shaping MAP...   what a clearance does to smooth routes\n");
+               "       routes_bench shaping MAP...   what a clearance does to smooth routes\n");
     return 2;
   }
   if (std::string_view(argv[1]) == "bulk")

@@ -93,11 +93,13 @@ int run_shaping(std::span<char*> maps) {
     const Shapes close = shapes_of(roadmap, space, routes, {.smooth = true});
     const Shapes roomy =
         shapes_of(roadmap, space, routes, {.clearance_m = kShapingRadiusM, .smooth = true});
-    fmt::print("| {} | {:.0f}, {:.0f} | {:.2f} | {:.3f} | {:.3f}, {:.3f} | {:.3f}, {:.3f} | {:.0f}, {:.0f} |\n",
-               file.stem().string(), close.turning_deg, roomy.turning_deg,
-               roomy.turning_deg / close.turning_deg, roomy.length_m / close.length_m,
-               close.least_room_m, roomy.least_room_m, close.mean_room_m, roomy.mean_room_m,
-               close.sharpest_deg, roomy.sharpest_deg);
+    fmt::print(
+        "| {} | {:.0f}, {:.0f} | {:.2f} | {:.3f} | {:.3f}, {:.3f} | {:.3f}, {:.3f} | {:.0f}, "
+        "{:.0f} |\n",
+        file.stem().string(), close.turning_deg, roomy.turning_deg,
+        roomy.turning_deg / close.turning_deg, roomy.length_m / close.length_m, close.least_room_m,
+        roomy.least_room_m, close.mean_room_m, roomy.mean_room_m, close.sharpest_deg,
+        roomy.sharpest_deg);
     std::fflush(stdout);
     unsafe += close.unsafe + roomy.unsafe;
   }

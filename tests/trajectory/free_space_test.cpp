@@ -96,7 +96,8 @@ TEST(Sides, AreAsARingOfBlockedCellsAroundAnOpenMap) {
       const Cell inner = cell - Cell{1, 1, 0};
       if (!site.map.extent().contains(inner) || site.map.occupied.test(inner)) ringed.set(cell);
     }
-    const Site open(ringed, site.map.geometry.resolution(), site.robot.robot_radius_m, site.robot.vertical_radius_m);
+    const Site open(ringed, site.map.geometry.resolution(), site.robot.robot_radius_m,
+                    site.robot.vertical_radius_m);
     const Vec shift = site.space.cell_m() * Vec{1, 1, 0};
     RobotModel robot = site.robot;
     robot.open_border = false;

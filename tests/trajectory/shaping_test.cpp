@@ -182,7 +182,8 @@ TEST(Shaping, ATourHasNoCornerAtItsStopsEvenWhereItDoublesBack) {
     const double z = 0.05 * layers;
     const Polyline stops{{2, 2, z}, {2, 6, z}, {2, 3, z}, {8, 1, z}, {5.6, 7, z}, {2, 2, z}};
     std::vector<Route> legs;
-    for (std::size_t i = 1; i < stops.size(); ++i) legs.push_back(shaped(stops[i - 1], stops[i], style));
+    for (std::size_t i = 1; i < stops.size(); ++i)
+      legs.push_back(shaped(stops[i - 1], stops[i], style));
     shaped.shaper.round_joints(legs, style);
     Route tour = legs[0];
     for (std::size_t i = 1; i <= legs.size(); ++i) {

@@ -33,7 +33,8 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
       "{}: {} too close to an obstacle{}; the route's clearance is {:.9g} m, and the robot's "
       "radius {} m",
       place, at + 1 < path.points.size() ? "the way to the next point comes" : "the point lies",
-      roadmap.robot.open_border ? "" : " or to the map's side", check.clearance_m, roadmap.robot.robot_radius_m);
+      roadmap.robot.open_border ? "" : " or to the map's side", check.clearance_m,
+      roadmap.robot.robot_radius_m);
 }
 
 void verify_path(const fs::path& file, const RoadmapData& roadmap, const Arguments& arguments,
