@@ -32,7 +32,10 @@ prm_add_layer(prm_kernels
   roadmap/block_layout.cpp
   roadmap/collision_bits.cpp
   roadmap/connectivity.cpp
+  roadmap/given_edges.cpp
   roadmap/graph_budget.cpp
+  roadmap/near_points.cpp
+  roadmap/node_places.cpp
   roadmap/spanner.cpp
   sampling/names.cpp
   sampling/node_set.cpp

@@ -4,12 +4,14 @@
 
 #include "app/api/handles.hpp"
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/graph_files.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/files/endings.hpp"
 #include "io/maps/waypoint_file.hpp"
 #include "io/text/units.hpp"
 #include "io/zones/zones.hpp"
 #include "kernels/base/limits.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -22,12 +24,13 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
       .map = required(map, "map")->map, .settings = settings.build, .provenance = map->provenance};
   settings.map.validate();
   place_on_earth(job.map, settings.map.georeference);
-  if (settings.keep_out.empty()) return job;
-  job.zones = required(context, "context")
-                  ->shared->run_exclusive_with_files([&](Context& workers, const Monitor& monitor) {
-                    return add_zones(job.map, settings.keep_out, workers.threads(), monitor,
-                                     workers.settings().memory_limit);
-                  });
+  if (settings.keep_out.empty() && !has_graph_files(settings)) return job;
+  required(context, "context")
+      ->shared->run_exclusive_with_files([&](Context& workers, const Monitor& monitor) {
+        job.zones = add_zones(job.map, settings.keep_out, workers.threads(), monitor,
+                              workers.settings().memory_limit);
+        add_graph_files(job, settings, workers.threads(), monitor);
+      });
   for (const std::string& file : settings.keep_out) job.provenance.add_source(file);
   return job;
 }
@@ -50,6 +53,12 @@ std::unique_ptr<prm_roadmap> build(prm_context* context, BuildJob job) {
     return std::make_unique<prm_roadmap>(
         prm_roadmap{shared, build_roadmap(workers, std::move(job), monitor).roadmap});
   });
+}
+
+const Graph& graph_of(const prm_roadmap* roadmap) {
+  const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
+  if (kept.contents.graph) return kept.graph;
+  throw Error(Failure::kUsage, "the roadmap has no graph; build it with store set to both");
 }
 
 }  // namespace
@@ -107,9 +116,8 @@ prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
   return guarded([&] {
     const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
     double* next = required(positions, "positions");
-    for (const Cell node : kept.nodes) {
-      const Point centre = kept.map.geometry.centre(node);
-      for (const double value : {centre.x, centre.y, centre.z}) *next++ = value;
+    for (const Point at : positions_of(kept)) {
+      for (const double value : {at.x, at.y, at.z}) *next++ = value;
     }
   });
 }
@@ -131,13 +139,28 @@ prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, i
 prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
                              float* lengths) {
   return guarded([&] {
-    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
-    if (!kept.contents.graph) {
-      throw Error(Failure::kUsage, "the roadmap has no graph; build it with store set to both");
+    const Graph& graph = graph_of(roadmap);
+    std::ranges::copy(graph.indptr, required(indptr, "indptr"));
+    if (graph.indices.empty()) return;  // An empty array may well be null.
+    std::ranges::copy(graph.indices, required(indices, "indices"));
+    std::ranges::copy(graph.lengths_m, required(lengths, "lengths"));
+  });
+}
+
+prm_status prm_roadmap_costs(const prm_roadmap* roadmap, double* costs, float* speed_limits) {
+  return guarded([&] {
+    const Graph& graph = graph_of(roadmap);
+    for (std::int64_t entry = 0; entry < std::ssize(graph.indices); ++entry) {
+      if (costs != nullptr) costs[entry] = graph.cost(entry);
+      if (speed_limits != nullptr) speed_limits[entry] = graph.speed_limit(entry);
     }
-    std::ranges::copy(kept.graph.indptr, required(indptr, "indptr"));
-    if (kept.graph.indices.empty()) return;  // An empty array may well be null.
-    std::ranges::copy(kept.graph.indices, required(indices, "indices"));
-    std::ranges::copy(kept.graph.lengths_m, required(lengths, "lengths"));
+  });
+}
+
+prm_status prm_roadmap_node_ids(const prm_roadmap* roadmap, int64_t* ids) {
+  return guarded([&] {
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
+    for (std::int32_t node = 0; node < std::ssize(kept.nodes); ++node)
+      required(ids, "ids")[node] = id_of_node(node, kept);
   });
 }

@@ -15,7 +15,7 @@ constexpr std::size_t kFreeBytesForEach = std::size_t{2} << 30;
 
 bool is_small(const BuildJob& job) {
   const Sampling& sampling = job.settings.sampling;
-  const std::int64_t nodes = job.nodes ? std::ssize(job.nodes->points) : sampling.nodes;
+  const std::int64_t nodes = job.given_node_count().value_or(sampling.nodes);
   return job.map.extent().cells() <= 1 << 26 && nodes <= 4096 && !sampling.auto_nodes &&
          job.map.waypoints.size() <= 64;
 }

@@ -51,7 +51,7 @@ void pass_over_others(std::vector<BatchItem>& items, std::span<const std::string
   }
   for (const std::string& file : zone_files) {
     others[id_of(file)] = others[id_of(survey_or_nothing(worker, file).ros_image)] =
-        "a file of keep-out zones";
+        "a file of zones";
   }
   others.erase(std::nullopt);
   std::erase_if(items, [&](const BatchItem& item) {

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/pipeline/nodes.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/files/checksum.hpp"
 #include "io/roadmap/map_checksum.hpp"
 #include "io/roadmap/packed_zones.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -47,14 +49,14 @@ StoredRoadmap inspect_roadmap(const std::filesystem::path& file) {
   if (roadmap.contents.matrices) {
     reader.stream({true, true, roadmap.contents.steps}, [](const RowBlock&) {});
   }
-  return {fingerprint(roadmap.map, roadmap.settings), std::move(roadmap.nodes), roadmap.edge_count,
+  return {fingerprint(roadmap.map, roadmap.settings), positions_of(roadmap), roadmap.edge_count,
           roadmap.component_count};
 }
 
 bool is_result_of(const StoredRoadmap& stored, const BuildJob& job) {
   if (stored.fingerprint != fingerprint(job.map, job.record())) return false;
   if (!job.nodes) return true;
-  const auto holds = [&](Point point, Cell cell) { return job.map.locate(point) == cell; };
+  const auto holds = [&](Point given, Point node) { return as_node(given, job.map) == node; };
   return std::ranges::mismatch(job.nodes->points, stored.nodes, holds).in1 ==
          job.nodes->points.end();
 }

@@ -11,7 +11,7 @@ namespace prm {
 /// What --resume needs to know of an earlier output.
 struct StoredRoadmap {
   std::uint64_t fingerprint = 0;  ///< Of its map, zones, array layout, waypoints and settings.
-  std::vector<Cell> nodes;
+  std::vector<Point> nodes;
   std::int64_t edge_count = 0;
   std::int64_t component_count = 0;
 };

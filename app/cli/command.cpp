@@ -47,7 +47,9 @@ fs::path Arguments::required_path(std::string_view key, std::string_view example
 
 std::vector<fs::path> Arguments::data_files() const {
   std::vector<fs::path> files(settings_.keep_out.begin(), settings_.keep_out.end());
-  for (const char* key : {"waypoints", "nodes-from", "queries", "points", "targets", "map"}) {
+  files.insert(files.end(), settings_.speed_zones.begin(), settings_.speed_zones.end());
+  for (const char* key :
+       {"waypoints", "nodes-from", "graph", "queries", "points", "targets", "map"}) {
     if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));
   }
   return files;

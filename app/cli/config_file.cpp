@@ -63,7 +63,8 @@ bool is_overruled(std::string_view key, std::span<const OptionValue> flags) {
   constexpr std::pair<std::string_view, std::string_view> kOpposites[] = {
       {"quiet", "verbose"},      {"threshold", "free-value"}, {"nodes-from", "nodes"},
       {"nodes-from", "sampler"}, {"queries", "from"},         {"queries", "to"},
-      {"crs", "anchor"}};
+      {"crs", "anchor"},         {"graph", "nodes-from"},     {"graph", "nodes"},
+      {"graph", "sampler"},      {"graph", "connect"}};
   return std::ranges::any_of(flags, [&](const OptionValue& flag) {
     const std::string_view given = flag.key;
     return std::ranges::count(kOpposites, std::pair(key, given)) +

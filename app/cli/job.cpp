@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/table.hpp"
+#include "app/pipeline/graph_files.hpp"
 #include "app/pipeline/new_map.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/read_nodes.hpp"
@@ -88,11 +89,13 @@ BuildJob make_job(Map map, Provenance provenance, const fs::path& map_file, cons
                .map_name = map_file.string(),
                .provenance = std::move(provenance),
                .zones = std::move(zones)};
+  add_graph_files(job, settings, threads, monitor);
+  const char* given = job.graph ? "graph" : "nodes-from";
+  for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {
+    if (arguments.find(given) == nullptr || !is_flag(arguments, key)) continue;
+    monitor.warn(fmt::format("--{} is ignored: --{} replaces sampling", key, given));
+  }
   if (const std::optional<fs::path> file = arguments.path("nodes-from")) {
-    for (const char* key : {"nodes", "sampler", "seed", "min-spacing"}) {
-      if (!is_flag(arguments, key)) continue;
-      monitor.warn(fmt::format("--{} is ignored: --nodes-from replaces sampling", key));
-    }
     job.nodes = read_nodes(*file, job.map, monitor);
   }
   for (const char* key : {"nodes", "sampler", "seed"}) {

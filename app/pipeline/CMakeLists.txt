@@ -1,10 +1,13 @@
 prm_add_layer(prm_pipeline
+  attach.cpp
   build.cpp
   context.cpp
   delivery.cpp
   edges.cpp
   explain.cpp
+  graph_files.cpp
   new_map.cpp
+  node_checker.cpp
   nodes.cpp
   resources.cpp
   roadmap.cpp

@@ -8,8 +8,10 @@
 #include "app/pipeline/nodes.hpp"
 #include "io/files/checksum.hpp"
 #include "io/maps/waypoint_columns.hpp"
+#include "io/roadmap/packed_graph.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/model/speed_zones.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 
 namespace prm {
@@ -23,8 +25,7 @@ struct Machine {
 };
 
 ResourceRequest request_of(const BuildJob& job, const Map& map) {
-  return {map, job.settings, job.verify, job.disk_bytes,
-          job.nodes ? std::optional(std::ssize(job.nodes->points)) : std::nullopt};
+  return {map, job.settings, job.verify, job.disk_bytes, job.given_node_count()};
 }
 
 std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job,
@@ -100,6 +101,9 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   snap_waypoints(data->map, *world, job.settings.snap_m, monitor);
   Nodes nodes = choose_nodes(job, data->map, *world, scene, machine.memory, threads, monitor);
   data->nodes = std::move(nodes.cells);
+  data->positions = std::move(nodes.positions);
+  data->given = std::move(nodes.given);
+  if (data->given) check_given_graph(*data, *world, threads, monitor);
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
 
@@ -110,8 +114,8 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
     delivery.rows(block);
   };
   delivery.begin();
-  Edges edges =
-      connect_nodes(*data, std::move(nodes.lanes), scene, allotment, on_rows, threads, monitor);
+  Edges edges = connect_nodes(*data, std::move(nodes.lanes), *world, scene, allotment, on_rows,
+                              threads, monitor);
   data->graph = std::move(edges.graph);
   data->edge_count = edges.connectivity.edges;
   data->component_count = edges.connectivity.components;
@@ -183,6 +187,11 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
 
 }  // namespace
 
+std::optional<std::int64_t> BuildJob::given_node_count() const {
+  if (graph) return std::ssize(graph->nodes);
+  return nodes ? std::optional(std::ssize(nodes->points)) : std::nullopt;
+}
+
 SettingsRecord BuildJob::record() const {
   SettingsRecord stored = settings.record();
   stored.merge(provenance.record());
@@ -192,9 +201,14 @@ SettingsRecord BuildJob::record() const {
     for (const Waypoint& waypoint : map.waypoints) given.add(std::span(&waypoint.position, 1));
     stored["unsnapped_waypoints"] = static_cast<std::int64_t>(given.value());
   }
-  if (nodes) {
+  if (const std::optional<std::int64_t> count = given_node_count()) {
     stored["sampler"] = "given";
-    stored["nodes"] = std::ssize(nodes->points);
+    stored["nodes"] = *count;
+  }
+  if (graph) stored["graph_checksum"] = static_cast<std::int64_t>(checksum_of(pack(*graph)));
+  if (has_speed_zones(map)) {
+    stored["speed_zones_checksum"] =
+        static_cast<std::int64_t>(Checksum().add(std::span(map.speed_zones)).value());
   }
   return stored;
 }

@@ -6,15 +6,23 @@
 
 namespace prm {
 
+class CollisionWorld;
+
 struct Edges {
   Graph graph;  ///< Empty unless the roadmap stores one.
   Connectivity connectivity;
 };
 
 /// Tests the pairs of the roadmap's nodes that its contents and the allotment call for. The
-/// matrices, if it has them, go to `on_rows` as they are made. Lanes are the graph as they are.
-Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Scene& scene,
-                    const Allotment& allotment, const RowConsumer& on_rows, ThreadPool& threads,
-                    const Monitor& monitor);
+/// matrices, if it has them, go to `on_rows` as they are made. Lanes, and the open edges of a given
+/// graph, are the graph as they are.
+Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, CollisionWorld& world,
+                    Scene& scene, const Allotment& allotment, const RowConsumer& on_rows,
+                    ThreadPool& threads, const Monitor& monitor);
+
+/// Disables the nodes of the roadmap's given graph where the robot cannot be, closes the edges that
+/// it cannot travel, and names both in a warning.
+void check_given_graph(RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads,
+                       const Monitor& monitor);
 
 }  // namespace prm

@@ -5,35 +5,55 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/pipeline/attach.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/lanes/lanes.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/blocker.hpp"
+#include "kernels/planning/robot.hpp"
+#include "kernels/roadmap/node_places.hpp"
 #include "kernels/search/snap.hpp"
 
 namespace prm {
 namespace {
 
-std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
-                                     const BitGrid& blocked) {
+/// In cells. Decimal digits cannot give most centres to the last bit.
+constexpr double kCentreRounding = 1e-6;
+
+Nodes nodes_at(std::vector<Point> positions, const Map& map) {
+  Nodes nodes;
+  for (const Point at : positions) nodes.cells.push_back(nearest_cell(at, map));
+  const auto centre = [&](Cell cell) { return map.geometry.centre(cell); };
+  if (!std::ranges::equal(positions, nodes.cells, {}, {}, centre))
+    nodes.positions = std::move(positions);
+  return nodes;
+}
+
+Nodes locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
+                         CollisionWorld& world, ThreadPool& threads, const Monitor& monitor) {
   if (given.points.empty())
     throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
   const auto name = [&](std::size_t row) {
     return given.describe ? given.describe(row) : fmt::format("node {}", row);
   };
-  std::vector<Cell> cells;
-  BitGrid taken(map.extent());
+  std::vector<Point> positions;
+  std::shared_ptr<const Robot> off_centre;
+  const auto admits = [&](Point at, Cell cell) {
+    if (at == map.geometry.centre(cell)) return !world.blocked().test(cell);
+    if (!off_centre) off_centre = make_robot(map, robot, world, threads, monitor);
+    return off_centre->is_valid(at);
+  };
   for (const Point point : given.points) {
     const auto refuse = [&](const std::string& cause) {
-      return Error(Failure::kInput, fmt::format("{}: ({}, {}, {}) {}", name(cells.size()), point.x,
-                                                point.y, point.z, cause));
+      return Error(Failure::kInput, fmt::format("{}: ({}, {}, {}) {}", name(positions.size()),
+                                                point.x, point.y, point.z, cause));
     };
-    const std::optional<Cell> cell = map.locate(point);
+    const Point at = as_node(point, map);
+    const std::optional<Cell> cell = map.locate(at);
     if (!cell) throw refuse("is outside the map; give world coordinates in metres");
-    switch (blocked.test(*cell) ? blocker_at(map.geometry.centre(*cell), map, robot)
-                                : Blocker::kNone) {
+    switch (admits(at, *cell) ? Blocker::kNone : blocker_at(at, map, robot)) {
       case Blocker::kObstacle:
         throw refuse("is blocked by an obstacle; move or remove it");
       case Blocker::kUnknown:
@@ -46,20 +66,15 @@ std::vector<Cell> locate_given_nodes(const NodeList& given, const Map& map, cons
       case Blocker::kZone:
         throw refuse("is blocked by a keep-out zone; move or remove it");
       case Blocker::kAltitude:
-        throw refuse("is blocked, in a cell whose centre is outside --altitude; move or remove it");
+        throw refuse("is blocked, outside --altitude; move or remove it");
       case Blocker::kAboveGround:
         throw refuse("is blocked, outside --above-ground; move or remove it");
       case Blocker::kNone:
         break;
     }
-    if (taken.test(*cell)) {
-      const std::size_t twin = std::ranges::find(cells, *cell) - cells.begin();
-      throw refuse(fmt::format("repeats the cell of {}; remove one of them", name(twin)));
-    }
-    taken.set(*cell);
-    cells.push_back(*cell);
+    positions.push_back(at);
   }
-  return cells;
+  return nodes_at(std::move(positions), map);
 }
 
 bool is_blocked(Point point, Cell cell, const CollisionWorld& world) {
@@ -80,23 +95,40 @@ bool is_usable(Point point, const Map& map, const CollisionWorld& world) {
   return cell && !is_blocked(point, *cell, world);
 }
 
-std::vector<std::int32_t> append_waypoints(const Map& map, const CollisionWorld& world,
-                                           std::vector<Cell>& nodes) {
-  std::vector<std::int32_t> result;
-  for (const Waypoint& waypoint : map.waypoints) {
-    const Point at = waypoint.position;
-    if (!is_usable(at, map, world)) {
-      result.push_back(-1);
-      continue;
-    }
+void append_waypoints(const Map& map, const CollisionWorld& world, Nodes& nodes) {
+  const auto any = [](std::int32_t /*node*/) { return true; };
+  const auto node_for = [&](Point at) -> std::ptrdiff_t {
+    const auto in = [&](Cell cell) {
+      return node_in_cell(cell, at, nodes.cells, nodes.positions, any);
+    };
+    const std::ptrdiff_t count = std::ssize(nodes.cells);
+    if (const std::int32_t own = in(*map.locate(at)); own < count) return own;
     const std::optional<Cell> cell = cell_for(at, map, world);
     const auto away_m = [&](Cell node) { return distance(at, map.geometry.centre(node)); };
-    const auto node =
-        cell ? std::ranges::find(nodes, *cell) : std::ranges::min_element(nodes, {}, away_m);
-    result.push_back(static_cast<std::int32_t>(node - nodes.begin()));
-    if (node == nodes.end()) nodes.push_back(*cell);
+    if (!cell) return std::ranges::min_element(nodes.cells, {}, away_m) - nodes.cells.begin();
+    if (const std::int32_t near = in(*cell); near < count) return near;
+    nodes.cells.push_back(*cell);
+    if (!nodes.positions.empty()) nodes.positions.push_back(map.geometry.centre(*cell));
+    return count;
+  };
+  for (const Waypoint& waypoint : map.waypoints) {
+    const Point at = waypoint.position;
+    nodes.of_waypoints.push_back(is_usable(at, map, world) ? node_for(at) : -1);
   }
-  return result;
+}
+
+Nodes nodes_of_graph(const BuildJob& job, const Map& map, CollisionWorld& world,
+                     ThreadPool& threads, const Monitor& monitor) {
+  if (job.nodes) throw Error(Failure::kUsage, "--graph has its own nodes; leave --nodes-from out");
+  const auto graph = std::make_shared<GivenGraph>(*job.graph);
+  const auto robot = make_robot(map, job.settings.robot, world, threads, monitor);
+  std::vector<std::int32_t> of_waypoints = attach_waypoints(*graph, map, *robot, monitor);
+  std::vector<Point> positions;
+  for (const GivenGraph::Node& node : graph->nodes) positions.push_back(node.position);
+  Nodes nodes = nodes_at(std::move(positions), map);
+  nodes.of_waypoints = std::move(of_waypoints);
+  nodes.given = graph;
+  return nodes;
 }
 
 Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, MemoryBudget memory,
@@ -153,6 +185,29 @@ std::vector<Cell> sample(const Sampling& sampling, const BitGrid& blocked, Scene
 
 }  // namespace
 
+Point as_node(Point given, const Map& map) {
+  const std::optional<Cell> cell = map.locate(given);
+  if (!cell) return given;
+  const Point centre = map.geometry.centre(*cell);
+  if (map.extent().nz == 1) given.z = centre.z;
+  const double cells_off = distance(map.geometry.to_cells(given), map.geometry.to_cells(centre));
+  return cells_off <= kCentreRounding ? centre : given;
+}
+
+std::int32_t node_in_cell(Cell cell, Point near, std::span<const Cell> cells,
+                          std::span<const Point> positions,
+                          const std::function<bool(std::int32_t)>& may_serve) {
+  const auto none = static_cast<std::int32_t>(cells.size());
+  std::int32_t best = none;
+  for (std::int32_t node = 0; node < none; ++node) {
+    if (cells[node] != cell || !may_serve(node)) continue;
+    if (positions.empty()) return node;
+    if (best == none || distance(positions[node], near) < distance(positions[best], near))
+      best = node;
+  }
+  return best;
+}
+
 void lift_home(Map& map, const RobotModel& robot, const CollisionWorld& world,
                const Monitor& monitor) {
   if (!has_flights(map, robot) || map.waypoints.empty()) return;
@@ -192,15 +247,16 @@ void snap_waypoints(Map& map, const CollisionWorld& world, double snap_m, const 
 
 Nodes choose_nodes(const BuildJob& job, const Map& map, CollisionWorld& world, Scene& scene,
                    MemoryBudget memory, ThreadPool& threads, const Monitor& monitor) {
+  if (job.graph) return nodes_of_graph(job, map, world, threads, monitor);
   Nodes nodes;
   if (job.settings.connect.kind == Connect::Kind::kLanes) {
     nodes = choose_lanes(job, map, world, memory, threads, monitor);
   } else if (job.nodes) {
-    nodes.cells = locate_given_nodes(*job.nodes, map, job.settings.robot, world.blocked());
+    nodes = locate_given_nodes(*job.nodes, map, job.settings.robot, world, threads, monitor);
   } else {
     nodes.cells = sample(job.settings.sampling, world.blocked(), scene, monitor);
   }
-  nodes.of_waypoints = append_waypoints(map, world, nodes.cells);
+  append_waypoints(map, world, nodes);
   return nodes;
 }
 

@@ -295,6 +295,8 @@ Allotment allot_resources(ResourceRequest job, std::int64_t nodes, MemoryBudget 
                       .graph = {memory.bytes, fixed_bytes(job, nodes),
                                 disk_bytes - file_bytes(job, nodes), runs(job)}};
   allotment.routes = allotment.graph;
+  // A speed limit takes half as much again as the rest of an entry.
+  if (!job.map.speed_zones.empty()) allotment.graph.copies += 0.5;
   if (tests_all_pairs(job.settings)) {
     double spare = memory.bytes - kProgramBytes - least_memory(job, nodes);
     if (job.settings.contents().graph) spare /= 4;  // The rest is the graph's.

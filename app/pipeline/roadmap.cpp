@@ -102,8 +102,7 @@ Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMat
 void Roadmap::fill(const RowBlock& block) const {
   if (!collisions_)
     throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
-  collisions_->fill(block, data_->nodes, Metric::of(data_->map.geometry.resolution()),
-                    context_.threads());
+  collisions_->fill(block, *data_, context_.threads());
 }
 
 void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor) const {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/pipeline/node_checker.hpp"
+#include "app/pipeline/nodes.hpp"
 #include "app/pipeline/resources.hpp"
 #include "io/earth/georeference.hpp"
 #include "kernels/backend/collision_world.hpp"
@@ -11,6 +13,7 @@
 #include "kernels/collision/lattice.hpp"
 #include "kernels/roadmap/assembly.hpp"
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/roadmap/given_edges.hpp"
 #include "kernels/trajectory/route_shaper.hpp"
 #include "kernels/update/map_change.hpp"
 #include "kernels/update/retest.hpp"
@@ -18,38 +21,37 @@
 namespace prm {
 namespace {
 
-Retest::Collides segment_test(const Roadmap& roadmap, const Monitor& monitor) {
-  CollisionWorld& world = roadmap.world(monitor);
-  if (world.centres() != nullptr && roadmap->robot.has_margin()) {
-    return [&space = world.centres()->space()](Cell a, Cell b) { return !space.joins(a, b); };
-  }
-  return [checker = world.checker(roadmap.context().threads(), monitor)](Cell a, Cell b) {
-    return checker->collides(a, b);
-  };
-}
-
-EdgeChanges retest_graph(const RoadmapData& before, const Retest& retest, bool may_open,
+EdgeChanges retest_graph(const RoadmapData& before, const Retest& retest,
                          const CpuExecutor& executor) {
-  if (before.rules.connect.is_drawn() || !may_open)
+  if (before.rules.connect.is_drawn() || !retest.may_open())
     return retest.of(before.graph, before.closed_lanes);
   const Connect rule = before.rules.connect.for_nodes(std::ssize(before.nodes));
   if (rule.kind == Connect::Kind::kAll) return retest.of_all_pairs(before.graph);
-  return retest.of(before.graph, tried_pairs(before.nodes, before.map, rule, executor));
+  return retest.of(before.graph, tried_pairs(before, rule, executor));
+}
+
+std::vector<NodePair> without(std::span<const NodePair> pairs, std::span<const NodePair> others) {
+  std::vector<NodePair> rest;
+  std::ranges::set_difference(pairs, others, std::back_inserter(rest), in_row_order);
+  return rest;
 }
 
 void change_graph(const RoadmapData& before, const EdgeChanges& changes, RoadmapData& after,
                   ThreadPool& threads) {
   after.graph = changed_graph(before.graph, changes);
-  measure_edges(after.graph, after.nodes, Metric::of(after.map.geometry.resolution()), threads);
-  const Connectivity connectivity = connectivity_of(after.graph, threads);
-  after.edge_count = connectivity.edges;
-  after.component_count = connectivity.components;
+  measure_edges(after.graph, after, threads, &before.graph);
   if (!before.rules.connect.is_drawn()) return;
-  std::vector<NodePair> still_closed;
-  std::ranges::set_difference(before.closed_lanes, changes.opened, std::back_inserter(still_closed),
-                              in_row_order);
-  std::ranges::merge(still_closed, changes.closed, std::back_inserter(after.closed_lanes),
-                     in_row_order);
+  std::ranges::merge(without(before.closed_lanes, changes.opened), changes.closed,
+                     std::back_inserter(after.closed_lanes), in_row_order);
+}
+
+/// A given graph is small, so all of it is tested again.
+EdgeChanges change_given_graph(const RoadmapData& before, const NodeChecker& checker,
+                               RoadmapData& after) {
+  after.closed_lanes = checker.closed_among(joined_pairs(*after.given));
+  after.graph = graph_of_open_edges(after);
+  return {without(after.closed_lanes, before.closed_lanes),
+          without(before.closed_lanes, after.closed_lanes)};
 }
 
 void change_matrix(const RoadmapData& before, const EdgeChanges& changes, CollisionBits& collisions,
@@ -61,47 +63,62 @@ void change_matrix(const RoadmapData& before, const EdgeChanges& changes, Collis
   after.component_count = collisions.count_components();
 }
 
-/// The cell of the node that stands for a waypoint, if the robot can be there.
-std::optional<Cell> cell_for(std::size_t waypoint, const RoadmapData& before, const Roadmap& after,
+/// Which node stands for each waypoint after a change.
+struct WaypointNodes {
+  /// -1 where the robot cannot be. The numbers past the roadmap's nodes are those of `added`.
+  std::vector<std::int32_t> nodes;
+  std::vector<Cell> added;
+};
+
+WaypointNodes waypoint_nodes(const RoadmapData& before, const Roadmap& after,
                              const Monitor& monitor) {
-  const Point at = after->map.waypoints[waypoint].position;
-  if (!after.planner(monitor).place(at, 0)) return std::nullopt;
-  const CollisionWorld& world = after.world(monitor);
-  const std::int32_t node = before.routes.nodes[waypoint];
-  const Cell cell = node >= 0 ? before.nodes[node] : *after->map.locate(at);
-  if (!world.blocked().test(cell)) return cell;
-  return world.centres()->anchor(world.centres()->space().from_world(at));
+  WaypointNodes result;
+  if (before.map.waypoints.empty()) return result;
+  CollisionWorld& world = after.world(monitor);
+  const NodeChecker checker(before, world, after.context().threads(), monitor);
+  const auto admits = [&](std::int32_t node) { return checker.admits(node); };
+  const auto count = static_cast<std::int32_t>(before.nodes.size());
+  const auto node_for = [&](Point at, std::int32_t earlier) -> std::ptrdiff_t {
+    if (!after.planner(monitor).place(at, 0)) return -1;
+    if (earlier >= 0 && admits(earlier)) return earlier;
+    const auto in = [&](Cell cell) {
+      return node_in_cell(cell, at, before.nodes, before.positions, admits);
+    };
+    std::optional<Cell> cell = after->map.locate(at);
+    if (in(*cell) == count && world.blocked().test(*cell))
+      cell = world.centres()->anchor(world.centres()->space().from_world(at));
+    if (!cell) return -1;
+    if (const std::int32_t node = in(*cell); node < count) return node;
+    if (std::ranges::count(result.added, *cell) == 0) result.added.push_back(*cell);
+    return count + (std::ranges::find(result.added, *cell) - result.added.begin());
+  };
+  for (std::size_t i = 0; i < before.map.waypoints.size(); ++i)
+    result.nodes.push_back(node_for(before.map.waypoints[i].position, before.routes.nodes[i]));
+  return result;
 }
 
-/// With a node for each waypoint that the change has freed. It is disabled and has no edge yet, so
-/// it opens like any other. Lanes get none, which would change the ids of all their edges.
-Roadmap::Parts with_freed_waypoints(Roadmap::Parts parts, const Roadmap& after,
-                                    const Monitor& monitor) {
-  if (parts.data->rules.connect.is_drawn()) return parts;
-  std::shared_ptr<RoadmapData> more;
-  for (std::size_t i = 0; i < after->map.waypoints.size(); ++i) {
-    const std::optional<Cell> cell = cell_for(i, *parts.data, after, monitor);
-    if (!cell || std::ranges::count(parts.data->nodes, *cell) > 0) continue;
-    if (!more) parts.data = more = std::make_shared<RoadmapData>(*parts.data);
-    more->disabled.resize(more->nodes.size());
+/// With more nodes, which are disabled and have no edge yet. Drawn edges get none, which would
+/// change the ids of all lanes.
+Roadmap::Parts with_nodes(Roadmap::Parts parts, std::span<const Cell> added) {
+  if (added.empty() || parts.data->rules.connect.is_drawn()) return parts;
+  const auto more = std::make_shared<RoadmapData>(*parts.data);
+  more->disabled.resize(more->nodes.size());
+  for (const Cell cell : added) {
     more->disabled.push_back(1);
-    more->nodes.push_back(*cell);
+    more->nodes.push_back(cell);
+    if (!more->positions.empty()) more->positions.push_back(more->map.geometry.centre(cell));
     if (more->contents.graph) more->graph.indptr.push_back(more->graph.indptr.back());
   }
-  if (more && parts.collisions) {
+  if (parts.collisions) {
     parts.collisions =
         std::make_shared<CollisionBits>(parts.collisions->grown_to(std::ssize(more->nodes)));
   }
+  parts.data = more;
   return parts;
 }
 
-WaypointRoutes route_again(const RoadmapData& before, const Roadmap& after,
-                           const Monitor& monitor) {
-  std::vector<std::int32_t> nodes;
-  for (std::size_t i = 0; i < after->map.waypoints.size(); ++i) {
-    const std::optional<Cell> cell = cell_for(i, before, after, monitor);
-    nodes.push_back(cell ? std::ranges::find(after->nodes, *cell) - after->nodes.begin() : -1);
-  }
+WaypointRoutes route_again(const RoadmapData& before, const std::vector<std::int32_t>& nodes,
+                           const Roadmap& after, const Monitor& monitor) {
   const Context& context = after.context();
   const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
   WaypointRoutes routes = after.route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
@@ -147,20 +164,24 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
     return result;
   }
 
-  const Parts earlier = with_freed_waypoints({data_, collisions_}, after, monitor);
+  const WaypointNodes stops = waypoint_nodes(*data_, after, monitor);
+  const Parts earlier = with_nodes({data_, collisions_}, stops.added);
   const RoadmapData& before = *earlier.data;
   data->contents = before.contents;
   data->nodes = before.nodes;
-  const BitGrid& blocked = after.world(monitor).blocked();
+  data->positions = before.positions;
+  data->given = before.given;
+  const NodeChecker checker(*data, after.world(monitor), context_.threads(), monitor);
+  data->disabled = checker.disabled();
   for (std::int32_t node = 0; node < std::ssize(data->nodes); ++node) {
-    const bool disabled = blocked.test(data->nodes[node]);
-    data->disabled.push_back(disabled ? 1 : 0);
-    if (disabled == before.is_disabled(node)) continue;
-    (disabled ? result.closed_nodes : result.opened_nodes).push_back(node);
+    if (data->is_disabled(node) == before.is_disabled(node)) continue;
+    (data->is_disabled(node) ? result.closed_nodes : result.opened_nodes).push_back(node);
   }
 
   const CpuExecutor executor(context_.threads(), monitor);
-  const Retest retest(data->nodes, differences, segment_test(after, monitor), executor);
+  const Retest retest(
+      *data, std::ssize(data_->nodes), differences,
+      [&](std::int32_t a, std::int32_t b) { return checker.joins(a, b); }, executor);
   EdgeChanges edges;
   if (before.contents.matrices) {
     edges = retest.of(*earlier.collisions);
@@ -168,14 +189,21 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
     change_matrix(before, edges, *collisions, *data);
     after.collisions_ = collisions;
   }
-  if (before.contents.graph) {
-    edges = retest_graph(before, retest, !differences.opening.empty(), executor);
+  if (before.given) {
+    edges = change_given_graph(before, checker, *data);
+  } else if (before.contents.graph) {
+    edges = retest_graph(before, retest, executor);
     change_graph(before, edges, *data, context_.threads());
+  }
+  if (before.contents.graph) {
+    const Connectivity connectivity = connectivity_of(data->graph, context_.threads());
+    data->edge_count = connectivity.edges;
+    data->component_count = connectivity.components;
   }
   result.closed_edges = std::move(edges.closed);
   result.opened_edges = std::move(edges.opened);
 
-  data->routes = route_again(before, after, monitor);
+  data->routes = route_again(before, stops.nodes, after, monitor);
   result.cut_off_waypoints = left_out(before.routes.tour, data->routes.tour);
   monitor.check();
   return result;

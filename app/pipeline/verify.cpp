@@ -5,10 +5,12 @@
 #include <cmath>
 #include <utility>
 
+#include "app/pipeline/node_checker.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/backend/comparison.hpp"
 #include "kernels/base/host_resources.hpp"
-#include "kernels/model/metric.hpp"
+#include "kernels/model/speed_zones.hpp"
+#include "kernels/roadmap/given_edges.hpp"
 #include "kernels/search/free_boxes.hpp"
 #include "kernels/trajectory/lattice_planner.hpp"
 
@@ -77,21 +79,27 @@ RoadmapVerifier::~RoadmapVerifier() = default;
 void RoadmapVerifier::begin(const RoadmapData& roadmap) {
   comparison_ = std::make_unique<Comparison>(plain_->name());
   world_ = std::make_unique<CollisionWorld>(roadmap.map, roadmap.robot, plain_, threads_, monitor_);
-  for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
+  if (!roadmap.positions.empty() || roadmap.given)
+    checker_ = std::make_unique<NodeChecker>(roadmap, *world_, threads_, monitor_);
+  for (std::int32_t node = 0; node < std::ssize(roadmap.nodes); ++node) {
     const bool disabled = roadmap.is_disabled(node);
-    if (world_->blocked().test(roadmap.nodes[node]) != disabled) {
+    const bool is_blocked =
+        checker_ ? !checker_->admits(node) : world_->blocked().test(roadmap.nodes[node]);
+    if (is_blocked != disabled) {
       comparison_->fail(fmt::format(
           "node {} {}", node, disabled ? "is disabled in a free cell" : "lies in a blocked cell"));
     }
   }
-  if (roadmap.contents.matrices) {
-    comparison_->expect_rows(
-        world_->scene(plain_, monitor_)
-            .all_pairs(roadmap.nodes,
-                       BlockLayout::fitting(static_cast<std::int32_t>(roadmap.nodes.size()), true,
-                                            roadmap.contents.steps, spare_bytes()),
-                       monitor_));
-  }
+  if (roadmap.contents.matrices)
+    comparison_->expect_rows(true_rows(roadmap, true, roadmap.contents.steps));
+}
+
+std::unique_ptr<RowSource> RoadmapVerifier::true_rows(const RoadmapData& roadmap, bool distances,
+                                                      bool steps) {
+  const auto count = static_cast<std::int32_t>(roadmap.nodes.size());
+  return rows_of_nodes(roadmap, *world_, world_->scene(plain_, monitor_),
+                       BlockLayout::fitting(count, distances, steps, spare_bytes()), threads_,
+                       monitor_);
 }
 
 void RoadmapVerifier::rows(const RowBlock& block) {
@@ -110,21 +118,34 @@ std::int64_t RoadmapVerifier::values_compared() const {
 
 void RoadmapVerifier::check_graph(const RoadmapData& roadmap) {
   const Graph& graph = roadmap.graph;
-  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
-  std::vector<NodePair> pairs;
+  if (roadmap.given) check_given_edges(roadmap);
+  const NodePlaces places(roadmap);
+  std::vector<NodePair> of_centres;
+  std::vector<NodePair> others;
   for (std::int32_t node = 0; node < graph.node_count(); ++node) {
     monitor_.check();
     for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry) {
       const std::int32_t other = graph.indices[entry];
-      if (graph.lengths_m[entry] != metric(roadmap.nodes[node], roadmap.nodes[other]) ||
-          !std::ranges::binary_search(graph.neighbours(other), node)) {
-        comparison_->fail(fmt::format(
-            "the edge from node {} to {} has a wrong length or no way back", node, other));
-      }
-      if (node < other) pairs.push_back({node, other});
+      const auto fail = [&](const char* fault) {
+        comparison_->fail(fmt::format("the edge from node {} to {} has {}", node, other, fault));
+      };
+      const bool has_way_back = graph.find(other, node) >= 0;
+      if (graph.lengths_m[entry] != places.length_m(node, other)) fail("a wrong length");
+      if (!roadmap.given && !graph.is_mirrored(node, entry)) fail("no way back");
+      if (other < node && has_way_back) continue;
+      (places.are_centred(node, other) ? of_centres : others).push_back({node, other});
+      if (roadmap.given) continue;
+      const float limit =
+          speed_limit_along(roadmap.map, roadmap.position(node), roadmap.position(other));
+      if (graph.speed_limit(entry) != limit || graph.penalty(entry) != 0) fail("a wrong cost");
     }
   }
-  require_free("an edge", roadmap.nodes, pairs);
+  require_free("an edge", roadmap.nodes, of_centres);
+  if (!others.empty()) {
+    segments_ += std::ssize(others);
+    for (const auto [a, b] : checker_->closed_among(others))
+      comparison_->fail(fmt::format("the edge from node {} to {} collides", a, b));
+  }
 
   if (roadmap.rules.connect.kind == Connect::Kind::kAll &&
       graph.edge_count() != count_free_pairs(roadmap)) {
@@ -132,13 +153,17 @@ void RoadmapVerifier::check_graph(const RoadmapData& roadmap) {
   }
 }
 
+void RoadmapVerifier::check_given_edges(const RoadmapData& roadmap) const {
+  comparison_->check<NodePair>("the closed edge", roadmap.closed_lanes,
+                               checker_->closed_among(joined_pairs(*roadmap.given)));
+  if (roadmap.graph != graph_of_open_edges(roadmap))
+    comparison_->fail("the graph does not hold the open edges of the given one, at their costs");
+}
+
 std::int64_t RoadmapVerifier::count_free_pairs(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(roadmap.nodes.size());
   if (!roadmap.contents.matrices) {
-    const auto rows =
-        world_->scene(plain_, monitor_)
-            .all_pairs(roadmap.nodes, BlockLayout::fitting(count, false, false, spare_bytes()),
-                       monitor_);
+    const auto rows = true_rows(roadmap, false, false);
     while (const std::optional<RowBlock> block = rows->next()) count_free_entries(*block);
   }
   return (free_entries_ - count) / 2;

@@ -54,6 +54,11 @@ double parse_positive(const OptionValue& value) {
   return number;
 }
 
+std::string parse_file_name(const OptionValue& value) {
+  if (value.text.empty()) value.refuse("a file's name");
+  return value.text;
+}
+
 Altitude parse_altitude(const OptionValue& value) {
   const std::vector<double> bounds = value.numbers({2}, "MIN,MAX");
   if (bounds[0] > bounds[1]) value.refuse("MIN,MAX with the lower first");
@@ -112,10 +117,7 @@ constexpr Option kOptions[] = {
        s.build.robot.unknown_is_free = v.choice({"blocked", "free"}) == 1;
      }},
     {"keep-out", "FILE", "Zones to avoid: a mask, GeoJSON or a .plan; may be repeated", kRobotGroup,
-     [](Settings& s, Value v) {
-       if (v.text.empty()) v.refuse("a file's name");
-       s.keep_out.push_back(v.text);
-     }, true},
+     [](Settings& s, Value v) { s.keep_out.push_back(parse_file_name(v)); }, true},
     {"altitude", "MIN,MAX", "Keep the robot's centre between these heights", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.altitude = parse_altitude(v); }},
     {"above-ground", "MIN,MAX", "Keep the robot's centre this high over the ground below it", kRobotGroup,
@@ -138,6 +140,10 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.sampling.min_spacing_m = v.length(); }},
     {"connect", "RULE", "Pairs to try: all (default), knn:K, radius:R, auto or lanes", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.connect = parse_connect(v); }},
+    {"graph", "FILE", "Take nodes and edges from Nav2's GeoJSON or a table of edges", kRoadmapGroup,
+     [](Settings& s, Value v) { s.graph = parse_file_name(v); }},
+    {"speed-zones", "FILE", "Limits for the edges: a speed mask or GeoJSON; may be repeated", kRoadmapGroup,
+     [](Settings& s, Value v) { s.speed_zones.push_back(parse_file_name(v)); }, true},
     {"store", "FORM", "matrices (default for all pairs), graph or both", kRoadmapGroup,
      [](Settings& s, Value v) {
        s.build.store = static_cast<Store>(v.choice({"matrices", "graph", "both"}));

@@ -21,6 +21,8 @@ struct Settings {
   ExportOptions exporting;
   RuntimeSettings runtime;
   std::vector<std::string> keep_out;  ///< Files of zones.
+  std::vector<std::string> speed_zones;
+  std::string graph;  ///< The file of a given graph, or empty.
 };
 
 /// A flag of the command line, which is also a key of a config file.

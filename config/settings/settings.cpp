@@ -36,6 +36,8 @@ std::string text_of(Connect connect) {
       return "auto";
     case Connect::Kind::kLanes:
       return "lanes";
+    case Connect::Kind::kGiven:
+      return "given";
     default:
       return "all";
   }

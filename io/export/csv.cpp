@@ -4,6 +4,7 @@
 #include "io/export/formats.hpp"
 #include "io/export/names.hpp"
 #include "io/maps/waypoint_columns.hpp"
+#include "kernels/roadmap/given_edges.hpp"
 
 namespace prm {
 namespace {
@@ -69,9 +70,26 @@ ExportReport write_edges(const ExportSource& source, OutputFile& out) {
     source.monitor().check();
     places[node] = coordinates(source.position(node));
   }
-  out.append("from,to,length,from_x,from_y,from_z,to_x,to_y,to_z\n");
-  source.for_each_edge([&](std::int32_t a, std::int32_t b) {
-    out.append(fmt::format("{},{},{},{},{}\n", a, b, source.length_m(a, b), places[a], places[b]));
+  const RoadmapData& roadmap = source.roadmap();
+  const bool has_rules = source.has_edge_rules() || roadmap.given;
+  std::vector<const GivenGraph::Edge*> given;
+  if (roadmap.given) {
+    given = open_edges(roadmap);
+    source.monitor().note("a table keeps no metadata but limits and penalties; a .geojson does");
+  }
+  const auto edge_id = [&](std::int32_t from, std::int32_t to) {
+    return fmt::format(",{}", given[roadmap.graph.find(from, to)]->id);
+  };
+  out.append(fmt::format("from,to,length,from_x,from_y,from_z,to_x,to_y,to_z{}{}\n",
+                         has_rules ? ",one_way,speed_limit,penalty" : "",
+                         roadmap.given ? ",id,back_id" : ""));
+  source.for_each_listed_edge([&](const ListedEdge& edge) {
+    const auto [from, to, length_m, is_one_way, speed_limit, penalty] = edge;
+    std::string row = fmt::format("{},{},{},{},{}", source.id_of(from), source.id_of(to), length_m,
+                                  places[from], places[to]);
+    if (has_rules) row += fmt::format(",{:d},{},{}", is_one_way, speed_limit, penalty);
+    if (roadmap.given) row += edge_id(from, to) + (is_one_way ? "," : edge_id(to, from));
+    out.append(row + '\n');
   });
   return {.format = "CSV of edges", .edges = source.roadmap().edge_count};
 }

@@ -54,7 +54,8 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   refuse_to_replace_source(source.roadmap(), output);
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
-  if (report.nodes > 0 || report.edges > 0) warn_of_unjoined_space(source);
+  if ((report.nodes > 0 || report.edges > 0) && !source.roadmap().given)
+    warn_of_unjoined_space(source);
   out.commit(monitor);
   return report;
 }

@@ -7,7 +7,10 @@
 
 #include "io/export/formats.hpp"
 #include "io/maps/waypoint_columns.hpp"
+#include "io/text/fields.hpp"
+#include "io/text/json.hpp"
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/roadmap/given_edges.hpp"
 
 namespace prm {
 namespace {
@@ -17,13 +20,16 @@ using Json = nlohmann::json;
 /// Nav2's messages hold ids in 16 bits. Each node takes one, and each edge one per direction.
 constexpr std::int64_t kIds = 1 << 16;
 
-Spanner edges_for_nav2(const ExportSource& source) {
+void require_flat_map(const ExportSource& source) {
   if (const std::int32_t layers = source.roadmap().map.extent().nz; layers > 1) {
     source.refuse(Failure::kInput,
                   fmt::format("Nav2 graphs are 2D, and this map has {} layers; export a .graphml "
                               "or build from a 2D map",
                               layers));
   }
+}
+
+Spanner edges_for_nav2(const ExportSource& source) {
   if (source.roadmap().edge_count == 0) {
     source.refuse(Failure::kInput,
                   "the roadmap has no edge, and Nav2 loads no graph without; build it with more "
@@ -102,56 +108,145 @@ Json metadata_of(const RoadmapData& roadmap, std::int32_t node) {
   return metadata;
 }
 
-}  // namespace
+/// A cost that the metadata does not state already goes there. It is always written as a float,
+/// since Nav2 throws if it finds a whole number in its place.
+void put_cost(Json& properties, const char* key, float value) {
+  const Json& stated = member(member(properties, "metadata"), key);
+  if ((stated.is_number() ? stated.get<float>() : 0) == value) return;
+  // The float's own digits, and not those of the double that equals it.
+  properties["metadata"][key] = *parse_number(fmt::format("{}", value));
+}
 
-ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
-                            OutputFile& out) {
-  const Spanner spanner = edges_for_nav2(source);
-  warn_of_misplaced_nodes(source);
-  source.warn_of_unmarked_waypoints();
-  warn_of_cut_off_waypoints(source, spanner);
-  const char* separator = "\n";
-  const auto append_feature = [&](std::int64_t id, const char* type, Json coordinates,
-                                  Json properties) {
-    source.monitor().check();
-    out.append(std::exchange(separator, ",\n"));
+class Nav2Writer {
+ public:
+  Nav2Writer(const ExportSource& source, OutputFile& out, Json of_file)
+      : source_(source), out_(out) {
+    of_file["type"] = "FeatureCollection";
+    const std::string members = of_file.dump();
+    out_.append(members.substr(0, members.size() - 1) + R"(,"features":[)");
+  }
+
+  void add_node(std::int32_t node, Json properties) {
+    // Nav2 would start a route at the nearest node, even at one without edges.
+    if (source_.roadmap().is_disabled(node)) return;
+    ++nodes_;
+    if (source_.waypoint_at(node) >= 0) {
+      Json metadata = metadata_of(source_.roadmap(), node);
+      if (member(properties, "metadata").is_object()) metadata.update(properties["metadata"]);
+      properties["metadata"] = std::move(metadata);
+    }
+    add_feature(source_.id_of(node), "Point", place(node), std::move(properties));
+  }
+
+  void add_edge(std::int64_t id, NodePair ends, float speed_limit, float penalty, Json properties) {
+    put_cost(properties, "speed_limit", speed_limit);
+    put_cost(properties, "penalty", penalty);
+    properties["startid"] = source_.id_of(ends.a);
+    properties["endid"] = source_.id_of(ends.b);
+    add_feature(id, "LineString", Json::array({place(ends.a), place(ends.b)}),
+                std::move(properties));
+  }
+
+  ExportReport finish(std::int64_t edges, double stretch) {
+    out_.append("\n]}\n");
+    if (largest_id_ >= kIds) {
+      source_.monitor().warn(fmt::format(
+          "the ids reach {}, and Nav2's messages hold none above {}; give the graph lower ones",
+          largest_id_, kIds - 1));
+    }
+    return {.format = "Nav2 GeoJSON", .nodes = nodes_, .edges = edges, .stretch = stretch};
+  }
+
+ private:
+  Json place(std::int32_t node) const {
+    const Point at = source_.position(node);
+    return Json::array({at.x, at.y});
+  }
+
+  void add_feature(std::int64_t id, const char* type, Json coordinates, Json properties) {
+    source_.monitor().check();
+    out_.append(std::exchange(separator_, ",\n"));
     properties["id"] = id;
+    largest_id_ = std::max(largest_id_, id);
     const Json feature{{"type", "Feature"},
                        {"properties", std::move(properties)},
                        {"geometry", {{"type", type}, {"coordinates", std::move(coordinates)}}}};
-    out.append(feature.dump(-1, ' ', false, Json::error_handler_t::replace));
-  };
-  const auto place = [&](std::int32_t node) {
-    const Point at = source.position(node);
-    return Json::array({at.x, at.y});
-  };
-
-  out.append(R"({"type":"FeatureCollection","name":"graph","features":[)");
-  std::int32_t nodes = 0;
-  for (std::int32_t node = 0; node < source.node_count(); ++node) {
-    // Nav2 would start a route at the nearest node, even at one without edges.
-    if (source.roadmap().is_disabled(node)) continue;
-    ++nodes;
-    Json properties{{"frame", options.frame}};
-    if (source.waypoint_at(node) >= 0) properties["metadata"] = metadata_of(source.roadmap(), node);
-    append_feature(node, "Point", place(node), std::move(properties));
+    out_.append(feature.dump(-1, ' ', false, Json::error_handler_t::replace));
   }
+
+  const ExportSource& source_;
+  OutputFile& out_;
+  const char* separator_ = "\n";
+  std::int32_t nodes_ = 0;
+  std::int64_t largest_id_ = 0;
+};
+
+ExportReport write_own_graph(const ExportSource& source, const std::string& frame,
+                             OutputFile& out) {
+  const Spanner spanner = edges_for_nav2(source);
+  warn_of_cut_off_waypoints(source, spanner);
+  Nav2Writer writer(source, out, {{"name", "graph"}});
+  for (std::int32_t node = 0; node < source.node_count(); ++node)
+    writer.add_node(node, {{"frame", frame}});
+  const Graph& graph = source.roadmap().graph;
   std::int64_t id = source.node_count();
   std::span<const NodePair> closed = source.roadmap().closed_lanes;
   for (const NodePair edge : spanner.edges) {
     // A closed lane keeps its two ids for when it reopens.
     for (; !closed.empty() && in_row_order(closed.front(), edge); closed = closed.subspan(1))
       id += 2;
-    for (const auto [from, to] : {edge, NodePair{edge.b, edge.a}}) {
-      append_feature(id++, "LineString", Json::array({place(from), place(to)}),
-                     {{"startid", from}, {"endid", to}});
-    }
+    const float limit = graph.has_costs() ? graph.speed_limit(graph.find(edge.a, edge.b)) : 0;
+    for (const NodePair ends : {edge, NodePair{edge.b, edge.a}})
+      writer.add_edge(id++, ends, limit, 0, Json::object());
   }
-  out.append("\n]}\n");
-  return {.format = "Nav2 GeoJSON",
-          .nodes = nodes,
-          .edges = std::ssize(spanner.edges),
-          .stretch = spanner.stretch};
+  return writer.finish(std::ssize(spanner.edges), spanner.stretch);
+}
+
+ExportReport write_given_graph(const ExportSource& source, std::string frame, OutputFile& out) {
+  const RoadmapData& roadmap = source.roadmap();
+  const GivenGraph& graph = *roadmap.given;
+  if (roadmap.edge_count == 0) {
+    source.refuse(Failure::kInput,
+                  "all its edges are closed, and Nav2 loads no graph without; check the robot's "
+                  "radius and the map");
+  }
+  const auto parsed = [&](const std::string& text) {
+    Json object = text.empty() ? Json::object() : parse_json(text);
+    const Json& metadata = member(object, "metadata");
+    if (!object.is_object() || !(metadata.is_object() || metadata.is_null()))
+      source.refuse(Failure::kInput, "/graph/given/properties is damaged; build it again");
+    return object;
+  };
+  // All nodes have one frame. It stays unless another is asked for, and Nav2's default is "map".
+  const Json given_frame = member(parsed(graph.nodes.front().properties), "frame");
+  if (frame == "map" && given_frame.is_string()) frame = given_frame.get<std::string>();
+
+  Json of_file = parsed(graph.properties);
+  if (!of_file.contains("name")) of_file["name"] = "graph";
+  Nav2Writer writer(source, out, std::move(of_file));
+  for (std::int32_t node = 0; node < source.node_count(); ++node) {
+    Json properties = parsed(graph.nodes[node].properties);
+    if (frame != "map") properties["frame"] = frame;
+    writer.add_node(node, std::move(properties));
+  }
+  for (const GivenGraph::Edge& edge : graph.edges) {
+    if (is_closed(edge, roadmap)) continue;
+    writer.add_edge(edge.id, edge.ends, speed_limit_of(edge, roadmap), edge.penalty,
+                    parsed(edge.properties));
+  }
+  return writer.finish(roadmap.edge_count, 1);
+}
+
+}  // namespace
+
+ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
+                            OutputFile& out) {
+  require_flat_map(source);
+  const ExportReport report = source.roadmap().given ? write_given_graph(source, options.frame, out)
+                                                     : write_own_graph(source, options.frame, out);
+  warn_of_misplaced_nodes(source);
+  source.warn_of_unmarked_waypoints();
+  return report;
 }
 
 }  // namespace prm

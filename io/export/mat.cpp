@@ -77,11 +77,14 @@ class MatExport {
 
   void write_nodes() {
     std::vector<double> indices;
+    std::vector<double> ids;
     std::vector<Point> positions;
-    for (const Cell cell : roadmap_.nodes) {
-      indices.push_back(roadmap_.map.layout.index(cell, roadmap_.map.extent()) + 1);
-      positions.push_back(roadmap_.map.geometry.centre(cell));
+    for (std::int32_t node = 0; node < source_.node_count(); ++node) {
+      indices.push_back(roadmap_.map.layout.index(roadmap_.nodes[node], roadmap_.map.extent()) + 1);
+      positions.push_back(source_.position(node));
+      if (roadmap_.given) ids.push_back(source_.id_of(node));
     }
+    if (roadmap_.given) put("node_ids", {ids.size(), 1}, ids);
     put("node", {indices.size(), 1}, indices);
     put("positions", {positions.size(), 3}, in_column_order(positions));
   }
@@ -91,22 +94,36 @@ class MatExport {
     std::vector<std::int32_t> ends;
     std::vector<std::int32_t> far_ends;
     std::vector<float> lengths_m;
+    std::vector<std::uint8_t> one_way;
+    std::vector<float> speed_limits;
+    std::vector<float> penalties;
+    std::vector<double> costs;
+    const auto flush_variable = [&](const char* name, auto& values, std::size_t columns = 1) {
+      const auto part = MatWriter::matrix(name, {values.size() / columns, columns}, values.data());
+      in_parts ? file_.append(part, 1) : file_.write(part);
+      values.clear();
+    };
     const auto flush = [&] {
       ends.insert(ends.end(), far_ends.begin(), far_ends.end());
-      for (const auto& part :
-           {MatWriter::matrix("edges", {far_ends.size(), 2}, ends.data()),
-            MatWriter::matrix("edge_lengths", {lengths_m.size(), 1}, lengths_m.data())}) {
-        in_parts ? file_.append(part, 1) : file_.write(part);
-      }
-      ends.clear();
       far_ends.clear();
-      lengths_m.clear();
+      flush_variable("edges", ends, 2);
+      flush_variable("edge_lengths", lengths_m);
+      if (!source_.has_edge_rules()) return;
+      flush_variable("edge_one_way", one_way);
+      flush_variable("edge_speed_limits", speed_limits);
+      flush_variable("edge_penalties", penalties);
+      flush_variable("edge_costs", costs);
     };
-    source_.for_each_edge([&](std::int32_t a, std::int32_t b) {
+    source_.for_each_listed_edge([&](const ListedEdge& edge) {
       if (in_parts && ends.size() == kEdgesAtOnce) flush();
-      ends.push_back(a + 1);
-      far_ends.push_back(b + 1);
-      lengths_m.push_back(source_.length_m(a, b));
+      ends.push_back(edge.from + 1);
+      far_ends.push_back(edge.to + 1);
+      lengths_m.push_back(edge.length_m);
+      if (!source_.has_edge_rules()) return;
+      one_way.push_back(edge.is_one_way ? 1 : 0);
+      speed_limits.push_back(edge.speed_limit);
+      penalties.push_back(edge.penalty);
+      costs.push_back(edge.cost());
     });
     flush();
   }
@@ -129,7 +146,10 @@ class MatExport {
   void write_routes() {
     const WaypointRoutes& routes = roadmap_.routes;
     const std::size_t count = source_.waypoint_count();
-    put("waypoint_lengths", {count, count}, routes.lengths_m);
+    std::vector<double> by_column(routes.lengths_m.size());
+    for (std::size_t k = 0; k < by_column.size(); ++k)
+      by_column[k] = routes.lengths_m[k % count * count + k / count];
+    put("waypoint_lengths", {count, count}, by_column);
     file_.write(MatWriter::cell_array("routes", {count, count}, [&](std::size_t index) {
       source_.monitor().check();
       const std::vector<Point> points = routes.route(index % count, index / count);

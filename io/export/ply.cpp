@@ -84,6 +84,8 @@ ExportReport export_ply(const ExportSource& source, const ExportOptions& /*optio
   if (vertices > std::numeric_limits<std::int32_t>::max()) {
     source.refuse(Failure::kLimit, "the map has more obstacles than a PLY file can index; crop it");
   }
+  if (source.has_edge_rules())
+    monitor.warn("a PLY file is for viewing, and holds neither directions nor costs of edges");
   const std::int64_t segments = std::ssize(routes.points) - source.route_count();
   out.append(fmt::format(kHeader, nodes, routes.points.size(), vertices - first_corner, vertices,
                          2 * kSides.size() * boxes.size(), roadmap.edge_count + segments));

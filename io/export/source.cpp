@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace prm {
 
@@ -11,7 +12,7 @@ ExportSource::ExportSource(const std::filesystem::path& file, const Monitor& mon
       monitor_(monitor),
       reader_(file),
       roadmap_(reader_.read(monitor)),
-      metric_(Metric::of(roadmap_.map.geometry.resolution())) {
+      places_(roadmap_) {
   for (std::int32_t waypoint = 0; waypoint < waypoint_count(); ++waypoint) {
     waypoint_of_node_.emplace(roadmap_.routes.nodes[waypoint], waypoint);
   }
@@ -41,7 +42,7 @@ void ExportSource::warn_of_unmarked_waypoints() const {
       monitor_.warn(
           fmt::format("{} lies in the cell of {}, so node {} stands for both and has "
                       "the name of the first",
-                      label(waypoint), label(first), node));
+                      label(waypoint), label(first), id_of(node)));
     }
   }
 }
@@ -54,6 +55,18 @@ void ExportSource::warn_of_missed_waypoints() const {
 }
 
 void ExportSource::for_each_row(const EdgeRowVisitor& visit) const {
+  if (roadmap_.graph.is_directed) {
+    std::vector<std::set<std::int32_t>> later(node_count());
+    for (std::int32_t node = 0; node < node_count(); ++node) {
+      for (const std::int32_t other : roadmap_.graph.neighbours(node))
+        later[std::min(node, other)].insert(std::max(node, other));
+    }
+    for (std::int32_t node = 0; node < node_count(); ++node) {
+      monitor_.check();
+      visit(node, std::vector(later[node].begin(), later[node].end()));
+    }
+    return;
+  }
   if (roadmap_.contents.graph) {
     for (std::int32_t node = 0; node < node_count(); ++node) {
       monitor_.check();

@@ -13,6 +13,7 @@ inline constexpr Colour kLowestObstacle{238, 240, 244};
 inline constexpr Colour kUnknown{214, 210, 202};
 inline constexpr Colour kMargin{253, 228, 184};
 inline constexpr Colour kZone{170, 40, 150};
+inline constexpr Colour kSlow{110, 180, 70};
 inline constexpr Colour kEdge{86, 160, 216};
 inline constexpr Colour kNode{16, 104, 170};
 inline constexpr Colour kRoute{222, 78, 18};
@@ -25,6 +26,15 @@ inline Colour in_zone(Colour under) {
     return static_cast<std::uint8_t>((2 * low + tint) / 3);
   };
   return {mix(under.red, kZone.red), mix(under.green, kZone.green), mix(under.blue, kZone.blue)};
+}
+
+/// The lower the speed limit, the stronger the tint.
+inline Colour in_speed_zone(Colour under, float percent) {
+  const double share = 0.6 - 0.005 * percent;
+  const auto mix = [&](int low, int tint) {
+    return static_cast<std::uint8_t>(low + (tint - low) * share);
+  };
+  return {mix(under.red, kSlow.red), mix(under.green, kSlow.green), mix(under.blue, kSlow.blue)};
 }
 
 /// `share` runs from 0 for the lowest obstacle to 1 for the highest.

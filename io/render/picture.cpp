@@ -22,6 +22,9 @@ constexpr std::size_t kMostBoldRoutes = 30;
 struct Overlay {
   std::vector<Point> nodes;
   std::vector<std::array<Point, 2>> edges;
+  std::vector<std::array<Point, 2>> one_way;
+  std::vector<std::array<Point, 2>> closed;
+  bool is_drawn = false;  ///< The edges are lanes or a given graph, and so few.
   std::vector<std::vector<Point>> routes;
   bool is_planned = false;  ///< The routes answer queries; otherwise they are the tour.
   bool mark_ends = false;
@@ -29,9 +32,14 @@ struct Overlay {
 };
 
 void add_graph(Overlay& overlay, const RoadmapData& roadmap, const ShownGraph& graph) {
-  for (const Cell node : graph.nodes) overlay.nodes.push_back(roadmap.map.geometry.centre(node));
-  for (const auto [a, b] : graph.edges) {
-    overlay.edges.push_back({overlay.nodes[a], overlay.nodes[b]});
+  overlay.nodes = graph.nodes;
+  overlay.is_drawn = roadmap.rules.connect.is_drawn();
+  for (const auto [a, b] : graph.edges) overlay.edges.push_back({graph.nodes[a], graph.nodes[b]});
+  for (const auto [a, b] : graph.one_way)
+    overlay.one_way.push_back({graph.nodes[a], graph.nodes[b]});
+  for (const auto [a, b] : roadmap.closed_lanes) {
+    const std::array ends{roadmap.position(a), roadmap.position(b)};
+    if (roadmap.map.locate(ends[0]) && roadmap.map.locate(ends[1])) overlay.closed.push_back(ends);
   }
   const auto part = [](std::int64_t drawn, std::int64_t all) {
     return drawn == all ? std::to_string(all) : fmt::format("{} of {}", drawn, all);
@@ -39,6 +47,8 @@ void add_graph(Overlay& overlay, const RoadmapData& roadmap, const ShownGraph& g
   overlay.legend.push_back(symbols::roadmap_entry(
       fmt::format("{} nodes, {} edges", part(overlay.nodes.size(), roadmap.nodes.size()),
                   part(overlay.edges.size(), roadmap.edge_count))));
+  if (!overlay.one_way.empty()) overlay.legend.push_back(symbols::one_way_entry("one way"));
+  if (!overlay.closed.empty()) overlay.legend.push_back(symbols::closed_entry("closed"));
 }
 
 void add_tour(Overlay& overlay, const WaypointRoutes& routes) {
@@ -80,18 +90,27 @@ std::vector<LegendEntry> legend_of(const TopView& view, const PictureOptions& op
   if (view.shows_zones()) {
     legend.push_back(symbols::area_entry("keep-out zone", palette::in_zone(palette::kPaper)));
   }
+  if (const auto limits = view.speed_limits()) {
+    const auto [lowest, highest] = *limits;
+    legend.push_back(symbols::speeds_entry(lowest, highest));
+  }
   if (view.shows_margin()) legend.push_back(symbols::area_entry("margin", palette::kMargin));
   legend.insert(legend.end(), overlay.legend.begin(), overlay.legend.end());
   return legend;
 }
 
 void draw_graph(Figure& figure, const Overlay& overlay, const Monitor& monitor) {
-  const double crowding =
-      std::clamp(std::sqrt(kUsualNodes / (overlay.nodes.size() + 1.0)), 0.4, 1.35);
-  for (const auto& [from, to] : overlay.edges) {
-    monitor.check();
-    symbols::edge(figure.canvas(), figure.spot(from), figure.spot(to), figure.unit(), crowding);
-  }
+  const double crowding = std::clamp(std::sqrt(kUsualNodes / (overlay.nodes.size() + 1.0)), 0.4,
+                                     overlay.is_drawn ? 2 : 1.35);
+  const auto draw_all = [&](std::span<const std::array<Point, 2>> edges, auto draw) {
+    for (const auto& [from, to] : edges) {
+      monitor.check();
+      draw(figure.canvas(), figure.spot(from), figure.spot(to), figure.unit(), crowding);
+    }
+  };
+  draw_all(overlay.closed, symbols::closed_edge);
+  draw_all(overlay.edges, symbols::edge);
+  draw_all(overlay.one_way, symbols::one_way);
   for (const Point node : overlay.nodes) {
     symbols::node(figure.canvas(), figure.spot(node), figure.unit(), crowding);
   }
@@ -141,8 +160,10 @@ void write_picture(const Subject& subject, const std::filesystem::path& output,
                    const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   Overlay overlay{.is_planned = !subject.planned.empty()};
   if (const RoadmapData* roadmap = subject.roadmap) {
-    add_graph(overlay, *roadmap,
-              shown_graph(subject, Seen::kFromAbove, options.layer, threads, monitor));
+    if (subject.shows_graph()) {
+      add_graph(overlay, *roadmap,
+                shown_graph(subject, Seen::kFromAbove, options.layer, threads, monitor));
+    }
     overlay.is_planned ? add_planned(overlay, subject.planned) : add_tour(overlay, roadmap->routes);
     if (roadmap->routes.tour.size() < subject.map.waypoints.size()) {
       overlay.legend.push_back(symbols::marker_entry("not reached", palette::kUnreached));

@@ -1,11 +1,14 @@
 #include "io/render/shown_graph.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/true_margin.hpp"
 #include "kernels/model/metric.hpp"
+#include "kernels/planning/robot.hpp"
 
 namespace prm {
 namespace {
@@ -21,22 +24,39 @@ bool joins(const Graph& graph, std::int32_t a, std::int32_t b) {
 }
 
 /// `shown` holds the roadmap's numbers of the nodes, in order.
-std::vector<NodePair> all_edges(const Graph& graph, std::span<const std::int32_t> shown) {
-  std::vector<NodePair> edges;
+void add_all_edges(const Graph& graph, std::span<const std::int32_t> shown, ShownGraph& result) {
   for (std::int32_t a = 0; a < std::ssize(shown); ++a) {
     for (const std::int32_t node : graph.neighbours(shown[a])) {
       const auto b = static_cast<int>(std::ranges::lower_bound(shown, node) - shown.begin());
-      if (a < b && b < std::ssize(shown) && shown[b] == node) edges.push_back({a, b});
+      if (b == std::ssize(shown) || shown[b] != node) continue;
+      const bool is_one_way = !joins(graph, node, shown[a]);
+      if (a < b || is_one_way) result.edges.push_back({a, b});
+      if (is_one_way) result.one_way.push_back({a, b});
     }
   }
-  return edges;
+}
+
+/// Whether the roadmap has an edge between two nodes whose cells' centres are joined.
+std::function<bool(std::int32_t, std::int32_t)> edge_test(const RoadmapData& roadmap,
+                                                          ThreadPool& threads,
+                                                          const Monitor& monitor) {
+  if (roadmap.contents.graph)
+    return [&](std::int32_t a, std::int32_t b) { return joins(roadmap.graph, a, b); };
+  if (roadmap.positions.empty()) return [](std::int32_t, std::int32_t) { return true; };
+  const auto world = std::make_shared<CollisionWorld>(roadmap.map, roadmap.robot,
+                                                      make_cpu_backend(threads), threads, monitor);
+  const auto robot = make_robot(roadmap.map, roadmap.robot, *world, threads, monitor);
+  return [&, world, robot](std::int32_t a, std::int32_t b) {
+    return robot->is_valid(roadmap.positions[a], roadmap.positions[b]);
+  };
 }
 
 std::vector<NodePair> readable_edges(const Subject& subject, Seen seen,
-                                     std::span<const std::int32_t> shown,
-                                     std::span<const Cell> cells, ThreadPool& threads,
+                                     std::span<const std::int32_t> shown, ThreadPool& threads,
                                      const Monitor& monitor) {
   const RoadmapData& roadmap = *subject.roadmap;
+  std::vector<Cell> cells;
+  for (const std::int32_t node : shown) cells.push_back(roadmap.nodes[node]);
   const Point side = roadmap.map.geometry.resolution();
   Point as_seen = side;
   if (seen == Seen::kFromAbove) as_seen.z = std::min(side.x, side.y) * kHeightCounts;
@@ -51,9 +71,9 @@ std::vector<NodePair> readable_edges(const Subject& subject, Seen seen,
                            monitor);
   }
   const Graph near = scene->near_pairs(cells, {Connect::Kind::kNearest, kNeighbours}, {}, monitor);
-  const auto is_edge = [&](std::int32_t a, std::int32_t b) {
-    return joins(near, a, b) &&
-           (!roadmap.contents.graph || joins(roadmap.graph, shown[a], shown[b]));
+  const auto is_edge = [&, test = edge_test(roadmap, threads, monitor)](std::int32_t a,
+                                                                        std::int32_t b) {
+    return joins(near, a, b) && test(shown[a], shown[b]);
   };
   const auto squared = [&, metric = Metric::of(as_seen)](std::int32_t a, std::int32_t b) {
     const double length_m = metric(cells[a], cells[b]);
@@ -84,17 +104,19 @@ ShownGraph shown_graph(const Subject& subject, Seen seen, std::optional<std::int
   std::vector<std::int32_t> shown;
   for (std::int32_t node = 0; node < std::ssize(roadmap.nodes); ++node) {
     const Cell cell = roadmap.nodes[node];
-    if (!subject.blocked.test(cell) && cell.z == layer.value_or(cell.z)) shown.push_back(node);
+    if (!roadmap.is_disabled(node) && cell.z == layer.value_or(cell.z)) shown.push_back(node);
   }
   ShownGraph graph;
   const std::size_t stride = divide_up(shown.size(), kMostNodes);
   for (std::size_t k = 0; k < shown.size(); k += stride) {
-    graph.nodes.push_back(roadmap.nodes[shown[k]]);
+    graph.nodes.push_back(roadmap.position(shown[k]));
   }
   if (stride > 1 || shown.size() < 2) return graph;
-  graph.edges = roadmap.rules.connect.is_drawn()
-                    ? all_edges(roadmap.graph, shown)
-                    : readable_edges(subject, seen, shown, graph.nodes, threads, monitor);
+  if (roadmap.rules.connect.is_drawn()) {
+    add_all_edges(roadmap.graph, shown, graph);
+  } else {
+    graph.edges = readable_edges(subject, seen, shown, threads, monitor);
+  }
   return graph;
 }
 

@@ -17,6 +17,14 @@ struct Subject {
   const RoadmapData* roadmap = nullptr;
   std::span<const Route> planned;
 
+  /// Routes are shown with the roadmap's nodes and edges only if they run on them.
+  bool shows_graph() const {
+    const auto is_found = [](const Route& route) { return !route.points.empty(); };
+    if (std::ranges::any_of(planned, is_found))
+      return std::ranges::any_of(planned,
+                                 [](const Route& route) { return route.cost.has_value(); });
+    return !planned.empty() || roadmap->routes.tour.size() < 2 || roadmap->rules.on == On::kRoadmap;
+  }
   /// Whether the tour visits the waypoint. Without a roadmap, nothing says that it could not.
   bool reaches(std::int32_t waypoint) const {
     return roadmap == nullptr || std::ranges::count(roadmap->routes.tour, waypoint) > 0;

@@ -13,19 +13,20 @@ namespace {
 
 constexpr double kSwatch = 13;
 constexpr double kLineSample = 28;
+constexpr double kDash = 4;
 constexpr double kShortestForArrow = 45;
 /// Past the middle, so that the arrows of a way there and back lie apart.
 constexpr double kArrowAt = 0.65;
 
-void arrowhead(Canvas& canvas, Spot from, Spot to, double unit) {
+void arrowhead(Canvas& canvas, Spot from, Spot to, double unit, Colour colour) {
   const double length = std::hypot(to.x - from.x, to.y - from.y);
-  if (length < kShortestForArrow * unit) return;
+  if (length == 0) return;
   const Spot step{(to.x - from.x) / length * unit, (to.y - from.y) / length * unit};
   const auto at = [&](double ahead, double aside) {
     return Spot{std::lerp(from.x, to.x, kArrowAt) + ahead * step.x - aside * step.y,
                 std::lerp(from.y, to.y, kArrowAt) + ahead * step.y + aside * step.x};
   };
-  canvas.polygon(std::array{at(9, 0), at(-6, 6), at(-3, 0), at(-6, -6)}, palette::kRoute);
+  canvas.polygon(std::array{at(9, 0), at(-6, 6), at(-3, 0), at(-6, -6)}, colour);
 }
 
 void swatch(Canvas& canvas, Spot left, double width, Colour colour, double unit) {
@@ -37,6 +38,20 @@ void swatch(Canvas& canvas, Spot left, double width, Colour colour, double unit)
 
 void edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding) {
   canvas.line(std::array{from, to}, 0.8 * unit * crowding, palette::kEdge, 0.7);
+}
+
+void one_way(Canvas& canvas, Spot from, Spot to, double unit, double crowding) {
+  arrowhead(canvas, from, to, 0.35 * unit * crowding, palette::kNode);
+}
+
+void closed_edge(Canvas& canvas, Spot from, Spot to, double unit, double crowding) {
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  const int pieces = 2 * static_cast<int>(length / (2 * kDash * unit)) + 1;
+  const auto at = [&](double piece) {
+    return Spot{std::lerp(from.x, to.x, piece / pieces), std::lerp(from.y, to.y, piece / pieces)};
+  };
+  for (int piece = 0; piece < pieces; piece += 2)
+    canvas.line(std::array{at(piece), at(piece + 1)}, 0.8 * unit * crowding, palette::kUnreached);
 }
 
 void node(Canvas& canvas, Spot at, double unit, double crowding) {
@@ -52,7 +67,8 @@ void route(Canvas& canvas, std::span<const Spot> spots, double unit) {
   for (std::size_t k = 2; k < spots.size(); ++k) {
     if (length(k) > length(longest)) longest = k;
   }
-  if (spots.size() > 1) arrowhead(canvas, spots[longest - 1], spots[longest], unit);
+  if (spots.size() > 1 && length(longest) >= kShortestForArrow * unit)
+    arrowhead(canvas, spots[longest - 1], spots[longest], unit, palette::kRoute);
 }
 
 void faint_route(Canvas& canvas, std::span<const Spot> spots, double unit) {
@@ -93,6 +109,32 @@ LegendEntry heights_entry(double lowest_m, double highest_m) {
               swatch(canvas, {left.x + step * unit, left.y}, (kSteps - step) * unit,
                      palette::obstacle_at(step / (kSteps - 1.0)), unit);
             }
+          }};
+}
+
+LegendEntry speeds_entry(float lowest_percent, float highest_percent) {
+  const std::string from =
+      lowest_percent == highest_percent ? "" : fmt::format("{:g} to ", lowest_percent);
+  return {fmt::format("speed limit, {}{:g}%", from, highest_percent), 2 * kSwatch,
+          [=](Canvas& canvas, Spot left, double unit) {
+            swatch(canvas, left, 2 * kSwatch * unit,
+                   palette::in_speed_zone(palette::kPaper, highest_percent), unit);
+            swatch(canvas, left, kSwatch * unit,
+                   palette::in_speed_zone(palette::kPaper, lowest_percent), unit);
+          }};
+}
+
+LegendEntry one_way_entry(std::string label) {
+  return {std::move(label), kLineSample, [](Canvas& canvas, Spot left, double unit) {
+            const Spot right{left.x + kLineSample * unit, left.y};
+            edge(canvas, left, right, unit, 2);
+            one_way(canvas, left, right, unit, 2);
+          }};
+}
+
+LegendEntry closed_entry(std::string label) {
+  return {std::move(label), kLineSample, [](Canvas& canvas, Spot left, double unit) {
+            closed_edge(canvas, left, {left.x + kLineSample * unit, left.y}, unit, 2);
           }};
 }
 

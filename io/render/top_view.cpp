@@ -1,6 +1,7 @@
 #include "io/render/top_view.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/base/bits.hpp"
 
@@ -120,9 +121,20 @@ TopView::TopView(const Map& map, const RobotModel& robot, const BitGrid& blocked
   });
 
   choose_colours(layers);
+  if (!map.speed_zones.empty()) add_speed_zones(map);
   if (layers > 1 && top_ > 1) {
     heights_m_ = {map.geometry.to_world({0, 0, 1}).z, map.geometry.to_world({0, 0, 1.0 * top_}).z};
   }
+}
+
+void TopView::add_speed_zones(const Map& map) {
+  percents_.resize(shades_.size());
+  for (const auto [y, first_x, end_x, limit] : map.speed_zones) {
+    std::fill_n(&percents_[map.extent().index({first_x, y})], end_x - first_x,
+                static_cast<std::uint8_t>(std::ceil(limit)));
+  }
+  const auto [lowest, highest] = std::ranges::minmax(map.speed_zones, {}, &SpeedRun::limit);
+  speed_limits_ = {lowest.limit, highest.limit};
 }
 
 void TopView::choose_colours(std::int32_t layers) {

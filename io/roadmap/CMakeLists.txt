@@ -3,6 +3,7 @@ target_sources(prm_io PRIVATE
   consistency.cpp
   format.cpp
   map_checksum.cpp
+  packed_graph.cpp
   packed_grid.cpp
   packed_zones.cpp
   roadmap_reader.cpp

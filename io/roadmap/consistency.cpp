@@ -5,6 +5,8 @@
 #include <random>
 
 #include "io/roadmap/format.hpp"
+#include "kernels/roadmap/given_edges.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -15,16 +17,28 @@ void check_map(const Map& map) {
   const auto disjoint = [](std::uint64_t a, std::uint64_t b) { return (a & b) == 0; };
   require(std::ranges::equal(map.occupied.words(), map.unknown.words(), disjoint),
           "a cell of /map is both occupied and unknown");
+  SpeedRun previous;
+  for (const SpeedRun run : map.speed_zones) {
+    require(std::pair(run.y, run.first_x) >= std::pair(previous.y, previous.end_x) &&
+                run.first_x >= 0 && run.first_x < run.end_x && run.end_x <= map.extent().nx &&
+                run.y < map.extent().ny && run.limit > 0 && is_speed_limit(run.limit),
+            "/map/speed_zones holds a value out of range or out of order");
+    previous = run;
+  }
 }
 
 void check_nodes(const RoadmapData& roadmap) {
-  BitGrid taken = obstacles(roadmap.map, roadmap.robot);
+  const Map& map = roadmap.map;
+  const BitGrid blocked = obstacles(map, roadmap.robot);
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
     const Cell cell = roadmap.nodes[node];
-    require(taken.extent().contains(cell), "a node lies outside the map");
-    require(roadmap.is_disabled(node) || !taken.test(cell),
-            "a node lies in a blocked cell or in that of another node");
-    taken.set(cell);
+    require(blocked.extent().contains(cell), "a node lies outside the map");
+    require(roadmap.is_disabled(node) || !blocked.test(cell), "a node lies in a blocked cell");
+    if (roadmap.positions.empty()) continue;
+    const Point at = roadmap.positions[node];
+    require(std::isfinite(distance({}, at)) && nearest_cell(at, map) == cell &&
+                (roadmap.is_disabled(node) || map.locate(at)),
+            "/nodes does not lie in /cells");
   }
   require(std::ranges::all_of(roadmap.disabled, [](std::uint8_t flag) { return flag <= 1; }),
           "/disabled is not 0 or 1");
@@ -35,38 +49,43 @@ void check_closed_lanes(const RoadmapData& roadmap) {
   for (const auto [a, b] : roadmap.closed_lanes) {
     require(std::pair(a, b) > previous && a < b && b < roadmap.graph.node_count(),
             "/graph/closed holds an index out of range or out of order");
-    require(!std::ranges::binary_search(roadmap.graph.neighbours(a), b),
+    require(roadmap.graph.find(a, b) < 0 && roadmap.graph.find(b, a) < 0,
             "/graph/closed holds an open edge");
     previous = {a, b};
   }
 }
 
-void check_graph(const Graph& graph, const Monitor& monitor) {
-  require(graph.indptr.front() == 0 && graph.indptr.back() == std::ssize(graph.indices) &&
-              std::ranges::is_sorted(graph.indptr),
-          "/graph/indptr does not divide /graph/indices into rows");
+void check_symmetry(const Graph& graph, const Monitor& monitor) {
   // Rows are visited in order, so each row's entries are asked for in order too.
   std::vector<std::int64_t> mirror(graph.indptr);
   for (std::int32_t node = 0; node < graph.node_count(); ++node) {
     monitor.check();
-    std::int32_t previous = -1;
     for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry) {
       const std::int32_t other = graph.indices[entry];
-      const float length_m = graph.lengths_m[entry];
-      require(other > previous && other < graph.node_count() && other != node,
-              "/graph/indices holds an index out of range or out of order");
-      require(length_m > 0 && std::isfinite(length_m), "/graph/data holds an impossible length");
-      previous = other;
       if (other < node) {
         require(entry < mirror[node], "/graph is not symmetric");
         continue;
       }
       const std::int64_t back = mirror[other]++;
       require(back < graph.indptr[other + 1] && graph.indices[back] == node &&
-                  graph.lengths_m[back] == length_m,
+                  graph.lengths_m[back] == graph.lengths_m[entry] &&
+                  graph.cost(back) == graph.cost(entry),
               "/graph is not symmetric");
     }
   }
+}
+
+/// Exports look up the given edge behind each entry.
+void check_given_graph_rows(const RoadmapData& roadmap) {
+  for (const GivenGraph::Edge& edge : roadmap.given->edges) {
+    const auto [a, b] = edge.ends;
+    require(std::min(a, b) >= 0 && std::max(a, b) < std::ssize(roadmap.nodes) && a != b &&
+                is_speed_limit(edge.speed_limit) && is_penalty(edge.penalty),
+            "/graph/given holds a value out of range");
+  }
+  const Graph open = graph_of_open_edges(roadmap);
+  require(open.indptr == roadmap.graph.indptr && open.indices == roadmap.graph.indices,
+          "/graph does not hold the open edges of /graph/given");
 }
 
 void check_routes(const RoadmapData& roadmap) {
@@ -101,10 +120,32 @@ void check_consistency(const RoadmapData& roadmap, const Monitor& monitor) {
   check_nodes(roadmap);
   check_routes(roadmap);
   if (roadmap.contents.graph) {
-    check_graph(roadmap.graph, monitor);
+    check_rows(roadmap.graph, monitor);
+    if (!roadmap.graph.is_directed) check_symmetry(roadmap.graph, monitor);
     require(roadmap.edge_count == roadmap.graph.edge_count(), "its edge count is not /graph's");
   }
   check_closed_lanes(roadmap);
+  if (roadmap.given) check_given_graph_rows(roadmap);
+}
+
+void check_rows(const Graph& graph, const Monitor& monitor) {
+  require(graph.indptr.front() == 0 && graph.indptr.back() == std::ssize(graph.indices) &&
+              std::ranges::is_sorted(graph.indptr),
+          "/graph/indptr does not divide /graph/indices into rows");
+  for (std::int32_t node = 0; node < graph.node_count(); ++node) {
+    monitor.check();
+    for (std::int32_t previous = -1; const std::int32_t other : graph.neighbours(node)) {
+      require(other > previous && other < graph.node_count() && other != node,
+              "/graph/indices holds an index out of range or out of order");
+      previous = other;
+    }
+  }
+  const auto is_length = [](float length_m) { return length_m >= 0 && std::isfinite(length_m); };
+  require(std::ranges::all_of(graph.lengths_m, is_length),
+          "/graph/data holds an impossible length");
+  require(std::ranges::all_of(graph.speed_limits, is_speed_limit) &&
+              std::ranges::all_of(graph.penalties, is_penalty),
+          "/graph holds an impossible speed limit or penalty");
 }
 
 CollisionMatrixCheck::CollisionMatrixCheck(std::int32_t nodes)

@@ -13,6 +13,9 @@ namespace prm {
 /// The arrays must already have the sizes that the node and waypoint counts call for.
 void check_consistency(const RoadmapData& roadmap, const Monitor& monitor);
 
+/// The part of those checks after which the graph may be searched for an edge.
+void check_rows(const Graph& graph, const Monitor& monitor);
+
 /// Checks N as its rows pass by: only 0 and 1, a zero diagonal, and symmetry.
 class CollisionMatrixCheck {
  public:

@@ -11,10 +11,12 @@
 #include "io/roadmap/checked_file.hpp"
 #include "io/roadmap/consistency.hpp"
 #include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/packed_graph.hpp"
 #include "io/roadmap/packed_grid.hpp"
 #include "io/roadmap/packed_zones.hpp"
 #include "io/roadmap/rules.hpp"
 #include "kernels/base/limits.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -90,6 +92,17 @@ RoadmapSummary read_summary(const CheckedFile& file) {
           read_waypoints(file)};
 }
 
+std::vector<SpeedRun> read_speed_zones(const CheckedFile& file, const Monitor& monitor) {
+  if (!file.lists("/map/speed_zones/runs")) return {};
+  const auto places = file.read<std::int32_t>("/map/speed_zones/runs", {kAny, 3}, monitor);
+  std::vector<SpeedRun> runs;
+  for (const float limit : file.read<float>("/map/speed_zones/limit", {places.size() / 3})) {
+    const std::int32_t* place = &places[3 * runs.size()];
+    runs.push_back({place[0], place[1], place[2], limit});
+  }
+  return runs;
+}
+
 Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monitor& monitor) {
   const auto read_grid = [&](const std::string& group) {
     const hsize_t mask_words = PackedGrid::mask_words(summary.extent);
@@ -118,25 +131,42 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
     map.surface = {file.read<float>("/map/surface/ground", columns, monitor),
                    file.read<float>("/map/surface/top", columns, monitor)};
   }
+  map.speed_zones = read_speed_zones(file, monitor);
   require(map_checksum(map) == summary.map_checksum, "/map does not match the map checksum");
   return map;
 }
 
-std::vector<Cell> read_nodes(const CheckedFile& file, const RoadmapSummary& summary,
-                             const Monitor& monitor) {
-  const hdf5::Shape shape{static_cast<hsize_t>(summary.node_count), 3};
-  std::vector<Cell> cells = file.read<std::int32_t, Cell>("/cells", shape, monitor);
-  require(std::ranges::equal(cells, file.read<double, Point>("/nodes", shape, monitor), {},
-                             [&](Cell cell) { return summary.geometry.centre(cell); }),
-          "/nodes does not hold the centres of /cells");
-  return cells;
+void read_nodes(const CheckedFile& file, RoadmapData& roadmap, const Monitor& monitor) {
+  const hdf5::Shape shape{static_cast<hsize_t>(file.header().node_count), 3};
+  roadmap.nodes = file.read<std::int32_t, Cell>("/cells", shape, monitor);
+  std::vector<Point> positions = file.read<double, Point>("/nodes", shape, monitor);
+  const auto centre = [&](Cell cell) { return roadmap.map.geometry.centre(cell); };
+  if (!std::ranges::equal(positions, roadmap.nodes, {}, {}, centre))
+    roadmap.positions = std::move(positions);
 }
 
-Graph read_graph(const CheckedFile& file, hsize_t nodes, const Monitor& monitor) {
+GivenGraph read_given_graph(const CheckedFile& file, const RoadmapData& roadmap,
+                            const Monitor& monitor) {
+  const std::string group = "/graph/given/";
+  PackedGraph graph{.positions = positions_of(roadmap)};
+  graph.node_ids = file.read<std::int64_t>(group + "node_id", {roadmap.nodes.size()}, monitor);
+  graph.edge_ids = file.read<std::int64_t>(group + "edge_id", {kAny}, monitor);
+  const hdf5::Shape pairs{graph.edge_ids.size(), 2};
+  graph.edge_ends = file.read<std::int32_t, NodePair>(group + "edge_nodes", pairs, monitor);
+  graph.edge_costs = file.read<float>(group + "edge_costs", pairs, monitor);
+  graph.properties = file.read<std::uint8_t, char>(group + "properties", {kAny}, monitor);
+  return unpack(graph);
+}
+
+Graph read_stored_graph(const CheckedFile& file, hsize_t nodes, const Monitor& monitor) {
   Graph graph;
   graph.indptr = file.read<std::int64_t>("/graph/indptr", {nodes + 1}, monitor);
   graph.indices = file.read<std::int32_t>("/graph/indices", {kAny}, monitor);
   graph.lengths_m = file.read<float>("/graph/data", {graph.indices.size()}, monitor);
+  if (file.lists("/graph/speed_limit"))
+    graph.speed_limits = file.read<float>("/graph/speed_limit", {graph.indices.size()}, monitor);
+  if (file.lists("/graph/penalty"))
+    graph.penalties = file.read<float>("/graph/penalty", {graph.indices.size()}, monitor);
   return graph;
 }
 
@@ -207,18 +237,24 @@ RoadmapData RoadmapReader::read(const Monitor& monitor) const {
                         .settings = summary_.settings,
                         .contents = summary_.contents,
                         .rules = rules_of(summary_.settings),
-                        .nodes = read_nodes(*file_, summary_, monitor),
                         .graph = summary_.contents.graph
-                                     ? read_graph(*file_, summary_.node_count, monitor)
+                                     ? read_stored_graph(*file_, summary_.node_count, monitor)
                                      : Graph(),
                         .routes = read_routes(*file_, summary_.waypoints.size(), monitor),
                         .edge_count = summary_.edge_count,
                         .component_count = summary_.component_count};
+    read_nodes(*file_, roadmap, monitor);
+    if (roadmap.rules.connect.kind == Connect::Kind::kGiven)
+      roadmap.given = std::make_shared<GivenGraph>(read_given_graph(*file_, roadmap, monitor));
     if (file_->lists("/disabled"))
       roadmap.disabled = file_->read<std::uint8_t>("/disabled", {roadmap.nodes.size()}, monitor);
     if (file_->lists("/graph/closed"))
       roadmap.closed_lanes =
           file_->read<std::int32_t, NodePair>("/graph/closed", {kAny, 2}, monitor);
+    if (roadmap.given) {
+      check_rows(roadmap.graph, monitor);
+      roadmap.graph.is_directed = roadmap.graph.lacks_a_mirror_image();
+    }
     check_consistency(roadmap, monitor);
     return roadmap;
   });

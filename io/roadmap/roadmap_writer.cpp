@@ -11,8 +11,10 @@
 #include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/format.hpp"
 #include "io/roadmap/map_checksum.hpp"
+#include "io/roadmap/packed_graph.hpp"
 #include "io/roadmap/packed_grid.hpp"
 #include "io/roadmap/packed_zones.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -72,6 +74,7 @@ class RoadmapWriter::Draft {
       matrix->reset();
     }
     if (roadmap.contents.graph) write_graph(roadmap.graph);
+    if (roadmap.given) write_given_graph(pack(*roadmap.given));
     if (!roadmap.closed_lanes.empty())
       write<std::int32_t>("/graph/closed", roadmap.closed_lanes, 2);
     if (!roadmap.map.waypoints.empty()) write_waypoints(roadmap.map.waypoints, roadmap.routes);
@@ -102,6 +105,7 @@ class RoadmapWriter::Draft {
       write<float>("/map/surface/ground", map.surface->ground_z, extent.nx);
       write<float>("/map/surface/top", map.surface->top_z, extent.nx);
     }
+    if (!map.speed_zones.empty()) write_speed_zones(map.speed_zones);
     header_.map_checksum = map_checksum(map);
     header_.georeference = map.georeference;
   }
@@ -113,6 +117,18 @@ class RoadmapWriter::Draft {
     if (!zones.agl.empty()) write<double>("/map/zones/agl", zones.agl, 2);
   }
 
+  void write_speed_zones(std::span<const SpeedRun> runs) {
+    std::vector<std::int32_t> places;
+    std::vector<float> limits;
+    for (const auto [y, first_x, end_x, limit] : runs) {
+      places.insert(places.end(), {y, first_x, end_x});
+      limits.push_back(limit);
+    }
+    file_->create_group("/map/speed_zones");
+    write<std::int32_t>("/map/speed_zones/runs", places, 3);
+    write<float>("/map/speed_zones/limit", limits);
+  }
+
   void write_grid(const std::string& group, const BitGrid& grid) {
     const PackedGrid packed = pack(grid);
     file_->create_group(group);
@@ -121,11 +137,8 @@ class RoadmapWriter::Draft {
   }
 
   void write_nodes(const RoadmapData& roadmap) {
-    std::vector<Point> centres(roadmap.nodes.size());
-    std::ranges::transform(roadmap.nodes, centres.begin(),
-                           [&](Cell cell) { return roadmap.map.geometry.centre(cell); });
     write<std::int32_t>("/cells", roadmap.nodes, 3);
-    write<double>("/nodes", centres, 3);
+    write<double>("/nodes", positions_of(roadmap), 3);
     if (!roadmap.disabled.empty()) write<std::uint8_t>("/disabled", roadmap.disabled);
   }
 
@@ -134,6 +147,17 @@ class RoadmapWriter::Draft {
     write<std::int64_t>("/graph/indptr", graph.indptr);
     write<std::int32_t>("/graph/indices", graph.indices);
     write<float>("/graph/data", graph.lengths_m);
+    if (!graph.speed_limits.empty()) write<float>("/graph/speed_limit", graph.speed_limits);
+    if (!graph.penalties.empty()) write<float>("/graph/penalty", graph.penalties);
+  }
+
+  void write_given_graph(const PackedGraph& graph) {
+    file_->create_group("/graph/given");
+    write<std::int64_t>("/graph/given/node_id", graph.node_ids);
+    write<std::int64_t>("/graph/given/edge_id", graph.edge_ids);
+    write<std::int32_t>("/graph/given/edge_nodes", graph.edge_ends, 2);
+    write<float>("/graph/given/edge_costs", graph.edge_costs, 2);
+    write<std::uint8_t>("/graph/given/properties", graph.properties);
   }
 
   void write_waypoints(const std::vector<Waypoint>& waypoints, const WaypointRoutes& routes) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <pugixml.hpp>
 
 #include "io/shapes/shapes.hpp"
+#include "io/text/json.hpp"
 
 /// One reader for each format of shapes. `parse_shapes` tells which applies.
 namespace prm {
@@ -15,9 +15,6 @@ ShapeFile read_plan(const nlohmann::json& root, Wanted wanted, const Monitor& mo
 ShapeFile read_wpl(std::string_view text, Wanted wanted, const Monitor& monitor);
 ShapeFile read_kml(pugi::xml_node root, const Monitor& monitor);
 ShapeFile read_gpx(pugi::xml_node root, const Monitor& monitor);
-
-/// Null for what the value lacks, or if it is no object.
-const nlohmann::json& member(const nlohmann::json& value, const char* key);
 
 /// These go by an element's name without its namespace prefix.
 std::string_view local_name(pugi::xml_node node);

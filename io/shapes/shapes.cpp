@@ -37,9 +37,9 @@ bool names_shapes(std::string_view json) {
 }
 
 std::optional<ShapeFile> parse_json_shapes(std::string_view text, Wanted wanted,
-                                           const Monitor& monitor) try {
+                                           const Monitor& monitor) {
   check_shapes_size(text);
-  const nlohmann::json root = nlohmann::json::parse(text);
+  const nlohmann::json root = parse_json(text);
   if (member(root, "fileType") == "Plan" || (root.contains("geoFence") && !root.contains("type")))
     return read_plan(root, wanted, monitor);
   const auto has = [&](const char* key) { return root.contains(key); };
@@ -47,11 +47,6 @@ std::optional<ShapeFile> parse_json_shapes(std::string_view text, Wanted wanted,
       std::ranges::none_of(std::array{"features", "geometry", "geometries", "coordinates"}, has))
     return std::nullopt;
   return read_geojson(root, monitor);
-} catch (const nlohmann::json::exception& error) {
-  const std::string_view what = error.what();
-  const std::string_view cause = what.substr(what.find(' ') + 1);
-  throw Error(Failure::kInput, fmt::format("it is not whole JSON ({}); save it again",
-                                           cause.substr(0, cause.find_first_of(":'"))));
 }
 
 ShapeFile parse_xml_shapes(std::string_view text, const Monitor& monitor) {
@@ -154,11 +149,6 @@ Unit ShapeFile::unit_on(const Map& map) const {
     for (const GivenPoint& at : shape.rings[0]) could_be_degrees &= is_on_earth({at.y, at.x});
   }
   return unit_of_geojson(*crs, could_be_degrees, map);
-}
-
-const nlohmann::json& member(const nlohmann::json& value, const char* key) {
-  static const nlohmann::json absent;
-  return value.contains(key) ? value[key] : absent;
 }
 
 std::optional<ShapeFile> parse_shapes(std::string_view text, Wanted wanted,

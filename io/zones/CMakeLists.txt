@@ -1,1 +1,1 @@
-target_sources(prm_io PRIVATE areas.cpp degrees.cpp heights.cpp zones.cpp)
+target_sources(prm_io PRIVATE areas.cpp degrees.cpp heights.cpp speed_limits.cpp zones.cpp)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/text/units.hpp"
 #include "io/zones/degrees.hpp"
@@ -10,6 +11,9 @@
 
 namespace prm {
 namespace {
+
+/// mark_zone keeps 24 bytes wherever a side of one polygon crosses the middle of a row of cells.
+constexpr double kMostCrossings = 16'000'000;
 
 /// Drawing programs save a circle as a point with a radius among its properties.
 double radius_of_point(const Shape& shape) {
@@ -116,6 +120,25 @@ std::vector<Area> parse_areas(std::string_view text, const Map& map, const Monit
   if (unit == Unit::kDegrees) return areas_in_degrees(areas, *file, map, monitor);
   if (unit == Unit::kUnstated) check_areas_in_metres(areas, map);
   return areas;
+}
+
+void check_crossings(const Zone& zone, const Map& map) {
+  const auto rows_below = [&](Point at) {
+    return std::round(std::clamp<double>(map.geometry.to_cells(at).y, 0, map.extent().ny));
+  };
+  double crossings = 0;
+  for (const std::vector<Point>& ring : zone.rings) {
+    for (Point from = ring.back(); const Point to : ring) {
+      crossings += std::abs(rows_below(to) - rows_below(from));
+      from = to;
+    }
+  }
+  if (crossings <= kMostCrossings) return;
+  throw Error(
+      Failure::kLimit,
+      fmt::format("a polygon's sides cross the map's rows {:.0f} times, past the limit of {:.0f}; "
+                  "simplify it, or split it into several",
+                  crossings, kMostCrossings));
 }
 
 bool comes_within(double distance_m, const Zone& zone, const Map& map) {

@@ -22,6 +22,9 @@ inline constexpr double kNearMapM = 1000;
 /// monitor is told of. Throws kInput or kLimit, also for a shape without an area.
 std::vector<Area> parse_areas(std::string_view text, const Map& map, const Monitor& monitor = {});
 
+/// Throws kLimit for a polygon so jagged that finding its cells would take too much memory.
+void check_crossings(const Zone& zone, const Map& map);
+
 /// Whether the zone, seen from above, forbids anything within that distance of the map's sides.
 bool comes_within(double distance_m, const Zone& zone, const Map& map);
 

@@ -20,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kPolygons = "polygons";
-/// mark_zone keeps 24 bytes wherever a side of one polygon crosses the middle of a row of cells.
-constexpr double kMostCrossings = 16'000'000;
 
 std::string describe(const Map& mask) {
   const auto [nx, ny, nz] = mask.extent();
@@ -32,25 +30,6 @@ std::string describe(const Map& mask) {
 bool belongs_in_fence(const Zone& zone, const Map& map) {
   const Zone outline{.rings = {zone.rings[0]}, .radius_m = zone.radius_m};
   return map.georeference && (zone.keep_in || comes_within(kNearMapM, outline, map));
-}
-
-void check_crossings(const Zone& zone, const Map& map) {
-  const auto rows_below = [&](Point at) {
-    return std::round(std::clamp<double>(map.geometry.to_cells(at).y, 0, map.extent().ny));
-  };
-  double crossings = 0;
-  for (const std::vector<Point>& ring : zone.rings) {
-    for (Point from = ring.back(); const Point to : ring) {
-      crossings += std::abs(rows_below(to) - rows_below(from));
-      from = to;
-    }
-  }
-  if (crossings <= kMostCrossings) return;
-  throw Error(
-      Failure::kLimit,
-      fmt::format("a polygon's sides cross the map's rows {:.0f} times, past the limit of {:.0f}; "
-                  "simplify it, or split it into several",
-                  crossings, kMostCrossings));
 }
 
 /// A zone that follows the ground is only kept here. It is marked once all others are.
@@ -134,12 +113,7 @@ std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& 
   if (!map.keep_out) map.keep_out.emplace(map.extent());
   std::vector<std::string> kinds;
   for (const std::string& file : files) {
-    const auto named = [&](std::string_view text) {
-      return text.starts_with(file) ? std::string(text) : fmt::format("{}: {}", file, text);
-    };
-    const Monitor of_file{.cancel = monitor.cancel,
-                          .on_note = [&](std::string_view text) { monitor.note(named(text)); },
-                          .on_warning = [&](std::string_view text) { monitor.warn(named(text)); }};
+    const Monitor of_file = monitor_of_file(file, monitor);
     check_not_binary_shapes(file);
     if (looks_like_map(file)) {
       kinds.push_back(mark_mask_file(file, map, threads, of_file, memory_limit));

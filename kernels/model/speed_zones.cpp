@@ -18,6 +18,14 @@ struct LimitChange {
   float limit;
 };
 
+/// `std::partition_point` for a point that is most likely near the start.
+template <class Iterator, class IsBefore>
+Iterator gallop(Iterator first, Iterator last, IsBefore is_before) {
+  std::ptrdiff_t step = 1;
+  for (; step < last - first && is_before(first[step]); step *= 2) first += step;
+  return std::partition_point(first, first + std::min(step, last - first), is_before);
+}
+
 }  // namespace
 
 float speed_limit_along(const Map& map, Point a, Point b) {
@@ -35,12 +43,15 @@ float speed_limit_along(const Map& map, Point a, Point b) {
       map.speed_zones, [&](SpeedRun below) { return below.y + 1 + kTouchingColumn < a.y; });
   while (run != end && run->y - kTouchingColumn <= b.y) {
     const std::int32_t y = run->y;
-    const auto [left, right] =
-        std::minmax({x_at(y - kTouchingColumn), x_at(y + 1 + kTouchingColumn)});
-    for (; run != end && run->y == y; ++run) {
-      if (run->first_x - kTouchingColumn <= right && left <= run->end_x + kTouchingColumn)
-        limit = lower_limit(limit, run->limit);
-    }
+    const double below = x_at(y - kTouchingColumn);
+    const double above = x_at(y + 1 + kTouchingColumn);
+    const double left = std::min(below, above);
+    const double right = std::max(below, above);
+    run =
+        gallop(run, end, [&](SpeedRun r) { return r.y == y && r.end_x + kTouchingColumn < left; });
+    for (; run != end && run->y == y && run->first_x - kTouchingColumn <= right; ++run)
+      limit = lower_limit(limit, run->limit);
+    run = gallop(run, end, [&](SpeedRun r) { return r.y == y; });
   }
   return limit;
 }

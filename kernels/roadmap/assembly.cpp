@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "kernels/cpu/executor.hpp"
+#include "kernels/model/speed_zones.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 
@@ -38,13 +40,35 @@ Graph GraphCollector::finish() {
   return std::move(graph_);
 }
 
-void measure_edges(Graph& graph, std::span<const Cell> nodes, Metric metric, ThreadPool& threads) {
+void measure_edges(Graph& graph, const RoadmapData& roadmap, ThreadPool& threads,
+                   const Graph* earlier) {
+  const auto for_each_entry = [&](std::int64_t effort, auto visit) {
+    const auto visit_row = [&](std::int64_t node) {
+      for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry)
+        visit(entry, static_cast<std::int32_t>(node), graph.indices[entry]);
+    };
+    CpuExecutor(threads).for_each(graph.node_count(), visit_row, effort);
+  };
+  const NodePlaces places(roadmap);
   graph.lengths_m.resize(graph.indices.size());
-  CpuExecutor(threads).for_each(graph.node_count(), [&](std::int64_t node) {
-    for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry) {
-      graph.lengths_m[entry] = metric(nodes[node], nodes[graph.indices[entry]]);
-    }
+  for_each_entry(1, [&](std::int64_t entry, std::int32_t a, std::int32_t b) {
+    graph.lengths_m[entry] = places.length_m(a, b);
   });
+  if (!has_speed_zones(roadmap.map)) return;
+
+  graph.speed_limits.resize(graph.indices.size());
+  for_each_entry(256, [&](std::int64_t entry, std::int32_t a, std::int32_t b) {
+    if (b < a) return;
+    const std::int64_t known = earlier != nullptr ? earlier->find(a, b) : -1;
+    graph.speed_limits[entry] = graph.speed_limits[graph.find(b, a)] =
+        known >= 0 ? earlier->speed_limit(known)
+                   : speed_limit_along(roadmap.map, roadmap.position(a), roadmap.position(b));
+  });
+  drop_if_all_zero(graph.speed_limits);
+}
+
+void drop_if_all_zero(std::vector<float>& costs) {
+  if (std::ranges::count(costs, 0.0F) == std::ssize(costs)) costs = {};
 }
 
 }  // namespace prm

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "kernels/base/thread_pool.hpp"
-#include "kernels/model/graph.hpp"
-#include "kernels/model/metric.hpp"
+#include "kernels/model/roadmap_data.hpp"
 #include "kernels/model/row_block.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
@@ -27,7 +25,12 @@ class GraphCollector {
   std::vector<std::vector<std::int32_t>> indices_;
 };
 
-/// Gives each edge the length that D has for it.
-void measure_edges(Graph& graph, std::span<const Cell> nodes, Metric metric, ThreadPool& threads);
+/// Gives each edge between the roadmap's nodes the length that D has for it, and the speed limit of
+/// the map's zones. An `earlier` graph of the same nodes and zones saves work on its own edges.
+void measure_edges(Graph& graph, const RoadmapData& roadmap, ThreadPool& threads,
+                   const Graph* earlier = nullptr);
+
+/// A graph keeps no speed limits or penalties where no edge has one.
+void drop_if_all_zero(std::vector<float>& costs);
 
 }  // namespace prm

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -40,8 +41,11 @@ void CollisionBits::store(const RowBlock& block, ThreadPool& threads) {
   });
 }
 
-void CollisionBits::fill(const RowBlock& block, std::span<const Cell> nodes, Metric metric,
+void CollisionBits::fill(const RowBlock& block, const RoadmapData& roadmap,
                          ThreadPool& threads) const {
+  const std::span<const Cell> nodes = roadmap.nodes;
+  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
+  const NodePlaces places(roadmap);
   threads.for_each(block.rows, [&](std::int64_t r, int) {
     const std::int64_t row = block.first_row + r;
     const std::int64_t offset = r * block.columns;
@@ -52,6 +56,9 @@ void CollisionBits::fill(const RowBlock& block, std::span<const Cell> nodes, Met
     if (block.distances != nullptr) {
       std::ranges::transform(nodes, block.distances + offset,
                              [=](Cell to) { return metric(from, to); });
+      const auto a = static_cast<std::int32_t>(row);
+      places.for_each_off_centre_pair(
+          a, [&](std::int32_t b) { block.distances[offset + b] = places.length_m(a, b); });
     }
     if (block.steps != nullptr) {
       std::ranges::transform(nodes, block.steps + offset,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/base/thread_pool.hpp"
-#include "kernels/model/metric.hpp"
+#include "kernels/model/roadmap_data.hpp"
 #include "kernels/model/row_block.hpp"
 
 namespace prm {
@@ -21,8 +21,7 @@ class CollisionBits {
   /// Keeps the block's rows of N.
   void store(const RowBlock& block, ThreadPool& threads);
   /// Fills the matrices that the block points to.
-  void fill(const RowBlock& block, std::span<const Cell> nodes, Metric metric,
-            ThreadPool& threads) const;
+  void fill(const RowBlock& block, const RoadmapData& roadmap, ThreadPool& threads) const;
 
   /// Bit `j % 8` of byte `j / 8` stands for node j.
   std::span<const std::uint8_t> row(std::int32_t node) const {

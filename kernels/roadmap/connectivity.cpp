@@ -33,6 +33,14 @@ Connectivity connectivity_of(const Graph& graph, ThreadPool& threads) {
   constexpr std::int32_t kStretch = 1 << 14;
   const std::int32_t nodes = graph.node_count();
   Components components(nodes);
+  if (graph.is_directed) {
+    Connectivity result{graph.edge_count(), nodes};
+    for (std::int32_t node = 0; node < nodes; ++node) {
+      for (const std::int32_t other : graph.neighbours(node))
+        result.components -= components.join(node, other) ? 1 : 0;
+    }
+    return result;
+  }
   std::vector<std::int64_t> parts(divide_up(nodes, kStretch));
   threads.for_each(std::ssize(parts), [&](std::int64_t stretch, int /*worker*/) {
     const auto first = static_cast<std::int32_t>(stretch * kStretch);

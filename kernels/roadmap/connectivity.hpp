@@ -31,6 +31,7 @@ class Components {
   std::pmr::vector<std::int32_t> parents_;
 };
 
+/// An edge joins its nodes, whichever way it runs.
 Connectivity connectivity_of(const Graph& graph, ThreadPool& threads);
 
 /// The same for the free pairs of N, as its rows stream past.

@@ -6,7 +6,7 @@
 #include <queue>
 #include <utility>
 
-#include "kernels/model/metric.hpp"
+#include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
 namespace {
@@ -17,6 +17,11 @@ constexpr std::array kStretches{1.05, 1.1, 1.2, 1.5, 2.0, 3.0, 5.0, 10.0, 1e100}
 
 /// A distance and the node at its end, ordered by both.
 using Reach = std::pair<double, std::int32_t>;
+
+/// The length of an edge, or its cost where speed limits make that differ.
+double weight_of(std::int32_t a, std::int32_t b, const Graph& graph, const NodePlaces& places) {
+  return graph.has_costs() ? graph.cost(graph.find(a, b)) : places.length_m(a, b);
+}
 
 /// A growing graph, and Dijkstra's search on it that goes only as far as each question needs.
 class Subgraph {
@@ -77,10 +82,10 @@ std::optional<Subgraph> greedy_spanner(const RoadmapData& roadmap, const EdgeRow
                                        double stretch, std::int64_t most_edges,
                                        const Monitor& monitor) {
   const Point side = roadmap.map.geometry.resolution();
-  const Metric metric = Metric::of(side);
+  const NodePlaces places(roadmap);
   Subgraph graph(std::ssize(roadmap.nodes));
   std::vector<Reach> candidates;
-  double above_m = 0;
+  double above_m = -1;  // Two given nodes may coincide.
   double up_to_m = 2 * std::min(side.x, side.y);
   for (bool longer_remain = true; longer_remain; above_m = std::exchange(up_to_m, 2 * up_to_m)) {
     longer_remain = false;
@@ -90,7 +95,7 @@ std::optional<Subgraph> greedy_spanner(const RoadmapData& roadmap, const EdgeRow
       monitor.progress("spanner", static_cast<double>(node) / std::ssize(roadmap.nodes));
       candidates.clear();
       for (const std::int32_t other : later) {
-        const double length_m = metric(roadmap.nodes[node], roadmap.nodes[other]);
+        const double length_m = weight_of(node, other, roadmap.graph, places);
         if (length_m > above_m && length_m <= up_to_m) candidates.emplace_back(length_m, other);
         longer_remain |= length_m > up_to_m;
       }
@@ -111,13 +116,14 @@ std::optional<Subgraph> greedy_spanner(const RoadmapData& roadmap, const EdgeRow
 /// No way grows by more than its worst edge does, so the edges alone decide.
 double measure_stretch(const RoadmapData& roadmap, const EdgeRows& for_each_row, Subgraph& graph,
                        const Monitor& monitor) {
-  const Metric metric = Metric::of(roadmap.map.geometry.resolution());
+  const NodePlaces places(roadmap);
   double worst = 1;
   for_each_row([&](std::int32_t node, std::span<const std::int32_t> later) {
     monitor.progress("stretch", static_cast<double>(node) / std::ssize(roadmap.nodes));
     graph.search_from(node);
     for (const std::int32_t other : later) {
-      const double length_m = metric(roadmap.nodes[node], roadmap.nodes[other]);
+      const double length_m = weight_of(node, other, roadmap.graph, places);
+      if (length_m == 0) continue;
       worst = std::max(worst, graph.distance_to(other, worst * length_m, kUnreached) / length_m);
     }
   });

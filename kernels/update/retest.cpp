@@ -1,5 +1,6 @@
 #include "kernels/update/retest.hpp"
 
+#include "kernels/roadmap/near_points.hpp"
 #include "kernels/roadmap/neighbours.hpp"
 #include "kernels/update/passing.hpp"
 
@@ -12,19 +13,35 @@ bool has_edge(const Graph& graph, std::int32_t a, std::int32_t b) {
 
 }  // namespace
 
-Retest::Retest(std::span<const Cell> nodes, const Differences& differences, Collides collides,
-               const CpuExecutor& executor)
-    : nodes_(nodes),
-      differences_(differences),
-      collides_(std::move(collides)),
-      executor_(executor) {}
+Retest::Retest(const RoadmapData& roadmap, std::int32_t first_added, const Differences& differences,
+               Joins joins, const CpuExecutor& executor)
+    : nodes_(roadmap.nodes),
+      first_added_(first_added),
+      closing_(differences.closing),
+      opening_(differences.opening),
+      joins_(std::move(joins)),
+      executor_(executor) {
+  if (roadmap.positions.empty()) return;
+  // A segment between two nodes stays within half a cell of that between their cells' centres.
+  for (std::vector<CellBox>* boxes : {&closing_, &opening_}) {
+    for (CellBox& box : *boxes) box = grown(box, {1, 1, 1}, roadmap.map.extent());
+  }
+}
 
 inline bool Retest::closes(std::int32_t a, std::int32_t b) const {
-  return meets_any(nodes_[a], nodes_[b], differences_.closing) && collides_(nodes_[a], nodes_[b]);
+  return meets_any(nodes_[a], nodes_[b], closing_) && !joins_(a, b);
 }
 
 inline bool Retest::opens(std::int32_t a, std::int32_t b) const {
-  return meets_any(nodes_[a], nodes_[b], differences_.opening) && !collides_(nodes_[a], nodes_[b]);
+  return (b >= first_added_ || meets_any(nodes_[a], nodes_[b], opening_)) && joins_(a, b);
+}
+
+std::vector<std::int32_t> Retest::may_open_from(std::int32_t a, const PassingPairs& passing) const {
+  std::vector<std::int32_t> others = passing.partners(a, a + 1);
+  std::erase_if(others, [&](std::int32_t b) { return b >= first_added_; });
+  for (std::int32_t b = std::max(first_added_, a + 1); b < std::ssize(nodes_); ++b)
+    others.push_back(b);
+  return others;
 }
 
 template <class Find>
@@ -41,17 +58,22 @@ std::vector<NodePair> Retest::collect(const Find& find) const {
 }
 
 EdgeChanges Retest::of(const CollisionBits& collisions) const {
-  // Of the pairs that pass these boxes and had that entry in N, those that have it no more.
-  const auto flipped = [&](std::span<const CellBox> boxes, bool collided) {
-    const PassingPairs passing(nodes_, boxes);
-    return collect([&](std::int32_t a, auto add) {
-      for (const std::int32_t b : passing.partners(a, a + 1)) {
-        const bool entry = (collisions.row(a)[b / 8] >> b % 8 & 1) != 0;
-        if (entry == collided && (collided ? opens(a, b) : closes(a, b))) add(b);
-      }
-    });
+  const auto collided = [&](std::int32_t a, std::int32_t b) {
+    return (collisions.row(a)[b / 8] >> b % 8 & 1) != 0;
   };
-  return {flipped(differences_.closing, false), flipped(differences_.opening, true)};
+  const PassingPairs closing(nodes_, closing_);
+  const PassingPairs opening(nodes_, opening_);
+  const auto find_closed = [&](std::int32_t a, auto add) {
+    for (const std::int32_t b : closing.partners(a, a + 1)) {
+      if (!collided(a, b) && closes(a, b)) add(b);
+    }
+  };
+  const auto find_opened = [&](std::int32_t a, auto add) {
+    for (const std::int32_t b : may_open_from(a, opening)) {
+      if (collided(a, b) && opens(a, b)) add(b);
+    }
+  };
+  return {collect(find_closed), collect(find_opened)};
 }
 
 std::vector<NodePair> Retest::closed_in(const Graph& graph) const {
@@ -63,9 +85,9 @@ std::vector<NodePair> Retest::closed_in(const Graph& graph) const {
 }
 
 EdgeChanges Retest::of_all_pairs(const Graph& graph) const {
-  const PassingPairs passing(nodes_, differences_.opening);
+  const PassingPairs passing(nodes_, opening_);
   const auto find_opened = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : passing.partners(a, a + 1)) {
+    for (const std::int32_t b : may_open_from(a, passing)) {
       if (!has_edge(graph, a, b) && opens(a, b)) add(b);
     }
   };
@@ -95,11 +117,12 @@ EdgeChanges Retest::of(const Graph& graph, std::span<const NodePair> others) con
   return {closed_in(graph), collect(find_opened)};
 }
 
-Graph tried_pairs(std::span<const Cell> nodes, const Map& map, Connect connect,
-                  CpuExecutor executor) {
+Graph tried_pairs(const RoadmapData& roadmap, Connect connect, CpuExecutor executor) {
+  if (!roadmap.positions.empty()) return pairs_of_near_points(roadmap, connect, {}, executor);
+  const std::span<const Cell> nodes = roadmap.nodes;
   const auto tried =
-      find_neighbours(executor, nodes.data(), static_cast<std::int32_t>(nodes.size()), map.extent(),
-                      map.geometry.resolution(), connect, {});
+      find_neighbours(executor, nodes.data(), static_cast<std::int32_t>(nodes.size()),
+                      roadmap.map.extent(), roadmap.map.geometry.resolution(), connect, {});
   Graph graph;
   graph.indptr.assign(tried.indptr.data(), tried.indptr.data() + nodes.size() + 1);
   graph.indices.assign(tried.indices.data(), tried.indices.data() + graph.indptr.back());

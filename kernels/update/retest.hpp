@@ -12,6 +12,8 @@
 
 namespace prm {
 
+class PassingPairs;
+
 /// Pairs with a < b, in row order.
 struct EdgeChanges {
   std::vector<NodePair> closed;
@@ -21,12 +23,15 @@ struct EdgeChanges {
 /// Finds the edges that a change closes and opens. It tests only the pairs that pass the change.
 class Retest {
  public:
-  /// The segment test on the new map.
-  using Collides = std::function<bool(Cell a, Cell b)>;
+  /// Whether two nodes are joined on the new map.
+  using Joins = std::function<bool(std::int32_t a, std::int32_t b)>;
 
-  /// The nodes and the differences must outlive it.
-  Retest(std::span<const Cell> nodes, const Differences& differences, Collides collides,
-         const CpuExecutor& executor);
+  /// The roadmap's nodes must outlive it. Those from `first_added` on are new, and all their pairs
+  /// are tested.
+  Retest(const RoadmapData& roadmap, std::int32_t first_added, const Differences& differences,
+         Joins joins, const CpuExecutor& executor);
+
+  bool may_open() const { return !opening_.empty() || first_added_ < std::ssize(nodes_); }
 
   EdgeChanges of(const CollisionBits& collisions) const;
   /// For a graph that has every free pair.
@@ -39,20 +44,23 @@ class Retest {
  private:
   bool closes(std::int32_t a, std::int32_t b) const;
   bool opens(std::int32_t a, std::int32_t b) const;
+  /// The later nodes whose pairs with this one may open.
+  std::vector<std::int32_t> may_open_from(std::int32_t a, const PassingPairs& passing) const;
   /// The pairs that `find(a, add)` names by calling `add(b)`.
   template <class Find>
   std::vector<NodePair> collect(const Find& find) const;
   std::vector<NodePair> closed_in(const Graph& graph) const;
 
   std::span<const Cell> nodes_;
-  const Differences& differences_;
-  Collides collides_;
+  std::int32_t first_added_;
+  std::vector<CellBox> closing_;
+  std::vector<CellBox> opening_;
+  Joins joins_;
   CpuExecutor executor_;
 };
 
 /// The pairs that `knn` or `radius` tries, without lengths.
-Graph tried_pairs(std::span<const Cell> nodes, const Map& map, Connect connect,
-                  CpuExecutor executor);
+Graph tried_pairs(const RoadmapData& roadmap, Connect connect, CpuExecutor executor);
 
 /// Without lengths.
 Graph changed_graph(const Graph& graph, const EdgeChanges& changes);

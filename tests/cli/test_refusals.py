@@ -102,7 +102,7 @@ class Refusals(PrmTest):
         self.refused("build map.h5 -o out.h5 --robot-radius 99", 3, "--robot-radius")
 
     def test_a_bad_row_of_nodes_is_named(self):
-        for row, cause in {"50,0": "blocked", "-3,0": "outside", "1.2,1": "repeats"}.items():
+        for row, cause in {"50,0": "blocked", "-3,0": "outside"}.items():
             self.write("nodes.csv", f"1,1\n{row}\n")
             self.refused("build map.h5 -o out.h5 --nodes-from nodes.csv", 3, "line 2", cause)
 

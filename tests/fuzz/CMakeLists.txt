@@ -1,13 +1,13 @@
 # The parsers again, instrumented, so that nothing else has to be built for the fuzzers.
 get_target_property(sources prm_io SOURCES)
 list(FILTER sources INCLUDE REGEX
-     "/io/(earth|hdf5|maps|shapes|text|zones)/|/(checksum|format|packed_grid|packed_zones).cpp")
+     "/io/(earth|graphs|hdf5|maps|shapes|text|zones)/|/(checksum|format|packed_graph|packed_grid|packed_zones).cpp")
 foreach(name options suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
 foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool cpu/executor
-             mission/patch_outlines model/bit_grid model/geometry model/ground model/map model/zone
-             sampling/names sampling/node_set update/map_change)
+             mission/patch_outlines model/bit_grid model/geometry model/ground model/map
+             model/speed_zones model/zone sampling/names sampling/node_set update/map_change)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
@@ -43,5 +43,6 @@ prm_add_fuzzer(yaml table_fuzzer.cpp PRM_TRY=try_yaml)
 prm_add_fuzzer(stops table_fuzzer.cpp PRM_TRY=try_stops)
 prm_add_fuzzer(queries table_fuzzer.cpp PRM_TRY=try_queries)
 prm_add_fuzzer(config config_fuzzer.cpp)
+prm_add_fuzzer(graph graph_fuzzer.cpp)
 prm_add_fuzzer(roadmap roadmap_fuzzer.cpp)
 prm_add_fuzzer(zones zones_fuzzer.cpp)

@@ -1,5 +1,6 @@
 """Pictures, read back with Pillow: things must be drawn where the world has them."""
 
+import json
 import unittest
 
 import numpy as np
@@ -85,6 +86,26 @@ class Pictures(Case):
             picture = self.render("roadmap.h5")
             self.assertEqual([picture.at(x, 2.25) != PAPER for x in (3, 6, 11)], expected)
             self.assertEqual(picture.at(*nodes[3]), NODE)
+
+    def test_a_given_graph_shows_its_directions_closed_edges_and_speed_zones(self):
+        self.write_map(two_rooms())
+        rows = "0,1,1.1,2.1,7.1,2.1,1\n2,3,1.1,4.1,7.1,4.1,0\n1,4,,,13.1,2.1,0\n"
+        (self.folder / "edges.csv").write_text(f"from,to,from_x,from_y,to_x,to_y,one_way\n{rows}")
+        zone = {"type": "Polygon", "coordinates": [[[14, 1], [17, 1], [17, 4], [14, 4]]]}
+        feature = {"type": "Feature", "properties": {"speed_limit": 20}, "geometry": zone}
+        (self.folder / "slow.json").write_text(json.dumps(feature))
+        self.build("--graph", "edges.csv", "--speed-zones", "slow.json")
+        picture = self.render("roadmap.h5")
+        self.assertEqual(picture.at(1.1, 2.1), NODE)
+        arrows = [picture.at(x, y) == NODE for x, y in [(5, 2.1), (3.2, 2.1), (5, 4.1)]]
+        self.assertEqual(arrows, [True, False, False])
+        dashes = [picture.at(8, 2.1, right) == PAPER for right in range(30)]
+        self.assertEqual(set(dashes), {True, False})
+        self.assertEqual(picture.at(15, 3), (182, 217, 162))
+
+    def test_a_route_through_free_space_is_not_buried_in_edges(self):
+        self.build_rooms()
+        self.assertFalse((self.render("roadmap.h5").pixels == NODE).all(axis=2).any())
 
     def test_waypoints_and_their_tour(self):
         roadmap = self.build_rooms()

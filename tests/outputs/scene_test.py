@@ -54,7 +54,7 @@ class Scenes(Case):
             shown = self.scene("render", "new.h5", "-o")["roadmap"]
             usable = np.flatnonzero(new["disabled"] == 0)
             self.assertLess(len(usable), shown["nodeCount"])
-            assert_array_equal(shown["nodes"], new["cells"][usable].ravel())
+            assert_array_equal(shown["nodes"], new["cells"][usable].ravel() + 0.5)
             edges = {*map(tuple, usable[shown["edges"]].reshape(-1, 2))}
             self.assertTrue(edges and edges <= {*map(tuple, free_pairs(new))})
 

@@ -74,6 +74,18 @@ class Building(PackageTest):
         with self.assertRaisesRegex(prm.InputError, r"nodes_from\[1\]"):
             prm.build(site, nodes_from=[(0, 0), (0.3, 0)])
 
+    def test_a_given_graph_has_ids_directions_and_costs_also_when_pickled(self):
+        header = "from,to,from_x,from_y,to_x,to_y,one_way,speed_limit"
+        self.write("edges.csv", f"{header}\n8,3,1.25,2,5.25,2,1,50\n3,9,,,5.25,2\n")
+        built = prm.build(np.zeros((10, 10)), graph="edges.csv")
+        for roadmap in built, pickle.loads(pickle.dumps(built)):
+            self.assertEqual(roadmap.node_ids.tolist(), [3, 8, 9])
+            self.assertEqual(roadmap.nodes[:, 0].tolist(), [5.25, 1.25, 5.25])
+            self.assertEqual(roadmap.graph.data.tolist(), [0, 4, 0])
+            self.assertEqual(roadmap.costs.toarray().tolist(), [[0, 0, 0], [8, 0, 0], [0, 0, 0]])
+        twins = prm.build(np.zeros((10, 10)), nodes_from=built.nodes)
+        self.assertEqual((twins.graph.nnz, twins.D[1].tolist()), (6, [4, 0, 4]))
+
     def test_exports_and_pictures_are_the_commands(self):
         roadmap = prm.build(OFFICE, nodes=200, preset="shortest")
         roadmap.save("file.h5")

@@ -45,7 +45,7 @@ typedef struct prm_options prm_options;
 
 PRM_API prm_status prm_options_create(prm_options** options);
 /* As on the command line: ("nodes", "500"), ("connect", "knn:16"), ("preset", "shortest").
- * A value replaces the key's last, but each "keep-out" adds a file of zones. */
+ * A value replaces the key's last, but each "keep-out" or "speed-zones" adds a file. */
 PRM_API prm_status prm_options_set(prm_options* options, const char* key, const char* value);
 PRM_API void prm_options_destroy(prm_options* options);
 
@@ -108,10 +108,17 @@ PRM_API prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positio
  * Each is row_count x n, or NULL. Rows 0 to n are the whole matrices, which are symmetric. */
 PRM_API prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row,
                                         int64_t row_count, float* distances, uint8_t* collisions);
-/* Fills a symmetric CSR matrix of the free edges, from a roadmap that stores a graph. `indptr` has
- * n + 1 entries, and the others two for each edge. */
+/* Fills a CSR matrix of the free edges, from a roadmap that stores a graph. Row i holds those that
+ * leave node i, so it is symmetric unless an edge of a given graph runs one way. `indptr` has n + 1
+ * entries. The others get indptr[n], which is at most two for each edge. */
 PRM_API prm_status prm_roadmap_graph(const prm_roadmap* roadmap, int64_t* indptr, int32_t* indices,
                                      float* lengths);
+/* Fills the cost of each of those entries, and its speed limit in percent, with 0 for none. Either
+ * may be NULL. */
+PRM_API prm_status prm_roadmap_costs(const prm_roadmap* roadmap, double* costs,
+                                     float* speed_limits);
+/* Fills `ids` with each node's id in a given graph, and otherwise with its index. */
+PRM_API prm_status prm_roadmap_node_ids(const prm_roadmap* roadmap, int64_t* ids);
 
 /* ---- Route */
 

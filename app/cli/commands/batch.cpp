@@ -42,8 +42,9 @@ void check_shared_inputs(const Arguments& arguments) {
     throw Error(Failure::kInput, fmt::format("{}: --{} needs a file that exists and is no pipe",
                                              file->string(), key));
   };
-  for (const char* key : {"waypoints", "nodes-from"}) check(key, arguments.path(key));
+  for (const char* key : {"waypoints", "nodes-from", "graph"}) check(key, arguments.path(key));
   for (const std::string& file : arguments.settings().keep_out) check("keep-out", file);
+  for (const std::string& file : arguments.settings().speed_zones) check("speed-zones", file);
 }
 
 /// The whole list, which every shard must see alike.
@@ -51,7 +52,9 @@ std::vector<BatchItem> list_maps(const Arguments& arguments, const fs::path& out
                                  double timeout_s, const Monitor& monitor) {
   std::vector<BatchItem> items = find_maps(arguments.operands(), out_dir, monitor);
   Worker worker({.timeout_s = timeout_s, .check = [&] { monitor.check(); }});
-  pass_over_others(items, arguments.settings().keep_out, worker, monitor);
+  std::vector<std::string> masks = arguments.settings().keep_out;
+  std::ranges::copy(arguments.settings().speed_zones, std::back_inserter(masks));
+  pass_over_others(items, masks, worker, monitor);
   if (arguments.settings().map.resolution.empty()) pass_over_images(items, monitor);
   if (items.empty()) {
     throw Error(Failure::kInput,

@@ -6,6 +6,7 @@
 #include <nanobind/stl/variant.h>
 
 #include "app/pipeline/build.hpp"
+#include "app/pipeline/graph_files.hpp"
 #include "app/pipeline/new_map.hpp"
 #include "app/pipeline/update.hpp"
 #include "app/python/core/bindings.hpp"
@@ -16,6 +17,7 @@
 #include "io/text/boxes.hpp"
 #include "io/text/units.hpp"
 #include "io/zones/zones.hpp"
+#include "kernels/roadmap/node_places.hpp"
 #include "kernels/update/map_change.hpp"
 
 namespace prm::python {
@@ -44,10 +46,11 @@ nb::object build(const HeldMap& map, const fs::path& map_name,
                  .map_name = map_name,
                  .provenance = map.provenance};
     if (nodes) job.nodes = node_list_of(*nodes, job.map);
-    if (nodes_file || !settings.keep_out.empty()) {
+    if (nodes_file || !settings.keep_out.empty() || has_graph_files(settings)) {
       const FileTurn turn(monitor);
       job.zones = add_zones(job.map, settings.keep_out, context.threads(), monitor,
                             settings.runtime.memory_limit);
+      add_graph_files(job, settings, context.threads(), monitor);
       if (nodes_file) job.nodes = read_nodes(*nodes_file, job.map, monitor);
       for (const std::string& zones : settings.keep_out) job.provenance.add_source(zones);
       if (nodes_file) job.provenance.add_source(*nodes_file);
@@ -163,15 +166,22 @@ HeldMap map_of(const HeldRoadmap& self) {
   copy.map.keep_out.reset();
   copy.map.fixed_keep_out.reset();
   copy.map.zones.clear();
+  copy.map.speed_zones.clear();
   return copy;
 }
 
-nb::object positions_of(const HeldRoadmap& self) {
-  const RoadmapData& data = self.data();
-  std::vector<Point> positions(data.nodes.size());
-  std::ranges::transform(data.nodes, positions.begin(),
-                         [&](Cell node) { return data.map.geometry.centre(node); });
-  return array_of<double>(std::move(positions));
+nb::object node_ids_of(const HeldRoadmap& self) {
+  std::vector<std::int64_t> ids(self.data().nodes.size());
+  for (std::int32_t node = 0; node < std::ssize(ids); ++node)
+    ids[node] = id_of_node(node, self.data());
+  return array_of<std::int64_t>(std::move(ids));
+}
+
+nb::object costs_of(const HeldRoadmap& self) {
+  const Graph& graph = self.data().graph;
+  std::vector<double> costs(graph.indices.size());
+  for (std::int64_t entry = 0; entry < std::ssize(costs); ++entry) costs[entry] = graph.cost(entry);
+  return array_of<double>(std::move(costs));
 }
 
 nb::object summary_of(const HeldRoadmap& self) {
@@ -209,7 +219,10 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
       .def("fill", fill<std::uint8_t, &RowBlock::collisions>, given, nb::arg().noconvert())
       .def("fill", fill<std::uint32_t, &RowBlock::steps>, given, nb::arg().noconvert())
       .def("map", map_of)
-      .def("positions", positions_of)
+      .def("positions",
+           [](const HeldRoadmap& self) { return array_of<double>(positions_of(self.data())); })
+      .def("node_ids", node_ids_of)
+      .def("costs", costs_of)
       .def("summary", summary_of)
       .def("geometry", [](const HeldRoadmap& self) { return geometry_of(self.data().map); })
       .def("graph", graph_of)

@@ -57,6 +57,8 @@ class Building(Reading, Robot, total=False):
     seed: int | None
     min_spacing: float | None
     connect: str | None
+    graph: Path | None
+    speed_zones: Path | Sequence[Path] | None
     store: Literal["matrices", "graph", "both"] | None
     steps: bool | None
     closed_tour: bool | None

@@ -95,11 +95,12 @@ def build(
         map: A Map, or a file or an array to make one of, with the options for that.
         waypoints: Rows of points, a dict of points by name or a file, in place of the map's own.
             They become nodes, and get routes between them and a tour.
-        nodes_from: Rows of points, or a file. Their cells are the nodes, in this order.
+        nodes_from: Rows of points, or a file. They are the nodes, in this order.
         verify: Also runs the other back end, and raises RuntimeError if any value differs.
         **options: Those of `prm build`, such as `robot_radius=0.3`, `border="open"`,
             `keep_out=["zones.geojson"]`, `altitude=(2, 30)`, `nodes=5000`, `connect="knn:16"`,
-            `preset="lanes"`, `backend="cpu"` and `threads=4`; and `progress`.
+            `preset="lanes"`, `graph="site.geojson"`, `speed_zones="slow.yaml"`, `backend="cpu"` and
+            `threads=4`; and `progress`.
     """
     reading, rest = _split_reading(options)
     if not isinstance(map, Map):
@@ -173,13 +174,18 @@ class Roadmap:
         return _frozen(self._core.positions())
 
     @cached_property
+    def node_ids(self) -> NDArray[np.int64]:
+        """Each node's id in a given graph, and otherwise its index."""
+        return _frozen(self._core.node_ids())
+
+    @cached_property
     def cells(self) -> Indices:
         """Each node's cell x, y, z, from 0."""
         return _frozen(self._core.cells())
 
     @cached_property
     def disabled(self) -> NDArray[np.bool_]:
-        """True for each node that the robot may no longer enter, after an update."""
+        """True for each node that the robot may not enter, after an update or in a given graph."""
         return _frozen(np.resize(self._core.disabled(), self._count).view(np.bool_))
 
     @cached_property
@@ -205,7 +211,10 @@ class Roadmap:
 
     @cached_property
     def graph(self) -> csr_array:
-        """The free edges and their lengths, symmetric: the stored graph, or else all free pairs."""
+        """The free edges and their lengths: the stored graph, or else all free pairs.
+
+        Row i holds those that leave node i, so it is symmetric unless an edge runs one way.
+        """
         from scipy.sparse import csr_array, vstack
 
         if self._has_graph:
@@ -213,8 +222,21 @@ class Roadmap:
             # SciPy's graph routines want arrays that they could write to, with 32-bit indices.
             starts = starts.astype(np.int32 if len(indices) < 2**31 else np.int64)
             return csr_array((lengths.copy(), indices.copy(), starts), (self._count, self._count))
-        blocks = (self.rows(k, k + _ROWS_AT_ONCE) for k in range(0, self._count, _ROWS_AT_ONCE))
-        return csr_array(vstack([csr_array(D * (N == 0)) for D, N in blocks], "csr"))
+        blocks = []
+        for first in range(0, self._count, _ROWS_AT_ONCE):
+            D, N = self.rows(first, first + _ROWS_AT_ONCE)
+            # Nodes that coincide have an edge of length 0, which must be an entry too.
+            free = np.nonzero((N == 0) & ~np.eye(*N.shape, first, dtype=bool))
+            blocks.append(csr_array((D[free], np.array(free, np.int32)), D.shape))
+        return csr_array(vstack(blocks, "csr"))
+
+    @cached_property
+    def costs(self) -> csr_array:
+        """`graph` with each edge's cost, which is its length x 100 / speed limit + penalty."""
+        costs = self.graph.astype(np.float64)
+        if self._has_graph:
+            costs.data[:] = self._core.costs()
+        return costs
 
     @property
     def waypoints(self) -> Waypoints:

@@ -121,9 +121,9 @@ class SceneWriter {
   json roadmap() {
     const ShownGraph graph =
         shown_graph(subject_, Seen::kInSpace, std::nullopt, threads_, monitor_);
-    std::vector<std::int32_t> nodes;
+    json nodes = json::array();
     std::vector<std::int32_t> edges;
-    for (const auto [x, y, z] : graph.nodes) nodes.insert(nodes.end(), {x, y, z});
+    for (const Point node : graph.nodes) append(nodes, node);
     for (const auto [a, b] : graph.edges) edges.insert(edges.end(), {a, b});
     const bool is_planned = !subject_.planned.empty();
     json result{{"nodes", nodes},

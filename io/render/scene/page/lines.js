@@ -41,7 +41,7 @@ function thinLines(ends, settings) {
  */
 function nodeDots(stage, { nodes }) {
   const size = THREE.Math.clamp(260 / Math.sqrt(nodes.length), 2.5, 5);
-  return dots(nodes.map((cell) => cell + 0.5), size, {
+  return dots(nodes, size, {
     color: colour("node"),
     clippingPlanes: [stage.cutPlane],
     depthTest: !stage.isFlat,
@@ -54,7 +54,7 @@ function nodeDots(stage, { nodes }) {
  */
 function edgeLines(stage, { nodes, edges }) {
   const ends = edges.flatMap((node) => nodes.slice(3 * node, 3 * node + 3));
-  return thinLines(ends.map((cell) => cell + 0.5), {
+  return thinLines(ends, {
     color: colour("edge"),
     opacity: stage.isFlat ? 0.7 : 0.45,
     clippingPlanes: [stage.cutPlane],

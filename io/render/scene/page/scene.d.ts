@@ -35,7 +35,7 @@ interface Waypoint {
 
 /** The counts include what is not drawn. */
 interface Roadmap {
-  /** The x, y and z of each node's cell. */
+  /** The x, y and z of each node, in cells. */
   nodes: number[];
   nodeCount: number;
   /** Two nodes for each. */
