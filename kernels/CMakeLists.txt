@@ -39,7 +39,6 @@ prm_add_layer(prm_kernels
   roadmap/spanner.cpp
   sampling/names.cpp
   sampling/node_set.cpp
-  update/carry_edges.cpp
   update/map_change.cpp
   update/passing.cpp
   update/regions.cpp
@@ -75,8 +74,10 @@ else()
   target_sources(prm_kernels PRIVATE cuda/absent.cpp)
 endif()
 
+add_subdirectory(corners)
 add_subdirectory(lanes)
 add_subdirectory(mission)
 add_subdirectory(planning)
 add_subdirectory(search)
+add_subdirectory(tours)
 add_subdirectory(trajectory)

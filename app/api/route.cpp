@@ -3,7 +3,7 @@
 
 #include "app/api/handles.hpp"
 #include "io/text/points.hpp"
-#include "kernels/trajectory/route_shaper.hpp"
+#include "kernels/planning/route_shaper.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -22,8 +22,9 @@ prm_outcome outcome_of(RouteStatus status) {
       return PRM_ROUTE_START_OUTSIDE;
     case RouteStatus::kGoalOutside:
       return PRM_ROUTE_GOAL_OUTSIDE;
-    case RouteStatus::kDisconnected:
     case RouteStatus::kNoRoadmapRoute:
+      return PRM_ROUTE_NO_ROADMAP_ROUTE;
+    case RouteStatus::kDisconnected:
     case RouteStatus::kInvalid:
     case RouteStatus::kOutOfMemory:
       break;
@@ -46,12 +47,13 @@ prm_status prm_plan_with_options(const prm_roadmap* roadmap, const double start[
                                  const double goal[3], double snap, const prm_options* options,
                                  prm_route** route) {
   return created(route, [&] {
-    const Map& map = required(roadmap, "roadmap")->roadmap->map;
-    const Query query{position_of(point_at(required(start, "start")), map),
-                      position_of(point_at(required(goal, "goal")), map)};
-    roadmap->roadmap.planner({roadmap->context->cancel_flag()});
-    auto result = std::make_unique<prm_route>(prm_route{roadmap->roadmap.plan(query, snap)});
-    roadmap->roadmap.shape({&result->route, 1}, settings_of(options).route);
+    const Roadmap live =
+        required(roadmap, "roadmap")->roadmap.planning_on(settings_of(options).build.on);
+    const Query query{position_of(point_at(required(start, "start")), live->map),
+                      position_of(point_at(required(goal, "goal")), live->map)};
+    live.planner({roadmap->context->cancel_flag()});
+    auto result = std::make_unique<prm_route>(prm_route{live.plan(query, snap)});
+    live.shape({&result->route, 1}, settings_of(options).route);
     return result;
   });
 }
@@ -85,6 +87,18 @@ const double* prm_route_headings(const prm_route* route) {
 
 const double* prm_route_times(const prm_route* route) {
   return route != nullptr ? values_or_null(route->route.times_s) : nullptr;
+}
+
+double prm_route_cost(const prm_route* route) {
+  return route != nullptr ? route->route.cost.value_or(prm_route_length(route)) : prm_route_length(route);
+}
+
+int64_t prm_route_node_count(const prm_route* route) {
+  return route != nullptr ? std::ssize(route->route.nodes) : 0;
+}
+
+const int32_t* prm_route_nodes(const prm_route* route) {
+  return prm_route_node_count(route) > 0 ? route->route.nodes.data() : nullptr;
 }
 
 void prm_route_destroy(prm_route* route) {

@@ -9,6 +9,7 @@ prm_add_layer(prm_pipeline
   new_map.cpp
   node_checker.cpp
   nodes.cpp
+  planners.cpp
   resources.cpp
   roadmap.cpp
   update.cpp

@@ -12,9 +12,8 @@
 #include "kernels/lanes/lanes.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/blocker.hpp"
-#include "kernels/planning/robot.hpp"
+#include "kernels/planning/snap.hpp"
 #include "kernels/roadmap/node_places.hpp"
-#include "kernels/search/snap.hpp"
 
 namespace prm {
 namespace {

@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <mutex>
-
 #include "app/pipeline/explain.hpp"
+#include "app/pipeline/planners.hpp"
 #include "app/pipeline/resources.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
-#include "kernels/backend/collision_world.hpp"
+#include "io/roadmap/rules.hpp"
 #include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
-#include "kernels/collision/lattice.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
-#include "kernels/search/path_finder.hpp"
-#include "kernels/trajectory/continuous_planner.hpp"
-#include "kernels/trajectory/route_shaper.hpp"
 
 namespace prm {
 namespace {
@@ -70,20 +65,24 @@ std::vector<End> lift(std::span<const End>& ends, const Roadmap& roadmap, const 
 
 }  // namespace
 
-struct Roadmap::Lazy {
-  std::recursive_mutex mutex;
-  std::shared_ptr<CollisionWorld> world;
-  std::unique_ptr<Planner> planner;
-  std::optional<RouteShaper> shaper;
-  std::atomic<bool> warned = false;
-};
-
 Roadmap::Roadmap(Context context, Parts parts)
-    : context_(std::move(context)),
-      data_(std::move(parts.data)),
-      collisions_(std::move(parts.collisions)),
-      lazy_(std::make_shared<Lazy>()) {
-  lazy_->world = std::move(parts.world);
+    : context_(std::move(context)), data_(std::move(parts.data)), collisions_(std::move(parts.collisions)) {
+  const auto nodes = std::ssize(data_->nodes);
+  const double bytes = live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
+                       static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0);
+  planners_ = std::make_shared<Planners>(context_, data_, std::move(parts.world), bytes);
+}
+
+Roadmap Roadmap::planning_on(std::optional<On> on) const {
+  Roadmap roadmap = *this;
+  if (on) roadmap.on_ = on;
+  return roadmap;
+}
+
+Roadmap Roadmap::load_to_plan(const Context& context, const RoadmapReader& file,
+                              std::optional<On> on, const Monitor& monitor) {
+  const bool needs_edges = on.value_or(rules_of(file.summary().settings).on) == On::kRoadmap;
+  return load(context, file, needs_edges ? KeepMatrices::kYes : KeepMatrices::kNo, monitor).planning_on(on);
 }
 
 Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
@@ -129,72 +128,45 @@ void Roadmap::save(const std::filesystem::path& file, const Monitor& monitor) co
 }
 
 CollisionWorld& Roadmap::world(const Monitor& monitor) const {
-  const std::scoped_lock lock(lazy_->mutex);
-  if (!lazy_->world) {
-    lazy_->world = std::make_shared<CollisionWorld>(data_->map, data_->robot, context_.cpu(),
-                                                    context_.threads(), monitor);
-    lazy_->world->leave_backend();
-  }
-  return *lazy_->world;
+  return *planners_->world(monitor);
 }
 
-SearchOptions Roadmap::search_options() const {
-  const auto nodes = std::ssize(data_->nodes);
-  return {data_->rules.effort, memory_budget(context_.settings(), *context_.cpu()).bytes,
-          live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
-              static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0)};
+const Robot& Roadmap::robot(const Monitor& monitor) const {
+  return *planners_->robot(monitor);
 }
 
 const Planner& Roadmap::planner(const Monitor& monitor) const {
-  const std::scoped_lock lock(lazy_->mutex);
-  if (lazy_->planner) return *lazy_->planner;
-  ThreadPool& threads = context_.threads();
-  lazy_->planner = within_memory(context_, [&]() -> std::unique_ptr<Planner> {
-    if (const Lattice* centres = world(monitor).centres()) {
-      return std::make_unique<ContinuousPlanner>(data_->map, data_->robot, *centres,
-                                                 search_options(), threads, monitor);
-    }
-    const auto checker = world(monitor).checker(threads, monitor);
-    return std::make_unique<Planner>(data_->map, data_->robot, checker, search_options(), threads,
-                                     monitor);
-  });
-  return *lazy_->planner;
+  return *within_memory(context_, [&] { return &planners_->planner(plans_on(), collisions_, monitor); });
 }
 
-void Roadmap::take_over_planner(const Roadmap& earlier, const Differences& differences,
-                                const Monitor& monitor) {
-  lazy_->planner = within_memory(context_, [&] {
-    return earlier.planner(monitor).updated(data_->map, world(monitor), differences,
-                                            search_options(), context_.threads(), monitor);
-  });
+const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
+  return planners_->shaper(monitor);
 }
 
 void Roadmap::prepare(const Monitor& monitor) const {
-  within_memory(context_,
-                [&] { planner(monitor).finder().index().prepare(context_.threads(), monitor); });
+  const GraphSearch& search = planner(monitor).router().search();
+  within_memory(context_, [&] { search.index().prepare(context_.threads(), monitor); });
 }
 
 void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) const {
   const Planner& ready = planner(monitor);
+  const GraphSearch& core = ready.router().search();
   const bool insists = context_.settings().backend == BackendChoice::kCuda;
   const auto on = [&](const std::shared_ptr<Backend>& backend) {
     const bool is_gpu = backend != context_.cpu();
-    if (insists && !ready.finder().fits_on(backend, monitor) && !lazy_->warned.exchange(true)) {
-      monitor.warn(
-          fmt::format("the table of this map's {} corners does not fit on the GPU, so the "
-                      "CPU plans the routes",
-                      ready.finder().graph().size()));
+    if (insists && !core.router_on(backend, monitor) && planners_->should_warn()) {
+      monitor.warn(fmt::format("the table of this {} {} {} does not fit on the GPU, so the CPU plans the routes",
+                               plans_on() == On::kMap ? "map's" : "roadmap's", core.graph().size(),
+                               plans_on() == On::kMap ? "corners" : "nodes"));
     }
     search(ready, is_gpu ? backend : nullptr);
   };
   const double start_s = context_.has_started() ? 0 : kCudaStartSeconds;
   const auto find_edges = [&](const std::shared_ptr<Backend>& backend) {
-    if (backend != context_.cpu())
-      ready.finder().graph().keep_all_edges(*backend, context_.threads(), monitor);
+    if (backend != context_.cpu()) core.graph().find_edges_on(backend, context_.threads(), monitor);
   };
   within_memory(context_, [&] {
-    if (insists || ready.finder().seconds_saved_by_gpu(work) > start_s)
-      return context_.run(on, monitor);
+    if (insists || ready.router().seconds_saved_by_gpu(work) > start_s) return context_.run(on, monitor);
     if (context_.has_idle_gpu() && work.routes + work.sources >= kSearchesForAllEdges)
       context_.run(find_edges, monitor);
     on(context_.cpu());
@@ -280,16 +252,6 @@ WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, 
     });
   });
   return result;
-}
-
-const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
-  const std::scoped_lock lock(lazy_->mutex);
-  if (!lazy_->shaper) {
-    lazy_->shaper.emplace(data_->robot.continuous ? world(monitor).centres()->space()
-                                                  : FreeSpace(data_->map, data_->robot, monitor),
-                          context_.threads(), search_options());
-  }
-  return *lazy_->shaper;
 }
 
 void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,

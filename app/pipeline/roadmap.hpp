@@ -6,14 +6,14 @@
 #include "app/pipeline/context.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/model/roadmap_data.hpp"
-#include "kernels/search/waypoint_routes.hpp"
+#include "kernels/tours/waypoint_routes.hpp"
 
 namespace prm {
 
 class CollisionBits;
 class CollisionWorld;
+class Planners;
 class RouteShaper;
-struct Differences;
 struct MapChange;
 struct Update;
 
@@ -36,8 +36,15 @@ class Roadmap {
   Roadmap(Context context, Parts parts);
   static Roadmap load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
                       const Monitor& monitor = {});
+  /// With as much as planning there takes.
+  static Roadmap load_to_plan(const Context& context, const RoadmapReader& file,
+                              std::optional<On> on, const Monitor& monitor = {});
   /// The same roadmap, as if it were saved, and loaded by another context.
   Roadmap on(Context context) const { return {std::move(context), {data_, collisions_}}; }
+
+  /// The same roadmap, whose routes run there. By default they run where its build said.
+  Roadmap planning_on(std::optional<On> on) const;
+  On plans_on() const { return on_.value_or(data_->rules.on); }
 
   const Context& context() const { return context_; }
   const RoadmapData& data() const { return *data_; }
@@ -56,6 +63,7 @@ class Roadmap {
 
   /// Each is made by the first call, whose monitor can cancel that.
   CollisionWorld& world(const Monitor& monitor = {}) const;
+  const Robot& robot(const Monitor& monitor = {}) const;
   const Planner& planner(const Monitor& monitor = {}) const;
   const RouteShaper& shaper(const Monitor& monitor = {}) const;
 
@@ -82,20 +90,16 @@ class Roadmap {
   Routes shaped(Routes routes, const RouteStyle& style, const Monitor& monitor = {}) const;
 
  private:
-  struct Lazy;
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
-  SearchOptions search_options() const;
-  /// Makes the planner from that of a roadmap whose map differs so.
-  void take_over_planner(const Roadmap& earlier, const Differences& differences,
-                         const Monitor& monitor);
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;
 
   Context context_;
   std::shared_ptr<const RoadmapData> data_;
   std::shared_ptr<const CollisionBits> collisions_;
-  std::shared_ptr<Lazy> lazy_;
+  std::shared_ptr<Planners> planners_;
+  std::optional<On> on_;
 };
 
 /// Room for N of so many nodes. Throws kLimit if it would not fit the context's memory.

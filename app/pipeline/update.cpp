@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/pipeline/node_checker.hpp"
 #include "app/pipeline/nodes.hpp"
+#include "app/pipeline/planners.hpp"
 #include "app/pipeline/resources.hpp"
 #include "io/earth/georeference.hpp"
 #include "kernels/backend/collision_world.hpp"
@@ -13,8 +15,8 @@
 #include "kernels/collision/lattice.hpp"
 #include "kernels/roadmap/assembly.hpp"
 #include "kernels/roadmap/connectivity.hpp"
+#include "kernels/planning/route_shaper.hpp"
 #include "kernels/roadmap/given_edges.hpp"
-#include "kernels/trajectory/route_shaper.hpp"
 #include "kernels/update/map_change.hpp"
 #include "kernels/update/retest.hpp"
 
@@ -79,7 +81,7 @@ WaypointNodes waypoint_nodes(const RoadmapData& before, const Roadmap& after,
   const auto admits = [&](std::int32_t node) { return checker.admits(node); };
   const auto count = static_cast<std::int32_t>(before.nodes.size());
   const auto node_for = [&](Point at, std::int32_t earlier) -> std::ptrdiff_t {
-    if (!after.planner(monitor).place(at, 0)) return -1;
+    if (!after.robot(monitor).is_valid(at)) return -1;
     if (earlier >= 0 && admits(earlier)) return earlier;
     const auto in = [&](Cell cell) {
       return node_in_cell(cell, at, before.nodes, before.positions, admits);
@@ -121,7 +123,7 @@ WaypointRoutes route_again(const RoadmapData& before, const std::vector<std::int
                            const Roadmap& after, const Monitor& monitor) {
   const Context& context = after.context();
   const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
-  WaypointRoutes routes = after.route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
+  WaypointRoutes routes = after.planning_on(after->rules.on).route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i] < std::ssize(after->nodes)) continue;
     routes.nodes[i] = -1;
@@ -158,7 +160,12 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
                                                          differences.all, monitor);
   Update result{Roadmap(context_, {.data = data, .world = repaired})};
   Roadmap& after = result.roadmap;
-  after.take_over_planner(*this, differences, monitor);
+  after.on_ = keeps_nodes ? on_ : On::kMap;
+  try {
+    after.planners_->take_over(*planners_, differences, monitor);
+  } catch (const OverBudget& excess) {
+    refuse(excess, memory_budget(context_.settings(), *context_.cpu()));
+  }
   if (!keeps_nodes) {
     data->map.waypoints.clear();
     return result;
@@ -211,30 +218,22 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
 
 bool is_still_free(std::span<const Point> route, const Roadmap& roadmap, const Monitor& monitor) {
   const Map& map = roadmap->map;
-  const auto by_distance = [&] {
-    return roadmap.shaper(monitor).space().check(route, monitor).fault == PathCheck::Fault::kNone;
-  };
   if (route.empty()) return false;
-  if (roadmap->robot.continuous) return by_distance();
-
-  // A plain route is judged by the rule that it was planned by, which needs nothing to be built.
-  const Planner& planner = roadmap.planner(monitor);
-  const auto checker = roadmap.world(monitor).checker(roadmap.context().threads(), monitor);
   const auto is_centre = [&](Point point) {
     const std::optional<Cell> cell = map.locate(point);
-    return cell &&
-           distance(point, map.geometry.centre(*cell)) <= 1e-6 * map.geometry.resolution().x;
+    return cell && GridPoint::of(point, *cell, map.geometry).is_centre();
   };
-  bool is_free = true;
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    const Point from = route[i > 0 ? i - 1 : 0];
-    const std::optional<Cell> a = map.locate(from);
-    const std::optional<Cell> b = map.locate(route[i]);
-    if (!a || !b) return false;
-    if (a != b && !(is_centre(from) && is_centre(route[i]))) return by_distance();
-    is_free = is_free && planner.place(route[i], 0) && !checker->collides(*a, *b);
-  }
-  return is_free;
+  const auto turns = route | std::views::take(route.size() - 1) | std::views::drop(1);
+  if (roadmap->robot.continuous || !std::ranges::all_of(turns, is_centre))
+    return roadmap.shaper(monitor).space().check(route, monitor).fault == PathCheck::Fault::kNone;
+
+  // A plain route is judged by the rule that it was planned by, which needs nothing to be built.
+  const Robot& robot = roadmap.robot(monitor);
+  const auto is_blocked = [&](Point from, Point to) {
+    return map.locate(from) != map.locate(to) && !robot.is_valid(from, to);
+  };
+  return std::ranges::all_of(route, [&](Point point) { return robot.is_valid(point); }) &&
+         std::ranges::adjacent_find(route, is_blocked) == route.end();
 }
 
 }  // namespace prm

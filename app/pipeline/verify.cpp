@@ -9,10 +9,12 @@
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/backend/comparison.hpp"
 #include "kernels/base/host_resources.hpp"
+#include "kernels/collision/collision_checker.hpp"
+#include "kernels/collision/free_space.hpp"
+#include "kernels/corners/free_boxes.hpp"
 #include "kernels/model/speed_zones.hpp"
+#include "kernels/planning/robot.hpp"
 #include "kernels/roadmap/given_edges.hpp"
-#include "kernels/search/free_boxes.hpp"
-#include "kernels/trajectory/lattice_planner.hpp"
 
 namespace prm {
 namespace {
@@ -24,39 +26,29 @@ double spare_bytes() {
 /// Whether a route should exist. What it takes to tell is made when first needed.
 class Connections {
  public:
-  Connections(const Map& map, const CollisionWorld& world, ThreadPool& threads,
-              const Monitor& monitor)
-      : map_(map), world_(world), threads_(threads), monitor_(monitor) {}
+  Connections(const RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads, const Monitor& monitor)
+      : roadmap_(roadmap), world_(world), threads_(threads), monitor_(monitor) {}
 
   bool join(Point start, Point goal) {
-    const std::optional<Cell> a = map_.locate(start);
-    const std::optional<Cell> b = map_.locate(goal);
-    if (!a || !b || !world_.altitude().allows(start.z) || !world_.altitude().allows(goal.z))
-      return false;
-    if (world_.centres() != nullptr) return join(world_.centres()->space(), start, goal);
-    if (world_.blocked().test(*a) || world_.blocked().test(*b)) return false;
-    if (!regions_) regions_.emplace(world_.blocked().view(), monitor_);
-    return regions_->connected(*a, *b);
+    if (!robot_) robot_ = make_robot(roadmap_.map, roadmap_.robot, world_, threads_, monitor_);
+    if (!robot_->is_valid(start) || !robot_->is_valid(goal)) return false;
+    if (!grid_) {
+      grid_ = robot_->grid(threads_, monitor_);
+      regions_.emplace(grid_->checker()->blocked().view(), monitor_);
+    }
+    const std::optional<Cell> a = grid_->anchor(start);
+    const std::optional<Cell> b = grid_->anchor(goal);
+    return a && b && regions_->connected(*a, *b);
   }
 
  private:
-  bool join(const FreeSpace& space, Point start, Point goal) {
-    const Vec a = space.from_world(start);
-    const Vec b = space.from_world(goal);
-    if (!space.is_legal(a) || !space.is_legal(b)) return false;
-    if (!planner_) {
-      planner_.emplace(Lattice(space, Lattice::finest_for(space), threads_, monitor_), threads_,
-                       monitor_);
-    }
-    return !planner_->route(a, b, monitor_).empty();
-  }
-
-  const Map& map_;
-  const CollisionWorld& world_;
+  const RoadmapData& roadmap_;
+  CollisionWorld& world_;
   ThreadPool& threads_;
   const Monitor& monitor_;
+  std::shared_ptr<const Robot> robot_;
+  std::shared_ptr<const RobotGrid> grid_;
   std::optional<FreeBoxes> regions_;
-  std::optional<LatticePlanner> planner_;
 };
 
 /// A robot of whole cells may start or stop on an obstacle's side, so that segment is passed over.
@@ -179,14 +171,15 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   const auto count = static_cast<std::int32_t>(routes.nodes.size());
   std::vector<Cell> cells;
   std::vector<NodePair> legs;
-  Connections connections(roadmap.map, *world_, threads_, monitor_);
-  // Routes that turn anywhere are measured; the others are walked.
+  Connections connections(roadmap, *world_, threads_, monitor_);
+  // Every route is measured. The legs between centres of a plain one on whole cells are walked too.
   std::optional<FreeSpace> space;
-  if (count > 1 && (roadmap.robot.continuous || roadmap.rules.clearance_m > 0)) {
-    space.emplace(roadmap.map, roadmap.robot, monitor_);
-  }
+  if (count > 1) space.emplace(roadmap.map, roadmap.robot, monitor_);
+  const bool is_walked = !roadmap.robot.continuous && roadmap.rules.clearance_m == 0;
+  const auto is_centre = [&](Point point, Cell cell) { return GridPoint::of(point, cell, roadmap.map.geometry).is_centre(); };
   for (std::int32_t from = 0; from < count; ++from) {
-    for (std::int32_t to = from + 1; to < count; ++to) {
+    for (std::int32_t to = roadmap.graph.is_directed ? 0 : from; to < count; ++to) {
+      if (to == from) continue;
       const std::vector<Point> points = routes.route(from, to);
       const auto fail = [&](const char* fault) {
         comparison_->fail(
@@ -194,7 +187,7 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
       };
       const Point start = roadmap.map.waypoints[from].position;
       const Point goal = roadmap.map.waypoints[to].position;
-      if (points.empty() && connections.join(start, goal)) fail("is missing");
+      if (points.empty() && roadmap.rules.on == On::kMap && connections.join(start, goal)) fail("is missing");
       if (!points.empty() && (points.front() != start || points.back() != goal))
         fail("has a wrong end");
       double length = 0;
@@ -205,10 +198,10 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
         const auto number = static_cast<std::int32_t>(cells.size());
         cells.push_back(*cell);
         if (i == 0) continue;
-        if (!space) legs.push_back({number - 1, number});
+        if (is_walked && is_centre(points[i - 1], cells[number - 1]) && is_centre(points[i], *cell)) legs.push_back({number - 1, number});
         length += distance(points[i - 1], points[i]);
       }
-      if (space && points.size() > 1) {
+      if (points.size() > 1) {
         segments_ += std::ssize(points) - 1;
         if (!keeps_clear(points, *space, roadmap.robot))
           fail("comes too close to an obstacle, or leaves --above-ground");

@@ -150,6 +150,8 @@ constexpr Option kOptions[] = {
      }},
     {"steps", "", "Also store each segment's length in cells", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.steps = v.flag(); }},
+    {"on", "WHERE", "Routes run on the map, or on the roadmap (default for lanes and graphs)", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.on = static_cast<On>(v.choice({"map", "roadmap"})); }},
     {"closed-tour", "", "The tour returns to the first waypoint", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.closed_tour = v.flag(); }},
     {"keep-order", "", "The tour takes the waypoints as they are listed", kRoadmapGroup,

@@ -51,7 +51,7 @@ Store BuildSettings::stored() const {
 
 RoadmapRules BuildSettings::rules() const {
   // `--nodes auto` asks for a node on every corner, and so for the shortest routes.
-  return {connect, on.value_or(On::kMap), sampling.auto_nodes ? Effort::kShortest : Effort::kUsual,
+  return {connect, on.value_or(connect.is_drawn() ? On::kRoadmap : On::kMap), sampling.auto_nodes ? Effort::kShortest : Effort::kUsual,
           clearance_m};
 }
 
@@ -77,6 +77,9 @@ void BuildSettings::validate() const {
     require_length("R in --connect radius:R", connect.radius_m);
   if (connect.kind == Connect::Kind::kLanes && !contents().graph) {
     throw Error(Failure::kUsage, "lanes are a graph; give --store graph or --store both");
+  }
+  if (clearance_m > 0 && rules().on == On::kRoadmap) {
+    throw Error(Failure::kUsage, "--clearance would move routes off the roadmap; leave it out, or give --on map");
   }
   if (steps && !contents().matrices) {
     throw Error(Failure::kUsage, "--steps is a matrix; add --store matrices or --store both");
@@ -104,6 +107,7 @@ SettingsRecord BuildSettings::record() const {
                         {"closed_tour", std::int64_t{closed_tour}}};
   if (keep_order) record["keep_order"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
+  if (rules().on == On::kRoadmap) record["on"] = "roadmap";
   if (snap_m > 0) record["snap"] = snap_m;
   if (connect.kind == Connect::Kind::kLanes) {
     record["sampler"] = "lanes";

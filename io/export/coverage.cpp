@@ -11,7 +11,7 @@
 #include "kernels/roadmap/connectivity.hpp"
 #include "kernels/sampling/cell_sets.hpp"
 #include "kernels/sampling/ranking.hpp"
-#include "kernels/search/free_boxes.hpp"
+#include "kernels/corners/free_boxes.hpp"
 
 namespace prm {
 namespace {

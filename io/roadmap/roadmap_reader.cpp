@@ -179,7 +179,10 @@ WaypointRoutes read_routes(const CheckedFile& file, hsize_t count, const Monitor
   routes.nodes = file.read<std::int32_t>("/waypoints/node", {count});
   routes.lengths_m = file.read<double>("/routes/length", {count, count});
   routes.points = file.read<double, Point>("/routes/points", {kAny, 3}, monitor);
-  routes.offsets = file.read<std::int64_t>("/routes/offsets", {count * (count - 1) / 2 + 1});
+  routes.offsets = file.read<std::int64_t>("/routes/offsets", {kAny});
+  const hsize_t pairs = count * (count - 1) / 2;
+  roadmap_format::require(routes.offsets.size() == pairs + 1 || routes.offsets.size() == 2 * pairs + 1,
+          "/routes/offsets does not hold a route for each pair of waypoints");
   routes.tour = file.read<std::int32_t>("/routes/tour", {kAny});
   return routes;
 }

@@ -60,6 +60,12 @@ class Scene {
       const std::shared_ptr<const BitGrid>& /*blocked*/) {
     return nullptr;
   }
+  /// A graph's table beside the scene's map, which it must not outlive. Null on a CPU, and where
+  /// the table does not fit the job's room.
+  virtual std::shared_ptr<DeviceRouter> load_router(const RouterJob& /*job*/,
+                                                    const Monitor& /*monitor*/) {
+    return nullptr;
+  }
 };
 
 /// The GPU lacked memory for one piece of work, and may well have it for the next.
@@ -83,11 +89,6 @@ class Backend {
   /// The scene must not outlive the back end.
   virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                                       const Monitor& monitor = {}) = 0;
-  /// Nor must the router. Null on a CPU, and where its table does not fit the job's room.
-  virtual std::shared_ptr<DeviceRouter> load_router(const RouterJob& /*job*/,
-                                                    const Monitor& /*monitor*/) {
-    return nullptr;
-  }
 };
 
 std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads);

@@ -59,7 +59,7 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
                                                 changed, threads_, monitor);
 }
 
-Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+std::shared_ptr<Scene> CollisionWorld::shared_scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (!scene_ || backend_ != backend) {
     scene_.reset();
@@ -71,7 +71,23 @@ Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Moni
     }
     scene_ = std::move(scene);
   }
-  return *scene_;
+  return scene_;
+}
+
+std::shared_ptr<Scene> CollisionWorld::scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+  if (&grid == blocked_.get() && !has_true_margin_) return shared_scene(backend, monitor);
+  return backend->load(grid, resolution_, monitor);
+}
+
+AnyWalk CollisionWorld::walk(ThreadPool& threads, const Monitor& monitor) {
+  if (!has_true_margin_) return LeapingWalk{checker(threads, monitor)->field()};
+  const std::scoped_lock lock(mutex_);
+  if (!ball_field_) {
+    CpuExecutor executor(threads, monitor);
+    ball_field_ = std::make_shared<BallField<CpuExecutor>>(
+        executor, TrueMargin(centres_->space(), spare_bytes_, threads, monitor));
+  }
+  return ball_field_->walk();
 }
 
 std::shared_ptr<const CollisionChecker> CollisionWorld::checker(ThreadPool& threads,

@@ -5,10 +5,14 @@
 #include <mutex>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/collision/point_walk.hpp"
 
 namespace prm {
 
+class CpuExecutor;
 class Lattice;
+template <class Executor>
+class BallField;
 struct CellBox;
 
 /// The cells that the robot may not enter, and the segment test on them: on a back end, on the
@@ -33,8 +37,15 @@ class CollisionWorld {
   /// The cells' centres. Null unless the robot is continuous.
   const Lattice* centres() const { return centres_.get(); }
   /// One thread at a time may use it, as for the back end itself.
-  Scene& scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor);
-  /// Safe on any thread.
+  Scene& scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+    return *shared_scene(backend, monitor);
+  }
+  /// The same for a user that may outlast the world's stay on that back end.
+  std::shared_ptr<Scene> shared_scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor);
+  /// A scene that tests segments by the cells of that grid: the world's own, if that does.
+  std::shared_ptr<Scene> scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend, const Monitor& monitor);
+  /// The robot's segment test on the host. These two are safe on any thread.
+  AnyWalk walk(ThreadPool& threads, const Monitor& monitor);
   std::shared_ptr<const CollisionChecker> checker(ThreadPool& threads, const Monitor& monitor);
   /// Frees the scene, but keeps its segment test for the host.
   void leave_backend();
@@ -51,7 +62,8 @@ class CollisionWorld {
   double spare_bytes_;
   std::mutex mutex_;
   std::shared_ptr<Backend> backend_;
-  std::unique_ptr<Scene> scene_;
+  std::shared_ptr<Scene> scene_;
+  std::shared_ptr<const BallField<CpuExecutor>> ball_field_;
   std::shared_ptr<const CollisionChecker> checker_;
 };
 

@@ -102,6 +102,7 @@ class SceneOn : public Scene {
 
  protected:
   Executor executor_for(const Monitor& monitor) const { return executor_.watching(monitor); }
+  Extent extent() const { return extent_; }
   Metric metric() const { return Metric::of(resolution_); }
   template <class Use>
   auto with_walk(const Monitor& monitor, Use use) {

@@ -18,6 +18,9 @@ struct alignas(16) MarginBrick {
 /// and the rim of a TrueMargin as one. Touching the core is a hit, decided in integers; only where
 /// a segment touches the rim alone are distances measured.
 struct BallWalk {
+  /// In cells: how near a segment between any two points touches the core. It covers rounding.
+  static constexpr double kTouching = 1e-10;
+
   /// Its probes read the core alone.
   LeapFieldView field;
   Ball ball;
@@ -32,13 +35,24 @@ struct BallWalk {
     return walker.touches_any(walker.suspects(field) & brick.core) || meets_edge(brick, a, b);
   }
 
+  /// The same for a segment between any two legal points that touches these cells of a brick.
+  PRM_HD bool confirms(std::uint32_t brick, std::uint64_t cells, Vec a, Vec b) const {
+    return (cells & bricks[brick].core) != 0 || meets_edge(bricks[brick], a, b - a);
+  }
+
   PRM_HD bool meets_edge(MarginBrick brick, Cell a, Cell b) const {
     // Always from the same end, so that N is symmetric whatever the rounding.
     const bool forwards = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
     const Cell first = forwards ? a : b;
     const Cell d = forwards ? b - a : a - b;
-    const Vec from{first.x + 0.5, first.y + 0.5, first.z + 0.5};
-    const Vec way = ball.cell * Vec{1.0 * d.x, 1.0 * d.y, 1.0 * d.z};
+    return meets_edge(brick, Vec{1.0 * first.x, 1.0 * first.y, 1.0 * first.z},
+                      Vec{1.0 * d.x, 1.0 * d.y, 1.0 * d.z});
+  }
+
+  /// `start` and `step` are in cells, with each cell's centre at its own coordinates.
+  PRM_HD bool meets_edge(MarginBrick brick, Vec start, Vec step) const {
+    const Vec from = start + Vec{0.5, 0.5, 0.5};
+    const Vec way = ball.cell * step;
     for (std::uint32_t i = brick.first_edge; i < brick.end_edge; ++i) {
       if (edges[i].is_met(ball, from, way)) return true;
     }

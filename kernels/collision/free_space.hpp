@@ -65,6 +65,11 @@ class FreeSpace {
   /// only cells to tell, touches no cell that reaches outside the heights above the ground.
   bool joins(Cell a, Cell b) const;
 
+  /// Whether a point of the world lies in the map and the altitude, and is legal.
+  bool holds(Point point) const {
+    return geometry_.locate(point, extent()) && altitude_.allows(point.z) && is_legal(from_world(point));
+  }
+
   /// The least distance from the line to a blocked box or a wall; infinity if there is none.
   double clearance_m(std::span<const Vec> line) const;
   /// The same as a share of the robot's own reach in that direction, or 1 if it is more.

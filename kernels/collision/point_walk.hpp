@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <variant>
 
-#include "kernels/collision/leaping_walk.hpp"
-#include "kernels/collision/vec.hpp"
+#include "kernels/collision/ball_walk.hpp"
 #include "kernels/model/geometry.hpp"
 
 // The segment test between any two points, where Walker serves only cell centres. It reads the same
@@ -129,10 +129,31 @@ PRM_HD bool point_walk_collides(const Walk& walk, Vec a, Vec b) {
           point_walk::any_touched(walk.field, a - lift, b - lift, Walk::kTouching, hits));
 }
 
-/// Where a point lies, in the units of that walk.
-inline Vec in_cells(Point point, const Geometry& geometry) {
-  const Point at = geometry.to_cells(point);
-  return {at.x - 0.5, at.y - 0.5, at.z - 0.5};
+/// A point of the map, as the cell that holds it and the way from that cell's centre, in cells.
+struct GridPoint {
+  Cell cell;
+  Vec offset;
+
+  /// The point must lie in the cell. One that is at its centre but for rounding gets no offset.
+  static GridPoint of(Point point, Cell cell, const Geometry& geometry) {
+    constexpr double kOnCentre = 1e-6;
+    const Point at = geometry.to_cells(point);
+    const Vec offset{at.x - 0.5 - cell.x, at.y - 0.5 - cell.y, at.z - 0.5 - cell.z};
+    return {cell, dot(offset, offset) > kOnCentre * kOnCentre ? offset : Vec{}};
+  }
+
+  PRM_HD bool is_centre() const { return offset.x == 0 && offset.y == 0 && offset.z == 0; }
+  PRM_HD Vec in_cells() const { return Vec{1.0 * cell.x, 1.0 * cell.y, 1.0 * cell.z} + offset; }
+};
+
+/// The segment test of a robot of whole cells, or of one at its true size.
+using AnyWalk = std::variant<LeapingWalk, BallWalk>;
+
+/// Between two centres it decides as the kernel of N does.
+template <class Walk>
+PRM_HD bool collides(const Walk& walk, const GridPoint& a, const GridPoint& b) {
+  return a.is_centre() && b.is_centre() ? walk(a.cell, b.cell)
+                                        : point_walk_collides(walk, a.in_cells(), b.in_cells());
 }
 
 }  // namespace prm

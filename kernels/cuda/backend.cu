@@ -37,6 +37,12 @@ class CudaScene : public SceneOn<CudaExecutor> {
         blocked, std::make_shared<LeapField<CpuExecutor>>(std::move(copy)));
   }
 
+  std::shared_ptr<DeviceRouter> load_router(const RouterJob& job, const Monitor& monitor) override {
+    return with_walk({monitor.cancel}, [&](const AnyWalk& walk) {
+      return make_router(job, walk, extent(), executor_for({}), monitor);
+    });
+  }
+
  private:
   Ring& ring_;
 };
@@ -64,11 +70,6 @@ class CudaBackend : public Backend {
     PRM_CUDA(cudaSetDevice(device_.index));
     return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, blocked,
                                        resolution, monitor);
-  }
-
-  std::shared_ptr<DeviceRouter> load_router(const RouterJob& job, const Monitor& monitor) override {
-    PRM_CUDA(cudaSetDevice(device_.index));
-    return make_router(job, CudaExecutor(stream_.get(), pool_.get()), monitor);
   }
 
  private:

@@ -7,14 +7,22 @@ namespace {
 static_assert(VertexGroup::kSize == kWarp);
 
 /// One end of a query, and the vertices that it is known to see. A warp works on it together.
+template <class Sight>
 struct End {
-  Cell cell;
+  GraphEnd end;
   Edge* edges;
   int count = 0;
 
+  __device__ const Edge* known() const { return end.is_listed ? end.edges.data() : edges; }
+
   /// Tests the vertices that the ellipse has gained, and returns how many edges there were before.
-  __device__ int look(const GraphView& graph, Cell other, const Ellipse& ellipse) {
+  __device__ int look(const GraphView& graph, const Sight& sight, Cell other, const Ellipse& ellipse) {
     const int before = count;
+    if (end.is_listed) {
+      count = static_cast<int>(end.edges.size());
+      return before;
+    }
+    const Cell cell = end.point.cell;
     const VertexGroup* last = graph.nearby.end(cell);
     for (const VertexGroup* group = graph.nearby.begin(cell); group != last; ++group) {
       Edge edge{static_cast<std::int32_t>(group->first + threadIdx.x)};
@@ -33,8 +41,10 @@ struct End {
     for (int first = before; first < candidates; first += kWarp) {
       __syncwarp();
       const int at = first + static_cast<int>(threadIdx.x);
-      const Edge edge = edges[min(at, candidates - 1)];
-      const bool seen = at < candidates && graph.sees(cell, graph.vertices[edge.to].cell);
+      const std::int32_t to = edges[min(at, candidates - 1)].to;
+      const GridPoint vertex = Sight::point(graph.vertices[to].cell, graph.offsets, to);
+      const Edge edge{to, graph.metric(end.point, vertex)};
+      const bool seen = at < candidates && sight.sees(end.point, vertex);
       __syncwarp();
       append(edge, seen);
     }
@@ -65,24 +75,24 @@ __device__ std::uint64_t pair_up(const GraphView& graph, const Edge* entries, in
   return best;
 }
 
+template <class Sight>
 __global__ void __launch_bounds__(EdgeScratch::kWarpsPerBlock* kWarp, 8)
-    passages_kernel(const GraphView graph, const CellPair* pairs, std::int32_t count,
+    passages_kernel(const GraphView graph, const Sight sight, const GraphEnds pairs,
                     EdgeScratch scratch, Passage* passages) {
   const int warp = blockIdx.x * blockDim.y + threadIdx.y;
   Edge* edges = scratch.edges + std::int64_t{2} * scratch.per_end * warp;
-  for (int query = warp; query < count; query += gridDim.x * blockDim.y) {
+  for (int query = warp; 2 * query < pairs.size(); query += gridDim.x * blockDim.y) {
     if (passages[query].key == kStraight) continue;
-    End start{pairs[query].start, edges};
-    End goal{pairs[query].goal, edges + scratch.per_end};
+    End<Sight> start{Sight::end(pairs, 2 * query), edges};
+    End<Sight> goal{Sight::end(pairs, 2 * query + 1), edges + scratch.per_end};
+    if (start.end.joins_nothing() || goal.end.joins_nothing()) continue;
     Passage best;
-    Ellipse ellipse(graph.metric(start.cell, goal.cell));
+    Ellipse ellipse(graph.metric(start.end.point.cell, goal.end.point.cell), graph.metric.slack);
     do {
-      const int entries = start.look(graph, goal.cell, ellipse);
-      const int exits = goal.look(graph, start.cell, ellipse);
-      best.key = pair_up(graph, start.edges + entries, start.count - entries, goal.edges,
-                         goal.count, best.key);
-      best.key =
-          pair_up(graph, start.edges, entries, goal.edges + exits, goal.count - exits, best.key);
+      const int entries = start.look(graph, sight, goal.end.point.cell, ellipse);
+      const int exits = goal.look(graph, sight, start.end.point.cell, ellipse);
+      best.key = pair_up(graph, start.known() + entries, start.count - entries, goal.known(), goal.count, best.key);
+      best.key = pair_up(graph, start.known(), entries, goal.known() + exits, goal.count - exits, best.key);
       for (int other = kWarp / 2; other > 0; other /= 2) {
         best.key = std::min(best.key, __shfl_xor_sync(kAllLanes, best.key, other));
       }
@@ -94,15 +104,12 @@ __global__ void __launch_bounds__(EdgeScratch::kWarpsPerBlock* kWarp, 8)
 
 }  // namespace
 
-void find_passages_async(const GraphView& graph, const CellPair* pairs, std::int32_t count,
+void find_passages_async(const GraphView& graph, const AnyWalk& walk, const GraphEnds& pairs,
                          EdgeScratch scratch, Passage* passages, const CudaExecutor& executor) {
-  executor.for_each(count, [=, field = graph.field] __device__(std::int64_t i) {
-    const auto [start, goal] = pairs[i];
-    passages[i] =
-        start == goal || !segment_collides(field, start, goal) ? Passage{kStraight} : Passage{};
+  with_sight(walk, graph.offsets != nullptr || !pairs.offsets.empty(), [&](const auto& sight) {
+    passages_kernel<<<scratch.blocks, dim3(kWarp, EdgeScratch::kWarpsPerBlock), 0, executor.stream()>>>(
+        graph, sight, pairs, scratch, passages);
   });
-  passages_kernel<<<scratch.blocks, dim3(kWarp, EdgeScratch::kWarpsPerBlock), 0,
-                    executor.stream()>>>(graph, pairs, count, scratch, passages);
   PRM_CUDA(cudaGetLastError());
 }
 

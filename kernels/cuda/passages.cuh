@@ -1,28 +1,71 @@
 #pragma once
 
-#include "kernels/collision/leaping_walk.hpp"
 #include "kernels/cuda/min_plus.cuh"
+#include "kernels/search/ends.hpp"
 #include "kernels/search/nearby_vertices.hpp"
-#include "kernels/search/paths.hpp"
 
 namespace prm::cuda {
 
-/// A visibility graph and its table in device memory.
+/// A graph and its table in device memory.
 struct GraphView {
-  LeapFieldView field;
   WeightMetric metric;
   const Vertex* vertices = nullptr;
+  const Vec* offsets = nullptr;  ///< Null if all vertices lie at centres.
   std::int32_t size = 0;
   NearbyView nearby;
   WeightMatrix table;
+};
 
-  __device__ bool sees(Cell a, Cell b) const {
-    return !probes_hit<2, 2>(field, a, b) && !segment_collides(field, a, b);
+/// What an end sees. Without `kAnywhere` all points are cell centres, and the kernels hold no code
+/// for others.
+template <class Walk, bool kAnywhere>
+struct Sight {
+  Walk walk;
+
+  __device__ static GridPoint point(Cell cell, const Vec* offsets, std::int64_t index) {
+    return {cell, kAnywhere && offsets != nullptr ? offsets[index] : Vec{}};
+  }
+  __device__ static GraphEnd end(const GraphEnds& ends, std::int64_t index) {
+    GraphEnd found = ends[index];
+    if (!kAnywhere) found.point.offset = {};
+    return found;
+  }
+  __device__ bool sees(const GridPoint& a, const GridPoint& b) const {
+    if (kAnywhere && !(a.is_centre() && b.is_centre()))
+      return !point_walk_collides(walk, a.in_cells(), b.in_cells());
+    return !probes_hit<2, 2>(walk.field, a.cell, b.cell) && !walk(a.cell, b.cell);
   }
 };
 
-/// Stands for a pair that sees each other.
-inline constexpr std::uint64_t kStraight = 0;
+/// Calls `use(sight)` with the plainest Sight that serves.
+template <class Use>
+void with_sight(const AnyWalk& walk, bool anywhere, Use use) {
+  if (const auto* ball = std::get_if<BallWalk>(&walk)) return use(Sight<BallWalk, true>{*ball});
+  if (anywhere) return use(Sight<LeapingWalk, true>{std::get<LeapingWalk>(walk)});
+  use(Sight<LeapingWalk, false>{std::get<LeapingWalk>(walk)});
+}
+
+/// Ends in device memory.
+struct DeviceEnds {
+  DeviceEnds(const GraphEnds& ends, const CudaExecutor& executor)
+      : cells(executor.upload(ends.cells)),
+        offsets(executor.upload(ends.offsets)),
+        lists(executor.upload(ends.lists)),
+        edges(executor.upload(ends.edges)) {}
+
+  GraphEnds view() const {
+    const auto all = [](const auto& buffer) { return std::span(buffer.data(), buffer.size()); };
+    return {all(cells), all(offsets), all(lists), all(edges)};
+  }
+
+  DeviceBuffer<Cell> cells;
+  DeviceBuffer<Vec> offsets;
+  DeviceBuffer<GraphEnds::List> lists;
+  DeviceBuffer<Edge> edges;
+};
+
+/// Stands for a pair that needs no vertex.
+inline constexpr std::uint64_t kStraight = ~0ULL;
 
 /// Room for the edges of both ends of a query, for each warp at work.
 struct EdgeScratch {
@@ -33,8 +76,8 @@ struct EdgeScratch {
   int blocks = 0;
 };
 
-/// Per pair, the passage that RouteTable finds.
-void find_passages_async(const GraphView& graph, const CellPair* pairs, std::int32_t count,
+/// Gives each pair that is not marked kStraight the passage that RouteTable finds.
+void find_passages_async(const GraphView& graph, const AnyWalk& walk, const GraphEnds& pairs,
                          EdgeScratch scratch, Passage* passages, const CudaExecutor& executor);
 
 }  // namespace prm::cuda

@@ -2,16 +2,13 @@
 
 #include <memory>
 #include <span>
-#include <variant>
 
 #include "kernels/backend/backend.hpp"
-#include "kernels/collision/ball_walk.hpp"
+#include "kernels/collision/point_walk.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "kernels/model/metric.hpp"
 
 namespace prm::cuda {
-
-using AnyWalk = std::variant<LeapingWalk, BallWalk>;
 
 /// The way by which row blocks reach the host. It is kept between builds, as pinning is slow.
 struct Ring {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/roadmap/connectivity.hpp"
-#include "kernels/search/free_boxes.hpp"
+#include "kernels/corners/free_boxes.hpp"
 
 namespace prm::lanes {
 namespace {

@@ -20,6 +20,10 @@ void Route::append(const Route& leg) {
     if (!times_s.empty()) times_s.push_back(start_s + leg.times_s[i]);
   }
   length_m += leg.length_m;
+  if (cost) *cost += leg.cost.value_or(leg.length_m);
+  // A stop that is a node ends one leg and begins the next.
+  const bool shares_node = !nodes.empty() && !leg.nodes.empty() && nodes.back() == leg.nodes.front();
+  nodes.insert(nodes.end(), leg.nodes.begin() + (shares_node ? 1 : 0), leg.nodes.end());
   if (clearance_m) clearance_m = std::min(clearance_m, leg.clearance_m);
 }
 
@@ -33,9 +37,12 @@ std::vector<Point> WaypointRoutes::route(std::int32_t from, std::int32_t to) con
   if (from == to) return {};
   const std::int64_t i = std::min(from, to);
   const std::int64_t j = std::max(from, to);
-  const std::int64_t pair = i * std::ssize(nodes) - i * (i + 1) / 2 + (j - i - 1);
+  const std::int64_t count = std::ssize(nodes);
+  const std::int64_t pairs = count * (count - 1) / 2;
+  const bool has_own = from > to && std::ssize(offsets) > pairs + 1;
+  const std::int64_t pair = i * count - i * (i + 1) / 2 + (j - i - 1) + (has_own ? pairs : 0);
   std::vector<Point> result(points.begin() + offsets[pair], points.begin() + offsets[pair + 1]);
-  if (from > to) std::ranges::reverse(result);
+  if (from > to && !has_own) std::ranges::reverse(result);
   return result;
 }
 

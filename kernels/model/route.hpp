@@ -48,7 +48,6 @@ struct Route {
   std::vector<Point> points;
   double length_m = 0;
   Blocker blocker = Blocker::kNone;  ///< With kStartBlocked and kGoalBlocked.
-  bool grid_search = false;          ///< The graph missed this way; it was found on the grid.
   double start_snap_m = 0;           ///< How far a blocked start was moved.
   double goal_snap_m = 0;
   /// The radius, rounded up to whole cells, may be why there is no route.
@@ -115,6 +114,7 @@ struct WaypointRoutes {
   std::vector<std::int32_t> nodes;  ///< Per waypoint; -1 when it is blocked or outside.
   std::vector<double> lengths_m;    ///< W x W; infinity where there is no route.
   /// The route of the k-th pair i < j, in row order, is points[offsets[k]:offsets[k + 1]].
+  /// Where the ways back differ, they follow in the same order.
   std::vector<Point> points;
   std::vector<std::int64_t> offsets{0};
   /// The waypoints that the tour reaches, in order. A closed tour does not repeat the first.

@@ -20,10 +20,12 @@ struct Neighbours {
 
 namespace neighbours {
 
-/// The nearness of the k-th nearest other node. `heap` has room for k.
-PRM_HD inline Nearness kth_nearest(const NodeTreeView& tree, std::int32_t self, std::int32_t k,
-                                   Nearness* heap) {
-  const Cell from = tree.entries[self].cell;
+/// The position of a cell that is not in the tree. No entry lies within k of it.
+inline constexpr std::int32_t kNoEntry = -(1 << 30);
+
+/// The nearness of the k-th nearest other node to the cell at that position. `heap` has room for k.
+PRM_HD inline Nearness kth_nearest(const NodeTreeView& tree, Cell from, std::int32_t self,
+                                   std::int32_t k, Nearness* heap) {
   for (std::int32_t i = 0; i < k; ++i) heap[i] = kFarthest;
   const auto offer = [&](std::int32_t other) {
     const Nearness near =
@@ -44,8 +46,7 @@ PRM_HD inline Nearness kth_nearest(const NodeTreeView& tree, std::int32_t self, 
 
 /// Calls `visit(index)` for each node that this one reaches or is reached by.
 template <class Visit>
-PRM_HD void for_each_partner(const NodeTreeView& tree, std::int32_t position, Visit visit) {
-  const NodeTreeView::Entry self = tree.entries[position];
+PRM_HD void for_each_partner(const NodeTreeView& tree, NodeTreeView::Entry self, Visit visit) {
   tree.search(
       self.cell,
       [&](Nearness near, const NodeTreeView::Branch& branch) {
@@ -54,7 +55,7 @@ PRM_HD void for_each_partner(const NodeTreeView& tree, std::int32_t position, Vi
       [&](std::int32_t i) {
         const NodeTreeView::Entry& other = tree.entries[i];
         const Nearness near = tree.metric.nearness(other.cell - self.cell, 0);
-        if (i != position &&
+        if (other.index != self.index &&
             ((near | other.index) <= self.reach || (near | self.index) <= other.reach)) {
           visit(other.index);
         }
@@ -63,7 +64,7 @@ PRM_HD void for_each_partner(const NodeTreeView& tree, std::int32_t position, Vi
 
 PRM_HD inline std::int64_t count_partners(const NodeTreeView& tree, std::int32_t position) {
   std::int64_t count = 0;
-  for_each_partner(tree, position, [&](std::int32_t /*index*/) { ++count; });
+  for_each_partner(tree, tree.entries[position], [&](std::int32_t /*index*/) { ++count; });
   return count;
 }
 
@@ -86,11 +87,24 @@ void reach_to_nearest(Executor& executor, NodeTreeView tree, std::int32_t k) {
   for (std::int64_t first = 0; first < tree.size; first += batch) {
     const auto find = [=] PRM_HD(std::int64_t i) {
       const auto self = static_cast<std::int32_t>(first + i);
-      tree.entries[self].reach = kth_nearest(tree, self, k, heaps + i * k);
+      tree.entries[self].reach = kth_nearest(tree, tree.entries[self].cell, self, k, heaps + i * k);
     };
     executor.for_each(std::min(batch, tree.size - first), find, 8 * k);
   }
   fit_branches(executor, tree);
+}
+
+/// The tree in which each node has the reach that the rule gives it.
+template <class Executor>
+NodeTree<Executor> build_tree(Executor& executor, const Cell* nodes, std::int32_t count,
+                              Extent extent, Point resolution, Connect connect) {
+  const bool by_radius = connect.kind == Connect::Kind::kRadius;
+  NodeTree<Executor> tree =
+      build_node_tree(executor, nodes, count, extent, SquaredMetric::of(resolution),
+                      by_radius ? reach_of_radius(connect.radius_m, resolution) : kFarthest);
+  if (connect.kind == Connect::Kind::kNearest && connect.neighbours < count - 1)
+    reach_to_nearest(executor, tree.view, connect.neighbours);
+  return tree;
 }
 
 /// Partners per node, from a sample, so that a hopeless radius is refused without counting it all.
@@ -113,14 +127,8 @@ template <class Executor>
 Neighbours<Executor> find_neighbours(Executor& executor, const Cell* nodes, std::int32_t count,
                                      Extent extent, Point resolution, Connect connect,
                                      const GraphBudget& budget) {
-  const bool nearest = connect.kind == Connect::Kind::kNearest;
-  const NodeTree<Executor> owner = build_node_tree(
-      executor, nodes, count, extent, SquaredMetric::of(resolution),
-      nearest ? kFarthest : neighbours::reach_of_radius(connect.radius_m, resolution));
+  const NodeTree<Executor> owner = neighbours::build_tree(executor, nodes, count, extent, resolution, connect);
   const NodeTreeView tree = owner.view;
-  if (nearest && connect.neighbours < count - 1) {
-    neighbours::reach_to_nearest(executor, tree, connect.neighbours);
-  }
 
   const double typical = neighbours::typical_partners(executor, tree);
   const double estimate = typical * count;
@@ -142,7 +150,7 @@ Neighbours<Executor> find_neighbours(Executor& executor, const Cell* nodes, std:
   const auto fill_row = [=] PRM_HD(std::int64_t i) {
     std::int32_t* row = indices + indptr[tree.entries[i].index];
     std::int32_t size = 0;
-    neighbours::for_each_partner(tree, static_cast<std::int32_t>(i),
+    neighbours::for_each_partner(tree, tree.entries[i],
                                  [&](std::int32_t index) { row[size++] = index; });
     heap_sort(row, size);
   };

@@ -1,23 +1,10 @@
 target_sources(prm_kernels PRIVATE
-  axis_steps.cpp
+  a_star.cpp
   cpu_weigher.cpp
-  free_boxes.cpp
   graph_search.cpp
-  grid_search.cpp
   many_sources.cpp
-  nearby_vertices.cpp
-  path_finder.cpp
-  path_lengths.cpp
-  planner.cpp
   query_end.cpp
   route_index.cpp
   route_table.cpp
-  routes.cpp
-  search_memory.cpp
-  snap.cpp
-  tour.cpp
-  tour_costs.cpp
-  tour_search.cpp
-  vertices.cpp
-  visibility_graph.cpp
-  waypoint_routes.cpp)
+  search_graph.cpp
+  search_memory.cpp)

@@ -1,5 +1,7 @@
 #include "kernels/search/many_sources.hpp"
 
+#include <bit>
+
 #include "kernels/base/wide.hpp"
 
 namespace prm {
@@ -35,14 +37,15 @@ PRM_WIDE Edge* relax(const SourceWeights& from, std::span<const Edge> edges, Sou
 
 }  // namespace
 
-ManySources::ManySources(const VisibilityGraph& graph)
+ManySources::ManySources(const SearchGraph& graph)
     : graph_(graph),
+      bucket_shift_(std::bit_width(graph.metric().diagonal / kBuckets * 3 / 2)),
       weights_(graph.size(), SourceWeights::far(), &graph.memory()),
       due_(graph.size(), kFar, &graph.memory()),
       buckets_(kBuckets, &graph.memory()) {}
 
 void ManySources::queue(Edge change) {
-  const std::uint32_t due = std::clamp(change.weight >> kBucketShift, now_, now_ + kBuckets - 1);
+  const std::uint32_t due = std::clamp(change.weight >> bucket_shift_, now_, now_ + kBuckets - 1);
   if (due >= due_[change.to]) return;
   due_[change.to] = due;
   buckets_[due % kBuckets].push_back(change.to);

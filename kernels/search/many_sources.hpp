@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "kernels/search/visibility_graph.hpp"
+#include "kernels/search/search_graph.hpp"
 
 namespace prm {
 
@@ -26,7 +26,7 @@ struct alignas(64) SourceWeights {
 /// problem", 2010).
 class ManySources {
  public:
-  explicit ManySources(const VisibilityGraph& graph);
+  explicit ManySources(const SearchGraph& graph);
   static double bytes_for(double vertices) { return vertices * (sizeof(SourceWeights) + 24); }
 
   /// Makes a way of that weight lead from that source to a vertex.
@@ -38,13 +38,13 @@ class ManySources {
 
  private:
   /// Vertices wait in buckets by the least of their weights that changed. Only speed depends on the
-  /// order, so that is fine enough, and a ring twice as long as any edge holds them all.
-  static constexpr int kBucketShift = 15;
-  static constexpr std::uint32_t kBuckets = 2 * WeightMetric::kDiagonal >> kBucketShift;
+  /// order, so a ring of them will do, which stands for about twice the map's diagonal.
+  static constexpr std::uint32_t kBuckets = 512;
 
   void queue(Edge change);
 
-  const VisibilityGraph& graph_;
+  const SearchGraph& graph_;
+  int bucket_shift_;
   std::pmr::vector<SourceWeights> weights_;
   std::pmr::vector<std::uint32_t> due_;  ///< The bucket that it waits in, or kFar.
   std::pmr::vector<std::pmr::vector<std::int32_t>> buckets_;

@@ -1,16 +1,19 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
-#include "kernels/search/visibility_graph.hpp"
+#include "kernels/search/weights.hpp"
 
 namespace prm {
 
 /// Per square tile of the map, a list that holds every vertex which a cell of the tile sees.
 struct NearbyView {
+  static constexpr int kWholeMap = 16;
+
   const std::int32_t* offsets = nullptr;
   const VertexGroup* groups = nullptr;
-  int shift = 0;  ///< A tile's side is 2 to this power.
+  int shift = kWholeMap;  ///< A tile's side is 2 to this power.
   int tiles_x = 1;
 
   PRM_HD int tile_of(Cell cell) const { return (cell.y >> shift) * tiles_x + (cell.x >> shift); }
@@ -18,16 +21,14 @@ struct NearbyView {
   PRM_HD const VertexGroup* end(Cell cell) const { return groups + offsets[tile_of(cell) + 1]; }
 };
 
-/// Owns those lists. Without sweeps the map is one tile, with all vertices.
+/// Owns those lists.
 struct NearbyVertices {
-  NearbyVertices(const VisibilityGraph& graph, const CpuExecutor& executor);
-
-  NearbyView view() const { return {offsets.data(), groups.data(), shift, tiles_x}; }
-
-  int shift = 16;
-  int tiles_x = 1;
   std::pmr::vector<std::int32_t> offsets;
   std::pmr::vector<VertexGroup> groups;
+  int shift = NearbyView::kWholeMap;
+  int tiles_x = 1;
+
+  NearbyView view() const { return {offsets.data(), groups.data(), shift, tiles_x}; }
 };
 
 }  // namespace prm

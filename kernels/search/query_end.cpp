@@ -2,7 +2,6 @@
 
 #include "kernels/base/bits.hpp"
 #include "kernels/base/wide.hpp"
-#include "kernels/collision/tile_walk.hpp"
 
 namespace prm {
 namespace {
@@ -12,18 +11,18 @@ using Weights = QueryEnd::Weights;
 
 // Each of these is one loop over a group, which stays a loop so that it becomes vector code.
 
-PRM_WIDE Weight weigh(const VertexColumns& group, std::uint32_t members, const CellPair ends,
-                      const WeightMetric metric, Weights& __restrict weights) {
+PRM_WIDE Weight weigh(const VertexColumns& group, std::uint32_t members, const Cell end, const Cell other,
+ const WeightMetric metric, Weights& __restrict weights) {
   Weight least = kFar;
 #pragma GCC unroll 1
   for (int i = 0; i < kSize; ++i) {
     const Cell cell{group.x[i], group.y[i], group.z[i]};
     const bool tangent =
-        is_tangent({group.side_x[i], group.side_y[i], group.side_z[i]}, ends.start - cell);
+        is_tangent({group.side_x[i], group.side_y[i], group.side_z[i]}, end - cell);
     const Weight unusable = ((members >> i & Weight{tangent}) - 1) & kFar;
-    const Weight edge = metric(ends.start, cell);
+    const Weight edge = metric(end, cell);
     weights.edge[i] = edge | unusable;
-    weights.bound[i] = (edge + metric(cell, ends.goal)) | unusable;
+    weights.bound[i] = (edge + metric(cell, other)) | unusable;
     least = std::min(least, weights.bound[i]);
   }
   return least;
@@ -68,7 +67,7 @@ std::vector<VertexColumns> VertexColumns::of(std::span<const Vertex> vertices) {
   std::vector<VertexColumns> groups(divide_up<std::size_t>(vertices.size(), kSize));
   for (std::size_t v = 0; v < vertices.size(); ++v) {
     VertexColumns& group = groups[v / kSize];
-    const auto [cell, side_x, side_y, side_z] = vertices[v];
+    const auto [cell, side_x, side_y, side_z, reach] = vertices[v];
     const std::size_t i = v % kSize;
     std::tie(group.x[i], group.y[i], group.z[i]) = std::tuple(cell.x, cell.y, cell.z);
     std::tie(group.side_x[i], group.side_y[i], group.side_z[i]) =
@@ -77,16 +76,17 @@ std::vector<VertexColumns> VertexColumns::of(std::span<const Vertex> vertices) {
   return groups;
 }
 
-void QueryEnd::reset(std::span<const VertexColumns> vertices, std::span<const VertexGroup> groups,
-                     CellPair ends, WeightMetric metric) {
-  cell_ = ends.start;
-  groups_ = groups;
-  if (weights_.size() < groups.size()) weights_.resize(groups.size());
-  least_bounds_.resize(groups.size());
+void QueryEnd::reset(std::span<const VertexColumns> vertices, NearbyView nearby,
+                     const GraphEnd& end, Cell other, WeightMetric metric) {
+  const Cell cell = end.point.cell;
+  end_ = end;
+  groups_ = {nearby.begin(cell), end.is_listed ? nearby.begin(cell) : nearby.end(cell)};
+  if (weights_.size() < groups_.size()) weights_.resize(groups_.size());
+  least_bounds_.resize(groups_.size());
   edges_.clear();
-  for (std::size_t g = 0; g < groups.size(); ++g) {
-    least_bounds_[g] =
-        weigh(vertices[groups[g].first / kSize], groups[g].members, ends, metric, weights_[g]);
+  for (std::size_t g = 0; g < groups_.size(); ++g) {
+    least_bounds_[g] = weigh(vertices[groups_[g].first / kSize], groups_[g].members, cell, other,
+                             metric, weights_[g]);
   }
 }
 
@@ -122,10 +122,11 @@ std::int32_t QueryEnd::nearest() const {
 }
 
 Weight QueryEnd::least_bound() const {
+  if (!end_.edges.empty()) return 0;
   return least_bounds_.empty() ? kFar : std::ranges::min(least_bounds_);
 }
 
-std::size_t QueryEnd::look(const VisibilityGraph& graph, const Ellipse& ellipse) {
+std::size_t QueryEnd::look(const SearchGraph& graph, const Ellipse& ellipse) {
   gained_.clear();
   for (std::size_t g = 0; g < groups_.size(); ++g) {
     if (least_bounds_[g] > ellipse.outer()) continue;
@@ -133,7 +134,8 @@ std::size_t QueryEnd::look(const VisibilityGraph& graph, const Ellipse& ellipse)
                  [&](int i) { gained_.push_back(groups_[g].first + i); });
   }
   const std::size_t before = edges_.size();
-  graph.add_seen(cell_, gained_, edges_);
+  if (before == 0) edges_.assign(end_.edges.begin(), end_.edges.end());
+  graph.add_seen(end_.point, gained_, edges_);
   return before;
 }
 

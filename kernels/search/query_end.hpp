@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "kernels/search/nearby_vertices.hpp"
-#include "kernels/search/paths.hpp"
+#include "kernels/search/search_graph.hpp"
 
 namespace prm {
 
@@ -25,9 +24,9 @@ class QueryEnd {
     std::int32_t weight = 0;
   };
 
-  /// Starts with the bounds that straight lines give.
-  void reset(std::span<const VertexColumns> vertices, std::span<const VertexGroup> groups,
-             CellPair ends, WeightMetric metric);
+  /// Starts with the bounds that straight lines to the other end give. A listed end needs none.
+  void reset(std::span<const VertexColumns> vertices, NearbyView nearby, const GraphEnd& end,
+             Cell other, WeightMetric metric);
 
   // A pivot is any vertex, given as its row of the table.
   /// The most. No way from this end to a vertex is lighter than that from the pivot, less this.
@@ -39,7 +38,7 @@ class QueryEnd {
   Weight least_bound() const;
 
   /// Tests the vertices that the ellipse has gained, and returns how many edges there were before.
-  std::size_t look(const VisibilityGraph& graph, const Ellipse& ellipse);
+  std::size_t look(const SearchGraph& graph, const Ellipse& ellipse);
   std::span<const Edge> edges() const { return edges_; }
 
   /// Per member of a group; kFar for one that the end cannot use.
@@ -49,7 +48,7 @@ class QueryEnd {
   };
 
  private:
-  Cell cell_;
+  GraphEnd end_;
   std::span<const VertexGroup> groups_;
   std::vector<Weights> weights_;
   std::vector<Weight> least_bounds_;

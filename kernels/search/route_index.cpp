@@ -56,13 +56,13 @@ void RouteIndex::prepare(ThreadPool& threads, const Monitor& monitor) {
 bool RouteIndex::has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor) {
   const CpuExecutor executor(threads, monitor);
   const auto fits = [&] { return bytes <= graph_.memory().spare_bytes(); };
-  if (!fits() || !graph_.keep_all_edges(executor)) return false;
+  if (!fits() || !graph_.reversed().keep_all_edges(executor)) return false;
   try {
-    if (!nearby_) nearby_.emplace(graph_, executor);
+    if (!nearby_) nearby_ = graph_.nearby(executor);
   } catch (const OverBudget&) {
     return false;
   }
-  return fits();
+  return nearby_ && fits();
 }
 
 void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor) {
@@ -76,33 +76,36 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
   }
   if (level_ == kNothing) {
     const bool fit = !table_ && graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
-                     with_landmarks_ && 2 * search_bytes <= graph_.memory().spare_bytes();
+                     2 * search_bytes <= graph_.memory().spare_bytes();
     landmarks_.emplace(fit ? find_landmarks(graph_, monitor) : Landmarks());
   }
   level_ = level;
 }
 
 std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backend>& gpu,
-                                                    int shortening_rounds, ThreadPool& threads,
+                                                    ThreadPool& threads,
                                                     const Monitor& monitor) {
   const auto lock = take_over(monitor);
   if (gpu == gpu_ && router_) return router_;
   has_router_ = false;
   router_.reset();
   shared_with_gpu_.reset();
+  scene_.reset();
   gpu_ = gpu;
-  graph_.keep_all_edges(*gpu, threads, monitor);
+  graph_.find_edges_on(gpu, threads, monitor);
   if (graph_.size() > RouterJob::kMostVertices || !has_room_for_table(0, threads, monitor))
     return nullptr;
 
   const StageTimer timer(monitor.profile, "index", graph_.size(), "vertices");
+  scene_ = graph_.scene(gpu, {monitor.cancel});
   SearchMemory& memory = graph_.memory();
   const std::optional<std::uint64_t> own_bytes = gpu->device_memory();
   const double room_bytes =
       own_bytes
           ? std::min(0.9 * static_cast<double>(*own_bytes), memory.limit_bytes())
           : std::clamp(memory.spare_bytes(), 0.0, RouteTable::bytes_for(graph_.size()) + 0x1p28);
-  router_ = gpu->load_router({graph_, *nearby_, shortening_rounds, room_bytes}, monitor);
+  router_ = scene_->load_router({graph_, *nearby_, room_bytes}, monitor);
+  if (!router_) scene_.reset();
   if (router_ && !own_bytes) shared_with_gpu_ = memory.lease(room_bytes);
   has_router_ = router_ != nullptr;
   return router_;

@@ -4,9 +4,8 @@
 #include <mutex>
 #include <optional>
 
-#include "kernels/backend/backend.hpp"
+#include "kernels/search/a_star.hpp"
 #include "kernels/search/device_router.hpp"
-#include "kernels/search/graph_search.hpp"
 #include "kernels/search/route_table.hpp"
 
 namespace prm {
@@ -15,8 +14,7 @@ namespace prm {
 /// then its table, and its table on a GPU, each if it fits. Safe on any number of threads.
 class RouteIndex {
  public:
-  RouteIndex(const VisibilityGraph& graph, bool with_landmarks)
-      : graph_(graph), with_landmarks_(with_landmarks) {}
+  explicit RouteIndex(const SearchGraph& graph) : graph_(graph) {}
   ~RouteIndex();
 
   /// Null and empty until they are prepared.
@@ -33,7 +31,7 @@ class RouteIndex {
 
   /// Null if the table does not fit. A back end's router is made once.
   std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu,
-                                          int shortening_rounds, ThreadPool& threads,
+                                          ThreadPool& threads,
                                           const Monitor& monitor);
   bool has_router() const { return has_router_; }
 
@@ -47,8 +45,7 @@ class RouteIndex {
   bool has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor);
   void build(Level level, ThreadPool& threads, const Monitor& monitor);
 
-  const VisibilityGraph& graph_;
-  bool with_landmarks_;
+  const SearchGraph& graph_;
   std::timed_mutex mutex_;
   std::optional<NearbyVertices> nearby_;
   std::optional<RouteTable> table_;
@@ -57,6 +54,7 @@ class RouteIndex {
   std::atomic<double> queries_ = 0;
 
   std::shared_ptr<Backend> gpu_;
+  std::shared_ptr<Scene> scene_;  ///< The router reads its copy of the map.
   SearchMemory::Lease shared_with_gpu_;
   std::shared_ptr<DeviceRouter> router_;
   std::atomic<bool> has_router_ = false;

@@ -6,7 +6,7 @@
 
 namespace prm {
 
-RouteTable::RouteTable(const VisibilityGraph& graph, NearbyView nearby, ThreadPool& threads,
+RouteTable::RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& threads,
                        const Monitor& monitor)
     : graph_(graph),
       nearby_(nearby),
@@ -18,12 +18,12 @@ RouteTable::RouteTable(const VisibilityGraph& graph, NearbyView nearby, ThreadPo
   threads.for_each(stride_ / kSources, [&](std::int64_t batch, int worker) {
     const auto first = static_cast<std::int32_t>(batch * kSources);
     if (worker == 0) monitor.progress("table", static_cast<double>(first) / graph.size());
-    ManySources& search = searches[worker] ? *searches[worker] : searches[worker].emplace(graph);
+    ManySources& search = searches[worker] ? *searches[worker] : searches[worker].emplace(graph.reversed());
     search.reset();
     for (int source = 0; source < std::min(kSources, graph.size() - first); ++source) {
       search.seed(source, {first + source, 0});
     }
-    // The table is symmetric, so the sources may as well be columns.
+    // The ways from a source in the reversed graph are those into it, so they make a column.
     Weight* column = weights_.data() + first;
     for (const SourceWeights& weights : search.spread(monitor)) {
       std::ranges::copy(weights.from, std::exchange(column, column + stride_));
@@ -35,7 +35,7 @@ Passage RouteTable::pair_up(std::span<const Edge> entries, std::span<const Edge>
                             Passage best) const {
   if (exits.empty()) return best;
   for (const Edge entry : entries) {
-    if (entry.weight + graph_.metric()(graph_.vertices()[entry.to].cell, goal) > best.weight())
+    if (entry.weight + graph_.metric().at_least(graph_.vertices()[entry.to].cell, goal) > best.weight())
       continue;
     const Weight* row = from(entry.to);
     std::uint64_t onward = Passage::kNone;
@@ -47,17 +47,18 @@ Passage RouteTable::pair_up(std::span<const Edge> entries, std::span<const Edge>
   return best;
 }
 
-Path RouteTable::find(Cell start, Cell goal) const {
+Way RouteTable::find(const GraphEnd& start, const GraphEnd& goal) const {
   thread_local QueryEnd entries;
   thread_local QueryEnd exits;
-  entries.reset(columns_, {nearby_.begin(start), nearby_.end(start)}, {start, goal},
-                graph_.metric());
-  exits.reset(columns_, {nearby_.begin(goal), nearby_.end(goal)}, {goal, start}, graph_.metric());
+  const WeightMetric& metric = graph_.metric();
+  const Cell end = goal.point.cell;
+  entries.reset(columns_, nearby_, start, end, metric);
+  exits.reset(columns_, nearby_, goal, start.point.cell, metric);
   const auto least_bound = [&] { return std::max(entries.least_bound(), exits.least_bound()); };
   if (least_bound() >= kFar) return {};
-  // A pivot right behind one end gives nearly exact bounds at the other. Without sweeps an end's
+  // A pivot right behind one end gives nearly exact bounds at the other. Without tiles an end's
   // list holds so many vertices that it does not see, that no pivot is worth its time.
-  if (graph_.sweeps()) {
+  if (nearby_.shift < NearbyView::kWholeMap) {
     const Weight* behind_start = from(entries.excess(from(exits.nearest())).vertex);
     const Weight* behind_goal = from(exits.excess(behind_start).vertex);
     exits.tighten(behind_start, entries.excess(behind_start).weight);
@@ -66,26 +67,24 @@ Path RouteTable::find(Cell start, Cell goal) const {
   }
 
   Passage best;
-  Ellipse ellipse(least_bound());
+  Ellipse ellipse(std::max(least_bound(), metric(start.point.cell, end)), metric.slack);
   do {
     const std::size_t old_entries = entries.look(graph_, ellipse);
     const std::size_t old_exits = exits.look(graph_, ellipse);
-    best = pair_up(entries.edges().subspan(old_entries), exits.edges(), goal, best);
+    best = pair_up(entries.edges().subspan(old_entries), exits.edges(), end, best);
     best =
-        pair_up(entries.edges().first(old_entries), exits.edges().subspan(old_exits), goal, best);
+        pair_up(entries.edges().first(old_entries), exits.edges().subspan(old_exits), end, best);
   } while (ellipse.grow(best));
   if (!best.exists()) return {};
 
-  Path path;
-  path.reserve(32);
-  path.push_back(goal);
+  Way way;
+  way.reserve(32);
   trace_back(
-      best, from(best.first()), graph_.vertices().data(), graph_.metric(),
-      [&](std::int32_t vertex) { return graph_.kept_edges(vertex).data(); },
-      [&](std::int32_t vertex) { path.push_back(graph_.vertices()[vertex].cell); });
-  path.push_back(start);
-  std::ranges::reverse(path);
-  return path;
+      best, from(best.first()),
+      [&reversed = graph_.reversed()](std::int32_t v) { return reversed.kept_edges(v).data(); },
+      [&](std::int32_t vertex) { way.push_back(vertex); });
+  std::ranges::reverse(way);
+  return way;
 }
 
 }  // namespace prm

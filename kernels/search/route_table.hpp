@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/search/path.hpp"
+#include "kernels/search/lists.hpp"
 #include "kernels/search/query_end.hpp"
 
 namespace prm {
@@ -13,19 +13,19 @@ class RouteTable {
   static constexpr std::int32_t kMostVertices = 10'240;
   static double bytes_for(double vertices) { return vertices * (vertices + 32) * sizeof(Weight); }
 
-  /// The graph must have kept all its edges. It and `nearby` must outlive the table.
-  RouteTable(const VisibilityGraph& graph, NearbyView nearby, ThreadPool& threads,
+  /// The reversed graph must have kept all its edges. The graph and `nearby` must outlive the table.
+  RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& threads,
              const Monitor& monitor);
 
-  /// The same as GraphSearch finds. Safe on any thread.
-  Path find(Cell start, Cell goal) const;
+  /// The same as AStar finds. Safe on any thread.
+  Way find(const GraphEnd& start, const GraphEnd& goal) const;
 
  private:
   const Weight* from(std::int64_t vertex) const { return weights_.data() + vertex * stride_; }
   Passage pair_up(std::span<const Edge> entries, std::span<const Edge> exits, Cell goal,
                   Passage best) const;
 
-  const VisibilityGraph& graph_;
+  const SearchGraph& graph_;
   NearbyView nearby_;
   std::vector<VertexColumns> columns_;
   std::int64_t stride_;

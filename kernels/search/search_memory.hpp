@@ -9,25 +9,29 @@
 
 namespace prm {
 
-/// The memory of one planner, shared by its threads. An allocation past the limit throws
-/// OverBudget.
+/// The memory of the planners of one roadmap and of its updates, shared by their threads. An
+/// allocation past the limit throws OverBudget.
 class SearchMemory : public std::pmr::memory_resource {
  public:
   /// Counts memory that lies elsewhere, for as long as it lives.
   using Lease = std::shared_ptr<void>;
 
-  /// `limit_bytes` is for the whole job, of which others hold `used_bytes`.
-  explicit SearchMemory(double limit_bytes = 0x1p62, double used_bytes = 0)
-      : limit_(limit_bytes), spare_limit_((limit_bytes + used_bytes) / 2), used_(used_bytes) {}
+  explicit SearchMemory(double limit_bytes = 0x1p62) : limit_(limit_bytes) {}
 
   Lease lease(double bytes) {
     take(bytes);
     return {nullptr, [this, bytes](void*) { used_ -= bytes; }};
   }
+  /// The same for data that is there already, such as a map. It throws nothing.
+  Lease hold(double bytes) {
+    used_ += bytes;
+    held_ += bytes;
+    return {nullptr, [this, bytes](void*) { used_ -= bytes, held_ -= bytes; }};
+  }
   double used_bytes() const { return used_; }
   double limit_bytes() const { return limit_; }
   /// What may still go on things that only buy speed. The other half is kept for searches.
-  double spare_bytes() const { return spare_limit_ - used_; }
+  double spare_bytes() const { return (limit_ + held_) / 2 - used_; }
 
  private:
   void take(double bytes) {
@@ -43,8 +47,8 @@ class SearchMemory : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   double limit_;
-  double spare_limit_;
-  std::atomic<double> used_;
+  std::atomic<double> used_ = 0;
+  std::atomic<double> held_ = 0;
 };
 
 }  // namespace prm

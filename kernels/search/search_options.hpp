@@ -5,13 +5,14 @@
 #include <span>
 
 #include "kernels/model/requests.hpp"
+#include "kernels/search/search_memory.hpp"
 
 namespace prm {
 
 struct SearchOptions {
   Effort effort = Effort::kUsual;
-  double memory_bytes = 0x1p62;  ///< In all. It changes no route.
-  double used_bytes = 0;         ///< Of that, by everything but the planner.
+  /// Its limit changes no route.
+  std::shared_ptr<SearchMemory> memory = std::make_shared<SearchMemory>();
 };
 
 /// A job's size, for choosing where it runs.

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 
+#include "kernels/collision/point_walk.hpp"
 #include "kernels/model/metric.hpp"
 
-// What every search of the visibility graph shares. Weights are integers and ties have one rule, so
+// What every search of a graph shares. Weights are integers and ties have one rule, so
 // A*, the table and the GPU all return the same route:
 //
 // 1. the least total weight, then the lowest first vertex, then the lowest last vertex;
@@ -13,29 +14,44 @@
 namespace prm {
 
 using Weight = std::uint32_t;
-/// Stands for no way, and for any that heavy: 256 times across the map. Two of them still add up.
+/// Stands for no way, and for any that heavy. Two of them still add up.
 inline constexpr Weight kFar = 0x7FFF'FFFF;
 
 /// A segment's length as a Weight.
 struct WeightMetric {
-  static constexpr Weight kDiagonal = 1 << 23;
-  /// More than rounding can lose. So a detour is always heavier than the segment that it avoids,
-  /// even along the same line.
-  static constexpr Weight kPerSegment = 8;
-
   Metric units;
   double unit_m = 1;
+  /// Added to each segment's rounded weight.
+  Weight per_segment = 0;
+  /// A way can be lighter than the segment between its ends' cells by so much, and no more.
+  Weight slack = 0;
+  Weight diagonal = 0;  ///< Of the map.
 
+  static WeightMetric of(Extent extent, Point cell_m, double unit_m, Weight per_segment) {
+    return {Metric::of({cell_m.x / unit_m, cell_m.y / unit_m, cell_m.z / unit_m}), unit_m,
+            per_segment, 0, static_cast<Weight>(diagonal_m(extent, cell_m) / unit_m)};
+  }
+  /// For ways between cell centres, up to 256 times across the map. Each segment weighs more than
+  /// rounding can lose, so a detour is heavier than the segment that it avoids, even along it.
   static WeightMetric of(Extent extent, Point cell_m) {
-    const Point size{extent.nx * cell_m.x, extent.ny * cell_m.y,
-                     extent.nz > 1 ? extent.nz * cell_m.z : 0};
-    const double unit_m = distance({}, size) / kDiagonal;
-    return {Metric::of({cell_m.x / unit_m, cell_m.y / unit_m, cell_m.z / unit_m}), unit_m};
+    return of(extent, cell_m, diagonal_m(extent, cell_m) / (1 << 23), 8);
+  }
+  static double diagonal_m(Extent extent, Point cell_m) {
+    return distance({}, {extent.nx * cell_m.x, extent.ny * cell_m.y,
+                         extent.nz > 1 ? extent.nz * cell_m.z : 0});
   }
 
   PRM_HD Weight operator()(Cell a, Cell b) const {
-    return static_cast<std::int32_t>(units(a, b)) + kPerSegment;
+    return static_cast<std::int32_t>(units(a, b)) + per_segment;
   }
+  PRM_HD Weight operator()(const GridPoint& a, const GridPoint& b) const {
+    if (a.is_centre() && b.is_centre()) return (*this)(a.cell, b.cell);
+    const Vec way = (b.in_cells() - a.in_cells()) * Vec{units.x_m, units.y_m, units.z_m};
+    return static_cast<std::int32_t>(norm(way)) + per_segment;
+  }
+  Weight of_cost(double cost) const { return static_cast<Weight>(cost / unit_m) + per_segment; }
+  /// No way between points of these cells is lighter.
+  Weight at_least(Cell a, Cell b) const { return std::max((*this)(a, b), slack) - slack; }
 };
 
 /// A route that bends round an obstacle's edge neither heads for it nor comes straight out of it.
@@ -54,13 +70,23 @@ struct alignas(16) Vertex {
   std::int8_t side_x = 0;
   std::int8_t side_y = 0;
   std::int8_t side_z = 0;
+  /// Its edges stay within its own and the neighbouring blocks whose side is 2 to this power.
+  /// With 0 it has none.
+  std::uint8_t reach = kAnyReach;
+
+  static constexpr std::uint8_t kAnyReach = 16;
 
   PRM_HD bool is_tangent(Cell other) const {
     return prm::is_tangent({side_x, side_y, side_z}, other - cell);
   }
   /// Without a branch, which would be mispredicted.
-  PRM_HD bool may_join(const Vertex& other) const {
+  bool may_join(const Vertex& other) const {
     return (int{is_tangent(other.cell)} & int{other.is_tangent(cell)}) != 0;
+  }
+  bool is_within_reach(const Vertex& other) const {
+    const int shift = std::min(reach, other.reach);
+    const auto block = [=](Cell c) { return Cell{c.x >> shift, c.y >> shift, c.z >> shift}; };
+    return steps_between(block(cell), block(other.cell)) <= 2;
   }
 
   friend bool operator==(const Vertex&, const Vertex&) = default;
@@ -102,16 +128,16 @@ struct Passage {
 /// far. So a query looks inside an ellipse about its ends, which grows until it holds that passage.
 class Ellipse {
  public:
-  /// No way is lighter than `least`.
-  PRM_HD explicit Ellipse(Weight least)
-      : least_(least), outer_(std::min(least + least / 512, kFar - 1)) {}
+  /// No vertex has a bound below `least`. A bound may be too high by `slack`.
+  PRM_HD Ellipse(Weight least, Weight slack)
+      : least_(least), slack_(slack), outer_(std::min(least + least / 512, kFar - 1)) {}
 
   PRM_HD Weight outer() const { return outer_; }
   /// Whether the latest growth took in a vertex with this bound.
   PRM_HD bool gained(Weight bound) const { return bound - inner_ - 1 < outer_ - inner_; }
   /// False once the passage is sure to be the best.
   PRM_HD bool grow(Passage best) {
-    const Weight most = std::min(best.weight(), kFar - 1);
+    const Weight most = std::min(best.weight() + slack_, kFar - 1);
     if (most <= outer_) return false;
     inner_ = outer_;
     outer_ += std::min(most - outer_, outer_ - least_ + 1);
@@ -120,22 +146,20 @@ class Ellipse {
 
  private:
   Weight least_;
+  Weight slack_;
   Weight inner_ = 0;
   Weight outer_;
 };
 
 /// Rule 2: calls `visit(vertex)` from the passage's last vertex back to its first. `from_first`
-/// holds the weights of the lightest ways from that, and `edges(vertex)` points to a vertex's edges
-/// in ascending order.
+/// holds the weights of the lightest ways from that, and `edges_into(vertex)` points to the edges
+/// that enter a vertex, in ascending order.
 template <class Edges, class Visit>
-PRM_HD void trace_back(Passage passage, const Weight* from_first, const Vertex* vertices,
-                       WeightMetric metric, Edges edges, Visit visit) {
-  const Cell first = vertices[passage.first()].cell;
+PRM_HD void trace_back(Passage passage, const Weight* from_first, Edges edges_into, Visit visit) {
   for (std::int32_t at = passage.last(); at != passage.first();) {
     visit(at);
     const Weight weight = from_first[at];
-    if (weight == metric(first, vertices[at].cell)) break;
-    const Edge* edge = edges(at);
+    const Edge* edge = edges_into(at);
     while (from_first[edge->to] + edge->weight != weight) ++edge;
     at = edge->to;
   }

@@ -4,14 +4,10 @@
 #include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/sides.hpp"
-#include "kernels/model/morton.hpp"
 #include "kernels/update/regions.hpp"
 
 namespace prm {
 namespace {
-
-/// Enough for several on each edge of a new obstacle.
-constexpr std::size_t kVerticesPerBox = 64;
 
 /// `changed` holds bricks, mirrored as the quadrant's boxes are. Shrinks each box that starts
 /// outside them and reaches in.
@@ -42,12 +38,6 @@ HostBuffer<T> copy_of(const T* values, std::int64_t size, const CpuExecutor& exe
     std::copy_n(values + i * kShare, std::min(kShare, size - i * kShare), copy.data() + i * kShare);
   });
   return copy;
-}
-
-bool is_corner(const Vertex& vertex, const BitGrid& blocked) {
-  const Cell side{vertex.side_x, vertex.side_y, vertex.side_z};
-  const auto at = [&](Cell step) { return blocked.test(vertex.cell + step); };
-  return at(side) && !at({}) && !at({side.x, 0, 0}) && !at({0, side.y, 0}) && !at({0, 0, side.z});
 }
 
 }  // namespace
@@ -101,27 +91,6 @@ LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView 
     });
   }
   return result;
-}
-
-Vertices repaired_vertices(std::span<const Vertex> earlier, const BitGrid& before,
-                           const BitGrid& after, std::span<const CellBox> changed,
-                           const CpuExecutor& executor, std::pmr::memory_resource& memory) {
-  Vertices vertices(&memory);
-  std::ranges::copy_if(earlier, std::back_inserter(vertices),
-                       [&](const Vertex& vertex) { return is_corner(vertex, after); });
-  const auto kept = std::ssize(vertices);
-  for (const CellBox& box : changed) {
-    const CellBox around = grown(box, {2, 2, 2}, after.extent());
-    const BitGrid part = crop(after, around);
-    for (Vertex vertex : spread_corners(part.view(), kVerticesPerBox, executor, memory)) {
-      vertex.cell = vertex.cell + around.low;
-      if (!is_corner(vertex, before)) vertices.push_back(vertex);
-    }
-  }
-  const auto place = [](const Vertex& v) { return morton_key(v.cell); };
-  std::ranges::stable_sort(vertices.begin() + kept, vertices.end(), {}, place);
-  std::ranges::inplace_merge(vertices, vertices.begin() + kept, {}, place);
-  return vertices;
 }
 
 }  // namespace prm

@@ -5,7 +5,7 @@
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/search/vertices.hpp"
+#include "kernels/cpu/executor.hpp"
 
 /// Brings what was derived from a grid up to date, where it may have changed only in some boxes.
 namespace prm {
@@ -19,10 +19,5 @@ void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
 LeapField<CpuExecutor> repaired_field(const LeapFieldView& earlier, BitGridView blocked,
                                       std::span<const CellBox> changed,
                                       const CpuExecutor& executor);
-
-/// The earlier vertices that are still corners, and some of the corners that are new.
-Vertices repaired_vertices(std::span<const Vertex> earlier, const BitGrid& before,
-                           const BitGrid& after, std::span<const CellBox> changed,
-                           const CpuExecutor& executor, std::pmr::memory_resource& memory);
 
 }  // namespace prm

@@ -1,7 +1,8 @@
 find_package(ompl QUIET)
 
 add_executable(prm_bench cpu_contenders.cpp main.cpp)
-add_executable(routes_bench routes.cpp routes_bulk.cpp routes_shaping.cpp)
+add_executable(routes_bench routes.cpp routes_bulk.cpp routes_lengths.cpp routes_shaping.cpp
+  ../support/reference.cpp)
 foreach(target prm_bench routes_bench)
   prm_configure(${target})
   target_link_libraries(${target} PRIVATE prm_pipeline)

@@ -13,8 +13,9 @@
 #include "io/maps/read_map.hpp"
 #include "io/text/queries.hpp"
 #include "kernels/collision/plain_walk.hpp"
-#include "kernels/search/path_finder.hpp"
+#include "kernels/search/graph_search.hpp"
 #include "tests/bench/routes_bulk.hpp"
+#include "tests/bench/routes_lengths.hpp"
 #include "tests/bench/routes_ompl.hpp"
 #include "tests/bench/routes_shaping.hpp"
 
@@ -63,7 +64,6 @@ bool solves(const Route& route, const Query& query, const Map& map) {
 std::string length_columns(const Roadmap& roadmap, const QueryList& list, int& failures) {
   const Routes routes = roadmap.plan_all(list.queries);
   int solved = 0;
-  int on_grid = 0;
   double sum = 0;
   double worst = 0;
   for (std::int64_t i = 0; i < routes.size(); ++i) {
@@ -74,13 +74,11 @@ std::string length_columns(const Roadmap& roadmap, const QueryList& list, int& f
     const double optimum_m = list.optimum_m[i];
     const double ratio = routes[i].length_m == optimum_m ? 1 : routes[i].length_m / optimum_m;
     ++solved;
-    on_grid += int{routes[i].grid_search};
     sum += ratio;
     worst = std::max(worst, ratio);
   }
-  return fmt::format("{} | {} | {:.4f} | {:.5f} | {:.0f}%",
-                     roadmap.planner().finder().graph().size(), solved, sum / solved, worst,
-                     100.0 * on_grid / solved);
+  return fmt::format("{} | {} | {:.4f} | {:.5f}",
+                     roadmap.planner().router().search().graph().size(), solved, sum / solved, worst);
 }
 
 /// On a fresh roadmap: the first query, preparing the index, and queries after that.
@@ -91,7 +89,7 @@ std::string time_columns(const Map& map, std::span<const Query> queries) {
   const double first_s = thread_seconds() - start;
   roadmap.prepare();
   const double prepare_s = thread_seconds() - start;
-  const double bytes = roadmap.planner().finder().graph().memory().used_bytes();
+  const double bytes = roadmap.planner().router().search().graph().memory().used_bytes();
   QueryTiming timing;
   std::vector<Route> routes(queries.size());
   const double began = thread_seconds();
@@ -130,9 +128,9 @@ int run(std::span<char*> maps) {
   int failures = 0;
   std::string times;
   fmt::print(
-      "| Scenario | Queries | Default: vertices | solved | mean | worst | grid needed "
-      "| `shortest`: vertices | solved | mean | worst | grid needed |\n"
-      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+      "| Scenario | Queries | Default: vertices | solved | mean | worst "
+      "| `shortest`: vertices | solved | mean | worst |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const fs::path file : maps) {
     const Map map = read_map(file, {}, context.threads()).map;
     const Roadmap usual = build(context, map, {});
@@ -166,13 +164,17 @@ int main(int argc, char** argv) try {
                "usage: routes_bench MAP...        MovingAI maps with their scenarios beside them\n"
                "       routes_bench bulk MAP...   random queries, waypoints and a matrix, on the "
                "GPU and the CPU\n"
-               "       routes_bench shaping MAP...   what a clearance does to smooth routes\n");
+               "       routes_bench shaping MAP...   what a clearance does to smooth routes\n"
+               "       routes_bench lengths MAP...   matrices against plans; MAP may be 'noise'\n"
+               "       routes_bench roadmap MAP...   queries on the roadmap\n");
     return 2;
   }
   if (std::string_view(argv[1]) == "bulk")
     return prm::bench::run_bulk(std::span(argv + 2, argc - 2));
   if (std::string_view(argv[1]) == "shaping")
     return prm::bench::run_shaping(std::span(argv + 2, argc - 2));
+  if (std::string_view(argv[1]) == "lengths") return prm::bench::run_lengths(std::span(argv + 2, argc - 2));
+  if (std::string_view(argv[1]) == "roadmap") return prm::bench::run_roadmap(std::span(argv + 2, argc - 2));
   return prm::bench::run(std::span(argv + 1, argc - 1));
 } catch (const std::exception& error) {
   fmt::print(stderr, "routes_bench: {}\n", error.what());

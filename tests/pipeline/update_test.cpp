@@ -8,7 +8,7 @@
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
-#include "kernels/search/path_finder.hpp"
+#include "kernels/corners/path_finder.hpp"
 #include "kernels/update/map_change.hpp"
 #include "tests/pipeline/jobs.hpp"
 #include "tests/support/gpu.hpp"
@@ -16,6 +16,10 @@
 
 namespace prm {
 namespace {
+
+const VisibilityGraph& corners_of(const Roadmap& roadmap) {
+  return dynamic_cast<const VisibilityGraph&>(roadmap.planning_on(On::kMap).planner().router().search().graph());
+}
 
 using Pairs = std::set<std::pair<int, int>>;
 
@@ -146,6 +150,7 @@ void expect_same_answers(const Roadmap& updated, const Roadmap& fresh, const Roa
     const Query query{geometry.centre(cells[i]), geometry.centre(cells[i + 1])};
     const Route route = updated.plan(query);
     ASSERT_EQ(route.status, fresh.plan(query).status);
+    ASSERT_EQ(route.points, fresh.plan(query).points);
     ASSERT_EQ(is_still_free(route.points, fresh), route.status == RouteStatus::kOk);
     if (updated->robot.continuous) continue;
     ASSERT_FALSE(collides(route.points));
@@ -172,8 +177,9 @@ class Updates : public testing::TestWithParam<Site> {
       if (after->nodes != roadmap->nodes) candidates = candidates_of(after, job);
       ASSERT_TRUE(after->map.keep_out == job.map.keep_out);
       ASSERT_TRUE(after.world().blocked() == fresh.world().blocked());
-      ASSERT_TRUE(after.planner().finder().graph().checker().blocked() ==
-                  fresh.planner().finder().graph().checker().blocked());
+      ASSERT_TRUE(corners_of(after).checker().blocked() ==
+                  corners_of(fresh).checker().blocked());
+      ASSERT_TRUE(std::ranges::equal(corners_of(after).vertices(), corners_of(fresh).vertices()));
       Pairs expected = free_pairs(fresh, after);
       std::erase_if(expected, [&](auto pair) { return !candidates.contains(pair); });
       ASSERT_EQ(edges_of(after), expected);
@@ -192,7 +198,7 @@ class Updates : public testing::TestWithParam<Site> {
 
       RoadmapVerifier verifier(builds_on.threads());
       contents_of(after).replay(verifier);
-      ASSERT_NO_FATAL_FAILURE(expect_same_answers(after, fresh, roadmap, random()));
+      ASSERT_NO_FATAL_FAILURE(expect_same_answers(after.planning_on(On::kMap), fresh.planning_on(On::kMap), roadmap.planning_on(On::kMap), random()));
       roadmap = after;
     }
     EXPECT_GT(closed, 0U);
@@ -254,19 +260,19 @@ TEST(Update, CarriesOverTheEdgesThatThePlannerWouldFind) {
     std::mt19937_64 random(3);
     std::int64_t carried = 0;
     for (int step = 0; step < 12; ++step) {
-      roadmap.planner().finder().graph().keep_all_edges(CpuExecutor(roadmap.context().threads()));
+      corners_of(roadmap).keep_all_edges(CpuExecutor(roadmap.context().threads()));
       roadmap = roadmap.update(random_change(job.map, random), {}, Roadmap::KeepNodes::kNo).roadmap;
-      const VisibilityGraph& graph = roadmap.planner().finder().graph();
-      std::vector<Edge> found;
+      const VisibilityGraph& graph = corners_of(roadmap);
       for (std::int32_t v = 0; v < graph.size(); ++v) {
         if (!graph.has_kept(v)) continue;
+        std::vector<Edge> found;
         graph.find_edges(graph.vertices()[v], found);
         ASSERT_TRUE(std::ranges::equal(std::as_bytes(graph.kept_edges(v)),
                                        std::as_bytes(std::span(found))));
         ++carried;
       }
     }
-    EXPECT_GT(carried, 2 * roadmap.planner().finder().graph().size());
+    EXPECT_GT(carried, 2 * corners_of(roadmap).size());
   }
 }
 

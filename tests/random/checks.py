@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import loadmat
+from scipy.sparse.csgraph import dijkstra
 
 CHECKS = []
 #: A plain route may be this much longer than the best by grid steps, besides two cells.
@@ -106,7 +107,7 @@ def statuses_allowed(world, start_fault, goal_fault, sure_length):
 @check
 def plain_routes_are_safe_complete_and_short(case, world, roadmap, rng):
     points = case.points(world, rng, 6)
-    routes = plan_pairs(roadmap, points, clearance=0)
+    routes = plan_pairs(roadmap, points, clearance=0, on="map")
     sure = world.sure_lengths(points)
     faults = [fault_of_end(world, point) for point in points]
     for route, ((i, j), way) in zip(routes, np.ndenumerate(sure), strict=True):
@@ -120,7 +121,8 @@ def plain_routes_are_safe_complete_and_short(case, world, roadmap, rng):
 
     reaches = np.isfinite(routes.lengths).reshape(sure.shape)
     assert_transitive(reaches)
-    lengths = roadmap.matrix(points)
+    lengths = roadmap.matrix(points, on="map")
+    assert (lengths <= 1.2 * routes.lengths.reshape(sure.shape)).all(), "an entry is a detour"
     assert_array_equal(np.isfinite(lengths), reaches, "matrix and plan disagree")
     assert (lengths >= np.linalg.norm(points - points[:, None], axis=2) * (1 - 1e-6)).all()
 
@@ -130,7 +132,7 @@ def styled_routes_are_safe(case, world, roadmap, rng):
     points = case.points(world, rng, 5)
     starts, goals = points, np.roll(points, 1, 0)
     snap = case.planning.get("snap", 0)
-    plain = roadmap.plan_many(starts, goals, snap=snap, clearance=0)
+    plain = roadmap.plan_many(starts, goals, snap=snap, clearance=0, on="map")
     routes = roadmap.plan_many(starts, goals, **case.planning)
     for route, other, start, goal in zip(routes, plain, starts, goals, strict=True):
         assert route.status == other.status, "a style changed a status"
@@ -148,10 +150,38 @@ def styled_routes_are_safe(case, world, roadmap, rng):
             assert (steps <= np.diff(route.times) * case.planning["speed"] * (1 + 1e-6)).all()
 
 
+@check
+def routes_on_the_roadmap_are_safe_and_scipys(case, world, roadmap, rng):
+    usable = np.flatnonzero(~roadmap.disabled)
+    nodes = rng.choice(usable, min(len(usable), 3), replace=False)
+    points = np.r_[roadmap.nodes[nodes], case.points(world, rng, 4)]
+    routes = plan_pairs(roadmap, points, on="roadmap")
+    costs = np.reshape([route.cost if route else np.inf for route in routes], (len(points), -1))
+    tolerance = {"rtol": 1e-4, "atol": 1e-4 * world.side.min()}
+    assert_allclose(roadmap.matrix(points, on="roadmap"), costs, **tolerance)
+    if len(np.unique(roadmap.nodes, axis=0)) == len(roadmap.nodes):
+        best = dijkstra(roadmap.graph, indices=nodes)[:, nodes]
+        assert_allclose(costs[: len(nodes), : len(nodes)], best, **tolerance)
+    stored = roadmap.graph.tocoo()
+    edges = set(zip(stored.row.tolist(), stored.col.tolist(), strict=True))
+    smooth = plan_pairs(roadmap, points, on="roadmap", smooth=True)
+    on_map = plan_pairs(roadmap, points, on="map", clearance=0)
+    for route, curve, free in zip(routes, smooth, on_map, strict=True):
+        if route:
+            assert_drivable(world, route.points, route.length)
+            assert_drivable(world, curve.points, curve.length)
+            assert set(itertools.pairwise(route.nodes.tolist())) <= edges, "it leaves the edges"
+        else:
+            assert route.status == ("no_roadmap_route" if free else free.status)
+
+
 def stops_in_reach(lengths):
-    """Those that the first usable stop reaches."""
-    usable = np.flatnonzero(np.isfinite(lengths.diagonal()))
-    return np.flatnonzero(np.isfinite(lengths[usable[0]])) if len(usable) else usable
+    """The usable stops that have routes from and to all such that come before them."""
+    stops = []
+    for stop in np.flatnonzero(np.isfinite(lengths.diagonal())):
+        if np.isfinite(lengths[stops, stop] + lengths[stop, stops]).all():
+            stops.append(stop)
+    return np.array(stops, int)
 
 
 @check
@@ -161,7 +191,7 @@ def a_tour_is_a_safe_route_by_all_that_it_can_reach(case, world, roadmap, rng):
     keep_order = case.building.get("keep_order")
     tour = roadmap.tour(stops, closed, keep_order=keep_order, **style)
     order = tour.order if keep_order else np.sort(tour.order)
-    assert_array_equal(order, stops_in_reach(roadmap.matrix(stops)))
+    assert_array_equal(order, stops_in_reach(roadmap.matrix(stops, on="map")))
     assert bool(tour) == (len(tour.order) > 0)
     if tour:
         assert_drivable(world, tour.points, tour.length)
@@ -176,7 +206,8 @@ def waypoints_have_their_routes_and_the_best_order(case, world, roadmap, rng):
         return
     stops = roadmap.waypoints
     reaches = np.isfinite(stops.lengths)
-    assert_transitive(reaches)
+    if case.building["on"] == "map":
+        assert_transitive(reaches)
     planned = np.isfinite(plan_pairs(roadmap, stops.points).lengths).reshape(reaches.shape)
     same = np.ix_(*2 * [[not world.may_be_lifted(point) for point in stops.points]])
     assert_array_equal(reaches[same], planned[same])

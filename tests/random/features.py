@@ -259,6 +259,14 @@ def clearance(case, rng):
     options["clearance"] = rng.uniform(0.2, 2) * case.world.side[0]
 
 
+@feature(1)
+def where_routes_run(case, rng):
+    """That of the build serves the waypoints. Each check says where its own routes run."""
+    may_follow = "clearance" not in case.building
+    case.building["on"] = "roadmap" if may_follow and rng.random() < 0.3 else "map"
+    case.planning["on"] = "map"
+
+
 @feature(0.3)
 def curves(case, rng):
     step = rng.uniform(0.3, 2) * case.world.side[0]

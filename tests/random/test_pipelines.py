@@ -17,7 +17,7 @@ from checks import CHECKS, assert_same_route, plan_pairs
 from features import box_in, draw, pick
 from numpy.testing import assert_array_equal
 
-QUICK_SEEDS = "0-89"
+QUICK_SEEDS = "0-99"
 
 
 def chosen_seeds():
@@ -66,9 +66,8 @@ def save_and_load(case, world, roadmap, rng):
         own, plan_pairs(roadmap, points, threads=3, **case.planning), strict=True
     ):
         assert_same_route(route, other)
-    if roadmap.changes is None:
-        for route, other in zip(own, routes, strict=True):
-            assert_same_route(route, other)
+    for route, other in zip(own, routes, strict=True):
+        assert_same_route(route, other)
     return loaded
 
 

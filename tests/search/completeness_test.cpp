@@ -3,8 +3,8 @@
 #include <cmath>
 #include <map>
 
-#include "kernels/search/free_boxes.hpp"
-#include "kernels/search/shorten.hpp"
+#include "kernels/corners/free_boxes.hpp"
+#include "kernels/corners/shorten.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
@@ -26,20 +26,21 @@ TEST(Completeness, AOneCellDoorIsFoundOnTheGraph) {
   const Route route = World(map).planner.plan(query);
   expect_valid(route, query, map, map.occupied);
   EXPECT_LT(route.length_m, 1.01 * 2 * std::sqrt(2 * 40 * 40));
-  EXPECT_FALSE(route.grid_search);
 }
 
-TEST(Completeness, TheGridFindsWhatAThinnedGraphMisses) {
-  // Far more corners than the graph takes.
-  const World world(scenes::map_of(scenes::noise({60, 60, 40}, 0.6, 1)));
-  int on_grid = 0;
-  for (const Query& query : world.random_queries(100)) {
-    const Route route = world.planner.plan(query);
-    if (route.status != RouteStatus::kOk) continue;
-    expect_valid(route, query, world.map, world.map.occupied);
-    on_grid += int{route.grid_search};
+TEST(Completeness, TheGridFindsWhatTheGraphMisses) {
+  const World world(scenes::map_of(scenes::noise({30, 30, 20}, 0.62, 1)));
+  const std::vector<int> regions = reference::regions(world.map.occupied);
+  int missed = 0;
+  for (const Query& query : world.random_queries(400)) {
+    const Cell a = *world.map.locate(query.start);
+    const Cell b = *world.map.locate(query.goal);
+    const int region = regions[world.map.extent().index(a)];
+    if (region < 0 || region != regions[world.map.extent().index(b)]) continue;
+    expect_valid(world.planner.plan(query), query, world.map, world.map.occupied);
+    missed += int{world.router.search().find({{a}}, {{b}}, {}).empty()};
   }
-  EXPECT_GT(on_grid, 0);
+  EXPECT_GT(missed, 0);
 }
 
 TEST(Completeness, AWayTooLongForTheGraphsWeightsIsFound) {
@@ -49,7 +50,6 @@ TEST(Completeness, AWayTooLongForTheGraphsWeightsIsFound) {
   }
   const Route route = World(scenes::map_of(walls)).plan({0, 0, 0}, {0, 800, 0});
   EXPECT_EQ(route.length_m, 400 * 799 + 800);
-  EXPECT_TRUE(route.grid_search);
 }
 
 struct Scene {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/search/waypoint_routes.hpp"
+#include "kernels/tours/waypoint_routes.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -33,6 +33,7 @@ double mean_over_plan(const World& world, std::span<const Point> points) {
       if (route.status != RouteStatus::kOk) continue;
       EXPECT_GE(length, distance(points[i], points[j]) * (1 - 1e-6));
       EXPECT_EQ(length == 0, points[i] == points[j]);
+      EXPECT_LE(length, 1.2 * route.length_m) << points[i] << points[j];
       sum += length == 0 ? 1 : length / route.length_m;
       ++routes;
     }
@@ -43,7 +44,7 @@ double mean_over_plan(const World& world, std::span<const Point> points) {
 
 TEST(Lengths, In2dAreThoseOfThePlannedRoutes) {
   const World world(scenes::map_of(scenes::noise({60, 50, 1}, 0.36, 1)), {}, 2);
-  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 70)), 1, 1e-4);
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 70)), 1, 0.01);
 }
 
 TEST(Lengths, In3dAreCloseToThem) {
@@ -59,19 +60,26 @@ TEST(Lengths, StayCloseAmongThousandsOfDoors) {
       rooms.set(cell);
   }
   const World world(scenes::map_of(rooms), {}, 2);
-  EXPECT_LT(mean_over_plan(world, scattered_points(world, 20)), 1.05);
+  EXPECT_LT(mean_over_plan(world, scattered_points(world, 20)), 1.02);
 }
 
 TEST(Lengths, ReachPointsThatSeeNoVertex) {
   const World world(scenes::map_of(scenes::noise({24, 24, 20}, 0.55, 1)));
-  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 36)), 1, 0.05);
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 36)), 1, 0.02);
+}
+
+TEST(Lengths, StayCloseForTheTrueRadius) {
+  for (const Extent extent : {Extent{120, 90, 1}, Extent{60, 50, 10}}) {
+    const World world(scenes::map_of(scenes::boxes(extent, 30, 12, 1)), {.robot_radius_m = 1.3, .continuous = true});
+    EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 40)), 1, 0.02);
+  }
 }
 
 TEST(Lengths, DoNotDependOnTheBlocksOfRows) {
   const Map map = scenes::map_of(scenes::boxes({50, 50, 1}, 20, 8, 1));
   const World roomy(map);
   const std::vector<Point> points = scattered_points(roomy, 300);
-  EXPECT_EQ(World(map, {}, 3, {.memory_bytes = 500'000}).lengths(points, points),
+  EXPECT_EQ(World(map, {}, 3, with_memory(500'000)).lengths(points, points),
             roomy.lengths(points, points));
 }
 

@@ -1,4 +1,4 @@
-#include "kernels/search/planner.hpp"
+#include "kernels/planning/planner.hpp"
 
 #include <gtest/gtest.h>
 
@@ -47,10 +47,45 @@ TEST(Ends, TwoInOneCellAreJoinedDirectly) {
   EXPECT_EQ(route.length_m, 0.5);
 }
 
-TEST(Ends, OffCentreTheyGoByTheirOwnCentres) {
-  const Query query{{0.25, 0, 0}, {2, 0.25, 0}};
-  EXPECT_EQ(World(drawn_map({"..."})).planner.plan(query).points,
-            (std::vector<Point>{query.start, {0, 0, 0}, {2, 0, 0}, query.goal}));
+TEST(Ends, OffCentreTheyGoByTheirOwnCentresOnlyWhereTheyMust) {
+  const World world(drawn_map({".....", ".####"}));
+  const Query in_sight{{0.25, 0, 0}, {4, 0.25, 0}};
+  EXPECT_EQ(world.planner.plan(in_sight).points, (std::vector{in_sight.start, in_sight.goal}));
+  const Query round_the_corner{{0.25, 1.25, 0}, {4, 0.25, 0}};
+  EXPECT_EQ(world.planner.plan(round_the_corner).points,
+            (std::vector<Point>{round_the_corner.start, {0, 0, 0}, round_the_corner.goal}));
+  const Query on_the_wall{{0, 0, 0}, {3, 0.5 - 1e-8, 0}};
+  EXPECT_EQ(world.planner.plan(on_the_wall).points,
+            (std::vector<Point>{on_the_wall.start, {3, 0, 0}, on_the_wall.goal}));
+}
+
+TEST(Ends, ARobotThatReplansAfterEachStepArrives) {
+  constexpr double kStepM = 0.3;
+  int trips = 0;
+  for (const BitGrid& grid : {BitGrid({20, 10, 1}), scenes::noise({30, 20, 1}, 0.2, 1),
+                              scenes::boxes({40, 30, 1}, 14, 8, 2), scenes::noise({14, 12, 6}, 0.25, 3)}) {
+    for (const RobotModel& model : {RobotModel{}, RobotModel{.robot_radius_m = 0.3, .continuous = true}}) {
+      const World world(scenes::map_of(grid), model);
+      for (const auto& [start, goal] : world.random_queries(20)) {
+        Route route = world.planner.plan({{start.x - 0.2, start.y + 0.3, start.z}, goal});
+        if (route.status != RouteStatus::kOk) continue;
+        for (double left_m = 1.3 * route.length_m + 2; route.length_m > kStepM; left_m -= kStepM) {
+          ASSERT_GT(left_m, 0) << start << " to " << goal;
+          std::size_t i = 1;
+          double ahead_m = kStepM;
+          for (; distance(route.points[i - 1], route.points[i]) < ahead_m; ++i)
+            ahead_m -= distance(route.points[i - 1], route.points[i]);
+          const Point a = route.points[i - 1];
+          const Point b = route.points[i];
+          const double t = ahead_m / distance(a, b);
+          route = world.planner.plan({{std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)}, goal});
+          ASSERT_EQ(status_of(route), "ok");
+        }
+        ++trips;
+      }
+    }
+  }
+  EXPECT_GT(trips, 80);
 }
 
 TEST(Ends, OnACentreButForRoundingTheyGainNoPoint) {

@@ -1,4 +1,4 @@
-#include "kernels/search/tour.hpp"
+#include "kernels/tours/tour.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,8 +8,9 @@
 #include <string>
 
 #include "kernels/sampling/random.hpp"
-#include "kernels/search/tour_search.hpp"
-#include "kernels/search/waypoint_routes.hpp"
+#include "kernels/tours/directed_tour.hpp"
+#include "kernels/tours/tour_search.hpp"
+#include "kernels/tours/waypoint_routes.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -73,6 +74,36 @@ TEST(Tour, TheSearchFindsTheShortestWhereThatIsKnown) {
     EXPECT_NEAR(tour_length(legs, search_tour(legs, closed, {}), closed),
                 tour_length(legs, checked_tour(legs, closed), closed), 1e-6);
   }
+}
+
+TEST(Tour, WithLegsThatDifferByDirectionTheSearchFindsTheShortestToo) {
+  for (int trial = 0; trial < 12; ++trial) {
+    const bool closed = trial % 2 == 1;
+    LegLengths legs = straight_legs(scenes::random_cells({99, 99, 1}, 8 + trial / 2, trial));
+    for (std::size_t i = 0; i < legs.lengths_m.size(); ++i) legs.lengths_m[i] *= 1 + Random(trial)(i) % 4;
+    EXPECT_NEAR(tour_length(legs, search_directed_tour(legs, closed, {}), closed),
+                tour_length(legs, checked_tour(legs, closed), closed), 1e-6);
+  }
+}
+
+TEST(Tour, OfStopsOnOneWayStreetsIsWithinFivePerCentOfUnitSteps) {
+  // Rows and columns of a torus run alternately one way and the other.
+  constexpr int kSide = 14;
+  constexpr int kStops = kSide * kSide;
+  LegLengths legs{kStops, std::vector<double>(kStops * kStops, 1e3)};
+  const auto at = [&](int from, int to) -> double& { return legs.lengths_m[from * 37 % kStops * kStops + to * 37 % kStops]; };
+  for (int stop = 0; stop < kStops; ++stop) {
+    const int x = stop % kSide;
+    const int y = stop / kSide;
+    at(stop, stop) = 0;
+    at(stop, y * kSide + (x + kSide + 1 - y % 2 * 2) % kSide) = 1;
+    at(stop, (y + kSide + 1 - x % 2 * 2) % kSide * kSide + x) = 1;
+  }
+  for (int via = 0; via < kStops; ++via) {
+    for (int pair = 0; pair < kStops * kStops; ++pair)
+      legs.lengths_m[pair] = std::min(legs.lengths_m[pair], legs(pair / kStops, via) + legs(via, pair % kStops));
+  }
+  EXPECT_LT(tour_length(legs, checked_tour(legs, true), true), 1.05 * kStops);
 }
 
 TEST(Tour, OfAThousandStopsOnALatticeIsWithinOnePerCentOfUnitSteps) {

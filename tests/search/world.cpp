@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/backend/collision_world.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -20,11 +21,18 @@ Map drawn_map(std::initializer_list<std::string_view> rows) {
   return map;
 }
 
-World::World(Map drawn, const RobotModel& robot, int thread_count, const SearchOptions& options)
+World::World(Map drawn, const RobotModel& model, int thread_count, const SearchOptions& options)
     : map(std::move(drawn)),
       threads(thread_count),
-      checker(std::make_shared<CollisionChecker>(blocked_cells(map, robot, threads), threads)),
-      planner(map, robot, checker, options, threads) {}
+      cells(std::make_shared<CollisionWorld>(map, model, make_cpu_backend(threads), threads, Monitor{})),
+      checker(cells->checker(threads, {})),
+      robot(make_robot(map, model, *cells, threads)),
+      router(robot->grid(threads, {}),
+             [this](const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+               return cells->scene_of(router.grid().checker()->blocked(), backend, monitor);
+             },
+             options, threads, {}),
+      planner(map, model, cells->blocked(), *robot, router, threads) {}
 
 std::vector<Query> World::random_queries(int count, std::uint64_t seed) const {
   const std::vector<Cell> cells = scenes::random_cells(map.extent(), 2 * count, seed);
@@ -59,8 +67,12 @@ void expect_valid(const Route& route, const Query& query, const Map& map, const 
     const auto a = map.locate(points[i - 1]);
     const auto b = map.locate(points[i]);
     ASSERT_TRUE(a && b);
-    EXPECT_FALSE(reference::collides(blocked, *a, *b)) << *a << " to " << *b;
-    EXPECT_TRUE(*a == *b || (on_centre(points[i - 1]) && on_centre(points[i])));
+    if (on_centre(points[i - 1]) && on_centre(points[i])) {
+      EXPECT_FALSE(reference::collides(blocked, *a, *b)) << *a << " to " << *b;
+    } else if (*a != *b) {
+      EXPECT_GT(reference::distance(reference::cells_of(blocked), {1, 1, 1}, map.geometry.to_cells(points[i - 1]),
+                                    map.geometry.to_cells(points[i]), 1e-3), 1e-7);
+    }
     EXPECT_TRUE(i == 1 || on_centre(points[i - 1]));
     EXPECT_GT(distance(points[i - 1], points[i]), 1e-7);
     length_m += distance(points[i - 1], points[i]);

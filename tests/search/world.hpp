@@ -4,17 +4,21 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/search/path_finder.hpp"
-#include "kernels/search/planner.hpp"
+#include "kernels/planning/map_router.hpp"
+#include "kernels/planning/planner.hpp"
 
 namespace prm {
 
 /// A 2D map from its rows, the first being y = 0: '#' is occupied, '?' unknown, all else free.
 Map drawn_map(std::initializer_list<std::string_view> rows);
 
+inline SearchOptions with_memory(double bytes) {
+  return {.memory = std::make_shared<SearchMemory>(bytes)};
+}
+
 /// A map with a planner on it.
 struct World {
-  explicit World(Map drawn, const RobotModel& robot = {}, int thread_count = 1,
+  explicit World(Map drawn, const RobotModel& model = {}, int thread_count = 1,
                  const SearchOptions& options = {});
 
   /// Between random cells, of which some are blocked.
@@ -27,7 +31,10 @@ struct World {
 
   Map map;
   ThreadPool threads;
+  std::shared_ptr<CollisionWorld> cells;
   std::shared_ptr<const CollisionChecker> checker;
+  std::shared_ptr<const Robot> robot;
+  MapRouter router;
   Planner planner;
 };
 

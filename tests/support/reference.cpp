@@ -99,22 +99,24 @@ double distance(const std::vector<Cell>& blocked, Point cell, Point a, Point b, 
   return least;
 }
 
-std::vector<double> by_axis_steps(const BitGrid& blocked, Point cell, Cell from) {
+std::vector<double> by_grid_steps(const BitGrid& blocked, Point cell, Cell from) {
   const Extent extent = blocked.extent();
   std::vector<double> lengths(extent.cells(), INFINITY);
   std::priority_queue<std::pair<double, std::int64_t>> open;
-  open.emplace(0, extent.index(from));
+  const auto is_free = [&](Cell c) { return extent.contains(c) && !blocked.test(c); };
+  open.emplace(lengths[extent.index(from)] = 0, extent.index(from));
   while (!open.empty()) {
-    const auto [minus_length, at] = open.top();
+    const auto [minus_length, index] = open.top();
     open.pop();
-    if (std::isfinite(lengths[at])) continue;
-    lengths[at] = -minus_length;
-    for (const auto& [step, side] :
-         {std::pair{Cell{1, 0, 0}, cell.x}, {{0, 1, 0}, cell.y}, {{0, 0, 1}, cell.z}}) {
-      for (const Cell next : {extent.cell(at) + step, extent.cell(at) - step}) {
-        if (extent.contains(next) && !blocked.test(next) && std::isinf(lengths[extent.index(next)]))
-          open.emplace(minus_length - side, extent.index(next));
-      }
+    const Cell at = extent.cell(index);
+    for (int k = 0; k < 27 && -minus_length == lengths[index]; ++k) {
+      const Cell step{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
+      if (!is_free(at + step)) continue;
+      const double length = lengths[index] + prm::distance({}, {step.x * cell.x, step.y * cell.y, step.z * cell.z});
+      bool gains = length < lengths[extent.index(at + step)];
+      for (int axes = 1; axes < 7 && gains; ++axes)
+        gains = is_free(at + Cell{(axes & 1) * step.x, (axes >> 1 & 1) * step.y, (axes >> 2) * step.z});
+      if (gains) open.emplace(-(lengths[extent.index(at + step)] = length), extent.index(at + step));
     }
   }
   return lengths;

@@ -20,9 +20,9 @@ std::vector<Cell> cells_of(const BitGrid& grid);
 /// The ends are in cells, and `cell` has a cell's sides. It is `least` if none is nearer.
 double distance(const std::vector<Cell>& blocked, Point cell, Point a, Point b, double least);
 
-/// Dijkstra through faces: the length of the way to each cell, by Extent::index. `cell` has a
-/// cell's sides.
-std::vector<double> by_axis_steps(const BitGrid& blocked, Point cell, Cell from);
+/// Dijkstra by straight and diagonal steps that cut no corner, as benchmarks publish it: the length
+/// of the way to each cell, by Extent::index. `cell` has a cell's sides.
+std::vector<double> by_grid_steps(const BitGrid& blocked, Point cell, Cell from);
 
 /// Flood fill through faces: a label per cell, by Extent::index, and -1 where it is blocked.
 std::vector<int> regions(const BitGrid& blocked);

@@ -1,8 +1,7 @@
 #include <numbers>
 
-#include "kernels/trajectory/lattice_planner.hpp"
 #include "kernels/trajectory/polyline.hpp"
-#include "kernels/trajectory/route_shaper.hpp"
+#include "kernels/planning/route_shaper.hpp"
 #include "kernels/trajectory/timing.hpp"
 #include "tests/trajectory/site.hpp"
 
@@ -19,7 +18,7 @@ Vec step_between(Point a, Point b) {
 struct Shaping {
   explicit Shaping(const Site& site)
       : shaper(site.space, threads),
-        planner({site.space, Lattice::Spacing::kCentres, threads}, threads) {}
+        planner(site, threads) {}
 
   Route operator()(Vec start, Vec goal, const RouteStyle& style) const {
     Route route;
@@ -32,7 +31,7 @@ struct Shaping {
   }
 
   RouteShaper shaper;
-  LatticePlanner planner;
+  SiteRouter planner;
 };
 
 double y_where_x_is(double x, const Route& route) {

@@ -5,7 +5,8 @@
 #include <limits>
 #include <random>
 
-#include "kernels/collision/free_space.hpp"
+#include "kernels/collision/lattice.hpp"
+#include "kernels/planning/map_router.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -59,6 +60,23 @@ struct Site {
   FreeSpace space;
   std::vector<Cell> boxes = reference::cells_of(map.occupied);
   std::mt19937_64 random{1};
+};
+
+/// The router that users get for the true radius, between places of a site.
+class SiteRouter {
+ public:
+  SiteRouter(const Site& site, ThreadPool& threads)
+      : space_(site.space),
+        router_(make_ball_robot({space_, Lattice::Spacing::kCentres, threads})->grid(threads, {}), nullptr, {}, threads, {}) {}
+
+  /// Empty if there is no route.
+  Polyline route(Vec start, Vec goal) const {
+    return space_.from_world(router_.find({space_.to_world(start), space_.to_world(goal)}, {}).points);
+  }
+
+ private:
+  FreeSpace space_;
+  MapRouter router_;
 };
 
 /// A wall one cell thick at that column, with doors from one row up to another.

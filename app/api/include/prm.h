@@ -130,14 +130,15 @@ typedef enum prm_outcome {
   PRM_ROUTE_START_BLOCKED = 2,
   PRM_ROUTE_GOAL_BLOCKED = 3,
   PRM_ROUTE_START_OUTSIDE = 4,
-  PRM_ROUTE_GOAL_OUTSIDE = 5
+  PRM_ROUTE_GOAL_OUTSIDE = 5,
+  PRM_ROUTE_NO_ROADMAP_ROUTE = 6 /* The map has a route, and the roadmap has none. */
 } prm_outcome;
 
 /* That no route exists is an answer, not an error: see prm_route_outcome. A blocked end moves to
  * the nearest free cell within `snap`. A query never waits for the GPU or for an index. */
 PRM_API prm_status prm_plan(const prm_roadmap* roadmap, const double start[3], const double goal[3],
                             double snap, prm_route** route);
-/* The same, with the options clearance, smooth, step, speed and acceleration. */
+/* The same, with the options on, clearance, smooth, step, speed and acceleration. */
 PRM_API prm_status prm_plan_with_options(const prm_roadmap* roadmap, const double start[3],
                                          const double goal[3], double snap,
                                          const prm_options* options, prm_route** route);
@@ -154,6 +155,10 @@ PRM_API double prm_route_clearance(const prm_route* route);
  * y axis. With speed and acceleration it has times, in seconds from the start. */
 PRM_API const double* prm_route_headings(const prm_route* route);
 PRM_API const double* prm_route_times(const prm_route* route);
+/* On the roadmap a route has a cost, and passes nodes. Any other costs its length and passes none. */
+PRM_API double prm_route_cost(const prm_route* route);
+PRM_API int64_t prm_route_node_count(const prm_route* route);
+PRM_API const int32_t* prm_route_nodes(const prm_route* route);
 PRM_API void prm_route_destroy(prm_route* route);
 
 /* Checks the line through `count` positions from anywhere. `is_safe` is 1 if it stays in the map

@@ -22,8 +22,8 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
   check_matrix_ending(output);
 
   const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
-  const Roadmap roadmap = Roadmap::load(context, RoadmapReader(arguments.operands()[0]),
-                                        Roadmap::KeepMatrices::kNo, monitor);
+  const Roadmap roadmap = Roadmap::load_to_plan(context, RoadmapReader(arguments.operands()[0]),
+                                        arguments.settings().build.on, monitor);
   refuse_to_replace_source(roadmap.data(), output);
   const std::vector<Point> points = read_points(points_file, roadmap->map, monitor);
   const std::optional<fs::path> targets_file = arguments.path("targets");
@@ -67,7 +67,7 @@ Command matrix_command() {
           with_settings({{"points", "FILE", "CSV of x, y[, z]: a row of the matrix each"},
                          {"targets", "FILE", "The same for its columns (default: the points)"},
                          {"output", "FILE", "The lengths in metres: .npy, .csv, .mat or .h5"}},
-                        {"snap", "backend", "threads", "memory-limit"}),
+                        {"on", "snap", "backend", "threads", "memory-limit"}),
           R"(
   prm matrix roadmap.h5 --points stops.csv -o lengths.npy
   prm matrix roadmap.h5 --points robots.csv --targets picks.csv --snap 0.5 -o lengths.csv)",

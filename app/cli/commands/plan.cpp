@@ -184,7 +184,7 @@ class Answers {
     }
     // A change that fails ends the run, since later routes would cross what it was to block.
     if (change)
-      return adopt(roadmap_.update(*change, console_.monitor(), Roadmap::KeepNodes::kNo).roadmap);
+      return adopt(roadmap_.update(*change, console_.monitor(), roadmap_.plans_on() == On::kMap ? Roadmap::KeepNodes::kNo : Roadmap::KeepNodes::kYes).roadmap);
     try {
       return record(plan(query));
     } catch (const MemoryShortage& error) {
@@ -253,7 +253,7 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
   } else {
     warn_of_map_flags(arguments, console);
   }
-  const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kNo, monitor);
+  const Roadmap roadmap = Roadmap::load_to_plan(context, reader, arguments.settings().build.on, monitor);
   if (output) refuse_to_replace_source(roadmap.data(), *output);
   if (plot) refuse_to_replace_source(roadmap.data(), *plot);
   if (context.settings().backend == BackendChoice::kCuda) context.backend(monitor);
@@ -294,9 +294,10 @@ Command plan_command() {
                {"map", "FILE", "Refuse the roadmap unless it was made from this map"},
                {"output", "FILE", "Also write the routes' points as CSV"},
                kPlotOption},
-              {kRouteGroup, kMapGroup, "snap", "backend", "threads", "memory-limit"}),
+              {kRouteGroup, kMapGroup, "on", "snap", "backend", "threads", "memory-limit"}),
           R"(
   prm plan roadmap.h5 --from -1,2 --to 40,35 --plot route.png
+  prm plan roadmap.h5 --from -1,2 --to 40,35 --on roadmap --json
   prm plan roadmap.h5 --queries trips.csv -o routes.csv
   prm plan roadmap.h5 --from -1,2 --to 40,35 --clearance 0.3 --speed 1 --acceleration 0.5
   echo 1,2,40,35 | prm plan roadmap.h5 --queries - --json)",

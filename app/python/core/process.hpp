@@ -43,7 +43,7 @@ class HeldRoadmap {
   const RuntimeSettings& runtime() const { return state_->home.context().settings(); }
   Roadmap on(const RuntimeSettings& settings);
   /// The kinds of query that have lately been quick with the roadmap's own settings.
-  std::set<double>& quick_kinds() { return state().quick_kinds; }
+  std::set<std::pair<double, std::optional<On>>>& quick_kinds() { return state().quick_kinds; }
   UnknownSpace& unknown_space();
 
  private:
@@ -51,7 +51,7 @@ class HeldRoadmap {
     Roadmap home;
     int forks;
     std::optional<Roadmap> guest;
-    std::set<double> quick_kinds;
+    std::set<std::pair<double, std::optional<On>>> quick_kinds;
     std::unique_ptr<UnknownSpace> unknown_space;
   };
 

@@ -5,7 +5,7 @@
 #include "app/python/core/bindings.hpp"
 #include "io/text/points.hpp"
 #include "kernels/base/profile.hpp"
-#include "kernels/trajectory/route_shaper.hpp"
+#include "kernels/planning/route_shaper.hpp"
 
 namespace prm::python {
 namespace {
@@ -29,7 +29,8 @@ nb::object fields_of(Route route) {
   const bool found = route.status == RouteStatus::kOk;
   return nb::make_tuple(to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL,
                         points_of(route), route.clearance_m, per_point(route.headings_rad),
-                        per_point(route.times_s), route.start_snap_m, route.goal_snap_m,
+                        per_point(route.times_s), route.start_snap_m, route.goal_snap_m, route.cost,
+ route.cost ? array_of<std::int32_t>(std::move(route.nodes)) : nb::none(),
                         to_str(found ? "" : explain(route)));
 }
 
@@ -48,13 +49,17 @@ Point point_of(nb::handle given, const char* name, const Map& map) {
                           map.extent().nz > 1 ? "x, y, z, as the map is 3D" : "x, y or x, y, z"));
 }
 
+Roadmap planning(HeldRoadmap& self, const Settings& settings) {
+  return self.on(settings.runtime).planning_on(settings.build.on);
+}
+
 nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::dict& keywords) {
-  const Call call(keywords, {kRouteGroup, "snap", kMachineGroup}, self.runtime());
+  const Call call(keywords, {kRouteGroup, "on", "snap", kMachineGroup}, self.runtime());
   const Settings& settings = call.settings();
   const Query query{point_of(start, "start", self.data().map),
                     point_of(goal, "goal", self.data().map)};
   UnknownSpace& unknown = self.unknown_space();
-  const auto answer = [&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+  const auto answer = [&, roadmap = planning(self, settings)](const Monitor& monitor) {
     Route route = roadmap.plan(query, settings.build.snap_m, monitor);
     roadmap.shape({&route, 1}, settings.route, monitor);
     unknown.blame({&route, 1}, {&query, 1}, settings.build.snap_m, monitor);
@@ -69,7 +74,7 @@ nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::
   // Ctrl-C needs a thread, which takes longer to start than most queries take. So only those get
   // one that follow a slow one, or are the first of their kind and have much to prepare.
   const bool is_plain = settings.route.is_plain();
-  const double kind = is_plain ? -1 : settings.route.clearance_m.value_or(0);
+  const std::pair kind(is_plain ? -1 : settings.route.clearance_m.value_or(0), settings.build.on);
   const Stopwatch watch;
   Route route = self.quick_kinds().contains(kind) ? answer_here() : call.run(answer);
   if (watch.seconds() > kSlowQuerySeconds) {
@@ -82,9 +87,9 @@ nb::object plan(HeldRoadmap& self, nb::handle start, nb::handle goal, const nb::
 
 Routes plan_many(HeldRoadmap& self, const ArrayOf<const double>& queries,
                  const nb::dict& keywords) {
-  const Call call(keywords, {kRouteGroup, "snap", kMachineGroup}, self.runtime());
+  const Call call(keywords, {kRouteGroup, "on", "snap", kMachineGroup}, self.runtime());
   const Settings& settings = call.settings();
-  return call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+  return call.run([&, roadmap = planning(self, settings)](const Monitor& monitor) {
     settings.route.validate();
     const Positions ends(rows_of<Point>(queries), roadmap->map);
     const std::span placed(reinterpret_cast<const Query*>(ends.points().data()),
@@ -111,9 +116,9 @@ nb::object fields_among(HeldRoadmap& self, const Routes& routes,
 void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
              const ArrayOf<const double>& targets, const ArrayOf<float>& lengths,
              const nb::dict& keywords) {
-  const Call call(keywords, {"snap", kMachineGroup}, self.runtime());
+  const Call call(keywords, {"on", "snap", kMachineGroup}, self.runtime());
   if (lengths.size() == 0) return;
-  call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
+  call.run([&, roadmap = planning(self, call.settings())](const Monitor& monitor) {
     roadmap.measure(Positions(rows_of<Point>(points), roadmap->map).points(),
                     Positions(rows_of<Point>(targets), roadmap->map).points(),
                     call.settings().build.snap_m, lengths.data(), monitor);
@@ -121,10 +126,10 @@ void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
 }
 
 nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb::dict& keywords) {
-  const Call call(keywords, {kRouteGroup, "snap", "closed-tour", "keep-order", kMachineGroup},
+  const Call call(keywords, {kRouteGroup, "on", "snap", "closed-tour", "keep-order", kMachineGroup},
                   self.runtime());
   const Settings& settings = call.settings();
-  Tour found = call.run([&, roadmap = self.on(settings.runtime)](const Monitor& monitor) {
+  Tour found = call.run([&, roadmap = planning(self, settings)](const Monitor& monitor) {
     return roadmap.tour(Positions(rows_of<Point>(points), roadmap->map).points(),
                         settings.build.tour_rule(), settings.build.snap_m, monitor, settings.route);
   });
@@ -133,7 +138,8 @@ nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb
 }
 
 void prepare(HeldRoadmap& self, const nb::dict& keywords) {
-  Call(keywords, {}).run([roadmap = self.on(self.runtime())](const Monitor& monitor) {
+  const Call call(keywords, {"on"}, self.runtime());
+  call.run([roadmap = planning(self, call.settings())](const Monitor& monitor) {
     roadmap.prepare(monitor);
   });
 }

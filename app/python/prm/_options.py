@@ -61,13 +61,18 @@ class Building(Reading, Robot, total=False):
     speed_zones: Path | Sequence[Path] | None
     store: Literal["matrices", "graph", "both"] | None
     steps: bool | None
+    on: Literal["map", "roadmap"] | None
     closed_tour: bool | None
     keep_order: bool | None
     snap: float | None
     clearance: float | None
 
 
-class Measuring(Machine, total=False):
+class Preparing(LongCall, total=False):
+    on: Literal["map", "roadmap"] | None
+
+
+class Measuring(Machine, Preparing, total=False):
     snap: float | None
 
 

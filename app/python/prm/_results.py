@@ -15,8 +15,8 @@ class Route:
     """The answer to a query. It is true if there is a route.
 
     Attributes:
-        status: "ok", "disconnected", "start_blocked", "goal_blocked", "start_outside" or
-            "goal_outside".
+        status: "ok", "disconnected", "start_blocked", "goal_blocked", "start_outside",
+            "goal_outside" or "no_roadmap_route".
         length: In metres; infinite without a route.
         points: A row of x, y, z for each point from start to goal; no rows without a route.
         clearance: The least distance to an obstacle or to a wall at the map's side, for a smooth
@@ -25,6 +25,8 @@ class Route:
         times: With `speed` and `acceleration`, seconds from the start at each point.
         start_snap: How far `snap` moved the start.
         goal_snap: How far it moved the goal.
+        cost: On the roadmap, the length with the edges' speed limits and penalties.
+        nodes: On the roadmap, the indices of the nodes that it passes.
     """
 
     status: str
@@ -35,6 +37,8 @@ class Route:
     times: Floats | None
     start_snap: float
     goal_snap: float
+    cost: float | None
+    nodes: Indices | None
     _message: str
 
     @property

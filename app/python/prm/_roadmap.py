@@ -42,6 +42,7 @@ if TYPE_CHECKING:
         LongCall,
         Measuring,
         Planning,
+        Preparing,
         Reading,
         Touring,
     )
@@ -295,7 +296,7 @@ class Roadmap:
         stops = self._grid.points(points, "points")
         return Tour(*self._core.tour(stops, {"closed_tour": closed, **options}))
 
-    def prepare(self, **options: Unpack[LongCall]) -> None:
+    def prepare(self, **options: Unpack[Preparing]) -> None:
         """Builds now the index that makes `plan` fast, which otherwise comes with use."""
         self._core.prepare(options)
 

@@ -1,0 +1,167 @@
+#include "kernels/corners/path_finder.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "kernels/corners/carry_edges.hpp"
+#include "kernels/corners/shorten.hpp"
+
+namespace prm {
+namespace {
+
+double knob(const char* name, double otherwise) { const char* v = getenv(name); return v ? atof(v) : otherwise; }
+
+/// All corners of a 2D map may join each other if that makes no more edges than this, in all or
+/// for each of them.
+constexpr double kMostEdges = 1 << 22;
+constexpr double kSparseDegree = 64;
+/// Otherwise, and in 3D, only so many may, or twice as many for Effort::kShortest.
+constexpr std::size_t kFarReaching = 4096;
+/// Where each of those sees no more than this share of the others, they are too few to find the
+/// way. Further corners then join the graph, up to this number, with short edges alone.
+const double kLeastShareSeen = 1.0 / knob("SHARE", 80);
+constexpr std::size_t kMostVertices = 1 << 20;
+
+/// A thinned graph's path is checked on the grid if it is so many times as long as the best by grid
+/// steps can be.
+const double kTrustedStretch = knob("TRUST", 1.05);
+
+constexpr int kUsualRounds = 2;
+constexpr int kThoroughRounds = 16;
+
+}  // namespace
+
+PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point cell_m,
+                       SceneSource scenes, SearchOptions options, ThreadPool& threads,
+                       const Monitor& monitor, const Earlier* earlier)
+    : checker_(std::move(checker)),
+      metric_{cell_m},
+      options_(std::move(options)),
+      threads_(threads) {
+  const CpuExecutor executor(threads, monitor);
+  if (earlier != nullptr && cover_much(earlier->differences.all, checker_->blocked().extent()))
+    earlier = nullptr;
+  const double degree = choose_vertices(scenes, earlier, executor, monitor);
+  if (earlier != nullptr)
+    carry_edges(earlier->finder.graph(), *graph_, earlier->differences, executor);
+  search_.emplace(*graph_, degree, threads);
+  // Even with all corners of a 2D map, one turn beside them may do for two.
+  shortening_rounds_ = options_.effort == Effort::kShortest ? kThoroughRounds
+                       : is_complete()                      ? 0
+                                                            : kUsualRounds;
+}
+
+double PathFinder::choose_vertices(const SceneSource& scenes, const Earlier* earlier,
+                                   const CpuExecutor& executor, const Monitor& monitor) {
+  const BitGridView blocked = checker_->blocked().view();
+  SearchMemory& memory = *options_.memory;
+  const bool shortest = options_.effort == Effort::kShortest;
+  const auto degree_with = [&](Vertices vertices) {
+    graph_.emplace(*checker_, scenes, WeightMetric::of(blocked.extent, metric_.cell_m),
+                   std::move(vertices), memory);
+    return graph_->estimated_degree(executor);
+  };
+  if (blocked.extent.nz == 1) {
+    const double degree = degree_with(all_corners(blocked, memory, monitor));
+    if (shortest || degree <= kSparseDegree || degree * graph_->size() <= kMostEdges) return degree;
+    graph_.reset();
+  }
+
+  if (earlier != nullptr && earlier->finder.spread_) {
+    spread_.emplace(blocked, *earlier->finder.spread_, earlier->differences.all, executor, memory);
+  } else {
+    spread_.emplace(blocked, SpreadCorners::coarse_level(blocked.extent), executor, memory);
+  }
+  const std::size_t far_reaching = (shortest ? 2 : 1) * kFarReaching;
+  const double degree = degree_with(spread_->choose(far_reaching, far_reaching));
+  is_thinned_ = !spread_->are_all_within(far_reaching);
+  if (getenv("SAY")) fprintf(stderr, "vertices %d degree %.1f\n", graph_->size(), degree);
+  if (!is_thinned_ || degree >= kLeastShareSeen * graph_->size()) return degree;
+
+  const SpreadCorners all(blocked, SpreadCorners::level_for(kMostVertices, blocked, executor),
+                          executor, memory);
+  is_thinned_ = !all.are_all_within(kMostVertices);
+  return degree_with(all.choose(far_reaching, kMostVertices));
+}
+
+template <class Cells>
+bool PathFinder::is_trusted(const Cells& path) const {
+  if (path.size() <= 2 || !is_thinned_) return !path.empty();
+  const double least_m = options_.effort == Effort::kShortest
+                             ? metric_(path.front(), path.back())
+                             : kTrustedStretch * metric_.by_steps(path.front(), path.back());
+  return metric_(path) <= least_m;
+}
+
+Path PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
+  if (start != goal) search_->index().expect_one();
+  return find_alone(start, goal, monitor);
+}
+
+Path PathFinder::find_alone(Cell start, Cell goal, const Monitor& monitor) const {
+  if (start == goal || !checker_->collides(start, goal)) return {start, goal};
+  // This spares a search of the whole graph; the answer is the same without it.
+  if (has_grid_ && !grid_->connected(start, goal)) return {};
+  Path path;
+  if (const Way way = search_->find({{start}}, {{goal}}, monitor); !way.empty()) {
+    path.reserve(way.size() + 2);
+    path.push_back(start);
+    for (const std::int32_t vertex : way) path.push_back(graph_->vertices()[vertex].cell);
+    path.push_back(goal);
+    if (shortening_rounds_ > 0) path = shortened(path, shortening_rounds_, monitor);
+  }
+  return is_trusted(path) ? path : find_on_grid(start, goal, std::move(path), monitor);
+}
+
+Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor) const {
+  const auto size = static_cast<int>(path.size());
+  std::vector<Turn> turns(Shortener::room_for(size));
+  for (int i = 0; i < size; ++i) turns[i].cell = path[i];
+  const Shortener shortener{checker_->field(), checker_->blocked().extent(), graph_->metric(),
+                            rounds};
+  Path result(shortener.shorten(turns.data(), size, [&] { monitor.check(); }));
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] = turns[i].cell;
+  return result;
+}
+
+Path PathFinder::find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const {
+  const double known_m = known.empty() ? std::numeric_limits<double>::infinity() : metric_(known);
+  static const double kBound = knob("BOUND", 1);
+  Path path = search_->alone_if_need_be([&] {
+    return connected(start, goal, monitor) ? grid_->find(start, goal, known_m / kBound, monitor) : Path();
+  });
+  if (path.empty()) return known;
+  path = shortened(path, kThoroughRounds, monitor);
+  return metric_(path) < known_m ? path : known;
+}
+
+const GridSearch& PathFinder::grid(const Monitor& monitor) const {
+  if (has_grid_) return *grid_;
+  const std::scoped_lock lock(grid_mutex_);
+  if (!grid_) grid_.emplace(*checker_, metric_.cell_m, *options_.memory, monitor);
+  has_grid_ = true;
+  return *grid_;
+}
+
+Paths PathFinder::find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
+                           const Monitor& monitor) const {
+  if (const auto router = search_->router_on(gpu, monitor)) {
+    Paths paths = router->find_paths(pairs, shortening_rounds_, monitor.part(0, 0.9));
+    paths.fill(threads_, monitor.part(0.9, 1), [&](std::int64_t i) -> std::optional<Path> {
+      if (is_trusted(paths[i])) return std::nullopt;
+      return find_on_grid(pairs[2 * i], pairs[2 * i + 1], {paths[i].begin(), paths[i].end()},
+                          monitor);
+    });
+    return paths;
+  }
+  const std::int64_t count = std::ssize(pairs) / 2;
+  search_->index().expect(static_cast<double>(count), threads_, monitor);
+  Paths paths(count);
+  paths.fill(threads_, monitor, [&](std::int64_t i) {
+    return std::optional(find_alone(pairs[2 * i], pairs[2 * i + 1], monitor));
+  });
+  return paths;
+}
+
+}  // namespace prm

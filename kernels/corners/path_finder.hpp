@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "kernels/corners/grid_search.hpp"
+#include "kernels/corners/vertices.hpp"
+#include "kernels/corners/visibility_graph.hpp"
+#include "kernels/search/graph_search.hpp"
+
+namespace prm {
+
+struct Differences;
+
+/// Finds paths between the free cells of a grid, and misses none. It follows the graph of the
+/// obstacles' corners, and turns to the grid where that graph has no way or, being thinned, may have
+/// missed a passage.
+///
+/// A path depends only on the grid, the effort and its ends. Any number of threads may search at
+/// once; a search that does not fit the memory even alone throws OverBudget.
+class PathFinder {
+ public:
+  /// The finder of a grid that differed so. It saves work, and changes no path.
+  struct Earlier {
+    const PathFinder& finder;
+    const Differences& differences;
+  };
+
+  /// The threads must outlive the finder.
+  PathFinder(std::shared_ptr<const CollisionChecker> checker, Point cell_m, SceneSource scenes,
+             SearchOptions options, ThreadPool& threads, const Monitor& monitor,
+             const Earlier* earlier = nullptr);
+
+  const VisibilityGraph& graph() const { return *graph_; }
+  const GraphSearch& search() const { return *search_; }
+  /// Whether the graph leaves corners out.
+  bool is_thinned() const { return is_thinned_; }
+  /// Whether it holds all corners of a 2D map, and so joins all that is connected.
+  bool is_complete() const { return !spread_; }
+
+  /// The cells must be free.
+  bool connected(Cell a, Cell b, const Monitor& monitor) const {
+    return grid(monitor).connected(a, b);
+  }
+  Path find(Cell start, Cell goal, const Monitor& monitor) const;
+  /// The same, with no thought of the index that later queries may want.
+  Path find_alone(Cell start, Cell goal, const Monitor& monitor) const;
+  /// On all threads, and on the GPU if one is given and the table fits on it. In `pairs`, each
+  /// start is followed by its goal.
+  Paths find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
+                 const Monitor& monitor) const;
+  /// The better of the grid's path and one that is known, which may be empty.
+  Path find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const;
+
+  double seconds_saved_by_gpu(Workload work) const {
+    return search_->seconds_saved_by_gpu(work, shortening_rounds_ > 0 ? 1e-4 : 1e-5);
+  }
+
+ private:
+  /// Makes the graph, and returns its degree.
+  double choose_vertices(const SceneSource& scenes, const Earlier* earlier,
+                         const CpuExecutor& executor, const Monitor& monitor);
+  Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
+  template <class Cells>
+  bool is_trusted(const Cells& path) const;
+  /// Made when first needed, which may be never.
+  const GridSearch& grid(const Monitor& monitor) const;
+
+  std::shared_ptr<const CollisionChecker> checker_;
+  PathMetric metric_;
+  SearchOptions options_;
+  ThreadPool& threads_;
+  std::optional<SpreadCorners> spread_;
+  std::optional<VisibilityGraph> graph_;
+  std::optional<GraphSearch> search_;
+  bool is_thinned_ = false;
+  int shortening_rounds_ = 0;
+
+  mutable std::mutex grid_mutex_;
+  mutable std::optional<GridSearch> grid_;
+  mutable std::atomic<bool> has_grid_ = false;
+};
+
+}  // namespace prm

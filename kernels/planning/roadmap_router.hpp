@@ -1,0 +1,50 @@
+#pragma once
+
+#include "kernels/planning/joins.hpp"
+#include "kernels/planning/router.hpp"
+#include "kernels/search/graph_search.hpp"
+
+namespace prm {
+
+class MapRouter;
+
+/// Routes along a roadmap's stored edges: the cheapest, with nothing shortened.
+class RoadmapRouter : public Router {
+ public:
+  /// Gives the router through free space, which is needed only to tell why there is no route.
+  using OnMap = std::function<const MapRouter&(const Monitor&)>;
+
+  /// The world and the robot are the roadmap's. The threads must outlive the router.
+  RoadmapRouter(const StoredRoadmap& roadmap, const std::shared_ptr<CollisionWorld>& world,
+                const std::shared_ptr<const Robot>& robot, OnMap on_map,
+                std::shared_ptr<SearchMemory> memory, ThreadPool& threads, const Monitor& monitor);
+
+  Route find(const Query& query, const Monitor& monitor) const override;
+  FoundRoutes find_all(std::span<const PlacedQuery> queries, const Gpu& gpu,
+                       const Monitor& monitor) const override;
+  RouteStatus why_no_route(const Query& query, const Monitor& monitor) const override;
+  void measure(Places sources, Places targets, const LengthConsumer& consumer, const Gpu& gpu,
+               const Monitor& monitor) const override;
+  bool follows_roadmap() const override { return true; }
+  const GraphSearch& search() const override { return search_; }
+  double seconds_saved_by_gpu(Workload work) const override;
+
+ private:
+  class Legs;
+  class EndList;
+
+  /// Empty where the two need no node, or have no way.
+  Way way_between(const Join& start, const Join& goal, const Monitor& monitor) const;
+  Ways ways_on_gpu(std::span<const PlacedQuery> queries, DeviceRouter& router,
+                   const Monitor& monitor) const;
+
+  std::shared_ptr<SearchMemory> memory_;
+  ThreadPool& threads_;
+  OnMap on_map_;
+  std::shared_ptr<const Legs> legs_;
+  RoadmapGraph graph_;
+  double degree_;
+  GraphSearch search_;
+};
+
+}  // namespace prm

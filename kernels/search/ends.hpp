@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/search/weights.hpp"
+
+namespace prm {
+
+/// Where a query enters or leaves a graph. It joins each vertex that it sees, unless its edges are
+/// listed.
+struct GraphEnd {
+  GridPoint point;
+  bool is_listed = false;
+  std::span<const Edge> edges;
+
+  PRM_HD bool joins_nothing() const { return is_listed && edges.empty(); }
+};
+
+/// Many ends, in arrays that a GPU can take. An array that is empty says the default of each.
+struct GraphEnds {
+  struct List {
+    std::int32_t first = 0;  ///< In `edges`; negative for an end that has no list.
+    std::int32_t size = 0;
+  };
+
+  std::span<const Cell> cells;
+  std::span<const Vec> offsets;
+  std::span<const List> lists;
+  std::span<const Edge> edges;
+
+  PRM_HD std::int64_t size() const { return static_cast<std::int64_t>(cells.size()); }
+  PRM_HD GraphEnd operator[](std::int64_t i) const {
+    GraphEnd end{{cells[i], offsets.empty() ? Vec{} : offsets[i]}};
+    end.is_listed = !lists.empty() && lists[i].first >= 0;
+    if (end.is_listed) end.edges = edges.subspan(lists[i].first, lists[i].size);
+    return end;
+  }
+  GraphEnds part(std::int64_t first, std::int64_t count) const {
+    const auto of = [=](auto all) { return all.empty() ? all : all.subspan(first, count); };
+    return {of(cells), of(offsets), of(lists), edges};
+  }
+};
+
+}  // namespace prm
