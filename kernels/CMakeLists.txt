@@ -2,9 +2,9 @@ prm_add_layer(prm_kernels
   backend/collision_world.cpp
   backend/comparison.cpp
   backend/verifying_backend.cpp
+  base/executor.cpp
   base/host_buffer.cpp
   base/host_resources.cpp
-  base/limits.cpp
   base/profile.cpp
   base/sizes.cpp
   base/thread_pool.cpp
@@ -14,16 +14,18 @@ prm_add_layer(prm_kernels
   collision/free_space.cpp
   collision/ground_band.cpp
   collision/lattice.cpp
+  collision/repair.cpp
   collision/sides.cpp
   collision/tile_walk.cpp
   collision/true_margin.cpp
   cpu/backend.cpp
-  cpu/executor.cpp
   model/bit_grid.cpp
   model/geometry.cpp
   model/graph.cpp
   model/ground.cpp
+  model/limits.cpp
   model/map.cpp
+  model/regions.cpp
   model/route.cpp
   model/solid_boxes.cpp
   model/speed_zones.cpp
@@ -41,8 +43,6 @@ prm_add_layer(prm_kernels
   sampling/node_set.cpp
   update/map_change.cpp
   update/passing.cpp
-  update/regions.cpp
-  update/repair.cpp
   update/retest.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy)
 set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

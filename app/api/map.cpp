@@ -2,7 +2,7 @@
 
 #include "app/api/handles.hpp"
 #include "io/maps/read_map.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 using namespace prm;
 using namespace prm::api;

@@ -10,7 +10,7 @@
 #include "io/maps/waypoint_file.hpp"
 #include "io/text/units.hpp"
 #include "io/zones/zones.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/roadmap/node_places.hpp"
 
 using namespace prm;

@@ -90,7 +90,8 @@ const double* prm_route_times(const prm_route* route) {
 }
 
 double prm_route_cost(const prm_route* route) {
-  return route != nullptr ? route->route.cost.value_or(prm_route_length(route)) : prm_route_length(route);
+  return route != nullptr ? route->route.cost.value_or(prm_route_length(route))
+                          : prm_route_length(route);
 }
 
 int64_t prm_route_node_count(const prm_route* route) {

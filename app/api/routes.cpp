@@ -31,7 +31,8 @@ prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts, const
         queries.data()[i] = {placed_from.points()[i], placed_to.points()[i]};
       });
       const Settings settings = settings_of(options);
-      Routes plain = live.planning_on(settings.build.on).plan_all({queries.data(), from.size()}, settings.build.snap_m, monitor);
+      Routes plain = live.planning_on(settings.build.on)
+                         .plan_all({queries.data(), from.size()}, settings.build.snap_m, monitor);
       return std::make_unique<prm_routes>(
           prm_routes{live.shaped(std::move(plain), settings.route, monitor)});
     });
@@ -68,7 +69,8 @@ prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t 
     const auto to = targets != nullptr ? points_at(targets, target_count, "targets") : from;
     if (!from.empty() && !to.empty()) required(lengths, "lengths");
     long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      live.planning_on(settings_of(options).build.on).measure(Positions(from, live->map).points(), Positions(to, live->map).points(),
+      live.planning_on(settings_of(options).build.on)
+          .measure(Positions(from, live->map).points(), Positions(to, live->map).points(),
                    settings_of(options).build.snap_m, lengths, monitor);
     });
   });
@@ -80,8 +82,9 @@ prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t co
     const BuildSettings settings = settings_of(options).build;
     required(order, "order");
     Tour tour = long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
-      return live.planning_on(settings.on).tour(Positions(points_at(points, count, "points"), live->map).points(),
-                       settings.tour_rule(), settings.snap_m, monitor, settings_of(options).route);
+      return live.planning_on(settings.on)
+          .tour(Positions(points_at(points, count, "points"), live->map).points(),
+                settings.tour_rule(), settings.snap_m, monitor, settings_of(options).route);
     });
     std::fill(std::ranges::copy(tour.order, order).out, order + count, -1);
     return std::make_unique<prm_route>(prm_route{std::move(tour.route)});

@@ -7,7 +7,7 @@
 #include "app/pipeline/new_map.hpp"
 #include "io/maps/read_map.hpp"
 #include "io/text/boxes.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/update/map_change.hpp"
 
 using namespace prm;

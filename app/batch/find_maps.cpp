@@ -8,7 +8,7 @@
 #include "io/maps/read_map.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -147,7 +147,8 @@ std::string as_json(const Answer& answer) {
   for (const Point point : route.points) points.push_back(json_of(point));
   Json json{{"status", name_of(route.status)},
             {"length", route.length_m},
-            {"points", std::move(points)}};
+            {"points", std::move(points)},
+            {"grid_search", route.grid_search}};
   if (route.cost) json.update({{"cost", *route.cost}, {"nodes", route.nodes}});
   if (answer.georeference) {
     for (const Point point : route.points)

@@ -167,9 +167,11 @@ std::string as_text(const Answer& answer) {
     return fmt::format("{}: {}\n", name_of(route.status), explain(route));
   }
   std::string text = "ok: length " + metres(route.length_m);
-  if (route.cost && *route.cost != route.length_m) text += fmt::format(", cost {:.6g}", *route.cost);
+  if (route.cost && *route.cost != route.length_m)
+    text += fmt::format(", cost {:.6g}", *route.cost);
   if (route.clearance_m) text += ", clearance " + metres(*route.clearance_m);
   if (!route.times_s.empty()) text += fmt::format(", time {:.2f} s", route.times_s.back());
+  if (route.grid_search) text += ", found on the grid where the planner's graph misses the way";
   if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
   if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
 

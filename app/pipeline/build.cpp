@@ -107,7 +107,8 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
 
-  const bool plans_on_rows = data->rules.on == On::kRoadmap && !data->contents.graph && !data->map.waypoints.empty();
+  const bool plans_on_rows =
+      data->rules.on == On::kRoadmap && !data->contents.graph && !data->map.waypoints.empty();
   const bool keeps_rows = data->contents.matrices && (!delivery.has_sink() || plans_on_rows);
   const auto collisions = keeps_rows ? make_collision_bits(machine.context, count) : nullptr;
   const auto on_rows = [&](const RowBlock& block) {

@@ -38,7 +38,8 @@ std::string cause_of(const Route& route) {
     case RouteStatus::kGoalOutside:
       return "the goal lies outside the map; `prm info` shows its origin and size";
     case RouteStatus::kNoRoadmapRoute:
-      return "the map has a route, but the roadmap's edges do not lead from the start to the goal; give it more nodes or edges, or plan with --on map";
+      return "the map has a route, but the roadmap's edges do not lead from the start to the goal; "
+             "give it more nodes or edges, or plan with --on map";
     default:
       return "no route exists: the start and the goal lie in separate regions of free space";
   }

@@ -1,9 +1,9 @@
 #include "app/pipeline/node_checker.hpp"
 
 #include "kernels/backend/collision_world.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
-#include "kernels/cpu/executor.hpp"
 #include "kernels/planning/robot.hpp"
 
 namespace prm {

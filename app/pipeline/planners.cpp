@@ -3,7 +3,7 @@
 #include "app/pipeline/resources.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/lattice.hpp"
-#include "kernels/update/regions.hpp"
+#include "kernels/model/regions.hpp"
 
 namespace prm {
 
@@ -16,7 +16,8 @@ Planners::Planners(Context context, std::shared_ptr<const RoadmapData> data,
 
 SearchOptions Planners::options() {
   if (!memory_) {
-    memory_ = std::make_shared<SearchMemory>(memory_budget(context_.settings(), *context_.cpu()).bytes);
+    memory_ =
+        std::make_shared<SearchMemory>(memory_budget(context_.settings(), *context_.cpu()).bytes);
   }
   if (held_.use_count() == 0) held_ = memory_->hold(held_bytes_);
   return {data_->rules.effort, memory_};
@@ -34,7 +35,8 @@ const std::shared_ptr<CollisionWorld>& Planners::world(const Monitor& monitor) {
 
 const std::shared_ptr<const Robot>& Planners::robot(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
-  if (!robot_) robot_ = make_robot(data_->map, data_->robot, *world(monitor), context_.threads(), monitor);
+  if (!robot_)
+    robot_ = make_robot(data_->map, data_->robot, *world(monitor), context_.threads(), monitor);
   return robot_;
 }
 
@@ -42,12 +44,14 @@ void Planners::make_map_router(std::shared_ptr<const RobotGrid> grid,
                                const PathFinder::Earlier* earlier, const Monitor& monitor) {
   SceneSource scenes = std::bind_front(&CollisionWorld::scene_of, world(monitor),
                                        std::cref(grid->checker()->blocked()));
-  map_router_.emplace(std::move(grid), std::move(scenes), options(), context_.threads(), monitor, earlier);
+  map_router_.emplace(std::move(grid), std::move(scenes), options(), context_.threads(), monitor,
+                      earlier);
 }
 
 const MapRouter& Planners::map_router(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
-  if (!map_router_) make_map_router(robot(monitor)->grid(context_.threads(), monitor), nullptr, monitor);
+  if (!map_router_)
+    make_map_router(robot(monitor)->grid(context_.threads(), monitor), nullptr, monitor);
   return *map_router_;
 }
 
@@ -63,7 +67,8 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
                             std::bind_front(&Planners::map_router, this), options().memory,
                             context_.threads(), monitor);
   }
-  const Router& router = on == On::kMap ? static_cast<const Router&>(map_router(monitor)) : *roadmap_router_;
+  const Router& router =
+      on == On::kMap ? static_cast<const Router&>(map_router(monitor)) : *roadmap_router_;
   return planner.emplace(data_->map, data_->robot, world(monitor)->blocked(), *robot(monitor),
                          router, context_.threads());
 }
@@ -78,7 +83,8 @@ const RouteShaper& Planners::shaper(const Monitor& monitor) {
   return *shaper_;
 }
 
-void Planners::take_over(Planners& earlier, const Differences& differences, const Monitor& monitor) {
+void Planners::take_over(Planners& earlier, const Differences& differences,
+                         const Monitor& monitor) {
   const MapRouter* before = nullptr;
   {
     const std::scoped_lock lock(earlier.mutex_);
@@ -92,8 +98,9 @@ void Planners::take_over(Planners& earlier, const Differences& differences, cons
     for (CellBox& box : *boxes) box = before->grid().covering(box);
   }
   const PathFinder::Earlier finder{before->finder(), on_grid};
-  make_map_router(robot(monitor)->grid(context_.threads(), monitor, &before->grid(), differences.all),
-                  &finder, monitor);
+  make_map_router(
+      robot(monitor)->grid(context_.threads(), monitor, &before->grid(), differences.all), &finder,
+      monitor);
 }
 
 }  // namespace prm

@@ -10,13 +10,13 @@
 #include "io/roadmap/roadmap_reader.hpp"
 #include "kernels/backend/backend.hpp"
 #include "kernels/base/host_resources.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/collision/ball_walk.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/lanes/lanes.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
@@ -121,7 +121,8 @@ double least_memory(const ResourceRequest& job, std::int64_t nodes) {
 double file_bytes(const ResourceRequest& job, std::int64_t nodes) {
   const double per_pair =
       job.settings.contents().matrices ? block_layout(job, nodes, 0).bytes_per_entry() : 0;
-  return 2 * grid_bytes(job) + surface_bytes(job.map) + (kDiskBytesPerNode + per_pair * nodes) * nodes;
+  return 2 * grid_bytes(job) + surface_bytes(job.map) +
+         (kDiskBytesPerNode + per_pair * nodes) * nodes;
 }
 
 /// ", or use --nodes N" with the most nodes whose `cost` stays within `room`, if any do.

@@ -7,9 +7,9 @@
 #include "app/pipeline/resources.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "io/roadmap/rules.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/mission/takeoff.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 
 namespace prm {
@@ -66,7 +66,9 @@ std::vector<End> lift(std::span<const End>& ends, const Roadmap& roadmap, const 
 }  // namespace
 
 Roadmap::Roadmap(Context context, Parts parts)
-    : context_(std::move(context)), data_(std::move(parts.data)), collisions_(std::move(parts.collisions)) {
+    : context_(std::move(context)),
+      data_(std::move(parts.data)),
+      collisions_(std::move(parts.collisions)) {
   const auto nodes = std::ssize(data_->nodes);
   const double bytes = live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
                        static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0);
@@ -82,7 +84,8 @@ Roadmap Roadmap::planning_on(std::optional<On> on) const {
 Roadmap Roadmap::load_to_plan(const Context& context, const RoadmapReader& file,
                               std::optional<On> on, const Monitor& monitor) {
   const bool needs_edges = on.value_or(rules_of(file.summary().settings).on) == On::kRoadmap;
-  return load(context, file, needs_edges ? KeepMatrices::kYes : KeepMatrices::kNo, monitor).planning_on(on);
+  return load(context, file, needs_edges ? KeepMatrices::kYes : KeepMatrices::kNo, monitor)
+      .planning_on(on);
 }
 
 Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMatrices keep,
@@ -136,7 +139,8 @@ const Robot& Roadmap::robot(const Monitor& monitor) const {
 }
 
 const Planner& Roadmap::planner(const Monitor& monitor) const {
-  return *within_memory(context_, [&] { return &planners_->planner(plans_on(), collisions_, monitor); });
+  return *within_memory(context_,
+                        [&] { return &planners_->planner(plans_on(), collisions_, monitor); });
 }
 
 const RouteShaper& Roadmap::shaper(const Monitor& monitor) const {
@@ -155,9 +159,10 @@ void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) c
   const auto on = [&](const std::shared_ptr<Backend>& backend) {
     const bool is_gpu = backend != context_.cpu();
     if (insists && !core.router_on(backend, monitor) && planners_->should_warn()) {
-      monitor.warn(fmt::format("the table of this {} {} {} does not fit on the GPU, so the CPU plans the routes",
-                               plans_on() == On::kMap ? "map's" : "roadmap's", core.graph().size(),
-                               plans_on() == On::kMap ? "corners" : "nodes"));
+      monitor.warn(fmt::format(
+          "the table of this {} {} {} does not fit on the GPU, so the CPU plans the routes",
+          plans_on() == On::kMap ? "map's" : "roadmap's", core.graph().size(),
+          plans_on() == On::kMap ? "corners" : "nodes"));
     }
     search(ready, is_gpu ? backend : nullptr);
   };
@@ -166,7 +171,8 @@ void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) c
     if (backend != context_.cpu()) core.graph().find_edges_on(backend, context_.threads(), monitor);
   };
   within_memory(context_, [&] {
-    if (insists || ready.router().seconds_saved_by_gpu(work) > start_s) return context_.run(on, monitor);
+    if (insists || ready.router().seconds_saved_by_gpu(work) > start_s)
+      return context_.run(on, monitor);
     if (context_.has_idle_gpu() && work.routes + work.sources >= kSearchesForAllEdges)
       context_.run(find_edges, monitor);
     on(context_.cpu());

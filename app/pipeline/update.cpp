@@ -13,9 +13,9 @@
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/planning/route_shaper.hpp"
 #include "kernels/roadmap/assembly.hpp"
 #include "kernels/roadmap/connectivity.hpp"
-#include "kernels/planning/route_shaper.hpp"
 #include "kernels/roadmap/given_edges.hpp"
 #include "kernels/update/map_change.hpp"
 #include "kernels/update/retest.hpp"
@@ -123,7 +123,8 @@ WaypointRoutes route_again(const RoadmapData& before, const std::vector<std::int
                            const Roadmap& after, const Monitor& monitor) {
   const Context& context = after.context();
   const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
-  WaypointRoutes routes = after.planning_on(after->rules.on).route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
+  WaypointRoutes routes = after.planning_on(after->rules.on)
+                              .route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i] < std::ssize(after->nodes)) continue;
     routes.nodes[i] = -1;

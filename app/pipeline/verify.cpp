@@ -26,7 +26,8 @@ double spare_bytes() {
 /// Whether a route should exist. What it takes to tell is made when first needed.
 class Connections {
  public:
-  Connections(const RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads, const Monitor& monitor)
+  Connections(const RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads,
+              const Monitor& monitor)
       : roadmap_(roadmap), world_(world), threads_(threads), monitor_(monitor) {}
 
   bool join(Point start, Point goal) {
@@ -176,7 +177,9 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
   std::optional<FreeSpace> space;
   if (count > 1) space.emplace(roadmap.map, roadmap.robot, monitor_);
   const bool is_walked = !roadmap.robot.continuous && roadmap.rules.clearance_m == 0;
-  const auto is_centre = [&](Point point, Cell cell) { return GridPoint::of(point, cell, roadmap.map.geometry).is_centre(); };
+  const auto is_centre = [&](Point point, Cell cell) {
+    return GridPoint::of(point, cell, roadmap.map.geometry).is_centre();
+  };
   for (std::int32_t from = 0; from < count; ++from) {
     for (std::int32_t to = roadmap.graph.is_directed ? 0 : from; to < count; ++to) {
       if (to == from) continue;
@@ -187,7 +190,8 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
       };
       const Point start = roadmap.map.waypoints[from].position;
       const Point goal = roadmap.map.waypoints[to].position;
-      if (points.empty() && roadmap.rules.on == On::kMap && connections.join(start, goal)) fail("is missing");
+      if (points.empty() && roadmap.rules.on == On::kMap && connections.join(start, goal))
+        fail("is missing");
       if (!points.empty() && (points.front() != start || points.back() != goal))
         fail("has a wrong end");
       double length = 0;
@@ -198,7 +202,8 @@ void RoadmapVerifier::check_routes(const RoadmapData& roadmap) {
         const auto number = static_cast<std::int32_t>(cells.size());
         cells.push_back(*cell);
         if (i == 0) continue;
-        if (is_walked && is_centre(points[i - 1], cells[number - 1]) && is_centre(points[i], *cell)) legs.push_back({number - 1, number});
+        if (is_walked && is_centre(points[i - 1], cells[number - 1]) && is_centre(points[i], *cell))
+          legs.push_back({number - 1, number});
         length += distance(points[i - 1], points[i]);
       }
       if (points.size() > 1) {

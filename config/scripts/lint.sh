@@ -72,6 +72,21 @@ tidy_cuda() {
     --cuda-host-only --cuda-path="$cuda" -isystem "$cuda/include/cccl" -Wno-unknown-cuda-version
 }
 
+# Each folder of kernels may include only those before it.
+layers='base model collision sampling roadmap update backend cpu search corners trajectory mission
+        lanes planning tours cuda'
+layering() {
+  awk -F '["/]' -v layers="$layers" '
+    BEGIN { for (i = split(layers, names, " "); i > 0; --i) rank[names[i]] = i }
+    FNR == 1 { split(FILENAME, path, "/") }
+    path[1] == "kernels" && /^#include "/ &&
+        !($2 == "kernels" && $3 in rank && rank[$3] <= rank[path[2]]) {
+      print FILENAME ":" FNR ": " path[2] " may include only the folders before it in lint.sh"
+      failed = 1
+    }
+    END { exit failed }' "$@"
+}
+
 # The page's scripts share one scope, so they are checked together whichever are given.
 type_check_page() { tsc --project io/render/scene/page; }
 
@@ -102,6 +117,7 @@ if ((${#units[@]} + ${#cuda_units[@]} > 0)); then
 fi
 
 lint_with formatted clang-format-22 --dry-run --Werror
+lint_with formatted layering
 lint_with shell shellcheck --external-sources
 lint_with python "$python_tools/ruff" check --quiet
 lint_with typed_python "$python_tools/mypy" --disallow-untyped-defs --ignore-missing-imports \

@@ -10,7 +10,7 @@
 #include "io/earth/georeference.hpp"
 #include "io/text/fields.hpp"
 #include "kernels/base/error.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/sampling/names.hpp"
 
 namespace prm {

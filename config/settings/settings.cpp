@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/sampling/names.hpp"
 
 namespace prm {
@@ -51,8 +51,8 @@ Store BuildSettings::stored() const {
 
 RoadmapRules BuildSettings::rules() const {
   // `--nodes auto` asks for a node on every corner, and so for the shortest routes.
-  return {connect, on.value_or(connect.is_drawn() ? On::kRoadmap : On::kMap), sampling.auto_nodes ? Effort::kShortest : Effort::kUsual,
-          clearance_m};
+  return {connect, on.value_or(connect.is_drawn() ? On::kRoadmap : On::kMap),
+          sampling.auto_nodes ? Effort::kShortest : Effort::kUsual, clearance_m};
 }
 
 Contents BuildSettings::contents() const {
@@ -79,7 +79,8 @@ void BuildSettings::validate() const {
     throw Error(Failure::kUsage, "lanes are a graph; give --store graph or --store both");
   }
   if (clearance_m > 0 && rules().on == On::kRoadmap) {
-    throw Error(Failure::kUsage, "--clearance would move routes off the roadmap; leave it out, or give --on map");
+    throw Error(Failure::kUsage,
+                "--clearance would move routes off the roadmap; leave it out, or give --on map");
   }
   if (steps && !contents().matrices) {
     throw Error(Failure::kUsage, "--steps is a matrix; add --store matrices or --store both");

@@ -5,13 +5,13 @@
 #include <random>
 
 #include "io/export/source.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
-#include "kernels/cpu/executor.hpp"
+#include "kernels/corners/free_boxes.hpp"
 #include "kernels/roadmap/connectivity.hpp"
 #include "kernels/sampling/cell_sets.hpp"
 #include "kernels/sampling/ranking.hpp"
-#include "kernels/corners/free_boxes.hpp"
 
 namespace prm {
 namespace {

@@ -11,7 +11,7 @@
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/maps/flatten.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

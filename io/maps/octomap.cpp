@@ -10,7 +10,7 @@
 #include "io/maps/formats.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/text_file.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -8,7 +8,7 @@
 #include "io/files/about_file.hpp"
 #include "io/maps/matlab/variables.hpp"
 #include "io/text/points.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

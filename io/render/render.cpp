@@ -5,8 +5,8 @@
 #include "io/files/output_file.hpp"
 #include "io/render/subject.hpp"
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/collision/collision_checker.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

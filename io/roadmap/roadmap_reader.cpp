@@ -15,7 +15,7 @@
 #include "io/roadmap/packed_grid.hpp"
 #include "io/roadmap/packed_zones.hpp"
 #include "io/roadmap/rules.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
@@ -181,8 +181,9 @@ WaypointRoutes read_routes(const CheckedFile& file, hsize_t count, const Monitor
   routes.points = file.read<double, Point>("/routes/points", {kAny, 3}, monitor);
   routes.offsets = file.read<std::int64_t>("/routes/offsets", {kAny});
   const hsize_t pairs = count * (count - 1) / 2;
-  roadmap_format::require(routes.offsets.size() == pairs + 1 || routes.offsets.size() == 2 * pairs + 1,
-          "/routes/offsets does not hold a route for each pair of waypoints");
+  roadmap_format::require(
+      routes.offsets.size() == pairs + 1 || routes.offsets.size() == 2 * pairs + 1,
+      "/routes/offsets does not hold a route for each pair of waypoints");
   routes.tour = file.read<std::int32_t>("/routes/tour", {kAny});
   return routes;
 }

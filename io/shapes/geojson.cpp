@@ -4,7 +4,7 @@
 #include "io/shapes/formats.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/titles.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

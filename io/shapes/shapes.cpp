@@ -14,7 +14,7 @@
 #include "io/text/text_file.hpp"
 #include "io/text/titles.hpp"
 #include "io/text/units.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

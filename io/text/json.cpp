@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

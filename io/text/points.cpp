@@ -10,7 +10,7 @@
 #include "io/text/headings.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/yaml.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 

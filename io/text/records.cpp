@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

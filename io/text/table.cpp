@@ -11,7 +11,7 @@
 #include "io/text/fields.hpp"
 #include "io/text/given_point.hpp"
 #include "io/text/records.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

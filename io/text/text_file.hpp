@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/base/limits.hpp"
 #include "kernels/base/monitor.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 

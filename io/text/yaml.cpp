@@ -9,7 +9,7 @@
 #include "io/text/given_point.hpp"
 #include "io/text/records.hpp"
 #include "io/text/text_file.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "io/earth/projection.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/repair.hpp"
 #include "kernels/collision/sides.hpp"
 #include "kernels/collision/true_margin.hpp"
-#include "kernels/update/repair.hpp"
 
 namespace prm {
 
@@ -59,7 +59,8 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
                                                 changed, threads_, monitor);
 }
 
-std::shared_ptr<Scene> CollisionWorld::shared_scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+std::shared_ptr<Scene> CollisionWorld::shared_scene(const std::shared_ptr<Backend>& backend,
+                                                    const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (!scene_ || backend_ != backend) {
     scene_.reset();
@@ -74,7 +75,9 @@ std::shared_ptr<Scene> CollisionWorld::shared_scene(const std::shared_ptr<Backen
   return scene_;
 }
 
-std::shared_ptr<Scene> CollisionWorld::scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
+std::shared_ptr<Scene> CollisionWorld::scene_of(const BitGrid& grid,
+                                                const std::shared_ptr<Backend>& backend,
+                                                const Monitor& monitor) {
   if (&grid == blocked_.get() && !has_true_margin_) return shared_scene(backend, monitor);
   return backend->load(grid, resolution_, monitor);
 }

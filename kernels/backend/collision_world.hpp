@@ -41,9 +41,11 @@ class CollisionWorld {
     return *shared_scene(backend, monitor);
   }
   /// The same for a user that may outlast the world's stay on that back end.
-  std::shared_ptr<Scene> shared_scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor);
+  std::shared_ptr<Scene> shared_scene(const std::shared_ptr<Backend>& backend,
+                                      const Monitor& monitor);
   /// A scene that tests segments by the cells of that grid: the world's own, if that does.
-  std::shared_ptr<Scene> scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend, const Monitor& monitor);
+  std::shared_ptr<Scene> scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend,
+                                  const Monitor& monitor);
   /// The robot's segment test on the host. These two are safe on any thread.
   AnyWalk walk(ThreadPool& threads, const Monitor& monitor);
   std::shared_ptr<const CollisionChecker> checker(ThreadPool& threads, const Monitor& monitor);

@@ -28,4 +28,9 @@ void for_each_bit(std::uint64_t word, Visit visit) {
   for (; word != 0; word &= word - 1) visit(lowest_bit(word));
 }
 
+template <class Integer>
+PRM_HD constexpr Integer divide_up(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
 }  // namespace prm

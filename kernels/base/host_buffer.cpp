@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <new>
 
-#include "kernels/model/cell.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 

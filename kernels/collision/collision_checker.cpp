@@ -4,9 +4,9 @@
 
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/repair.hpp"
 #include "kernels/collision/sides.hpp"
-#include "kernels/update/regions.hpp"
-#include "kernels/update/repair.hpp"
+#include "kernels/model/regions.hpp"
 
 namespace prm {
 

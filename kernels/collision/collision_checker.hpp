@@ -3,9 +3,9 @@
 #include <memory>
 #include <utility>
 
+#include "kernels/base/executor.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/collision/leaping_walk.hpp"
-#include "kernels/cpu/executor.hpp"
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
 

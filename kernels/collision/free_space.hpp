@@ -67,7 +67,8 @@ class FreeSpace {
 
   /// Whether a point of the world lies in the map and the altitude, and is legal.
   bool holds(Point point) const {
-    return geometry_.locate(point, extent()) && altitude_.allows(point.z) && is_legal(from_world(point));
+    return geometry_.locate(point, extent()) && altitude_.allows(point.z) &&
+           is_legal(from_world(point));
   }
 
   /// The least distance from the line to a blocked box or a wall; infinity if there is none.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -23,9 +23,12 @@ std::vector<std::int32_t> renumber(std::span<const Vertex> earlier, std::span<co
 
 /// False for a vertex that may join any other.
 bool reaches_any(const Vertex& vertex, std::span<const CellBox> boxes) {
-  return vertex.reach < Vertex::kAnyReach && std::ranges::any_of(boxes, [&](const CellBox& box) {
-           return vertex.is_within_reach({box.nearest_to(vertex.cell)});
-         });
+  return vertex.reach < Vertex::kAnyReach &&
+         std::ranges::any_of(
+             boxes,
+             [&](const CellBox& box) {
+               return vertex.is_within_reach({box.nearest_to(vertex.cell)});
+             });
 }
 
 /// Per vertex, its edges to these.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/corners/visibility_graph.hpp"
-#include "kernels/update/regions.hpp"
+#include "kernels/model/regions.hpp"
 
 namespace prm {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "kernels/base/bits.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/roadmap/connectivity.hpp"
 
 namespace prm {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
-#include "kernels/model/bit_grid.hpp"
 #include "kernels/corners/path.hpp"
+#include "kernels/model/bit_grid.hpp"
 
 namespace prm {
 

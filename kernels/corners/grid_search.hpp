@@ -4,8 +4,8 @@
 
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/corners/free_boxes.hpp"
-#include "kernels/search/open_list.hpp"
 #include "kernels/corners/path.hpp"
+#include "kernels/search/open_list.hpp"
 
 namespace prm {
 

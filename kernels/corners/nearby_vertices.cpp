@@ -20,7 +20,8 @@ struct Sighting {
 std::optional<NearbyVertices> VisibilityGraph::nearby(const CpuExecutor& executor) const {
   // A table knows nothing of a vertex's reach.
   if (layers_.size() > 1) return std::nullopt;
-  if (!sweeps()) return everywhere(layers_.empty() ? std::span<const std::int32_t>() : layers_[0].vertices);
+  if (!sweeps())
+    return everywhere(layers_.empty() ? std::span<const std::int32_t>() : layers_[0].vertices);
 
   const BitGridView blocked = checker_.blocked().view();
   int shift = 2;

@@ -24,7 +24,8 @@ struct PathMetric {
   /// The shortest way by straight and diagonal steps, if nothing stands in it.
   double by_steps(Cell a, Cell b) const {
     double length = 0;
-    for (Cell left{std::abs(b.x - a.x), std::abs(b.y - a.y), std::abs(b.z - a.z)}; left != Cell{};) {
+    for (Cell left{std::abs(b.x - a.x), std::abs(b.y - a.y), std::abs(b.z - a.z)};
+         left != Cell{};) {
       const auto open = [](int cells) { return cells > 0 ? cells : INT32_MAX; };
       const int steps = std::min({open(left.x), open(left.y), open(left.z)});
       const Cell part{std::min(left.x, steps), std::min(left.y, steps), std::min(left.z, steps)};

@@ -10,8 +10,6 @@
 namespace prm {
 namespace {
 
-double knob(const char* name, double otherwise) { const char* v = getenv(name); return v ? atof(v) : otherwise; }
-
 /// All corners of a 2D map may join each other if that makes no more edges than this, in all or
 /// for each of them.
 constexpr double kMostEdges = 1 << 22;
@@ -20,12 +18,16 @@ constexpr double kSparseDegree = 64;
 constexpr std::size_t kFarReaching = 4096;
 /// Where each of those sees no more than this share of the others, they are too few to find the
 /// way. Further corners then join the graph, up to this number, with short edges alone.
-const double kLeastShareSeen = 1.0 / knob("SHARE", 80);
+constexpr double kLeastShareSeen = 1.0 / 80;
 constexpr std::size_t kMostVertices = 1 << 20;
 
-/// A thinned graph's path is checked on the grid if it is so many times as long as the best by grid
-/// steps can be.
-const double kTrustedStretch = knob("TRUST", 1.05);
+/// No path should be longer than the best by grid steps by more than this factor.
+constexpr double kStretch = 1.05;
+/// A complete graph of more vertices is searched with estimates that are so much too high, which
+/// is several times as quick. No table is as large, since that would find other ways.
+constexpr std::int32_t kMostForExactSearch = 1 << 15;
+constexpr double kOverestimate = 1.04;
+static_assert(kMostForExactSearch >= RouterJob::kMostVertices);
 
 constexpr int kUsualRounds = 2;
 constexpr int kThoroughRounds = 16;
@@ -45,7 +47,9 @@ PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point ce
   const double degree = choose_vertices(scenes, earlier, executor, monitor);
   if (earlier != nullptr)
     carry_edges(earlier->finder.graph(), *graph_, earlier->differences, executor);
-  search_.emplace(*graph_, degree, threads);
+  const bool is_hurried =
+      is_complete() && options_.effort == Effort::kUsual && graph_->size() > kMostForExactSearch;
+  search_.emplace(*graph_, degree, threads, is_hurried ? kOverestimate : 1);
   // Even with all corners of a 2D map, one turn beside them may do for two.
   shortening_rounds_ = options_.effort == Effort::kShortest ? kThoroughRounds
                        : is_complete()                      ? 0
@@ -76,7 +80,6 @@ double PathFinder::choose_vertices(const SceneSource& scenes, const Earlier* ear
   const std::size_t far_reaching = (shortest ? 2 : 1) * kFarReaching;
   const double degree = degree_with(spread_->choose(far_reaching, far_reaching));
   is_thinned_ = !spread_->are_all_within(far_reaching);
-  if (getenv("SAY")) fprintf(stderr, "vertices %d degree %.1f\n", graph_->size(), degree);
   if (!is_thinned_ || degree >= kLeastShareSeen * graph_->size()) return degree;
 
   const SpreadCorners all(blocked, SpreadCorners::level_for(kMostVertices, blocked, executor),
@@ -90,17 +93,17 @@ bool PathFinder::is_trusted(const Cells& path) const {
   if (path.size() <= 2 || !is_thinned_) return !path.empty();
   const double least_m = options_.effort == Effort::kShortest
                              ? metric_(path.front(), path.back())
-                             : kTrustedStretch * metric_.by_steps(path.front(), path.back());
+                             : kStretch * metric_.by_steps(path.front(), path.back());
   return metric_(path) <= least_m;
 }
 
-Path PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
+PathFinder::Found PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
   if (start != goal) search_->index().expect_one();
   return find_alone(start, goal, monitor);
 }
 
-Path PathFinder::find_alone(Cell start, Cell goal, const Monitor& monitor) const {
-  if (start == goal || !checker_->collides(start, goal)) return {start, goal};
+PathFinder::Found PathFinder::find_alone(Cell start, Cell goal, const Monitor& monitor) const {
+  if (start == goal || !checker_->collides(start, goal)) return {{start, goal}};
   // This spares a search of the whole graph; the answer is the same without it.
   if (has_grid_ && !grid_->connected(start, goal)) return {};
   Path path;
@@ -111,7 +114,8 @@ Path PathFinder::find_alone(Cell start, Cell goal, const Monitor& monitor) const
     path.push_back(goal);
     if (shortening_rounds_ > 0) path = shortened(path, shortening_rounds_, monitor);
   }
-  return is_trusted(path) ? path : find_on_grid(start, goal, std::move(path), monitor);
+  return is_trusted(path) ? Found{std::move(path)}
+                          : find_on_grid(start, goal, std::move(path), monitor);
 }
 
 Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor) const {
@@ -125,15 +129,17 @@ Path PathFinder::shortened(const Path& path, int rounds, const Monitor& monitor)
   return result;
 }
 
-Path PathFinder::find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const {
+PathFinder::Found PathFinder::find_on_grid(Cell start, Cell goal, Path known,
+                                           const Monitor& monitor) const {
   const double known_m = known.empty() ? std::numeric_limits<double>::infinity() : metric_(known);
-  static const double kBound = knob("BOUND", 1);
+  // A way that saves less than the stretch allows is not worth the search.
+  const double bound_m = options_.effort == Effort::kShortest ? known_m : known_m / kStretch;
   Path path = search_->alone_if_need_be([&] {
-    return connected(start, goal, monitor) ? grid_->find(start, goal, known_m / kBound, monitor) : Path();
+    return connected(start, goal, monitor) ? grid_->find(start, goal, bound_m, monitor) : Path();
   });
-  if (path.empty()) return known;
-  path = shortened(path, kThoroughRounds, monitor);
-  return metric_(path) < known_m ? path : known;
+  if (!path.empty()) path = shortened(path, kThoroughRounds, monitor);
+  if (path.empty() || metric_(path) >= known_m) return {std::move(known)};
+  return {std::move(path), true};
 }
 
 const GridSearch& PathFinder::grid(const Monitor& monitor) const {
@@ -144,24 +150,27 @@ const GridSearch& PathFinder::grid(const Monitor& monitor) const {
   return *grid_;
 }
 
-Paths PathFinder::find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
-                           const Monitor& monitor) const {
-  if (const auto router = search_->router_on(gpu, monitor)) {
-    Paths paths = router->find_paths(pairs, shortening_rounds_, monitor.part(0, 0.9));
-    paths.fill(threads_, monitor.part(0.9, 1), [&](std::int64_t i) -> std::optional<Path> {
-      if (is_trusted(paths[i])) return std::nullopt;
-      return find_on_grid(pairs[2 * i], pairs[2 * i + 1], {paths[i].begin(), paths[i].end()},
-                          monitor);
-    });
-    return paths;
-  }
+PathFinder::AllFound PathFinder::find_all(std::span<const Cell> pairs,
+                                          const std::shared_ptr<Backend>& gpu,
+                                          const Monitor& monitor) const {
   const std::int64_t count = std::ssize(pairs) / 2;
-  search_->index().expect(static_cast<double>(count), threads_, monitor);
-  Paths paths(count);
-  paths.fill(threads_, monitor, [&](std::int64_t i) {
-    return std::optional(find_alone(pairs[2 * i], pairs[2 * i + 1], monitor));
-  });
-  return paths;
+  const auto router = search_->router_on(gpu, monitor);
+  if (!router) search_->index().expect(static_cast<double>(count), threads_, monitor);
+  AllFound all{
+      router ? router->find_paths(pairs, shortening_rounds_, monitor.part(0, 0.9)) : Paths(count),
+      std::vector<std::uint8_t>(count)};
+  all.paths.fill(
+      threads_, monitor.part(router ? 0.9 : 0, 1), [&](std::int64_t i) -> std::optional<Path> {
+        if (router && is_trusted(all.paths[i])) return std::nullopt;
+        const Cell start = pairs[2 * i];
+        const Cell goal = pairs[2 * i + 1];
+        Found found =
+            router ? find_on_grid(start, goal, {all.paths[i].begin(), all.paths[i].end()}, monitor)
+                   : find_alone(start, goal, monitor);
+        all.on_grid[i] = found.on_grid ? 1 : 0;
+        return std::move(found.path);
+      });
+  return all;
 }
 
 }  // namespace prm

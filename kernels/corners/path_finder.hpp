@@ -14,8 +14,8 @@ namespace prm {
 struct Differences;
 
 /// Finds paths between the free cells of a grid, and misses none. It follows the graph of the
-/// obstacles' corners, and turns to the grid where that graph has no way or, being thinned, may have
-/// missed a passage.
+/// obstacles' corners, and turns to the grid where that graph has no way or, being thinned, may
+/// have missed a passage.
 ///
 /// A path depends only on the grid, the effort and its ends. Any number of threads may search at
 /// once; a search that does not fit the memory even alone throws OverBudget.
@@ -25,6 +25,15 @@ class PathFinder {
   struct Earlier {
     const PathFinder& finder;
     const Differences& differences;
+  };
+
+  struct Found {
+    Path path;
+    bool on_grid = false;  ///< The graph missed this way.
+  };
+  struct AllFound {
+    Paths paths;
+    std::vector<std::uint8_t> on_grid;
   };
 
   /// The threads must outlive the finder.
@@ -43,15 +52,15 @@ class PathFinder {
   bool connected(Cell a, Cell b, const Monitor& monitor) const {
     return grid(monitor).connected(a, b);
   }
-  Path find(Cell start, Cell goal, const Monitor& monitor) const;
+  Found find(Cell start, Cell goal, const Monitor& monitor) const;
   /// The same, with no thought of the index that later queries may want.
-  Path find_alone(Cell start, Cell goal, const Monitor& monitor) const;
+  Found find_alone(Cell start, Cell goal, const Monitor& monitor) const;
   /// On all threads, and on the GPU if one is given and the table fits on it. In `pairs`, each
   /// start is followed by its goal.
-  Paths find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
-                 const Monitor& monitor) const;
+  AllFound find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
+                    const Monitor& monitor) const;
   /// The better of the grid's path and one that is known, which may be empty.
-  Path find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const;
+  Found find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const;
 
   double seconds_saved_by_gpu(Workload work) const {
     return search_->seconds_saved_by_gpu(work, shortening_rounds_ > 0 ? 1e-4 : 1e-5);

@@ -29,7 +29,7 @@ constexpr std::int64_t kFewBlocks = 1 << 17;
 /// A corner's merit depends on the cells so far from it.
 constexpr int kMeritReach = 8;
 /// A corner that is the best of its block reaches the neighbours of a block so many levels larger.
-const int kReachLevels = getenv("REACH") ? atoi(getenv("REACH")) : 1;
+constexpr int kReachLevels = 1;
 
 using CornerWords = std::array<std::uint64_t, kSides.size()>;
 
@@ -107,7 +107,9 @@ Cell SpreadCorners::Corner::cell() const {
 
 int SpreadCorners::coarse_level(Extent extent) {
   const auto blocks = [&](int side) {
-    return Extent{divide_up(extent.nx, side), divide_up(extent.ny, side), divide_up(extent.nz, side)}.cells();
+    return Extent{divide_up(extent.nx, side), divide_up(extent.ny, side),
+                  divide_up(extent.nz, side)}
+        .cells();
   };
   int level = 0;
   while (blocks(1 << level) > kFewBlocks) ++level;
@@ -199,13 +201,15 @@ std::pmr::vector<std::uint8_t> SpreadCorners::promote(std::size_t most_winners) 
   std::pmr::vector<std::uint8_t> levels(corners_.size(), level_, corners_.get_allocator());
   std::pmr::vector<std::int32_t> winners(corners_.size(), corners_.get_allocator());
   std::iota(winners.begin(), winners.end(), 0);
-  for (int level = level_ + 1; winners.size() > most_winners && level <= Vertex::kAnyReach; ++level) {
+  for (int level = level_ + 1; winners.size() > most_winners && level <= Vertex::kAnyReach;
+       ++level) {
     std::size_t count = 0;
     std::array<std::int32_t*, kSides.size()> best{};
     std::uint64_t block = 0;
     for (const std::int32_t next : winners) {
       const Corner& corner = corners_[next];
-      if (const std::uint64_t its = corner.place / 16 >> 3 * level; std::exchange(block, its) != its)
+      if (const std::uint64_t its = corner.place / 16 >> 3 * level;
+          std::exchange(block, its) != its)
         best = {};
       std::int32_t*& held = best[corner.side()];
       if (held == nullptr) held = &(winners[count++] = next);
@@ -237,8 +241,10 @@ Vertices SpreadCorners::choose(std::size_t far_reaching, std::size_t most) const
   vertices.reserve(std::min(most, corners_.size()));
   for (std::size_t i = 0; i < corners_.size(); ++i) {
     if (rank_of(i) < least) continue;
-    Vertex& vertex = vertices.emplace_back(vertex_at(corners_[i].cell(), kSides[corners_[i].side()]));
-    if (rank_of(i) < least_far) vertex.reach = std::min<int>(levels[i] + kReachLevels, Vertex::kAnyReach);
+    Vertex& vertex =
+        vertices.emplace_back(vertex_at(corners_[i].cell(), kSides[corners_[i].side()]));
+    if (rank_of(i) < least_far)
+      vertex.reach = std::min<int>(levels[i] + kReachLevels, Vertex::kAnyReach);
   }
   return vertices;
 }

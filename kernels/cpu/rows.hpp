@@ -4,9 +4,9 @@
 #include <functional>
 
 #include "kernels/backend/backend.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/collision/tile_walk.hpp"
 #include "kernels/collision/tiles.hpp"
-#include "kernels/cpu/executor.hpp"
 
 namespace prm {
 

@@ -1,6 +1,6 @@
-#include "kernels/collision/tile_shade.cuh"
-#include "kernels/collision/tile_walk.cuh"
 #include "kernels/cuda/matrices.cuh"
+#include "kernels/cuda/tile_shade.cuh"
+#include "kernels/cuda/tile_walk.cuh"
 
 namespace prm::cuda {
 namespace {

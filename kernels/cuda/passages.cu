@@ -16,7 +16,8 @@ struct End {
   __device__ const Edge* known() const { return end.is_listed ? end.edges.data() : edges; }
 
   /// Tests the vertices that the ellipse has gained, and returns how many edges there were before.
-  __device__ int look(const GraphView& graph, const Sight& sight, Cell other, const Ellipse& ellipse) {
+  __device__ int look(const GraphView& graph, const Sight& sight, Cell other,
+                      const Ellipse& ellipse) {
     const int before = count;
     if (end.is_listed) {
       count = static_cast<int>(end.edges.size());
@@ -91,8 +92,10 @@ __global__ void __launch_bounds__(EdgeScratch::kWarpsPerBlock* kWarp, 8)
     do {
       const int entries = start.look(graph, sight, goal.end.point.cell, ellipse);
       const int exits = goal.look(graph, sight, start.end.point.cell, ellipse);
-      best.key = pair_up(graph, start.known() + entries, start.count - entries, goal.known(), goal.count, best.key);
-      best.key = pair_up(graph, start.known(), entries, goal.known() + exits, goal.count - exits, best.key);
+      best.key = pair_up(graph, start.known() + entries, start.count - entries, goal.known(),
+                         goal.count, best.key);
+      best.key = pair_up(graph, start.known(), entries, goal.known() + exits, goal.count - exits,
+                         best.key);
       for (int other = kWarp / 2; other > 0; other /= 2) {
         best.key = std::min(best.key, __shfl_xor_sync(kAllLanes, best.key, other));
       }
@@ -107,8 +110,8 @@ __global__ void __launch_bounds__(EdgeScratch::kWarpsPerBlock* kWarp, 8)
 void find_passages_async(const GraphView& graph, const AnyWalk& walk, const GraphEnds& pairs,
                          EdgeScratch scratch, Passage* passages, const CudaExecutor& executor) {
   with_sight(walk, graph.offsets != nullptr || !pairs.offsets.empty(), [&](const auto& sight) {
-    passages_kernel<<<scratch.blocks, dim3(kWarp, EdgeScratch::kWarpsPerBlock), 0, executor.stream()>>>(
-        graph, sight, pairs, scratch, passages);
+    passages_kernel<<<scratch.blocks, dim3(kWarp, EdgeScratch::kWarpsPerBlock), 0,
+                      executor.stream()>>>(graph, sight, pairs, scratch, passages);
   });
   PRM_CUDA(cudaGetLastError());
 }

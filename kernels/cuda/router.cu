@@ -54,7 +54,8 @@ struct Tracer {
 };
 
 template <class Item>
-void count_items(const Tracer& tracer, std::int64_t count, std::int64_t* offsets, const CudaExecutor& executor) {
+void count_items(const Tracer& tracer, std::int64_t count, std::int64_t* offsets,
+                 const CudaExecutor& executor) {
   executor.for_each(count, [=] __device__(std::int64_t i) {
     int size = 0;
     tracer.walk_back<Item>(i, [&](Item) { ++size; });
@@ -64,8 +65,10 @@ void count_items(const Tracer& tracer, std::int64_t count, std::int64_t* offsets
 }
 
 template <class Item>
-void trace(const Tracer& tracer, std::int64_t first, const DeviceLists<Item>& lists, const CudaExecutor& executor) {
-  executor.for_each(lists.count, [=, offsets = lists.offsets, items = lists.items.data()] __device__(std::int64_t i) {
+void trace(const Tracer& tracer, std::int64_t first, const DeviceLists<Item>& lists,
+           const CudaExecutor& executor) {
+  executor.for_each(lists.count, [=, offsets = lists.offsets,
+                                  items = lists.items.data()] __device__(std::int64_t i) {
     Item* next = items + (offsets[i + 1] - offsets[0]);
     tracer.walk_back<Item>(first + i, [&](Item item) { *--next = item; });
   });
@@ -89,8 +92,9 @@ DeviceLists<PackedCell> shorten(const DeviceLists<PackedCell>& paths, const Shor
     for (int k = 0; k < size; ++k) own[k] = {cells[first + k]};
     sizes[i] = size > 2 ? shortener.shorten(own, size, [] {}) : size;
   });
-  DeviceLists<PackedCell> result{sizes, paths.count,
-                                 executor.allocate<PackedCell>(executor.counts_to_offsets(sizes, paths.count))};
+  DeviceLists<PackedCell> result{
+      sizes, paths.count,
+      executor.allocate<PackedCell>(executor.counts_to_offsets(sizes, paths.count))};
   executor.for_each(paths.count, [=, cells = result.items.data()] __device__(std::int64_t i) {
     const Turn* own = turns + room_of(offsets[i] - offsets[0], i);
     for (std::int64_t at = sizes[i]; at < sizes[i + 1]; ++at) cells[at] = (own++)->cell;
@@ -151,9 +155,12 @@ class CudaRouter : public DeviceRouter {
 
     const int side = WeightMatrix::padded(graph.size());
     table_ = executor_.allocate<Weight>(std::int64_t{side} * side);
-    graph_ = {graph.metric(), keep(graph.vertices().data(), graph.size()),
+    graph_ = {graph.metric(),
+              keep(graph.vertices().data(), graph.size()),
               keep(graph.offsets().data(), graph.offsets().size()),
-              graph.size(), nearby, {table_.data(), side, side}};
+              graph.size(),
+              nearby,
+              {table_.data(), side, side}};
     const CudaExecutor watched = executor_.watching(monitor);
     fill_table(graph_.table, edges_, graph.size(), watched);
     close_ways(graph_.table, watched, monitor);
@@ -181,26 +188,30 @@ class CudaRouter : public DeviceRouter {
   /// A quarter of the working memory goes to the queries of a batch, a quarter to as many of their
   /// ways as fit at once, and the rest to the edges of the ends.
   template <class Item>
-  Lists<Item> find(const GraphEnds& pairs, const std::optional<Shortener>& shortener, const Monitor& monitor) {
+  Lists<Item> find(const GraphEnds& pairs, const std::optional<Shortener>& shortener,
+                   const Monitor& monitor) {
     const CudaExecutor executor = executor_.watching(monitor);
     const std::int64_t total = pairs.size() / 2;
     const double block_bytes = 2.0 * EdgeScratch::kWarpsPerBlock * most_seen_ * sizeof(Edge);
-    const double blocks = std::min(std::min(working_bytes_ / 3, 0x1p28) / block_bytes, total / 16.0);
+    const double blocks =
+        std::min(std::min(working_bytes_ / 3, 0x1p28) / block_bytes, total / 16.0);
     EdgeScratch scratch{nullptr, most_seen_, static_cast<int>(std::clamp(blocks, 1.0, 4096.0))};
     const auto edges = executor.allocate<Edge>(
         static_cast<std::int64_t>(scratch.blocks * block_bytes / sizeof(Edge)));
     scratch.edges = edges.data();
 
     Lists<Item> lists(total);
-    const auto at_once = static_cast<std::int64_t>(std::min(working_bytes_ / 4 / kBytesPerQuery, 0x1p18));
+    const auto at_once =
+        static_cast<std::int64_t>(std::min(working_bytes_ / 4 / kBytesPerQuery, 0x1p18));
     const auto most_items = static_cast<std::int64_t>(working_bytes_ / 4 / kBytesPerVertex);
     for (std::int64_t first = 0; first < total; first += at_once) {
       monitor.progress("routes", static_cast<double>(first) / total);
       const std::int64_t count = std::min(at_once, total - first);
       const DeviceEnds ends(pairs.part(2 * first, 2 * count), executor);
       const auto passages = executor.allocate<Passage>(count);
-      reset_passages(ends.cells.data(), count, shortener ? std::optional(shortener->field) : std::nullopt,
-                     passages.data(), executor);
+      reset_passages(ends.cells.data(), count,
+                     shortener ? std::optional(shortener->field) : std::nullopt, passages.data(),
+                     executor);
       find_passages_async(graph_, walk_, ends.view(), scratch, passages.data(), executor);
 
       const Tracer tracer{graph_, edges_, ends.cells.data(), passages.data()};
@@ -211,7 +222,8 @@ class CudaRouter : public DeviceRouter {
       for (std::int64_t done = 0, end = 0; done < count; done = end) {
         const auto past = std::ranges::upper_bound(known, known[done] + most_items);
         end = std::max<std::int64_t>(past - known.begin() - 1, done + 1);
-        DeviceLists<Item> found{offsets.data() + done, end - done, executor.allocate<Item>(known[end] - known[done])};
+        DeviceLists<Item> found{offsets.data() + done, end - done,
+                                executor.allocate<Item>(known[end] - known[done])};
         trace(tracer, done, found, executor);
         const auto sizes = executor.allocate<std::int64_t>(found.count + 1);
         if constexpr (std::is_same_v<Item, PackedCell>) {
@@ -252,7 +264,8 @@ class CudaRouter : public DeviceRouter {
 std::shared_ptr<DeviceRouter> make_router(const RouterJob& job, const AnyWalk& walk, Extent extent,
                                           const CudaExecutor& executor, const Monitor& monitor) {
   const double side = WeightMatrix::padded(job.graph.size());
-  double bytes = side * side * sizeof(Weight) + static_cast<double>(std::span(job.nearby.groups).size_bytes());
+  double bytes =
+      side * side * sizeof(Weight) + static_cast<double>(std::span(job.nearby.groups).size_bytes());
   for (std::int32_t v = 0; v < job.graph.size(); ++v)
     bytes += static_cast<double>(job.graph.reversed().kept_edges(v).size_bytes());
   if (bytes + kLeastWorkingBytes > job.room_bytes) return nullptr;

@@ -64,7 +64,8 @@ void weigh_rows(const GraphView& graph, const Sight& sight, const GraphEnds& sou
     if (!from.is_listed && !to.is_listed && sight.sees(from.point, to.point))
       to_targets.data[i] = graph.metric(from.point, to.point);
   };
-  executor.for_each(padded * to_targets.columns, [=] __device__(std::int64_t i) { to_targets.data[i] = kFar; });
+  executor.for_each(padded * to_targets.columns,
+                    [=] __device__(std::int64_t i) { to_targets.data[i] = kFar; });
   min_plus_async(to_vertices, entries, graph.table, executor);
   min_plus_async(to_targets, to_vertices, exits, executor);
   executor.for_each(padded * to_targets.columns, go_straight, kEffort);
@@ -84,18 +85,23 @@ class CudaWeigher : public Weigher {
         rows_at_once_(rows_at_once),
         anywhere_(graph.offsets != nullptr || !targets.offsets.empty()),
         targets_(targets, executor),
-        buffer_(executor.allocate<Weight>(graph.table.stride * WeightMatrix::padded(targets.size()))),
+        buffer_(
+            executor.allocate<Weight>(graph.table.stride * WeightMatrix::padded(targets.size()))),
         exits_{buffer_.data(), graph.table.rows, WeightMatrix::padded(targets.size())} {
-    with_sight(walk, anywhere_, [&](const auto& sight) { find_exits(graph, sight, targets_.view(), exits_, executor); });
+    with_sight(walk, anywhere_, [&](const auto& sight) {
+      find_exits(graph, sight, targets_.view(), exits_, executor);
+    });
   }
 
   void weigh(const GraphEnds& sources, Weight* rows, const Monitor& monitor) override {
     const CudaExecutor executor = executor_.watching(monitor);
     const DeviceEnds all(sources, executor);
     for (std::int64_t first = 0; first < sources.size(); first += rows_at_once_) {
-      const GraphEnds some = all.view().part(first, std::min(rows_at_once_, sources.size() - first));
+      const GraphEnds some =
+          all.view().part(first, std::min(rows_at_once_, sources.size() - first));
       with_sight(walk_, anywhere_ || !sources.offsets.empty(), [&](const auto& sight) {
-        weigh_rows(graph_, sight, some, targets_.view(), exits_, rows + first * targets_.cells.size(), executor);
+        weigh_rows(graph_, sight, some, targets_.view(), exits_,
+                   rows + first * targets_.cells.size(), executor);
       });
     }
   }
@@ -120,9 +126,11 @@ std::unique_ptr<Weigher> make_weigher(const GraphView& graph, const AnyWalk& wal
   const double columns = WeightMatrix::padded(targets.size());
   // The sources are taken to list as many edges as the targets.
   room_bytes -= 2 * static_cast<double>(targets.edges.size_bytes());
-  const double rows = (room_bytes / sizeof(Weight) - (vertices + 11) * columns) / (2 * vertices + columns);
+  const double rows =
+      (room_bytes / sizeof(Weight) - (vertices + 11) * columns) / (2 * vertices + columns);
   if (rows < WeightMatrix::kSide) return nullptr;
-  const auto tiles = static_cast<std::int64_t>(std::min<double>(rows, kMostRowsAtOnce) / WeightMatrix::kSide);
+  const auto tiles =
+      static_cast<std::int64_t>(std::min<double>(rows, kMostRowsAtOnce) / WeightMatrix::kSide);
   return std::make_unique<CudaWeigher>(graph, walk, targets, tiles * WeightMatrix::kSide, executor);
 }
 

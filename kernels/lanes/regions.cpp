@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/roadmap/connectivity.hpp"
 #include "kernels/corners/free_boxes.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 
 namespace prm::lanes {
 namespace {

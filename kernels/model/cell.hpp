@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/base/host_device.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 
@@ -45,10 +45,5 @@ struct Extent {
 
   friend bool operator==(Extent, Extent) = default;
 };
-
-template <class Integer>
-PRM_HD constexpr Integer divide_up(Integer value, Integer divisor) {
-  return (value + divisor - 1) / divisor;
-}
 
 }  // namespace prm

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -22,7 +22,8 @@ void Route::append(const Route& leg) {
   length_m += leg.length_m;
   if (cost) *cost += leg.cost.value_or(leg.length_m);
   // A stop that is a node ends one leg and begins the next.
-  const bool shares_node = !nodes.empty() && !leg.nodes.empty() && nodes.back() == leg.nodes.front();
+  const bool shares_node =
+      !nodes.empty() && !leg.nodes.empty() && nodes.back() == leg.nodes.front();
   nodes.insert(nodes.end(), leg.nodes.begin() + (shares_node ? 1 : 0), leg.nodes.end());
   if (clearance_m) clearance_m = std::min(clearance_m, leg.clearance_m);
 }

@@ -47,6 +47,7 @@ struct Route {
   RouteStatus status = RouteStatus::kOk;
   std::vector<Point> points;
   double length_m = 0;
+  bool grid_search = false;          ///< The graph missed this way; it was found on the grid.
   Blocker blocker = Blocker::kNone;  ///< With kStartBlocked and kGoalBlocked.
   double start_snap_m = 0;           ///< How far a blocked start was moved.
   double goal_snap_m = 0;

@@ -68,8 +68,9 @@ class BallRobot : public Robot {
     const Lattice::Spacing spacing = Lattice::finest_for(space);
     const auto* before = dynamic_cast<const LatticeGrid*>(earlier);
     const Lattice lattice = spacing == Lattice::Spacing::kCentres ? centres_
-                            : before == nullptr ? Lattice(space, spacing, threads, monitor)
-                                                : Lattice(space, before->lattice(), changed, threads, monitor);
+                            : before == nullptr
+                                ? Lattice(space, spacing, threads, monitor)
+                                : Lattice(space, before->lattice(), changed, threads, monitor);
     return std::make_shared<LatticeGrid>(lattice, threads, monitor, before, changed);
   }
 

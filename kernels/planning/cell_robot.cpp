@@ -46,7 +46,8 @@ class CellRobot : public Robot, public RobotGrid, public std::enable_shared_from
     const GridPoint start = GridPoint::of(ends.start, path.front(), geometry_);
     const GridPoint goal = GridPoint::of(ends.goal, path.back(), geometry_);
     const bool are_centres = start.is_centre() && goal.is_centre();
-    if (start.cell == goal.cell || (!are_centres && sees(start, goal))) return {ends.start, ends.goal};
+    if (start.cell == goal.cell || (!are_centres && sees(start, goal)))
+      return {ends.start, ends.goal};
     if (start.is_centre()) path = path.subspan(1);
     if (goal.is_centre()) path = path.first(path.size() - 1);
     while (!start.is_centre() && path.size() > 1 && sees(start, {path[1]})) path = path.subspan(1);

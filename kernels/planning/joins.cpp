@@ -42,11 +42,14 @@ Join Joiner::join(Point point, Role role) const {
   for (const auto& [index, node] : std::ranges::equal_range(
            by_cell_, map.extent().index(cell), {}, &decltype(by_cell_)::value_type::first)) {
     const Point at = data_->position(node);
-    if (!data_->is_disabled(node) && distance(at, point) <= kSamePlace * map.geometry.resolution().x)
+    if (!data_->is_disabled(node) &&
+        distance(at, point) <= kSamePlace * map.geometry.resolution().x)
       join.links.push_back({node, at});
   }
   join.is_node = !join.links.empty();
-  const auto is_clear = [&](const auto& walk) { return !collides(walk, join.on_grid, join.on_grid); };
+  const auto is_clear = [&](const auto& walk) {
+    return !collides(walk, join.on_grid, join.on_grid);
+  };
   join.by_sight = !join.is_node && by_sight_ && std::visit(is_clear, walk_);
   if (join.is_node || join.by_sight) return join;
 
@@ -62,11 +65,13 @@ void Joiner::link_to_nodes(Join& join) const {
     join.reach = neighbours::reach_of_radius(connect_.radius_m, data_->map.geometry.resolution());
   } else if (connect_.kind == Connect::Kind::kNearest && connect_.neighbours < tree.size) {
     std::vector<Nearness> heap(connect_.neighbours);
-    join.reach = neighbours::kth_nearest(tree, cell, neighbours::kNoEntry, connect_.neighbours, heap.data());
+    join.reach =
+        neighbours::kth_nearest(tree, cell, neighbours::kNoEntry, connect_.neighbours, heap.data());
   }
   neighbours::for_each_partner(tree, {cell, tree.size, join.reach}, [&](std::int32_t node) {
     const Point at = data_->position(node);
-    if (!data_->is_disabled(node) && robot_->is_valid(join.clear, at)) join.links.push_back({node, at});
+    if (!data_->is_disabled(node) && robot_->is_valid(join.clear, at))
+      join.links.push_back({node, at});
   });
   std::ranges::sort(join.links, {}, &Link::node);
 }
@@ -98,7 +103,8 @@ void Joiner::link_to_edges(Join& join, Role role) const {
       }
       const double share = along / dot(way, way);
       const Vec foot = a + share * way;
-      all.push_back({norm(foot - vector_of(join.clear)), from,
+      all.push_back({norm(foot - vector_of(join.clear)),
+                     from,
                      {role == Role::kStart ? to : from, {foot.x, foot.y, foot.z}, entry, share}});
     }
   }
@@ -117,7 +123,8 @@ void Joiner::link_to_edges(Join& join, Role role) const {
       nearest.push(node_itself(graph.indices[link.entry]));
     }
   }
-  std::ranges::sort(join.links, {}, [](const Link& link) { return std::pair(link.node, link.entry); });
+  std::ranges::sort(join.links, {},
+                    [](const Link& link) { return std::pair(link.node, link.entry); });
 }
 
 bool Joiner::are_partners(const Join& start, const Join& goal) const {
@@ -126,7 +133,9 @@ bool Joiner::are_partners(const Join& start, const Join& goal) const {
   return tree.metric.nearness(goal.on_grid.cell - start.on_grid.cell, tree.size) <=
              std::max(start.reach, goal.reach) &&
          (start.by_sight && goal.by_sight
-              ? std::visit([&](const auto& walk) { return !collides(walk, start.on_grid, goal.on_grid); }, walk_)
+              ? std::visit(
+                    [&](const auto& walk) { return !collides(walk, start.on_grid, goal.on_grid); },
+                    walk_)
               : robot_->is_valid(start.clear, goal.clear));
 }
 

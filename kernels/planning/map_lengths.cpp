@@ -12,7 +12,7 @@ namespace prm {
 namespace {
 
 /// In cells: about so much longer is a way through a graph that is not complete, near each end.
-const double kDetourOfGraph = getenv("DETOUR") ? atof(getenv("DETOUR")) : 1.5;
+constexpr double kDetourOfGraph = 1.5;
 /// An entry is planned if the detours near its ends may be such a share of the straight line,
 constexpr double kMostDoubt = 0.1;
 /// unless it is within this factor of that line anyway.
@@ -69,10 +69,12 @@ bool joins_any(const VisibilityGraph& graph, Cell cell, std::span<const std::int
 void lead_to(std::span<const std::int32_t> part, const MapRouter& router, MatrixEnd& end,
              const Monitor& monitor) {
   const VisibilityGraph& graph = router.finder().graph();
-  const auto way_to = [&](std::int32_t v) { return graph.metric()(end.entry, graph.vertices()[v].cell); };
+  const auto way_to = [&](std::int32_t v) {
+    return graph.metric()(end.entry, graph.vertices()[v].cell);
+  };
   if (part.empty() || joins_any(graph, end.entry, part)) return;
   const Cell nearest = graph.vertices()[std::ranges::min(part, {}, way_to)].cell;
-  for (const Cell turn : router.finder().find_on_grid(end.entry, nearest, {}, monitor)) {
+  for (const Cell turn : router.finder().find_on_grid(end.entry, nearest, {}, monitor).path) {
     end.way_m += PathMetric{router.grid().spacing_m()}(std::exchange(end.entry, turn), turn);
     if (joins_any(graph, turn, part)) return;
   }
@@ -107,14 +109,16 @@ void MapRouter::measure(Places sources, Places targets, const LengthConsumer& co
   const WeightMetric metric = finder_.graph().metric();
   // The GPU finds the edges of the main part sooner.
   search().router_on(gpu, monitor);
-  const std::vector<std::int32_t> part =
-      finder_.is_complete() ? std::vector<std::int32_t>() : main_part(finder_.graph(), executor, monitor);
+  const std::vector<std::int32_t> part = finder_.is_complete()
+                                             ? std::vector<std::int32_t>()
+                                             : main_part(finder_.graph(), executor, monitor);
   const MatrixSide from(sources, part, *this, executor, monitor);
   const MatrixSide to = std::ranges::equal(sources, targets)
                             ? from
                             : MatrixSide(targets, part, *this, executor, monitor);
   const Point cell_m = grid_->spacing_m();
-  const double detours_m = finder_.is_complete() ? 0 : 2 * kDetourOfGraph * std::max(cell_m.x, cell_m.y);
+  const double detours_m =
+      finder_.is_complete() ? 0 : 2 * kDetourOfGraph * std::max(cell_m.x, cell_m.y);
 
   constexpr double kNoRoute = std::numeric_limits<double>::infinity();
   const auto planned_m = [&](const MatrixEnd* a, const MatrixEnd* b) {

@@ -9,13 +9,15 @@ MapRouter::MapRouter(std::shared_ptr<const RobotGrid> grid, SceneSource scenes,
                      const PathFinder::Earlier* earlier)
     : grid_(std::move(grid)),
       threads_(threads),
-      finder_(grid_->checker(), grid_->spacing_m(), std::move(scenes), options, threads, monitor, earlier),
+      finder_(grid_->checker(), grid_->spacing_m(), std::move(scenes), options, threads, monitor,
+              earlier),
       grid_bytes_(options.memory->hold(grid_->bytes())) {}
 
-Route MapRouter::route_along(const RobotGrid& grid, const Query& ends, std::span<const Cell> path) {
+Route MapRouter::route_along(const RobotGrid& grid, const Query& ends,
+                             const PathFinder::Found& found) {
   if (ends.start == ends.goal) return {.points = {ends.start}};
-  if (path.empty()) return {};
-  Route route{.points = grid.along(ends, path)};
+  if (found.path.empty()) return {};
+  Route route{.points = grid.along(ends, found.path), .grid_search = found.on_grid};
   route.length_m = length_of(route.points);
   return route;
 }
@@ -29,7 +31,8 @@ bool MapRouter::connects(const Query& query, const Monitor& monitor) const {
 Route MapRouter::find(const Query& query, const Monitor& monitor) const {
   const std::optional<Cell> start = grid_->anchor(query.start);
   const std::optional<Cell> goal = grid_->anchor(query.goal);
-  return route_along(*grid_, query, start && goal ? finder_.find(*start, *goal, monitor) : Path());
+  return route_along(*grid_, query,
+                     start && goal ? finder_.find(*start, *goal, monitor) : PathFinder::Found());
 }
 
 FoundRoutes MapRouter::find_all(std::span<const PlacedQuery> queries, const Gpu& gpu,
@@ -48,12 +51,15 @@ FoundRoutes MapRouter::find_all(std::span<const PlacedQuery> queries, const Gpu&
   };
   const CpuExecutor executor(threads_, monitor);
   executor.for_each(count, anchor, grid_->is_quick() ? 1 : 64);
-  const auto paths = std::make_shared<Paths>(finder_.find_all(
+  const auto all = std::make_shared<PathFinder::AllFound>(finder_.find_all(
       std::span(pairs.data(), 2 * count), gpu, monitor.part(0, grid_->is_quick() ? 1 : 0.5)));
-  const auto trace = [grid = grid_, paths, is_anchored = std::move(is_anchored)](std::int64_t i, const Query& ends) {
-    thread_local Path path;
-    path.assign((*paths)[i].begin(), is_anchored[i] != 0 ? (*paths)[i].end() : (*paths)[i].begin());
-    return route_along(*grid, ends, path);
+  const auto trace = [grid = grid_, all, is_anchored = std::move(is_anchored)](std::int64_t i,
+                                                                               const Query& ends) {
+    thread_local PathFinder::Found found;
+    const std::span<const PackedCell> cells = all->paths[i];
+    found.path.assign(cells.begin(), is_anchored[i] != 0 ? cells.end() : cells.begin());
+    found.on_grid = all->on_grid[i] != 0;
+    return route_along(*grid, ends, found);
   };
   return {trace, grid_->is_quick()};
 }

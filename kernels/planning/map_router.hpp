@@ -37,7 +37,8 @@ class MapRouter : public Router {
 
  private:
   /// Has no points if the path is empty, unless the ends are the same.
-  static Route route_along(const RobotGrid& grid, const Query& ends, std::span<const Cell> path);
+  static Route route_along(const RobotGrid& grid, const Query& ends,
+                           const PathFinder::Found& found);
 
   std::shared_ptr<const RobotGrid> grid_;
   ThreadPool& threads_;

@@ -71,9 +71,13 @@ Routes Planner::plan_all(std::span<const Query> queries, double snap_m, const Mo
                          const Gpu& gpu) const {
   const CpuExecutor executor(threads_, monitor);
   HostBuffer<PlacedQuery> placed(std::ssize(queries));
-  executor.for_each(placed.size(), [&](std::int64_t i) { placed.data()[i] = place(queries[i], snap_m, monitor); }, 16);
+  executor.for_each(
+      placed.size(), [&](std::int64_t i) { placed.data()[i] = place(queries[i], snap_m, monitor); },
+      16);
   FoundRoutes found = router_.find_all({placed.data(), queries.size()}, gpu, monitor);
-  const auto why_no_route = [&](const Query& ends) { return router_.why_no_route(ends, {monitor.cancel}); };
+  const auto why_no_route = [&](const Query& ends) {
+    return router_.why_no_route(ends, {monitor.cancel});
+  };
   Routes routes(std::move(placed), std::move(found), why_no_route, executor);
   monitor.progress("routes", 1);
   return routes;
@@ -85,7 +89,8 @@ void Planner::measure(std::span<const Point> points, std::span<const Point> targ
   const auto place_all = [&](std::span<const Point> given) {
     std::vector<std::optional<Point>> places(given.size());
     for (std::size_t i = 0; i < given.size(); ++i) {
-      if (const std::optional<RouteEnd> end = place(given[i], snap_m, monitor)) places[i] = end->point;
+      if (const std::optional<RouteEnd> end = place(given[i], snap_m, monitor))
+        places[i] = end->point;
     }
     return places;
   };

@@ -19,7 +19,12 @@ class Planner {
   /// Ends snap to the free cells of `blocked`. All that is given must outlive the planner.
   Planner(const Map& map, const RobotModel& model, const BitGrid& blocked, const Robot& robot,
           const Router& router, ThreadPool& threads)
-      : map_(map), model_(model), blocked_(blocked), robot_(robot), router_(router), threads_(threads) {}
+      : map_(map),
+        model_(model),
+        blocked_(blocked),
+        robot_(robot),
+        router_(router),
+        threads_(threads) {}
 
   /// On the calling thread, and without waiting for an index.
   Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;

@@ -48,7 +48,8 @@ double dearest_way(const StoredRoadmap& roadmap) {
       const std::int32_t from = tree[done];
       for_each_edge_from(roadmap, from, [&](std::int32_t to, std::int64_t entry) {
         if (depths[to] >= 0) return;
-        const double cost = entry < 0 ? distance(data.position(from), data.position(to)) : data.graph.cost(entry);
+        const double cost =
+            entry < 0 ? distance(data.position(from), data.position(to)) : data.graph.cost(entry);
         dearest = std::max(dearest, 2 * (depths[tree.emplace_back(to)] = depths[from] + cost));
       });
     }
@@ -63,7 +64,8 @@ WeightMetric metric_for(const StoredRoadmap& roadmap) {
   const Point cell_m = map.geometry.resolution();
   const double across_m = WeightMetric::diagonal_m(map.extent(), cell_m) + cell_m.z;
   double to_edge = across_m;
-  for (const SpeedRun& run : map.speed_zones) to_edge = std::max(to_edge, edge_cost(across_m, run.limit));
+  for (const SpeedRun& run : map.speed_zones)
+    to_edge = std::max(to_edge, edge_cost(across_m, run.limit));
   double along_edge = across_m;
   for (std::int64_t entry = 0; entry < std::ssize(graph.indices) && graph.has_costs(); ++entry)
     along_edge = std::max(along_edge, graph.cost(entry));
@@ -79,14 +81,16 @@ Vertices vertices_of(const RoadmapData& data, SearchMemory& memory) {
   Vertices vertices(&memory);
   vertices.reserve(data.nodes.size());
   for (std::size_t node = 0; node < data.nodes.size(); ++node)
-    vertices.push_back({.cell = data.nodes[node], .reach = data.is_disabled(node) ? std::uint8_t{0} : Vertex::kAnyReach});
+    vertices.push_back({.cell = data.nodes[node],
+                        .reach = data.is_disabled(node) ? std::uint8_t{0} : Vertex::kAnyReach});
   return vertices;
 }
 
 std::vector<Vec> offsets_of(const RoadmapData& data) {
   std::vector<Vec> offsets;
   for (std::size_t node = 0; node < data.positions.size(); ++node)
-    offsets.push_back(GridPoint::of(data.positions[node], data.nodes[node], data.map.geometry).offset);
+    offsets.push_back(
+        GridPoint::of(data.positions[node], data.nodes[node], data.map.geometry).offset);
   return offsets;
 }
 
@@ -96,16 +100,20 @@ std::vector<Vec> offsets_of(const RoadmapData& data) {
 class RoadmapGraph::Reversed : public SearchGraph {
  public:
   explicit Reversed(const RoadmapGraph& graph)
-      : SearchGraph(graph.metric(), vertices_of(*graph.roadmap_.data, graph.memory()), {}, {}, graph.memory()),
+      : SearchGraph(graph.metric(), vertices_of(*graph.roadmap_.data, graph.memory()), {}, {},
+                    graph.memory()),
         entering_(graph.size(), &graph.memory()) {
     std::vector<Edge> scratch;
     for (std::int32_t from = 0; from < graph.size(); ++from) {
-      for (const Edge edge : graph.edges(from, scratch)) entering_[edge.to].push_back({from, edge.weight});
+      for (const Edge edge : graph.edges(from, scratch))
+        entering_[edge.to].push_back({from, edge.weight});
     }
   }
 
   AnyWalk walk() const override { return {}; }
-  std::optional<NearbyVertices> nearby(const CpuExecutor& /*executor*/) const override { return std::nullopt; }
+  std::optional<NearbyVertices> nearby(const CpuExecutor& /*executor*/) const override {
+    return std::nullopt;
+  }
 
  private:
   void find_edges(std::int32_t vertex, std::vector<Edge>& edges) const override {

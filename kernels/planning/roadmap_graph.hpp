@@ -13,7 +13,8 @@ struct StoredRoadmap {
 
   /// The rule that its edges were made by.
   Connect connect() const {
-    return data->contents.graph ? data->rules.connect.for_nodes(std::ssize(data->nodes)) : Connect{};
+    return data->contents.graph ? data->rules.connect.for_nodes(std::ssize(data->nodes))
+                                : Connect{};
   }
 };
 
@@ -21,9 +22,12 @@ struct StoredRoadmap {
 class RoadmapGraph : public SearchGraph {
  public:
   /// `walk` is the robot's, and needed only for ends that are not listed.
-  RoadmapGraph(const StoredRoadmap& roadmap, AnyWalk walk, SceneSource scenes, SearchMemory& memory);
+  RoadmapGraph(const StoredRoadmap& roadmap, AnyWalk walk, SceneSource scenes,
+               SearchMemory& memory);
 
-  const SearchGraph& reversed() const override { return reversed_ ? *reversed_ : static_cast<const SearchGraph&>(*this); }
+  const SearchGraph& reversed() const override {
+    return reversed_ ? *reversed_ : static_cast<const SearchGraph&>(*this);
+  }
   AnyWalk walk() const override { return walk_; }
   std::optional<NearbyVertices> nearby(const CpuExecutor& /*executor*/) const override {
     return everywhere(enabled_);

@@ -30,7 +30,8 @@ class RoadmapRouter::Legs {
       Route route = begun(start, nodes.size());
       enter(route, cheapest(start, nodes.front(), Role::kStart));
       for (std::size_t i = 1; i < nodes.size(); ++i) {
-        const std::int64_t entry = data_->graph.has_costs() ? data_->graph.find(nodes[i - 1], nodes[i]) : -1;
+        const std::int64_t entry =
+            data_->graph.has_costs() ? data_->graph.find(nodes[i - 1], nodes[i]) : -1;
         follow(route, entry, 1, data_->position(nodes[i]));
       }
       leave(route, cheapest(goal, nodes.back(), Role::kGoal));
@@ -38,7 +39,8 @@ class RoadmapRouter::Legs {
       route.nodes.assign(nodes.begin(), nodes.end());
       if (!best.cost || *route.cost < *best.cost) best = std::move(route);
     }
-    if (std::ranges::count(best.speed_limits, 0.0F) == std::ssize(best.speed_limits)) best.speed_limits = {};
+    if (std::ranges::count(best.speed_limits, 0.0F) == std::ssize(best.speed_limits))
+      best.speed_limits = {};
     return best;
   }
 
@@ -65,9 +67,11 @@ class RoadmapRouter::Legs {
   }
 
   /// Appends an edge to each node that a listed end joins.
-  void list_edges(const Join& end, Role role, const WeightMetric& metric, std::vector<Edge>& edges) const {
+  void list_edges(const Join& end, Role role, const WeightMetric& metric,
+                  std::vector<Edge>& edges) const {
     for (std::size_t i = 0; i < end.links.size(); ++i) {
-      const Edge edge{end.links[i].node, end.is_node ? 0 : metric.of_cost(cost_of(end, end.links[i], role))};
+      const Edge edge{end.links[i].node,
+                      end.is_node ? 0 : metric.of_cost(cost_of(end, end.links[i], role))};
       if (i == 0 || edge.to != edges.back().to) edges.push_back(edge);
       edges.back().weight = std::min(edges.back().weight, edge.weight);
     }
@@ -89,12 +93,14 @@ class RoadmapRouter::Legs {
   /// A part of an edge has its share of the penalty.
   Leg edge_leg(std::int64_t entry, double share) const {
     if (entry < 0) return {};
-    return {data_->graph.speed_limit(entry), static_cast<float>(share * data_->graph.penalty(entry))};
+    return {data_->graph.speed_limit(entry),
+            static_cast<float>(share * data_->graph.penalty(entry))};
   }
 
   double cost_of(const Join& end, const Link& link, Role role) const {
     const auto cost = [&](Point from, Point to, Leg leg) {
-      return from == to ? leg.penalty : edge_cost(robot_->length_m(from, to), leg.speed_limit, leg.penalty);
+      return from == to ? leg.penalty
+                        : edge_cost(robot_->length_m(from, to), leg.speed_limit, leg.penalty);
     };
     return cost(end.point, end.clear, straight_leg(end.point, end.clear)) +
            cost(end.clear, link.foot, straight_leg(end.clear, link.foot)) +
@@ -117,8 +123,12 @@ class RoadmapRouter::Legs {
     route.points.push_back(to);
     if (!by_sight || data_->graph.has_costs()) route.speed_limits.push_back(leg.speed_limit);
   }
-  void go_straight(Route& route, Point to) const { add(route, to, straight_leg(route.points.back(), to)); }
-  void follow(Route& route, std::int64_t entry, double share, Point to) const { add(route, to, edge_leg(entry, share)); }
+  void go_straight(Route& route, Point to) const {
+    add(route, to, straight_leg(route.points.back(), to));
+  }
+  void follow(Route& route, std::int64_t entry, double share, Point to) const {
+    add(route, to, edge_leg(entry, share));
+  }
 
   Route begun(const Join& start, std::size_t nodes) const {
     Route route{.cost = 0};
@@ -166,7 +176,8 @@ class RoadmapRouter::EndList {
   GraphEnds gathered() {
     for (std::size_t i = 0; i < lists_.size(); ++i) {
       if (edges_of_[i].empty()) continue;
-      lists_[i] = {static_cast<std::int32_t>(edges_.size()), static_cast<std::int32_t>(edges_of_[i].size())};
+      lists_[i] = {static_cast<std::int32_t>(edges_.size()),
+                   static_cast<std::int32_t>(edges_of_[i].size())};
       edges_.insert(edges_.end(), edges_of_[i].begin(), edges_of_[i].end());
       edges_of_[i] = {};
     }
@@ -202,7 +213,8 @@ Way RoadmapRouter::way_between(const Join& start, const Join& goal, const Monito
   std::vector<Edge> exits;
   legs_->list_edges(start, Role::kStart, graph_.metric(), entries);
   legs_->list_edges(goal, Role::kGoal, graph_.metric(), exits);
-  return search_.find({start.on_grid, !start.by_sight, entries}, {goal.on_grid, !goal.by_sight, exits}, monitor);
+  return search_.find({start.on_grid, !start.by_sight, entries},
+                      {goal.on_grid, !goal.by_sight, exits}, monitor);
 }
 
 Route RoadmapRouter::find(const Query& query, const Monitor& monitor) const {
@@ -215,7 +227,8 @@ Route RoadmapRouter::find(const Query& query, const Monitor& monitor) const {
 Ways RoadmapRouter::ways_on_gpu(std::span<const PlacedQuery> queries, DeviceRouter& router,
                                 const Monitor& monitor) const {
   // The listed edges of a block take a few megabytes.
-  const auto at_once = static_cast<std::size_t>(0x1p17 / (legs_->by_sight ? 1 : 1 + degree_ / 2)) + 1;
+  const auto at_once =
+      static_cast<std::size_t>(0x1p17 / (legs_->by_sight ? 1 : 1 + degree_ / 2)) + 1;
   Ways ways(std::ssize(queries));
   for (std::size_t first = 0; first < queries.size(); first += at_once) {
     monitor.progress("routes", static_cast<double>(first) / queries.size());

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "kernels/base/limits.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/planning/map_router.hpp"
 #include "kernels/trajectory/clearance.hpp"
 #include "kernels/trajectory/curve.hpp"
@@ -125,14 +125,15 @@ void RouteShaper::finish(Route& route, const Polyline& line, const RouteStyle& s
 }
 
 std::shared_ptr<const MapRouter> RouteShaper::wide_planner(double extra_m,
-                                                                const Monitor& monitor) const {
+                                                           const Monitor& monitor) const {
   const std::scoped_lock lock(mutex_);
   for (const auto& [its_extra_m, planner] : wide_planners_) {
     if (its_extra_m == extra_m) return planner;
   }
   if (wide_planners_.size() == kWidePlannersKept) wide_planners_.pop_front();
   const Lattice lattice(space_.widened(extra_m), Lattice::Spacing::kCentres, threads_, monitor);
-  auto router = std::make_shared<MapRouter>(make_lattice_grid(lattice, threads_, monitor), nullptr, options_, threads_, monitor);
+  auto router = std::make_shared<MapRouter>(make_lattice_grid(lattice, threads_, monitor), nullptr,
+                                            options_, threads_, monitor);
   return wide_planners_.emplace_back(extra_m, std::move(router)).second;
 }
 

@@ -49,7 +49,8 @@ Routes::Routes(std::vector<Route> whole)
 Route Routes::operator[](std::int64_t index) const {
   if (!whole_.empty()) return whole_[index];
   const PlacedQuery& query = queries_.data()[index];
-  return query.answer(query.status == RouteStatus::kOk ? found_.trace(index, query.ends()) : Route());
+  return query.answer(query.status == RouteStatus::kOk ? found_.trace(index, query.ends())
+                                                       : Route());
 }
 
 }  // namespace prm

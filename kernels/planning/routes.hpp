@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/model/route.hpp"
 
 namespace prm {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/model/speed_zones.hpp"
 #include "kernels/roadmap/node_places.hpp"
 

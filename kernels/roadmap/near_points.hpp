@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/model/roadmap_data.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 

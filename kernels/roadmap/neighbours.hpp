@@ -127,7 +127,8 @@ template <class Executor>
 Neighbours<Executor> find_neighbours(Executor& executor, const Cell* nodes, std::int32_t count,
                                      Extent extent, Point resolution, Connect connect,
                                      const GraphBudget& budget) {
-  const NodeTree<Executor> owner = neighbours::build_tree(executor, nodes, count, extent, resolution, connect);
+  const NodeTree<Executor> owner =
+      neighbours::build_tree(executor, nodes, count, extent, resolution, connect);
   const NodeTreeView tree = owner.view;
 
   const double typical = neighbours::typical_partners(executor, tree);

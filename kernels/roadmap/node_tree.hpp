@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "kernels/base/bits.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/model/geometry.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/model/morton.hpp"
 
 namespace prm {

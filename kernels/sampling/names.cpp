@@ -1,6 +1,6 @@
 #include "kernels/sampling/names.hpp"
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/sampling/samplers.hpp"
 
 namespace prm {

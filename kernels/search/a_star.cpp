@@ -58,8 +58,9 @@ Landmarks find_landmarks(const SearchGraph& graph, const Monitor& monitor) {
   return {search.spread(monitor), &graph.memory()};
 }
 
-AStar::AStar(const SearchGraph& graph)
+AStar::AStar(const SearchGraph& graph, double overestimate)
     : graph_(graph),
+      overestimate_(overestimate),
       labels_(graph.size(), &graph.memory()),
       touched_(&graph.memory()),
       open_(graph.memory()) {}
@@ -70,6 +71,8 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
   touched_.clear();
   open_.clear();
 
+  const bool is_exact = overestimate_ == 1;
+  if (!is_exact) landmarks = {};
   GoalBounds bounds;
   // On a directed graph, a landmark's weight to a vertex says nothing of the way back.
   if (&graph_.reversed() != &graph_) bounds.furthest = SourceWeights::far();
@@ -83,13 +86,16 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
 
   const auto reach = [&](std::int32_t vertex, std::uint64_t way, std::int32_t parent) {
     Label& label = labels_[vertex];
+    if (!is_exact && label.expanded) return;
     if (way >= label.way) {
       if (way == label.way) label.parent = std::min(label.parent, parent);
       return;
     }
     if (label.way == kUnreached) {
       touched_.push_back(vertex);
-      label.estimate = graph_.metric().at_least(graph_.vertices()[vertex].cell, goal.point.cell);
+      label.estimate =
+          static_cast<Weight>(overestimate_ * graph_.metric().at_least(
+                                                  graph_.vertices()[vertex].cell, goal.point.cell));
       if (!landmarks.empty()) {
         label.estimate = std::max(label.estimate, at_least(landmarks[vertex], bounds));
       }

@@ -17,7 +17,9 @@ Landmarks find_landmarks(const SearchGraph& graph, const Monitor& monitor);
 /// A* on the graph, which needs no preparation. It serves one thread, and is worth keeping.
 class AStar {
  public:
-  explicit AStar(const SearchGraph& graph);
+  /// With an `overestimate` above 1 it visits far fewer vertices, and a way may be heavier than the
+  /// lightest by that factor (Pohl's weighted A*).
+  explicit AStar(const SearchGraph& graph, double overestimate = 1);
 
   /// The lightest way by one vertex or more. The landmarks may be empty, and change no result.
   Way find(const GraphEnd& start, const GraphEnd& goal, std::span<const SourceWeights> landmarks,
@@ -36,6 +38,7 @@ class AStar {
   };
 
   const SearchGraph& graph_;
+  double overestimate_;
   std::pmr::vector<Label> labels_;
   std::pmr::vector<std::int32_t> touched_;
   OpenList open_;

@@ -60,7 +60,8 @@ class CpuWeigher : public Weigher {
     const std::span<const SourceWeights> weights = search.spread(monitor);
     for (std::int64_t first = 0; first < targets_.size(); first += kTile) {
       monitor.check();
-      const GraphEnds some = targets_.part(first, std::min<std::int64_t>(kTile, targets_.size() - first));
+      const GraphEnds some =
+          targets_.part(first, std::min<std::int64_t>(kTile, targets_.size() - first));
       const Tile hidden = hidden_from(ends, some);
       for (std::int64_t i = 0, t = first; i < some.size(); ++i, ++t) {
         const SourceWeights by_graph =
@@ -109,9 +110,8 @@ class CpuWeigher : public Weigher {
 
 }  // namespace
 
-std::unique_ptr<Weigher> make_cpu_weigher(const SearchGraph& graph,
-                                          const GraphEnds& targets, ThreadPool& threads,
-                                          const Monitor& monitor) {
+std::unique_ptr<Weigher> make_cpu_weigher(const SearchGraph& graph, const GraphEnds& targets,
+                                          ThreadPool& threads, const Monitor& monitor) {
   return std::make_unique<CpuWeigher>(graph, targets, threads, monitor);
 }
 

@@ -10,7 +10,7 @@ Way GraphSearch::find(const GraphEnd& start, const GraphEnd& goal, const Monitor
       search = std::move(spare_searches_.back());
       spare_searches_.pop_back();
     }
-    if (!search) search = std::make_unique<AStar>(graph_);
+    if (!search) search = std::make_unique<AStar>(graph_, overestimate_);
     Way way = search->find(start, goal, index_.landmarks(), monitor);
     const std::scoped_lock lock(spare_mutex_);
     spare_searches_.push_back(std::move(search));
@@ -51,7 +51,7 @@ double GraphSearch::seconds_saved_by_gpu(Workload work, double route_s) const {
   // These times are those of one core, and of a GPU a few times slower than the fastest.
   const double search_s = 5e-8 * vertices + 4e-10 * vertices * degree_;
   const double searches = vertices > RouteTable::kMostVertices ? work.routes
-                          : index_.table() != nullptr          ? 0
+                          : index_.table() != nullptr ? 0
                                                       : std::min(work.routes, vertices / 2);
   const double pairs = work.sources * work.targets;
   const double cpu_s = (searches + work.sources) * search_s + work.routes * route_s + pairs * 4e-8;

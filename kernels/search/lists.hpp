@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/model/cell.hpp"
 
 namespace prm {
@@ -34,7 +34,8 @@ struct Lists {
       std::int64_t items = 0;
       for (std::int64_t i = task * share; i < std::min(count, (task + 1) * share); ++i) {
         monitor.check();
-        if (auto list = find(i)) items += std::ssize(found.emplace_back(i, *std::move(list)).second);
+        if (auto list = find(i))
+          items += std::ssize(found.emplace_back(i, *std::move(list)).second);
       }
       Item* next = (stores[first_store + task] = HostBuffer<Item>(items)).data();
       for (const auto& [i, list] : found) {

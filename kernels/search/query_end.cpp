@@ -11,8 +11,8 @@ using Weights = QueryEnd::Weights;
 
 // Each of these is one loop over a group, which stays a loop so that it becomes vector code.
 
-PRM_WIDE Weight weigh(const VertexColumns& group, std::uint32_t members, const Cell end, const Cell other,
- const WeightMetric metric, Weights& __restrict weights) {
+PRM_WIDE Weight weigh(const VertexColumns& group, std::uint32_t members, const Cell end,
+                      const Cell other, const WeightMetric metric, Weights& __restrict weights) {
   Weight least = kFar;
 #pragma GCC unroll 1
   for (int i = 0; i < kSize; ++i) {

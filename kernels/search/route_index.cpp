@@ -83,8 +83,7 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
 }
 
 std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backend>& gpu,
-                                                    ThreadPool& threads,
-                                                    const Monitor& monitor) {
+                                                    ThreadPool& threads, const Monitor& monitor) {
   const auto lock = take_over(monitor);
   if (gpu == gpu_ && router_) return router_;
   has_router_ = false;

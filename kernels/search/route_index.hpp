@@ -30,8 +30,7 @@ class RouteIndex {
   void expect_one();
 
   /// Null if the table does not fit. A back end's router is made once.
-  std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu,
-                                          ThreadPool& threads,
+  std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu, ThreadPool& threads,
                                           const Monitor& monitor);
   bool has_router() const { return has_router_; }
 

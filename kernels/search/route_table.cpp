@@ -18,7 +18,8 @@ RouteTable::RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& 
   threads.for_each(stride_ / kSources, [&](std::int64_t batch, int worker) {
     const auto first = static_cast<std::int32_t>(batch * kSources);
     if (worker == 0) monitor.progress("table", static_cast<double>(first) / graph.size());
-    ManySources& search = searches[worker] ? *searches[worker] : searches[worker].emplace(graph.reversed());
+    ManySources& search =
+        searches[worker] ? *searches[worker] : searches[worker].emplace(graph.reversed());
     search.reset();
     for (int source = 0; source < std::min(kSources, graph.size() - first); ++source) {
       search.seed(source, {first + source, 0});
@@ -35,7 +36,8 @@ Passage RouteTable::pair_up(std::span<const Edge> entries, std::span<const Edge>
                             Passage best) const {
   if (exits.empty()) return best;
   for (const Edge entry : entries) {
-    if (entry.weight + graph_.metric().at_least(graph_.vertices()[entry.to].cell, goal) > best.weight())
+    if (entry.weight + graph_.metric().at_least(graph_.vertices()[entry.to].cell, goal) >
+        best.weight())
       continue;
     const Weight* row = from(entry.to);
     std::uint64_t onward = Passage::kNone;
@@ -72,8 +74,7 @@ Way RouteTable::find(const GraphEnd& start, const GraphEnd& goal) const {
     const std::size_t old_entries = entries.look(graph_, ellipse);
     const std::size_t old_exits = exits.look(graph_, ellipse);
     best = pair_up(entries.edges().subspan(old_entries), exits.edges(), end, best);
-    best =
-        pair_up(entries.edges().first(old_entries), exits.edges().subspan(old_exits), end, best);
+    best = pair_up(entries.edges().first(old_entries), exits.edges().subspan(old_exits), end, best);
   } while (ellipse.grow(best));
   if (!best.exists()) return {};
 

@@ -13,7 +13,8 @@ class RouteTable {
   static constexpr std::int32_t kMostVertices = 10'240;
   static double bytes_for(double vertices) { return vertices * (vertices + 32) * sizeof(Weight); }
 
-  /// The reversed graph must have kept all its edges. The graph and `nearby` must outlive the table.
+  /// The reversed graph must have kept all its edges. The graph and `nearby` must outlive the
+  /// table.
   RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& threads,
              const Monitor& monitor);
 

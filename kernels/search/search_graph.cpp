@@ -4,8 +4,8 @@
 
 namespace prm {
 
-SearchGraph::SearchGraph(WeightMetric metric, Vertices vertices, std::vector<Vec> offsets, SceneSource scenes,
-                         SearchMemory& memory)
+SearchGraph::SearchGraph(WeightMetric metric, Vertices vertices, std::vector<Vec> offsets,
+                         SceneSource scenes, SearchMemory& memory)
     : metric_(metric),
       memory_(memory),
       vertices_(std::move(vertices)),

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/backend/backend.hpp"
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/search/ends.hpp"
 #include "kernels/search/nearby_vertices.hpp"
 #include "kernels/search/search_memory.hpp"
@@ -58,7 +58,8 @@ class SearchGraph {
 
   /// The segment test that decides what an end sees, and the map behind it on a back end.
   virtual AnyWalk walk() const = 0;
-  std::shared_ptr<Scene> scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) const {
+  std::shared_ptr<Scene> scene(const std::shared_ptr<Backend>& backend,
+                               const Monitor& monitor) const {
     return scenes_(backend, monitor);
   }
   /// The vertices that an end joins, each with the weight of that leg.

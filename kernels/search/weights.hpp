@@ -37,8 +37,8 @@ struct WeightMetric {
     return of(extent, cell_m, diagonal_m(extent, cell_m) / (1 << 23), 8);
   }
   static double diagonal_m(Extent extent, Point cell_m) {
-    return distance({}, {extent.nx * cell_m.x, extent.ny * cell_m.y,
-                         extent.nz > 1 ? extent.nz * cell_m.z : 0});
+    return distance(
+        {}, {extent.nx * cell_m.x, extent.ny * cell_m.y, extent.nz > 1 ? extent.nz * cell_m.z : 0});
   }
 
   PRM_HD Weight operator()(Cell a, Cell b) const {

@@ -32,7 +32,8 @@ class DirectedCycle {
       std::ranges::partial_sort_copy(stops_, successors_[from], {}, rank, rank);
     }
     for (auto next = stops_.begin() + 1; next != stops_.end(); ++next) {
-      std::iter_swap(next, std::ranges::min_element(next, stops_.end(), {}, [&](int to) { return cost(next[-1], to); }));
+      std::iter_swap(next, std::ranges::min_element(next, stops_.end(), {},
+                                                    [&](int to) { return cost(next[-1], to); }));
       places_[*next] = static_cast<int>(next - stops_.begin());
     }
   }
@@ -55,13 +56,16 @@ class DirectedCycle {
     const auto past = [&](int k) { return stops_.begin() + places_[cuts[k]] + 1; };
     const std::ranges::subrange moved(past(0), past(2));
     std::ranges::rotate(moved, past(1));
-    for (auto at = moved.begin(); at != moved.end(); ++at) places_[*at] = static_cast<int>(at - stops_.begin());
+    for (auto at = moved.begin(); at != moved.end(); ++at)
+      places_[*at] = static_cast<int>(at - stops_.begin());
     return gain;
   }
 
   /// Makes the first exchange that gains by giving this stop a nearer successor.
   std::int64_t improve(int a, std::vector<int>& touched) {
-    const auto ahead = [&](int stop) { return (places_[stop] - places_[a] + legs_.stops - 1) % legs_.stops; };
+    const auto ahead = [&](int stop) {
+      return (places_[stop] - places_[a] + legs_.stops - 1) % legs_.stops;
+    };
     for (const int second : successors_[a]) {
       const std::int64_t first_gain = cost(a, after(a)) - cost(a, second);
       if (first_gain <= 0) break;
@@ -113,7 +117,8 @@ std::vector<std::int32_t> search_directed_tour(const LegLengths& legs, bool clos
   for (int round = 0; round < std::max(kLeastKicks, kKicksPerStop * legs.stops); ++round) {
     monitor.check();
     std::int64_t gain = round == 0 ? 0 : kick_directed(cycle, Random(round), touched);
-    for (std::size_t done = 0; done < touched.size();) gain += cycle.improve(touched[done++], touched);
+    for (std::size_t done = 0; done < touched.size();)
+      gain += cycle.improve(touched[done++], touched);
     touched.clear();
     if (gain >= 0) best = cycle.stops();
     if (gain < 0) cycle.set(best);

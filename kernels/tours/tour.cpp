@@ -54,7 +54,8 @@ std::vector<std::int32_t> shortest_tour(const LegLengths& legs, bool closed,
                                         const Monitor& monitor) {
   if (legs.stops == 0) return {};
   if (legs.stops <= kMostStopsOfExactTour) return exact_tour(legs, closed);
-  return legs.is_symmetric() ? search_tour(legs, closed, monitor) : search_directed_tour(legs, closed, monitor);
+  return legs.is_symmetric() ? search_tour(legs, closed, monitor)
+                             : search_directed_tour(legs, closed, monitor);
 }
 
 }  // namespace prm

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/search/graph_search.hpp"
 #include "kernels/tours/tour.hpp"
 
@@ -35,7 +35,7 @@ void require_room(double points, double share, double used_bytes, const GraphBud
 
 /// Returns what each route costs.
 std::vector<double> append_points(const Planner& planner, const Routes& routes, double share,
-                   const GraphBudget& budget, WaypointRoutes& result) {
+                                  const GraphBudget& budget, WaypointRoutes& result) {
   std::vector<double> costs(routes.size());
   const CpuExecutor executor(planner.threads());
   const std::int64_t before = result.offsets.back();
@@ -62,8 +62,9 @@ std::vector<double> append_points(const Planner& planner, const Routes& routes, 
 }
 
 /// Returns the matrix of their costs.
-std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result, const Monitor& monitor,
-                const GraphBudget& budget, const Planner::Gpu& gpu, const RouteFinish& finish) {
+std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
+                               const Monitor& monitor, const GraphBudget& budget,
+                               const Planner::Gpu& gpu, const RouteFinish& finish) {
   const std::vector<Waypoint>& waypoints = planner.map().waypoints;
   const std::size_t count = waypoints.size();
   std::vector<NodePair> pairs;
@@ -144,16 +145,21 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
 
   std::vector<std::int32_t> stops;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto has_route = [&](std::size_t from, std::size_t to) { return std::isfinite(lengths[from * count + to]); };
-    const auto other = std::ranges::find_if(stops, [&](std::int32_t stop) { return !has_route(stop, i) || !has_route(i, stop); });
+    const auto has_route = [&](std::size_t from, std::size_t to) {
+      return std::isfinite(lengths[from * count + to]);
+    };
+    const auto other = std::ranges::find_if(
+        stops, [&](std::int32_t stop) { return !has_route(stop, i) || !has_route(i, stop); });
     if (i >= first && other == stops.end()) {
       stops.push_back(static_cast<std::int32_t>(i));
       continue;
     }
     const std::size_t apart = other != stops.end() ? *other : first;
-    const std::string no_route = fmt::format("has no route {} waypoint {}{}", apart < count && has_route(apart, i) ? "back to" : "from",
-                                             apart + 1, planner.router().follows_roadmap() ? " on the roadmap" : "");
-    monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(all[i], i), why_unreachable(planner, all[i].position, no_route)));
+    const std::string no_route = fmt::format(
+        "has no route {} waypoint {}{}", apart < count && has_route(apart, i) ? "back to" : "from",
+        apart + 1, planner.router().follows_roadmap() ? " on the roadmap" : "");
+    monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(all[i], i),
+                             why_unreachable(planner, all[i].position, no_route)));
   }
   if (rule.keep_order) return stops;
   LegLengths legs{static_cast<int>(stops.size())};
@@ -190,8 +196,8 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule r
                                              points.size(), limits::kTourStops));
   }
   const auto entries = static_cast<double>(points.size() * points.size());
-  const auto lease =
-      planner.router().search().graph().memory().lease(entries * (2 * sizeof(float) + sizeof(double)));
+  const auto lease = planner.router().search().graph().memory().lease(
+      entries * (2 * sizeof(float) + sizeof(double)));
   std::vector<float> lengths;
   lengths.reserve(points.size() * points.size());
   const auto keep = [&](std::int64_t /*first*/, std::span<float> rows) {

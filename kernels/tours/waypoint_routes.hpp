@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/roadmap/graph_budget.hpp"
 #include "kernels/planning/planner.hpp"
+#include "kernels/roadmap/graph_budget.hpp"
 
 namespace prm {
 

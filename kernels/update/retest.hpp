@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "kernels/model/graph.hpp"
+#include "kernels/model/regions.hpp"
 #include "kernels/model/requests.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
-#include "kernels/update/regions.hpp"
 
 namespace prm {
 

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "io/hdf5/file.hpp"
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 #include "tests/bench/baseline.hpp"
 #include "tests/bench/contenders.hpp"
 

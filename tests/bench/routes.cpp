@@ -78,7 +78,8 @@ std::string length_columns(const Roadmap& roadmap, const QueryList& list, int& f
     worst = std::max(worst, ratio);
   }
   return fmt::format("{} | {} | {:.4f} | {:.5f}",
-                     roadmap.planner().router().search().graph().size(), solved, sum / solved, worst);
+                     roadmap.planner().router().search().graph().size(), solved, sum / solved,
+                     worst);
 }
 
 /// On a fresh roadmap: the first query, preparing the index, and queries after that.
@@ -173,8 +174,10 @@ int main(int argc, char** argv) try {
     return prm::bench::run_bulk(std::span(argv + 2, argc - 2));
   if (std::string_view(argv[1]) == "shaping")
     return prm::bench::run_shaping(std::span(argv + 2, argc - 2));
-  if (std::string_view(argv[1]) == "lengths") return prm::bench::run_lengths(std::span(argv + 2, argc - 2));
-  if (std::string_view(argv[1]) == "roadmap") return prm::bench::run_roadmap(std::span(argv + 2, argc - 2));
+  if (std::string_view(argv[1]) == "lengths")
+    return prm::bench::run_lengths(std::span(argv + 2, argc - 2));
+  if (std::string_view(argv[1]) == "roadmap")
+    return prm::bench::run_roadmap(std::span(argv + 2, argc - 2));
   return prm::bench::run(std::span(argv + 1, argc - 1));
 } catch (const std::exception& error) {
   fmt::print(stderr, "routes_bench: {}\n", error.what());

@@ -20,9 +20,11 @@ constexpr std::size_t kTimedPoints = 500;
 /// Of those, so many are compared with `plan`, each with all others of its group.
 constexpr std::size_t kComparedPoints = 240;
 constexpr std::size_t kGroup = 12;
-/// In cells: every other group lies within this distance of its first point, or twice that, and so on.
+/// In cells: every other group lies within this distance of its first point, or twice that, and so
+/// on.
 constexpr int kNearest = 3;
-/// Dijkstra on the grid runs from the first point of so many groups, on maps of up to so many cells.
+/// Dijkstra on the grid runs from the first point of so many groups, on maps of up to so many
+/// cells.
 constexpr std::size_t kGridSources = 6;
 constexpr std::int64_t kMostGridCells = 1 << 22;
 constexpr double kRadiusInCells = 2;
@@ -42,7 +44,8 @@ Map map_named(const std::string& name, ThreadPool& threads) {
   return map;
 }
 
-Roadmap roadmap_on(const Context& context, const Map& map, const RobotModel& robot = {}, std::int64_t nodes = 1) {
+Roadmap roadmap_on(const Context& context, const Map& map, const RobotModel& robot = {},
+                   std::int64_t nodes = 1) {
   BuildJob job{.map = map};
   job.settings.robot = robot;
   job.settings.sampling.nodes = nodes;
@@ -59,13 +62,16 @@ std::vector<Point> near_and_far_points(const Roadmap& roadmap, std::size_t count
     Cell cell = extent.cell(static_cast<std::int64_t>(random(draw) % extent.cells()));
     if (in_groups && group % 2 == 1 && cells.size() % kGroup > 0) {
       const int reach = kNearest << group / 2 % 5;
-      const auto offset = [&](int k) { return static_cast<int>(random(draw + k) % (2 * reach + 1)) - reach; };
+      const auto offset = [&](int k) {
+        return static_cast<int>(random(draw + k) % (2 * reach + 1)) - reach;
+      };
       cell = cells[group * kGroup] + Cell{offset(1), offset(2), extent.nz > 1 ? offset(3) : 0};
     }
     if (extent.contains(cell) && !blocked.test(cell)) cells.push_back(cell);
   }
   std::vector<Point> points(count);
-  std::ranges::transform(cells, points.begin(), [&](Cell cell) { return roadmap->map.geometry.centre(cell); });
+  std::ranges::transform(cells, points.begin(),
+                         [&](Cell cell) { return roadmap->map.geometry.centre(cell); });
   return points;
 }
 
@@ -80,7 +86,9 @@ struct Ratios {
     worst = std::max(worst, length_m / reference_m);
     ++count;
   }
-  std::string columns() const { return count > 0 ? fmt::format("{:.4f} | {:.3f}", sum / count, worst) : " | "; }
+  std::string columns() const {
+    return count > 0 ? fmt::format("{:.4f} | {:.3f}", sum / count, worst) : " | ";
+  }
 };
 
 /// A matrix on a fresh roadmap, held against `plan`.
@@ -92,7 +100,8 @@ struct Matrix {
     seconds = thread_seconds() - began;
     for (std::size_t i = 0; i < kComparedPoints; ++i) {
       for (std::size_t j = i / kGroup * kGroup; j < i; ++j)
-        over_plan.add(lengths[i * points.size() + j], roadmap.plan_all({{Query{points[j], points[i]}}}).lengths_m()[0]);
+        over_plan.add(lengths[i * points.size() + j],
+                      roadmap.plan_all({{Query{points[j], points[i]}}}).lengths_m()[0]);
     }
     query_s = (thread_seconds() - began - seconds) / over_plan.count;
   }
@@ -105,9 +114,11 @@ struct Matrix {
 Ratios plan_over_grid_steps(const Roadmap& roadmap, std::span<const Point> points) {
   const Map& map = roadmap->map;
   Ratios ratios;
-  for (std::size_t group = 0; group < kGridSources && map.extent().cells() <= kMostGridCells; ++group) {
+  for (std::size_t group = 0; group < kGridSources && map.extent().cells() <= kMostGridCells;
+       ++group) {
     const Point start = points[group * kGroup];
-    const std::vector<double> best = reference::by_grid_steps(roadmap.world().blocked(), map.geometry.resolution(), *map.locate(start));
+    const std::vector<double> best = reference::by_grid_steps(
+        roadmap.world().blocked(), map.geometry.resolution(), *map.locate(start));
     std::vector<Query> queries;
     for (const Point goal : points.first(kComparedPoints)) queries.push_back({start, goal});
     const Routes routes = roadmap.plan_all(queries);
@@ -122,7 +133,8 @@ Ratios plan_over_grid_steps(const Roadmap& roadmap, std::span<const Point> point
 int run_lengths(std::span<char*> maps) {
   const Context context({BackendChoice::kCpu, 1});
   fmt::print(
-      "| Map | Matrix of 500, s | over `plan`: mean | worst | `plan`, us | over grid steps: mean | worst "
+      "| Map | Matrix of 500, s | over `plan`: mean | worst | `plan`, us | over grid steps: mean | "
+      "worst "
       "| Radius of 2 cells: matrix on whole cells, s | true, s | over `plan`: mean | worst |\n"
       "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   for (const std::filesystem::path file : maps) {
@@ -130,13 +142,15 @@ int run_lengths(std::span<char*> maps) {
     const Roadmap roadmap = roadmap_on(context, map);
     const std::vector<Point> points = near_and_far_points(roadmap, kTimedPoints, true);
     const Matrix plain(roadmap, points);
-    fmt::print("| {} | {:.2f} | {} | {:.0f} | {} ", file.stem().string(), plain.seconds, plain.over_plan.columns(), 1e6 * plain.query_s,
-               getenv("NOGRID") ? "" : plan_over_grid_steps(roadmap, points).columns());
+    fmt::print("| {} | {:.2f} | {} | {:.0f} | {} ", file.stem().string(), plain.seconds,
+               plain.over_plan.columns(), 1e6 * plain.query_s,
+               plan_over_grid_steps(roadmap, points).columns());
     std::fflush(stdout);
 
     RobotModel robot{.robot_radius_m = kRadiusInCells * map.geometry.resolution().x};
     // A map that leaves such a robot little room says nothing about it.
-    if (getenv("NORADIUS") || 20 * (map.extent().cells() - blocked_cells(map, robot, context.threads()).count()) < map.extent().cells()) {
+    if (20 * (map.extent().cells() - blocked_cells(map, robot, context.threads()).count()) <
+        map.extent().cells()) {
       fmt::print("| | | | |\n");
       continue;
     }
@@ -144,7 +158,8 @@ int run_lengths(std::span<char*> maps) {
     const std::vector<Point> roomy = near_and_far_points(rounded, kTimedPoints, true);
     robot.continuous = true;
     const Matrix exact(roadmap_on(context, map, robot), roomy);
-    fmt::print("| {:.2f} | {:.2f} | {} |\n", Matrix(rounded, roomy).seconds, exact.seconds, exact.over_plan.columns());
+    fmt::print("| {:.2f} | {:.2f} | {} |\n", Matrix(rounded, roomy).seconds, exact.seconds,
+               exact.over_plan.columns());
   }
   return 0;
 }
@@ -156,18 +171,23 @@ int run_roadmap(std::span<char*> maps) {
   const Context any({});
   const bool has_gpu = any.backend({}) != any.cpu();
   fmt::print(
-      "| Map | Radius, cells | Solved, of those on the map | Length over that on the map | One thread: on the map, us | "
-      "on the roadmap, us | off centre, us | GPU: us a query | again |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+      "| Map | Radius, cells | Solved, of those on the map | Length over that on the map | One "
+      "thread: on the map, us | "
+      "on the roadmap, us | off centre, us | GPU: us a query | again "
+      "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
   bool same = true;
   for (const std::filesystem::path file : maps) {
     const Map map = map_named(file, any.threads());
     for (const double cells : {0.0, kRadiusInCells}) {
-      const RobotModel robot{.robot_radius_m = cells * map.geometry.resolution().x, .continuous = cells > 0};
+      const RobotModel robot{.robot_radius_m = cells * map.geometry.resolution().x,
+                             .continuous = cells > 0};
       const Roadmap on_map = roadmap_on(one_thread, map, robot, Sampling{}.nodes);
       const Roadmap on_roadmap = on_map.planning_on(On::kRoadmap);
-      const std::vector<Point> points = near_and_far_points(on_map, 2 * (has_gpu ? kInBulk : kOnOneThread), false);
+      const std::vector<Point> points =
+          near_and_far_points(on_map, 2 * (has_gpu ? kInBulk : kOnOneThread), false);
       std::vector<Query> queries(points.size() / 2);
-      for (std::size_t i = 0; i < queries.size(); ++i) queries[i] = {points[2 * i], points[2 * i + 1]};
+      for (std::size_t i = 0; i < queries.size(); ++i)
+        queries[i] = {points[2 * i], points[2 * i + 1]};
       const auto timed = [&](const Roadmap& roadmap, double shift_m) {
         roadmap.prepare();
         std::vector<double> lengths_m;
@@ -186,11 +206,16 @@ int run_roadmap(std::span<char*> maps) {
       for (std::size_t i = 0; i < kOnOneThread; ++i) {
         if (std::isfinite(along_m[i])) longer.add(along_m[i], free_m[i]);
       }
-      fmt::print("| {} | {} | {:.1f}% | {:.3f} | {:.1f} | {:.1f} | {:.1f} ", file.stem().string(), cells,
-                 100.0 * longer.count / std::ranges::count_if(free_m, [](double m) { return m > 0 && std::isfinite(m); }),
-                 longer.sum / longer.count, map_us, roadmap_us, timed(on_roadmap, map.geometry.resolution().x / 3).first);
+      fmt::print(
+          "| {} | {} | {:.1f}% | {:.3f} | {:.1f} | {:.1f} | {:.1f} ", file.stem().string(), cells,
+          100.0 * longer.count /
+              std::ranges::count_if(free_m, [](double m) { return m > 0 && std::isfinite(m); }),
+          longer.sum / longer.count, map_us, roadmap_us,
+          timed(on_roadmap, map.geometry.resolution().x / 3).first);
       if (has_gpu) {
-        const Roadmap fresh = roadmap_on(Context({BackendChoice::kCuda}), map, robot, Sampling{}.nodes).planning_on(On::kRoadmap);
+        const Roadmap fresh =
+            roadmap_on(Context({BackendChoice::kCuda}), map, robot, Sampling{}.nodes)
+                .planning_on(On::kRoadmap);
         for (int run = 0; run < 2; ++run) {
           const Stopwatch watch;
           const Routes routes = fresh.plan_all(queries);

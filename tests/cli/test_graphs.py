@@ -57,7 +57,13 @@ class GivenGraph(GraphTest):
         self.assert_exports_the_ring("again.h5")
 
     def test_what_the_robot_cannot_travel_is_closed_and_named(self):
-        more = [node(50, 9, 5), node(51, -3, 2), edge(60, 40, 12), edge(61, 50, 3), edge(62, 40, 51)]
+        more = [
+            node(50, 9, 5),
+            node(51, -3, 2),
+            edge(60, 40, 12),
+            edge(61, 50, 3),
+            edge(62, 40, 51),
+        ]
         self.write_features("more.json", ring() + more)
         log = self.build("--graph more.json --store both")
         self.assertIn("outside the map: 50, 51", log)
@@ -115,7 +121,13 @@ class GivenGraph(GraphTest):
 
     def test_other_exports_carry_directions_and_costs(self):
         self.build("--graph ring.json")
-        costs = {(40, 7): 1505 / 33.3, (7, 40): 19.05, (7, 12): 7.975, (12, 3): 15.05, (3, 40): 7.975}
+        costs = {
+            (40, 7): 1505 / 33.3,
+            (7, 40): 19.05,
+            (7, 12): 7.975,
+            (12, 3): 15.05,
+            (3, 40): 7.975,
+        }
         for name in "out.graphml", "out.mat", "out.csv":
             self.prm(f"export roadmap.h5 -o {name}")
         graph = ElementTree.parse(self.path("out.graphml")).find("{*}graph")

@@ -22,7 +22,9 @@ class SpeedZones(GraphTest):
         places = self.datasets(name)["nodes"]
         found = self.entries(name, "speed_limit")
         for (a, b), limit in found.items():
-            met = (v for v in np.unique(self.limits)[1:] if touches(self.limits == v, *places[[a, b]]))
+            met = (
+                v for v in np.unique(self.limits)[1:] if touches(self.limits == v, *places[[a, b]])
+            )
             self.assertEqual(limit, next(met, 0), (places[a], places[b]))
         self.assertEqual(set(found.values()), set(self.limits.flat))
 
@@ -65,7 +67,9 @@ class SpeedZones(GraphTest):
     def test_lanes_export_their_limits(self):
         self.build("--preset lanes --robot-radius 0.5 --speed-zones slow.json")
         edges = self.exported()[1].values()
-        limits = {(e["startid"], e["endid"]): e.get("metadata", {}).get("speed_limit", 0) for e in edges}
+        limits = {
+            (e["startid"], e["endid"]): e.get("metadata", {}).get("speed_limit", 0) for e in edges
+        }
         self.assertEqual(limits, self.entries(values="speed_limit"))
         self.assertIn(20, limits.values())
 

@@ -1,10 +1,10 @@
-// Takes the place of kernels/base/limits.cpp. A few bytes may rightly declare gigabytes of cells,
+// Takes the place of kernels/model/limits.cpp. A few bytes may rightly declare gigabytes of cells,
 // which a fuzzer would report as a fault or spend all its time on.
 
 #include <algorithm>
 
 #include "kernels/base/error.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm::limits {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "kernels/base/limits.hpp"
 #include "kernels/collision/curtain.hpp"
 #include "kernels/collision/plain_walk.hpp"
 #include "kernels/collision/tiles.hpp"
+#include "kernels/model/limits.hpp"
 #include "tests/kernels/backends.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"

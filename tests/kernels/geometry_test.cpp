@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 

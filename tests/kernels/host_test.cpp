@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
+#include "kernels/base/executor.hpp"
 #include "kernels/base/host_resources.hpp"
-#include "kernels/cpu/executor.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace prm {

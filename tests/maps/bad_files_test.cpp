@@ -7,7 +7,7 @@
 #include "io/hdf5/file.hpp"
 #include "io/maps/write_map.hpp"
 #include "io/zones/zones.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "tests/maps/maps_support.hpp"
 
 namespace prm {

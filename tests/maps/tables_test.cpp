@@ -1,7 +1,7 @@
 #include "io/maps/read_nodes.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 #include "tests/maps/maps_support.hpp"
 
 namespace prm {

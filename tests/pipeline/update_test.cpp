@@ -18,7 +18,8 @@ namespace prm {
 namespace {
 
 const VisibilityGraph& corners_of(const Roadmap& roadmap) {
-  return dynamic_cast<const VisibilityGraph&>(roadmap.planning_on(On::kMap).planner().router().search().graph());
+  return dynamic_cast<const VisibilityGraph&>(
+      roadmap.planning_on(On::kMap).planner().router().search().graph());
 }
 
 using Pairs = std::set<std::pair<int, int>>;
@@ -177,8 +178,7 @@ class Updates : public testing::TestWithParam<Site> {
       if (after->nodes != roadmap->nodes) candidates = candidates_of(after, job);
       ASSERT_TRUE(after->map.keep_out == job.map.keep_out);
       ASSERT_TRUE(after.world().blocked() == fresh.world().blocked());
-      ASSERT_TRUE(corners_of(after).checker().blocked() ==
-                  corners_of(fresh).checker().blocked());
+      ASSERT_TRUE(corners_of(after).checker().blocked() == corners_of(fresh).checker().blocked());
       ASSERT_TRUE(std::ranges::equal(corners_of(after).vertices(), corners_of(fresh).vertices()));
       Pairs expected = free_pairs(fresh, after);
       std::erase_if(expected, [&](auto pair) { return !candidates.contains(pair); });
@@ -198,7 +198,9 @@ class Updates : public testing::TestWithParam<Site> {
 
       RoadmapVerifier verifier(builds_on.threads());
       contents_of(after).replay(verifier);
-      ASSERT_NO_FATAL_FAILURE(expect_same_answers(after.planning_on(On::kMap), fresh.planning_on(On::kMap), roadmap.planning_on(On::kMap), random()));
+      ASSERT_NO_FATAL_FAILURE(expect_same_answers(after.planning_on(On::kMap),
+                                                  fresh.planning_on(On::kMap),
+                                                  roadmap.planning_on(On::kMap), random()));
       roadmap = after;
     }
     EXPECT_GT(closed, 0U);

@@ -37,8 +37,9 @@ TEST(Completeness, TheGridFindsWhatTheGraphMisses) {
     const Cell b = *world.map.locate(query.goal);
     const int region = regions[world.map.extent().index(a)];
     if (region < 0 || region != regions[world.map.extent().index(b)]) continue;
-    expect_valid(world.planner.plan(query), query, world.map, world.map.occupied);
-    missed += int{world.router.search().find({{a}}, {{b}}, {}).empty()};
+    const Route route = world.planner.plan(query);
+    expect_valid(route, query, world.map, world.map.occupied);
+    missed += int{route.grid_search};
   }
   EXPECT_GT(missed, 0);
 }
@@ -52,7 +53,7 @@ TEST(Completeness, AWayTooLongForTheGraphsWeightsIsFound) {
   EXPECT_EQ(route.length_m, 400 * 799 + 800);
 }
 
-struct Scene {
+struct Clutter {
   const char* name;
   Extent extent;
   double noise;  ///< Without any, the obstacles are boxes.
@@ -60,14 +61,14 @@ struct Scene {
   RobotModel robot;
 };
 
-void PrintTo(const Scene& scene, std::ostream* out) {
+void PrintTo(const Clutter& scene, std::ostream* out) {
   *out << scene.name;
 }
 
-class FloodFill : public testing::TestWithParam<Scene> {
+class FloodFill : public testing::TestWithParam<Clutter> {
  protected:
   static BitGrid obstacles_for(std::uint64_t seed) {
-    const Scene& scene = GetParam();
+    const Clutter& scene = GetParam();
     return scene.noise > 0 ? scenes::noise(scene.extent, scene.noise, seed)
                            : scenes::boxes(scene.extent, 24, 6, seed);
   }
@@ -132,11 +133,11 @@ const Geometry kUneven({0.2, 0.5, 0.1}, {-3, 7, 1}, 2.1);
 
 INSTANTIATE_TEST_SUITE_P(
     Scenes, FloodFill,
-    testing::Values(Scene{"flat", {70, 24, 1}, 0.37}, Scene{"whole_words", {128, 8, 1}, 0.27},
-                    Scene{"solid", {12, 11, 10}, 0.64}, Scene{"upright", {1, 25, 25}, 0.37},
-                    Scene{"uneven_and_turned", {66, 7, 4}, 0.55, kUneven},
-                    Scene{"round_robot", {50, 24, 1}, 0, {}, {.robot_radius_m = 1.2}},
-                    Scene{"flat_drone", {80, 7, 4}, 0, kUneven, {false, 0.3, 0.15}}),
+    testing::Values(Clutter{"flat", {70, 24, 1}, 0.37}, Clutter{"whole_words", {128, 8, 1}, 0.27},
+                    Clutter{"solid", {12, 11, 10}, 0.64}, Clutter{"upright", {1, 25, 25}, 0.37},
+                    Clutter{"uneven_and_turned", {66, 7, 4}, 0.55, kUneven},
+                    Clutter{"round_robot", {50, 24, 1}, 0, {}, {.robot_radius_m = 1.2}},
+                    Clutter{"flat_drone", {80, 7, 4}, 0, kUneven, {false, 0.3, 0.15}}),
     testing::PrintToStringParamName());
 
 TEST(Completeness, TheLongestRowIsOneRun) {

@@ -126,7 +126,8 @@ TEST(GraphSearch, GivesTheSameWayWithLandmarksAndFromTheTable) {
 }
 
 TEST(Routes, NoneIsMuchLongerThanTheBestByGridSteps) {
-  // All corners of a 2D map; a thinned graph in 2D and in 3D; and clutter in 3D, on oblong cells too.
+  // All corners of a 2D map; a thinned graph in 2D and in 3D; and clutter in 3D, on oblong cells
+  // too.
   const std::pair<BitGrid, Point> sites[] = {{scenes::noise({60, 50, 1}, 0.25, 4), {0.5, 0.1, 0.3}},
                                              {scenes::noise({500, 400, 1}, 0.02, 1), {1, 1, 1}},
                                              {scenes::boxes({120, 90, 12}, 70, 16, 1), {1, 1, 1}},
@@ -155,7 +156,9 @@ TEST(Routes, InClutterStayNearThoseOfTheShortestPreset) {
   const World usual(map);
   const World shortest(map, {}, 1, {Effort::kShortest});
   for (const Query& query : usual.random_queries(30)) {
-    if (usual.planner.blocker(query.start) != Blocker::kNone || usual.planner.blocker(query.goal) != Blocker::kNone) continue;
+    if (usual.planner.blocker(query.start) != Blocker::kNone ||
+        usual.planner.blocker(query.goal) != Blocker::kNone)
+      continue;
     const Route route = usual.planner.plan(query);
     expect_valid(route, query, map, map.occupied);
     EXPECT_LE(route.length_m, 1.05 * shortest.planner.plan(query).length_m);
@@ -166,12 +169,16 @@ TEST(Routes, AMapWithMoreCornersThanAnyTableIsStillComplete) {
   const World world(scenes::map_of(scenes::noise({420, 400, 1}, 0.2, 1)));
   ASSERT_GT(world.router.finder().graph().size(), RouterJob::kMostVertices);
   const std::vector<int> regions = reference::regions(world.map.occupied);
-  const auto region_of = [&](Point point) { return regions[world.map.extent().index(*world.map.locate(point))]; };
+  const auto region_of = [&](Point point) {
+    return regions[world.map.extent().index(*world.map.locate(point))];
+  };
   const std::vector<Query> queries = world.random_queries(16);
   const Routes routes = world.planner.plan_all(queries);
   int joined = 0;
   for (std::int64_t i = 0; i < routes.size(); ++i) {
-    if (region_of(queries[i].start) < 0 || region_of(queries[i].start) != region_of(queries[i].goal)) continue;
+    if (region_of(queries[i].start) < 0 ||
+        region_of(queries[i].start) != region_of(queries[i].goal))
+      continue;
     expect_valid(routes[i], queries[i], world.map, world.map.occupied);
     ++joined;
   }
@@ -258,7 +265,8 @@ TEST(VisibilityGraph, InClutterHoldsEveryCornerWithTheEdgesInItsReach) {
     std::vector<std::int32_t> expected;
     for (std::int32_t to = 0; to < graph.size(); ++to) {
       const Vertex other = graph.vertices()[to];
-      if (from.is_within_reach(other) && from.may_join(other) && !world.checker->collides(from.cell, other.cell))
+      if (from.is_within_reach(other) && from.may_join(other) &&
+          !world.checker->collides(from.cell, other.cell))
         expected.push_back(to);
     }
     EXPECT_TRUE(std::ranges::equal(graph.edges(v, scratch), expected, {}, &Edge::to));
@@ -283,21 +291,22 @@ TEST(GpuRoutes, AreTheCpusToTheBit) {
   PRM_NEED_GPU();
   const std::shared_ptr<Backend> gpu = make_cuda_backend(false);
   for (const Map& map : varied_maps()) {
-    for (const RobotModel& model : {RobotModel{}, RobotModel{.robot_radius_m = 0.04, .continuous = true}}) {
-    const World world(map, model, 0);
-    const World on_cpu(map, model, 0);
-    ASSERT_NE(world.router.search().router_on(gpu, {}), nullptr);
-    const std::vector<Query> queries = world.random_queries(3000);
-    const Routes routes = world.planner.plan_all(queries, 1, {}, gpu);
-    const Routes expected = on_cpu.planner.plan_all(queries, 1);
-    for (std::int64_t i = 0; i < routes.size(); ++i) {
-      ASSERT_EQ(routes[i].points, expected[i].points) << i;
+    for (const RobotModel& model :
+         {RobotModel{}, RobotModel{.robot_radius_m = 0.04, .continuous = true}}) {
+      const World world(map, model, 0);
+      const World on_cpu(map, model, 0);
+      ASSERT_NE(world.router.search().router_on(gpu, {}), nullptr);
+      const std::vector<Query> queries = world.random_queries(3000);
+      const Routes routes = world.planner.plan_all(queries, 1, {}, gpu);
+      const Routes expected = on_cpu.planner.plan_all(queries, 1);
+      for (std::int64_t i = 0; i < routes.size(); ++i) {
+        ASSERT_EQ(routes[i].points, expected[i].points) << i;
+      }
+      std::vector<Point> points;
+      for (const Query& query : std::span(queries).first(130)) points.push_back(query.start);
+      const auto targets = std::span(points).last(70);
+      EXPECT_EQ(world.lengths(points, targets, gpu), on_cpu.lengths(points, targets));
     }
-    std::vector<Point> points;
-    for (const Query& query : std::span(queries).first(130)) points.push_back(query.start);
-    const auto targets = std::span(points).last(70);
-    EXPECT_EQ(world.lengths(points, targets, gpu), on_cpu.lengths(points, targets));
-  }
   }
 }
 
@@ -317,13 +326,14 @@ TEST(GpuRoutes, OfManyTurnsAreTracedWithinTheRoomOnTheDevice) {
   const auto router = scene->load_router({graph, nearby, room_bytes}, {});
   ASSERT_NE(router, nullptr);
   std::vector<Cell> pairs;
-  for (int i = 0; i < 20'000; ++i) pairs.insert(pairs.end(), {{i % 8, i % 100 * 2, 0}, {3, 2000, 0}});
+  for (int i = 0; i < 20'000; ++i)
+    pairs.insert(pairs.end(), {{i % 8, i % 100 * 2, 0}, {3, 2000, 0}});
   const auto before = static_cast<double>(gpu->device_memory().value_or(0));
   const Paths paths = router->find_paths(pairs, 2, {});
   // The pool keeps what was freed, in steps of some megabytes. All paths at once take 1.8 GB.
   EXPECT_LT(before - static_cast<double>(gpu->device_memory().value_or(0)), 100 << 20);
   for (std::int64_t i = 0; i < 20'000; i += 997) {
-    const Path expected = world.router.finder().find(pairs[2 * i], pairs[2 * i + 1], {});
+    const Path expected = world.router.finder().find(pairs[2 * i], pairs[2 * i + 1], {}).path;
     EXPECT_GT(expected.size(), 1500U);
     EXPECT_EQ(Path(paths[i].begin(), paths[i].end()), expected);
   }

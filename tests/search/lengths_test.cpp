@@ -70,7 +70,8 @@ TEST(Lengths, ReachPointsThatSeeNoVertex) {
 
 TEST(Lengths, StayCloseForTheTrueRadius) {
   for (const Extent extent : {Extent{120, 90, 1}, Extent{60, 50, 10}}) {
-    const World world(scenes::map_of(scenes::boxes(extent, 30, 12, 1)), {.robot_radius_m = 1.3, .continuous = true});
+    const World world(scenes::map_of(scenes::boxes(extent, 30, 12, 1)),
+                      {.robot_radius_m = 1.3, .continuous = true});
     EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 40)), 1, 0.02);
   }
 }

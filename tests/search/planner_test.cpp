@@ -62,9 +62,11 @@ TEST(Ends, OffCentreTheyGoByTheirOwnCentresOnlyWhereTheyMust) {
 TEST(Ends, ARobotThatReplansAfterEachStepArrives) {
   constexpr double kStepM = 0.3;
   int trips = 0;
-  for (const BitGrid& grid : {BitGrid({20, 10, 1}), scenes::noise({30, 20, 1}, 0.2, 1),
-                              scenes::boxes({40, 30, 1}, 14, 8, 2), scenes::noise({14, 12, 6}, 0.25, 3)}) {
-    for (const RobotModel& model : {RobotModel{}, RobotModel{.robot_radius_m = 0.3, .continuous = true}}) {
+  for (const BitGrid& grid :
+       {BitGrid({20, 10, 1}), scenes::noise({30, 20, 1}, 0.2, 1),
+        scenes::boxes({40, 30, 1}, 14, 8, 2), scenes::noise({14, 12, 6}, 0.25, 3)}) {
+    for (const RobotModel& model :
+         {RobotModel{}, RobotModel{.robot_radius_m = 0.3, .continuous = true}}) {
       const World world(scenes::map_of(grid), model);
       for (const auto& [start, goal] : world.random_queries(20)) {
         Route route = world.planner.plan({{start.x - 0.2, start.y + 0.3, start.z}, goal});
@@ -78,7 +80,8 @@ TEST(Ends, ARobotThatReplansAfterEachStepArrives) {
           const Point a = route.points[i - 1];
           const Point b = route.points[i];
           const double t = ahead_m / distance(a, b);
-          route = world.planner.plan({{std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)}, goal});
+          route = world.planner.plan(
+              {{std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)}, goal});
           ASSERT_EQ(status_of(route), "ok");
         }
         ++trips;

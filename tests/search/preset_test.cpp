@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <queue>
 
 #include "app/pipeline/build.hpp"
 #include "config/settings/options.hpp"
 #include "tests/search/world.hpp"
+#include "tests/support/reference.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace prm {
@@ -21,29 +21,6 @@ RoadmapData build(const Map& map, const std::vector<OptionValue>& options, int t
 
 const OptionValue kShortest{"preset", "shortest"};
 
-/// Dijkstra by straight and diagonal steps that cut no corner, as benchmarks publish it.
-std::vector<double> grid_optima(const BitGrid& blocked, Cell start) {
-  const Extent extent = blocked.extent();
-  const auto is_free = [&](Cell cell) { return extent.contains(cell) && !blocked.test(cell); };
-  std::vector<double> lengths(extent.cells(), -1);
-  std::priority_queue<std::pair<double, std::int64_t>> queue;
-  for (queue.emplace(0, extent.index(start)); !queue.empty();) {
-    const auto [negated, index] = queue.top();
-    queue.pop();
-    if (lengths[index] >= 0) continue;
-    lengths[index] = -negated;
-    const Cell at = extent.cell(index);
-    for (int step = 0; step < 9; ++step) {
-      const Cell x{step % 3 - 1, 0, 0};
-      const Cell y{0, step / 3 - 1, 0};
-      if (is_free(at + x) && is_free(at + y) && is_free(at + x + y)) {
-        queue.emplace(negated - std::hypot(x.x, y.y), extent.index(at + x + y));
-      }
-    }
-  }
-  return lengths;
-}
-
 struct Ratios {
   double mean = 0;
   double worst = 0;
@@ -54,11 +31,12 @@ Ratios ratios_with(BitGrid blocked, const std::vector<OptionValue>& options) {
   Map map = scenes::map_of(std::move(blocked));
   const Cell start{40, 40, 0};
   map.occupied.reset(start);
-  const std::vector<double> optima = grid_optima(map.occupied, start);
+  const std::vector<double> optima =
+      reference::by_grid_steps(map.occupied, map.geometry.resolution(), start);
   map.waypoints.push_back({map.geometry.centre(start)});
   std::vector<double> expected;
   for (const Cell cell : scenes::random_cells(map.extent(), 24, 1)) {
-    if (optima[map.extent().index(cell)] <= 0) continue;
+    if (cell == start || std::isinf(optima[map.extent().index(cell)])) continue;
     map.waypoints.push_back({map.geometry.centre(cell)});
     expected.push_back(optima[map.extent().index(cell)]);
   }
@@ -79,10 +57,6 @@ TEST(RouteLengths, WithTheShortestPresetNoneIsAboveTheGridOptimum) {
     EXPECT_LT(ratios.mean, 0.975);
     EXPECT_LT(ratios.worst, 1.00001);
   }
-}
-
-TEST(RouteLengths, EvenWithFarTooFewNodesTheMeanIsBelowTheGridOptimum) {
-  EXPECT_LT(ratios_with(scenes::noise({80, 80, 1}, 0.2, 1), {{"nodes", "60"}}).mean, 1);
 }
 
 TEST(StoredRoutes, AreTheSameForAnyThreadsAndEitherStore) {

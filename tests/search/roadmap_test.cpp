@@ -7,6 +7,7 @@
 
 #include "app/pipeline/build.hpp"
 #include "config/settings/options.hpp"
+#include "kernels/planning/route_shaper.hpp"
 #include "kernels/search/graph_search.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/gpu.hpp"
@@ -29,7 +30,8 @@ Roadmap built(const Map& map, const Options& options) {
 }
 
 Map cluttered(Extent extent) {
-  return scenes::map_of(scenes::boxes(extent, 30, 9, 4), Geometry({0.5, 0.4, 0.3}, {3, -2, 0}, 0.3));
+  return scenes::map_of(scenes::boxes(extent, 30, 9, 4),
+                        Geometry({0.5, 0.4, 0.3}, {3, -2, 0}, 0.3));
 }
 
 /// The same nodes and edges, of which a third run one way and some are slow or have a penalty.
@@ -56,13 +58,16 @@ Roadmap with_directions_and_costs(const Roadmap& roadmap) {
 std::vector<Roadmap> varied_roadmaps() {
   const Map flat = cluttered({70, 50, 1});
   const Roadmap nearest = built(flat, {{"nodes", "150"}, {"connect", "knn:5"}});
-  return {built(flat, {{"nodes", "150"}}),
-          built(flat, {{"nodes", "150"}, {"robot-radius", "0.3"}, {"continuous", "true"}}),
-          built(cluttered({40, 30, 8}), {{"nodes", "120"}, {"store", "graph"}, {"robot-radius", "0.2"}, {"continuous", "false"}}),
-          built(flat, {{"nodes", "150"}, {"connect", "radius:4"}}),
-          built(flat, {{"preset", "lanes"}, {"robot-radius", "0.3"}}),
-          nearest,
-          with_directions_and_costs(nearest)};
+  return {
+      built(flat, {{"nodes", "150"}}),
+      built(flat, {{"nodes", "150"}, {"robot-radius", "0.3"}, {"continuous", "true"}}),
+      built(
+          cluttered({40, 30, 8}),
+          {{"nodes", "120"}, {"store", "graph"}, {"robot-radius", "0.2"}, {"continuous", "false"}}),
+      built(flat, {{"nodes", "150"}, {"connect", "radius:4"}}),
+      built(flat, {{"preset", "lanes"}, {"robot-radius", "0.3"}}),
+      nearest,
+      with_directions_and_costs(nearest)};
 }
 
 Costs edge_costs(const Roadmap& roadmap) {
@@ -76,7 +81,8 @@ Costs edge_costs(const Roadmap& roadmap) {
   if (roadmap->contents.graph) return costs;
   roadmap.stream({.collisions = true, .distances = true}, [&](const RowBlock& block) {
     for (std::int64_t i = 0; i < block.entries(); ++i) {
-      if (block.collisions[i] == 0) costs[block.first_row + i / count][i % count] = block.distances[i];
+      if (block.collisions[i] == 0)
+        costs[block.first_row + i / count][i % count] = block.distances[i];
     }
   });
   return costs;
@@ -101,9 +107,11 @@ std::vector<double> cheapest_from(const Costs& costs, std::size_t from) {
 std::vector<Point> scattered(const Roadmap& roadmap, int count) {
   std::vector<Point> points;
   for (const Cell c : scenes::random_cells(roadmap->map.extent(), count, 9)) {
-    const double off = points.size() % 4 == 1 ? 0.5 : 0.1 + 0.08 * static_cast<double>(points.size() % 11);
-    points.push_back(points.size() % 4 == 0 ? roadmap->position(points.size() % roadmap->nodes.size())
-                                            : roadmap->map.geometry.to_world({c.x + off, c.y + 1 - off, c.z + 0.5}));
+    const double off =
+        points.size() % 4 == 1 ? 0.5 : 0.1 + 0.08 * static_cast<double>(points.size() % 11);
+    points.push_back(points.size() % 4 == 0
+                         ? roadmap->position(points.size() % roadmap->nodes.size())
+                         : roadmap->map.geometry.to_world({c.x + off, c.y + 1 - off, c.z + 0.5}));
   }
   return points;
 }
@@ -170,7 +178,8 @@ TEST(OnRoadmap, AnswersTheSameAloneInBulkAndInAMatrix) {
         continue;
       }
       EXPECT_NEAR(costs[i], route.cost.value(), 1e-4 * *route.cost) << i;
-      EXPECT_TRUE(route.points.front() == queries[i].start && route.points.back() == queries[i].goal);
+      EXPECT_TRUE(route.points.front() == queries[i].start &&
+                  route.points.back() == queries[i].goal);
       EXPECT_EQ(roadmap.shaper().space().check(route.points).fault, PathCheck::Fault::kNone);
       ++found;
     }
@@ -187,17 +196,22 @@ TEST(OnRoadmap, AnEndJoinsAsOneMoreNodeWould) {
     for (const Cell cell : scenes::random_cells(map.extent(), 20, 5)) {
       if (map.occupied.test(cell) || std::ranges::count(roadmap->nodes, cell) > 0) continue;
       NodeList more;
-      for (std::size_t node = 0; node < roadmap->nodes.size(); ++node) more.points.push_back(roadmap->position(node));
+      for (std::size_t node = 0; node < roadmap->nodes.size(); ++node)
+        more.points.push_back(roadmap->position(node));
       more.points.push_back(map.geometry.centre(cell));
       const Roadmap larger =
-          build_roadmap(on_cpu(), {.map = map, .nodes = more, .settings = make_settings(options).build}).roadmap;
+          build_roadmap(on_cpu(),
+                        {.map = map, .nodes = more, .settings = make_settings(options).build})
+              .roadmap;
       Costs costs = edge_costs(roadmap);
       for (auto& row : costs) row.push_back(INFINITY);
       costs.push_back(edge_costs(larger).back());
       const std::vector<double> best = cheapest_from(costs, roadmap->nodes.size());
       for (std::size_t to = 0; to < roadmap->nodes.size(); to += 4) {
-        const double cost = roadmap.plan({more.points.back(), roadmap->position(to)}).cost.value_or(INFINITY);
-        ASSERT_TRUE(cost == best[to] || std::abs(cost - best[to]) < 1e-5 * cost) << rule << cell << to;
+        const double cost =
+            roadmap.plan({more.points.back(), roadmap->position(to)}).cost.value_or(INFINITY);
+        ASSERT_TRUE(cost == best[to] || std::abs(cost - best[to]) < 1e-5 * cost)
+            << rule << cell << to;
         joined += int{std::isfinite(cost)};
       }
     }
@@ -241,8 +255,10 @@ TEST(OnRoadmap, ATourFollowsOneWayEdgesAndLeavesOutADeadEnd) {
   const auto cut = std::make_shared<RoadmapData>(one_way_ring().data());
   cut->graph = {{0, 1, 3, 3, 3}, {1, 0, 2}, {8, 8, 8}, {}, {}, true};
   std::string warning;
-  const Tour short_of_it = Roadmap(on_cpu(), {cut}).tour({{stops[0], {9, 9, 0}, {9, 1, 0}}}, {}, 0,
-                                                         {.on_warning = [&](std::string_view text) { warning = text; }});
+  const Tour short_of_it =
+      Roadmap(on_cpu(), {cut})
+          .tour({{stops[0], {9, 9, 0}, {9, 1, 0}}}, {}, 0,
+                {.on_warning = [&](std::string_view text) { warning = text; }});
   EXPECT_EQ(short_of_it.order, (std::vector{0, 2}));
   EXPECT_NE(warning.find("no route back to waypoint 1"), std::string::npos) << warning;
 }

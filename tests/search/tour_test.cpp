@@ -80,7 +80,8 @@ TEST(Tour, WithLegsThatDifferByDirectionTheSearchFindsTheShortestToo) {
   for (int trial = 0; trial < 12; ++trial) {
     const bool closed = trial % 2 == 1;
     LegLengths legs = straight_legs(scenes::random_cells({99, 99, 1}, 8 + trial / 2, trial));
-    for (std::size_t i = 0; i < legs.lengths_m.size(); ++i) legs.lengths_m[i] *= 1 + Random(trial)(i) % 4;
+    for (std::size_t i = 0; i < legs.lengths_m.size(); ++i)
+      legs.lengths_m[i] *= 1 + Random(trial)(i) % 4;
     EXPECT_NEAR(tour_length(legs, search_directed_tour(legs, closed, {}), closed),
                 tour_length(legs, checked_tour(legs, closed), closed), 1e-6);
   }
@@ -91,7 +92,9 @@ TEST(Tour, OfStopsOnOneWayStreetsIsWithinFivePerCentOfUnitSteps) {
   constexpr int kSide = 14;
   constexpr int kStops = kSide * kSide;
   LegLengths legs{kStops, std::vector<double>(kStops * kStops, 1e3)};
-  const auto at = [&](int from, int to) -> double& { return legs.lengths_m[from * 37 % kStops * kStops + to * 37 % kStops]; };
+  const auto at = [&](int from, int to) -> double& {
+    return legs.lengths_m[from * 37 % kStops * kStops + to * 37 % kStops];
+  };
   for (int stop = 0; stop < kStops; ++stop) {
     const int x = stop % kSide;
     const int y = stop / kSide;
@@ -101,7 +104,8 @@ TEST(Tour, OfStopsOnOneWayStreetsIsWithinFivePerCentOfUnitSteps) {
   }
   for (int via = 0; via < kStops; ++via) {
     for (int pair = 0; pair < kStops * kStops; ++pair)
-      legs.lengths_m[pair] = std::min(legs.lengths_m[pair], legs(pair / kStops, via) + legs(via, pair % kStops));
+      legs.lengths_m[pair] =
+          std::min(legs.lengths_m[pair], legs(pair / kStops, via) + legs(via, pair % kStops));
   }
   EXPECT_LT(tour_length(legs, checked_tour(legs, true), true), 1.05 * kStops);
 }

@@ -24,7 +24,8 @@ Map drawn_map(std::initializer_list<std::string_view> rows) {
 World::World(Map drawn, const RobotModel& model, int thread_count, const SearchOptions& options)
     : map(std::move(drawn)),
       threads(thread_count),
-      cells(std::make_shared<CollisionWorld>(map, model, make_cpu_backend(threads), threads, Monitor{})),
+      cells(std::make_shared<CollisionWorld>(map, model, make_cpu_backend(threads), threads,
+                                             Monitor{})),
       checker(cells->checker(threads, {})),
       robot(make_robot(map, model, *cells, threads)),
       router(robot->grid(threads, {}),
@@ -35,10 +36,10 @@ World::World(Map drawn, const RobotModel& model, int thread_count, const SearchO
       planner(map, model, cells->blocked(), *robot, router, threads) {}
 
 std::vector<Query> World::random_queries(int count, std::uint64_t seed) const {
-  const std::vector<Cell> cells = scenes::random_cells(map.extent(), 2 * count, seed);
+  const std::vector<Cell> ends = scenes::random_cells(map.extent(), 2 * count, seed);
   std::vector<Query> queries(count);
   for (int i = 0; i < count; ++i)
-    queries[i] = {map.geometry.centre(cells[i]), map.geometry.centre(cells[count + i])};
+    queries[i] = {map.geometry.centre(ends[i]), map.geometry.centre(ends[count + i])};
   return queries;
 }
 
@@ -70,8 +71,10 @@ void expect_valid(const Route& route, const Query& query, const Map& map, const 
     if (on_centre(points[i - 1]) && on_centre(points[i])) {
       EXPECT_FALSE(reference::collides(blocked, *a, *b)) << *a << " to " << *b;
     } else if (*a != *b) {
-      EXPECT_GT(reference::distance(reference::cells_of(blocked), {1, 1, 1}, map.geometry.to_cells(points[i - 1]),
-                                    map.geometry.to_cells(points[i]), 1e-3), 1e-7);
+      EXPECT_GT(reference::distance(reference::cells_of(blocked), {1, 1, 1},
+                                    map.geometry.to_cells(points[i - 1]),
+                                    map.geometry.to_cells(points[i]), 1e-3),
+                1e-7);
     }
     EXPECT_TRUE(i == 1 || on_centre(points[i - 1]));
     EXPECT_GT(distance(points[i - 1], points[i]), 1e-7);

@@ -112,11 +112,14 @@ std::vector<double> by_grid_steps(const BitGrid& blocked, Point cell, Cell from)
     for (int k = 0; k < 27 && -minus_length == lengths[index]; ++k) {
       const Cell step{k % 3 - 1, k / 3 % 3 - 1, k / 9 - 1};
       if (!is_free(at + step)) continue;
-      const double length = lengths[index] + prm::distance({}, {step.x * cell.x, step.y * cell.y, step.z * cell.z});
+      const double length =
+          lengths[index] + prm::distance({}, {step.x * cell.x, step.y * cell.y, step.z * cell.z});
       bool gains = length < lengths[extent.index(at + step)];
       for (int axes = 1; axes < 7 && gains; ++axes)
-        gains = is_free(at + Cell{(axes & 1) * step.x, (axes >> 1 & 1) * step.y, (axes >> 2) * step.z});
-      if (gains) open.emplace(-(lengths[extent.index(at + step)] = length), extent.index(at + step));
+        gains =
+            is_free(at + Cell{(axes & 1) * step.x, (axes >> 1 & 1) * step.y, (axes >> 2) * step.z});
+      if (gains)
+        open.emplace(-(lengths[extent.index(at + step)] = length), extent.index(at + step));
     }
   }
   return lengths;

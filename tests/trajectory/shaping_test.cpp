@@ -1,7 +1,7 @@
 #include <numbers>
 
-#include "kernels/trajectory/polyline.hpp"
 #include "kernels/planning/route_shaper.hpp"
+#include "kernels/trajectory/polyline.hpp"
 #include "kernels/trajectory/timing.hpp"
 #include "tests/trajectory/site.hpp"
 
@@ -16,9 +16,7 @@ Vec step_between(Point a, Point b) {
 
 /// Plans the shortest route on a site, and shapes it.
 struct Shaping {
-  explicit Shaping(const Site& site)
-      : shaper(site.space, threads),
-        planner(site, threads) {}
+  explicit Shaping(const Site& site) : shaper(site.space, threads), planner(site, threads) {}
 
   Route operator()(Vec start, Vec goal, const RouteStyle& style) const {
     Route route;
@@ -62,6 +60,8 @@ TEST(Shaping, EveryStyleKeepsTheRadiusTheEndsAndItsLimits) {
       {.clearance_m = 0.2},
       {.smooth = true},
       {.clearance_m = 0.1, .step_m = 0.2, .speed_m_s = 1.5, .acceleration_m_s2 = 0.8}};
+  int routes = 0;
+  int queries = 0;
   for (Site& site : varied_sites()) {
     const Shaping shaped(site);
     for (int i = 0; i < 18; ++i) {
@@ -71,7 +71,9 @@ TEST(Shaping, EveryStyleKeepsTheRadiusTheEndsAndItsLimits) {
       const Vec start = site.legal_place();
       const Vec goal = site.legal_place();
       const Route route = shaped(start, goal, style);
+      ++queries;
       if (route.status != RouteStatus::kOk) continue;
+      ++routes;
       const Polyline line = site.space.from_world(route.points);
       ASSERT_EQ(route.points.front(), site.space.to_world(start));
       ASSERT_EQ(route.points.back(), site.space.to_world(goal));
@@ -96,6 +98,8 @@ TEST(Shaping, EveryStyleKeepsTheRadiusTheEndsAndItsLimits) {
       ASSERT_LE(acceleration, *style.acceleration_m_s2);
     }
   }
+  // Only the widest robots find the scattered obstacles in their way.
+  EXPECT_GT(routes, 0.8 * queries);
 }
 
 TEST(Clearance, IsKeptWhereThereIsRoom) {

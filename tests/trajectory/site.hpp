@@ -67,11 +67,13 @@ class SiteRouter {
  public:
   SiteRouter(const Site& site, ThreadPool& threads)
       : space_(site.space),
-        router_(make_ball_robot({space_, Lattice::Spacing::kCentres, threads})->grid(threads, {}), nullptr, {}, threads, {}) {}
+        router_(make_ball_robot({space_, Lattice::Spacing::kCentres, threads})->grid(threads, {}),
+                nullptr, {}, threads, {}) {}
 
   /// Empty if there is no route.
   Polyline route(Vec start, Vec goal) const {
-    return space_.from_world(router_.find({space_.to_world(start), space_.to_world(goal)}, {}).points);
+    return space_.from_world(
+        router_.find({space_.to_world(start), space_.to_world(goal)}, {}).points);
   }
 
  private:

@@ -61,7 +61,8 @@ TEST(TrueRadius, WhatReachesOnePlaceReachesAllThatThisReaches) {
   const BitGrid gate = wall({20, 14, 3}, 10, {{5, 9}});
   for (Site site : {Site(slanting, {1, 1, 1}, 2.49), Site(gate, {1, 1, 1}, 1.7)}) {
     const bool flat = site.space.is_flat();
-    std::vector<Vec> places = flat ? Polyline{{13.5, 26, 0.5}, {29.5, 14, 0.5}} : Polyline{{3, 7, 1}, {17, 7, 1}};
+    std::vector<Vec> places =
+        flat ? Polyline{{13.5, 26, 0.5}, {29.5, 14, 0.5}} : Polyline{{3, 7, 1}, {17, 7, 1}};
     ASSERT_TRUE(site.space.is_legal(places));
     while (places.size() < 14) places.push_back(site.legal_place());
     const SiteRouter router = planner_for(site);
@@ -69,7 +70,8 @@ TEST(TrueRadius, WhatReachesOnePlaceReachesAllThatThisReaches) {
     for (const Vec a : places) {
       for (const Vec b : places) {
         EXPECT_EQ(reaches(a, b), reaches(b, a));
-        for (const Vec c : std::span(places).first(2)) EXPECT_TRUE(reaches(a, b) || !reaches(c, a) || !reaches(c, b));
+        for (const Vec c : std::span(places).first(2))
+          EXPECT_TRUE(reaches(a, b) || !reaches(c, a) || !reaches(c, b));
       }
     }
   }
@@ -91,7 +93,8 @@ TEST(PointWalk, DecidesAsTrueDistancesDo) {
       const Vec far = site.legal_place();
       const Vec near = between(a, far, 0.25);
       const Vec b = i % 2 == 0 && site.space.is_legal(near) ? near : far;
-      const bool hits = std::visit([&](const auto& its) { return collides(its, on_grid(a), on_grid(b)); }, walk);
+      const bool hits =
+          std::visit([&](const auto& its) { return collides(its, on_grid(a), on_grid(b)); }, walk);
       ASSERT_EQ(hits, !site.space.is_legal(a, b)) << model.robot_radius_m << ' ' << i;
       free += int{!hits};
     }

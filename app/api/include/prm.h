@@ -155,7 +155,8 @@ PRM_API double prm_route_clearance(const prm_route* route);
  * y axis. With speed and acceleration it has times, in seconds from the start. */
 PRM_API const double* prm_route_headings(const prm_route* route);
 PRM_API const double* prm_route_times(const prm_route* route);
-/* On the roadmap a route has a cost, and passes nodes. Any other costs its length and passes none. */
+/* On the roadmap a route has a cost, and passes nodes. Any other costs its length and passes none.
+ */
 PRM_API double prm_route_cost(const prm_route* route);
 PRM_API int64_t prm_route_node_count(const prm_route* route);
 PRM_API const int32_t* prm_route_nodes(const prm_route* route);

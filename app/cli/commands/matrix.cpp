@@ -23,7 +23,7 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
 
   const Context context(arguments.settings().runtime, Context::StartGpu::kWhenNeeded);
   const Roadmap roadmap = Roadmap::load_to_plan(context, RoadmapReader(arguments.operands()[0]),
-                                        arguments.settings().build.on, monitor);
+                                                arguments.settings().build.on, monitor);
   refuse_to_replace_source(roadmap.data(), output);
   const std::vector<Point> points = read_points(points_file, roadmap->map, monitor);
   const std::optional<fs::path> targets_file = arguments.path("targets");

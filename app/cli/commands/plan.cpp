@@ -19,8 +19,8 @@
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
@@ -184,7 +184,11 @@ class Answers {
     }
     // A change that fails ends the run, since later routes would cross what it was to block.
     if (change)
-      return adopt(roadmap_.update(*change, console_.monitor(), roadmap_.plans_on() == On::kMap ? Roadmap::KeepNodes::kNo : Roadmap::KeepNodes::kYes).roadmap);
+      return adopt(roadmap_
+                       .update(*change, console_.monitor(),
+                               roadmap_.plans_on() == On::kMap ? Roadmap::KeepNodes::kNo
+                                                               : Roadmap::KeepNodes::kYes)
+                       .roadmap);
     try {
       return record(plan(query));
     } catch (const MemoryShortage& error) {
@@ -253,7 +257,8 @@ Outcome run_plan(const Arguments& arguments, Console& console) {
   } else {
     warn_of_map_flags(arguments, console);
   }
-  const Roadmap roadmap = Roadmap::load_to_plan(context, reader, arguments.settings().build.on, monitor);
+  const Roadmap roadmap =
+      Roadmap::load_to_plan(context, reader, arguments.settings().build.on, monitor);
   if (output) refuse_to_replace_source(roadmap.data(), *output);
   if (plot) refuse_to_replace_source(roadmap.data(), *plot);
   if (context.settings().backend == BackendChoice::kCuda) context.backend(monitor);

@@ -30,7 +30,7 @@ nb::object fields_of(Route route) {
   return nb::make_tuple(to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL,
                         points_of(route), route.clearance_m, per_point(route.headings_rad),
                         per_point(route.times_s), route.start_snap_m, route.goal_snap_m, route.cost,
- route.cost ? array_of<std::int32_t>(std::move(route.nodes)) : nb::none(),
+                        route.cost ? array_of<std::int32_t>(std::move(route.nodes)) : nb::none(),
                         to_str(found ? "" : explain(route)));
 }
 

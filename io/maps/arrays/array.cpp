@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

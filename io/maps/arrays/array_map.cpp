@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "io/text/points.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "io/maps/arrays/array_cells.hpp"
 #include "io/maps/images/image.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "io/maps/arrays/values.hpp"
 #include "io/maps/images/image.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "io/maps/arrays/streamed_array.hpp"
 #include "io/maps/matlab/variables.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

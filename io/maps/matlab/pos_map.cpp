@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/text/fields.hpp"
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {

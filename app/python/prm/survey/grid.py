@@ -16,7 +16,7 @@ from .options import Options
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-# As in kernels/base/limits.hpp.
+# As in kernels/model/limits.hpp.
 MOST_CELLS_PER_AXIS = 65_536
 MOST_CELLS = 2**33
 # A chosen resolution leaves a map on which a small computer builds a roadmap.

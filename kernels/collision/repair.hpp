@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include "kernels/base/executor.hpp"
 #include "kernels/collision/build_leap_field.hpp"
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
-#include "kernels/cpu/executor.hpp"
 
 /// Brings what was derived from a grid up to date, where it may have changed only in some boxes.
 namespace prm {

@@ -1,4 +1,4 @@
-#include "kernels/cpu/executor.hpp"
+#include "kernels/base/executor.hpp"
 
 #include "kernels/model/cell.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernels/base/limits.hpp"
+#include "kernels/model/limits.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "kernels/update/repair.hpp"
+#include "kernels/collision/repair.hpp"
 
 #include "kernels/base/wide.hpp"
 #include "kernels/collision/ground_band.hpp"
 #include "kernels/collision/inflate.hpp"
 #include "kernels/collision/sides.hpp"
-#include "kernels/update/regions.hpp"
+#include "kernels/model/regions.hpp"
 
 namespace prm {
 namespace {

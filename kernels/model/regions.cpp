@@ -1,10 +1,10 @@
-#include "kernels/update/regions.hpp"
+#include "kernels/model/regions.hpp"
 
 #include <bit>
 #include <cmath>
 
-#include "kernels/base/limits.hpp"
 #include "kernels/model/ground.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
