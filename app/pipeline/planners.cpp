@@ -63,7 +63,7 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
   if (on == On::kRoadmap) {
     if (!data_->contents.graph && !collisions)
       throw Error(Failure::kUsage, "the roadmap does not keep its edges, so plan with --on map");
-    roadmap_router_.emplace(StoredRoadmap{data_, collisions}, world(monitor), robot(monitor),
+    roadmap_router_.emplace(RoadmapEdges{data_, collisions}, world(monitor), robot(monitor),
                             std::bind_front(&Planners::map_router, this), options().memory,
                             context_.threads(), monitor);
   }

@@ -23,11 +23,10 @@ constexpr std::size_t kMostVertices = 1 << 20;
 
 /// No path should be longer than the best by grid steps by more than this factor.
 constexpr double kStretch = 1.05;
-/// A complete graph of more vertices is searched with estimates that are so much too high, which
-/// is several times as quick. No table is as large, since that would find other ways.
+/// A graph of more vertices is searched in a hurry, and the grid takes over where that gives up.
 constexpr std::int32_t kMostForExactSearch = 1 << 15;
-constexpr double kOverestimate = 1.04;
-static_assert(kMostForExactSearch >= RouterJob::kMostVertices);
+constexpr Hurry kHurry{.overestimate = 1.04, .most_visits = 1 << 14};
+static_assert(kMostForExactSearch >= RouterJob::kMostVertices, "a table would find other ways");
 
 constexpr int kUsualRounds = 2;
 constexpr int kThoroughRounds = 16;
@@ -47,9 +46,8 @@ PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point ce
   const double degree = choose_vertices(scenes, earlier, executor, monitor);
   if (earlier != nullptr)
     carry_edges(earlier->finder.graph(), *graph_, earlier->differences, executor);
-  const bool is_hurried =
-      is_complete() && options_.effort == Effort::kUsual && graph_->size() > kMostForExactSearch;
-  search_.emplace(*graph_, degree, threads, is_hurried ? kOverestimate : 1);
+  const bool is_hurried = options_.effort == Effort::kUsual && graph_->size() > kMostForExactSearch;
+  search_.emplace(*graph_, degree, threads, is_hurried ? std::optional(kHurry) : std::nullopt);
   // Even with all corners of a 2D map, one turn beside them may do for two.
   shortening_rounds_ = options_.effort == Effort::kShortest ? kThoroughRounds
                        : is_complete()                      ? 0

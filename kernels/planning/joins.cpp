@@ -14,11 +14,11 @@ Vec vector_of(Point point) {
 
 }  // namespace
 
-bool Joiner::joins_by_sight(const StoredRoadmap& roadmap) {
+bool Joiner::joins_by_sight(const RoadmapEdges& roadmap) {
   return roadmap.connect().kind == Connect::Kind::kAll && !has_speed_zones(roadmap.data->map);
 }
 
-Joiner::Joiner(const StoredRoadmap& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
+Joiner::Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
                CpuExecutor executor)
     : data_(roadmap.data),
       robot_(std::move(robot)),

@@ -37,11 +37,11 @@ class Joiner {
   static constexpr double kSamePlace = 1e-6;
 
   /// `walk` is the robot's, and needed only if `joins_by_sight`.
-  Joiner(const StoredRoadmap& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
+  Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
          CpuExecutor executor);
 
   /// Whether an end's legs may go to any node that it sees, and cost their length.
-  static bool joins_by_sight(const StoredRoadmap& roadmap);
+  static bool joins_by_sight(const RoadmapEdges& roadmap);
 
   /// The point must be valid.
   Join join(Point point, Role role) const;

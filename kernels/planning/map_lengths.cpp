@@ -11,7 +11,7 @@
 namespace prm {
 namespace {
 
-/// In cells: about so much longer is a way through a graph that is not complete, near each end.
+/// In steps of the grid: about so much longer is the graph's way than the route, near each end.
 constexpr double kDetourOfGraph = 1.5;
 /// An entry is planned if the detours near its ends may be such a share of the straight line,
 constexpr double kMostDoubt = 0.1;
@@ -117,8 +117,10 @@ void MapRouter::measure(Places sources, Places targets, const LengthConsumer& co
                             ? from
                             : MatrixSide(targets, part, *this, executor, monitor);
   const Point cell_m = grid_->spacing_m();
-  const double detours_m =
-      finder_.is_complete() ? 0 : 2 * kDetourOfGraph * std::max(cell_m.x, cell_m.y);
+  // Only the ways of a complete graph, between cells, are routes as they stand.
+  const double detours_m = finder_.is_complete() && grid_->is_quick()
+                               ? 0
+                               : 2 * kDetourOfGraph * std::max(cell_m.x, cell_m.y);
 
   constexpr double kNoRoute = std::numeric_limits<double>::infinity();
   const auto planned_m = [&](const MatrixEnd* a, const MatrixEnd* b) {

@@ -69,6 +69,7 @@ Route Planner::plan(const Query& query, double snap_m, const Monitor& monitor) c
 
 Routes Planner::plan_all(std::span<const Query> queries, double snap_m, const Monitor& monitor,
                          const Gpu& gpu) const {
+  monitor.progress("routes", 0);
   const CpuExecutor executor(threads_, monitor);
   HostBuffer<PlacedQuery> placed(std::ssize(queries));
   executor.for_each(

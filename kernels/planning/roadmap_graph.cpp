@@ -9,7 +9,7 @@ namespace {
 
 /// Calls `visit(to, entry)` for each edge that leaves a node. An edge of N has the entry -1.
 template <class Visit>
-void for_each_edge_from(const StoredRoadmap& roadmap, std::int32_t node, Visit visit) {
+void for_each_edge_from(const RoadmapEdges& roadmap, std::int32_t node, Visit visit) {
   if (const Graph& graph = roadmap.data->graph; roadmap.data->contents.graph) {
     for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry)
       visit(graph.indices[entry], entry);
@@ -26,7 +26,7 @@ void for_each_edge_from(const StoredRoadmap& roadmap, std::int32_t node, Visit v
 
 /// No cheapest way between two nodes costs more. It leaves each node once at most, and where all
 /// edges run both ways it is no dearer than the way by the root of a breadth-first tree.
-double dearest_way(const StoredRoadmap& roadmap) {
+double dearest_way(const RoadmapEdges& roadmap) {
   const RoadmapData& data = *roadmap.data;
   const auto count = static_cast<std::int32_t>(data.nodes.size());
   double dearest = 0;
@@ -58,7 +58,7 @@ double dearest_way(const StoredRoadmap& roadmap) {
 }
 
 /// With the finest unit at which every route still has a weight.
-WeightMetric metric_for(const StoredRoadmap& roadmap) {
+WeightMetric metric_for(const RoadmapEdges& roadmap) {
   const Map& map = roadmap.data->map;
   const Graph& graph = roadmap.data->graph;
   const Point cell_m = map.geometry.resolution();
@@ -124,7 +124,7 @@ class RoadmapGraph::Reversed : public SearchGraph {
   std::pmr::vector<std::pmr::vector<Edge>> entering_;
 };
 
-RoadmapGraph::RoadmapGraph(const StoredRoadmap& roadmap, AnyWalk walk, SceneSource scenes,
+RoadmapGraph::RoadmapGraph(const RoadmapEdges& roadmap, AnyWalk walk, SceneSource scenes,
                            SearchMemory& memory)
     : SearchGraph(metric_for(roadmap), vertices_of(*roadmap.data, memory),
                   offsets_of(*roadmap.data), std::move(scenes), memory),

@@ -7,7 +7,7 @@
 namespace prm {
 
 /// A roadmap's nodes and edges, with its graph where it has one and otherwise with N.
-struct StoredRoadmap {
+struct RoadmapEdges {
   std::shared_ptr<const RoadmapData> data;
   std::shared_ptr<const CollisionBits> collisions;
 
@@ -22,8 +22,7 @@ struct StoredRoadmap {
 class RoadmapGraph : public SearchGraph {
  public:
   /// `walk` is the robot's, and needed only for ends that are not listed.
-  RoadmapGraph(const StoredRoadmap& roadmap, AnyWalk walk, SceneSource scenes,
-               SearchMemory& memory);
+  RoadmapGraph(const RoadmapEdges& roadmap, AnyWalk walk, SceneSource scenes, SearchMemory& memory);
 
   const SearchGraph& reversed() const override {
     return reversed_ ? *reversed_ : static_cast<const SearchGraph&>(*this);
@@ -41,7 +40,7 @@ class RoadmapGraph : public SearchGraph {
     add_seen(from, enabled_, edges);
   }
 
-  StoredRoadmap roadmap_;
+  RoadmapEdges roadmap_;
   AnyWalk walk_;
   std::vector<std::int32_t> enabled_;
   std::unique_ptr<SearchGraph> reversed_;  ///< Null unless the roadmap is directed.

@@ -13,7 +13,7 @@ using Role = Joiner::Role;
 /// Turns joins and nodes into the legs of a route, each with its cost.
 class RoadmapRouter::Legs {
  public:
-  Legs(const StoredRoadmap& roadmap, std::shared_ptr<CollisionWorld> world,
+  Legs(const RoadmapEdges& roadmap, std::shared_ptr<CollisionWorld> world,
        const std::shared_ptr<const Robot>& robot, ThreadPool& threads, const Monitor& monitor)
       : by_sight(Joiner::joins_by_sight(roadmap)),
         walk(by_sight ? world->walk(threads, monitor) : AnyWalk()),
@@ -194,7 +194,7 @@ class RoadmapRouter::EndList {
   std::vector<Edge> edges_;
 };
 
-RoadmapRouter::RoadmapRouter(const StoredRoadmap& roadmap,
+RoadmapRouter::RoadmapRouter(const RoadmapEdges& roadmap,
                              const std::shared_ptr<CollisionWorld>& world,
                              const std::shared_ptr<const Robot>& robot, OnMap on_map,
                              std::shared_ptr<SearchMemory> memory, ThreadPool& threads,

@@ -15,7 +15,7 @@ class RoadmapRouter : public Router {
   using OnMap = std::function<const MapRouter&(const Monitor&)>;
 
   /// The world and the robot are the roadmap's. The threads must outlive the router.
-  RoadmapRouter(const StoredRoadmap& roadmap, const std::shared_ptr<CollisionWorld>& world,
+  RoadmapRouter(const RoadmapEdges& roadmap, const std::shared_ptr<CollisionWorld>& world,
                 const std::shared_ptr<const Robot>& robot, OnMap on_map,
                 std::shared_ptr<SearchMemory> memory, ThreadPool& threads, const Monitor& monitor);
 

@@ -58,9 +58,9 @@ Landmarks find_landmarks(const SearchGraph& graph, const Monitor& monitor) {
   return {search.spread(monitor), &graph.memory()};
 }
 
-AStar::AStar(const SearchGraph& graph, double overestimate)
+AStar::AStar(const SearchGraph& graph, std::optional<Hurry> hurry)
     : graph_(graph),
-      overestimate_(overestimate),
+      hurry_(hurry),
       labels_(graph.size(), &graph.memory()),
       touched_(&graph.memory()),
       open_(graph.memory()) {}
@@ -71,8 +71,9 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
   touched_.clear();
   open_.clear();
 
-  const bool is_exact = overestimate_ == 1;
-  if (!is_exact) landmarks = {};
+  // Landmarks come with time, and would change what a hurried search finds.
+  if (hurry_) landmarks = {};
+  Hurry hurry = hurry_.value_or(Hurry{});
   GoalBounds bounds;
   // On a directed graph, a landmark's weight to a vertex says nothing of the way back.
   if (&graph_.reversed() != &graph_) bounds.furthest = SourceWeights::far();
@@ -86,16 +87,16 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
 
   const auto reach = [&](std::int32_t vertex, std::uint64_t way, std::int32_t parent) {
     Label& label = labels_[vertex];
-    if (!is_exact && label.expanded) return;
+    if (hurry_ && label.expanded) return;
     if (way >= label.way) {
       if (way == label.way) label.parent = std::min(label.parent, parent);
       return;
     }
     if (label.way == kUnreached) {
       touched_.push_back(vertex);
-      label.estimate =
-          static_cast<Weight>(overestimate_ * graph_.metric().at_least(
-                                                  graph_.vertices()[vertex].cell, goal.point.cell));
+      label.estimate = static_cast<Weight>(
+          hurry.overestimate *
+          graph_.metric().at_least(graph_.vertices()[vertex].cell, goal.point.cell));
       if (!landmarks.empty()) {
         label.estimate = std::max(label.estimate, at_least(landmarks[vertex], bounds));
       }
@@ -113,6 +114,7 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
   while (!open_.empty() && open_.least() <= best.first >> 32) {
     const std::int32_t vertex = open_.pop();
     if (std::exchange(labels_[vertex].expanded, true)) continue;
+    if (hurry.most_visits-- == 0) return {};
     monitor.check();
     const std::uint64_t way = labels_[vertex].way;
     best = std::min(best, {way + Passage::between(labels_[vertex].exit), vertex});

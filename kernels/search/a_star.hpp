@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,12 +15,19 @@ namespace prm {
 using Landmarks = std::pmr::vector<SourceWeights>;
 Landmarks find_landmarks(const SearchGraph& graph, const Monitor& monitor);
 
+/// How a search may fall short, on a graph so large that an exact one would take too long.
+struct Hurry {
+  /// Estimates are so much too high, and a way may be so much heavier than the lightest (Pohl's
+  /// weighted A*).
+  double overestimate = 1;
+  /// The search gives up after so many vertices.
+  std::int32_t most_visits = INT32_MAX;
+};
+
 /// A* on the graph, which needs no preparation. It serves one thread, and is worth keeping.
 class AStar {
  public:
-  /// With an `overestimate` above 1 it visits far fewer vertices, and a way may be heavier than the
-  /// lightest by that factor (Pohl's weighted A*).
-  explicit AStar(const SearchGraph& graph, double overestimate = 1);
+  explicit AStar(const SearchGraph& graph, std::optional<Hurry> hurry = {});
 
   /// The lightest way by one vertex or more. The landmarks may be empty, and change no result.
   Way find(const GraphEnd& start, const GraphEnd& goal, std::span<const SourceWeights> landmarks,
@@ -38,7 +46,7 @@ class AStar {
   };
 
   const SearchGraph& graph_;
-  double overestimate_;
+  std::optional<Hurry> hurry_;
   std::pmr::vector<Label> labels_;
   std::pmr::vector<std::int32_t> touched_;
   OpenList open_;

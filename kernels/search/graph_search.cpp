@@ -10,7 +10,7 @@ Way GraphSearch::find(const GraphEnd& start, const GraphEnd& goal, const Monitor
       search = std::move(spare_searches_.back());
       spare_searches_.pop_back();
     }
-    if (!search) search = std::make_unique<AStar>(graph_, overestimate_);
+    if (!search) search = std::make_unique<AStar>(graph_, hurry_);
     Way way = search->find(start, goal, index_.landmarks(), monitor);
     const std::scoped_lock lock(spare_mutex_);
     spare_searches_.push_back(std::move(search));

@@ -16,14 +16,11 @@ class GraphSearch {
   /// Turns the weights from one source into that row of a matrix.
   using RowFinish = std::function<void(std::int64_t source, const Weight* weights, float* row)>;
 
-  /// The graph and the threads must outlive the search. `degree` may be rough. `overestimate` is
-  /// AStar's, for a graph that is too large for any table.
-  GraphSearch(const SearchGraph& graph, double degree, ThreadPool& threads, double overestimate = 1)
-      : graph_(graph),
-        degree_(degree),
-        overestimate_(overestimate),
-        threads_(threads),
-        index_(graph) {}
+  /// The graph and the threads must outlive the search. `degree` may be rough. Only a graph that is
+  /// too large for any table may be searched in a hurry.
+  GraphSearch(const SearchGraph& graph, double degree, ThreadPool& threads,
+              std::optional<Hurry> hurry = {})
+      : graph_(graph), degree_(degree), hurry_(hurry), threads_(threads), index_(graph) {}
 
   const SearchGraph& graph() const { return graph_; }
   RouteIndex& index() const { return index_; }
@@ -60,7 +57,7 @@ class GraphSearch {
  private:
   const SearchGraph& graph_;
   double degree_;
-  double overestimate_;
+  std::optional<Hurry> hurry_;
   ThreadPool& threads_;
   mutable RouteIndex index_;
 

@@ -19,6 +19,7 @@ TEST(ApiMissions, AnAnchoredArrayTakesDegreesAndGivesAMission) {
   const auto options = handles::options({{"anchor", "47,8,400"},
                                          {"nodes", "20"},
                                          {"robot-radius", "0.4"},
+                                         {"border", "open"},
                                          {"speed", "4.5"},
                                          {"autopilot", "ardupilot"}});
   const auto context = handles::context();
@@ -44,7 +45,7 @@ TEST(ApiMissions, AnAnchoredArrayTakesDegreesAndGivesAMission) {
 
 TEST(ApiMissions, BareNumbersAreDegreesOnlyWhereTheyCannotBeMetres) {
   const auto context = handles::context();
-  const auto map = handles::map(context.get(), BitGrid({20, 10, 1}));
+  const auto map = handles::map(context.get(), BitGrid({60, 40, 1}));
   const auto roadmap = handles::build(context.get(), map.get(), {{"anchor", "47,8,400"}});
   const handles::Position start{47.00001, 8.0001, 0};
   const handles::Position goal{1, 1, 0};

@@ -104,8 +104,11 @@ TEST(ApiRoadmap, SavesTheFileThatThePipelineWritesAndLoadsItBack) {
   {
     Context workers({});
     RoadmapWriter writer(scratch / "direct.h5");
-    BuildJob job{.map = read_map(office, {}, workers.threads()).map,
-                 .settings = {.sampling = {.nodes = 1100}, .steps = true}};
+    LoadedMap file = read_map(office, {}, workers.threads());
+    BuildJob job{
+        .map = std::move(file.map),
+        .settings = {.sampling = {.nodes = 1100}, .robot = {.open_border = false}, .steps = true},
+        .provenance = file.provenance};
     build_roadmap(workers, std::move(job), writer);
   }
 

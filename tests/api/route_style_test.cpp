@@ -22,7 +22,8 @@ Handle<prm_route> plan_with(const prm_roadmap* roadmap, const Keys& keys) {
 }
 
 TEST(ApiRouteStyle, OptionsBringClearanceHeadingsAndTimes) {
-  const auto roadmap = around_a_post({{"nodes", "50"}, {"robot-radius", "0.3"}});
+  const auto roadmap =
+      around_a_post({{"nodes", "50"}, {"robot-radius", "0.3"}, {"border", "open"}});
   const auto plain = plan_with(roadmap.get(), {});
   EXPECT_EQ(prm_route_length(plain.get()),
             prm_route_length(plan(roadmap.get(), kStart, kGoal).get()));
@@ -44,7 +45,8 @@ TEST(ApiRouteStyle, OptionsBringClearanceHeadingsAndTimes) {
 }
 
 TEST(ApiRouteStyle, APathFromElsewhereIsVerified) {
-  const auto roadmap = around_a_post({{"nodes", "50"}, {"robot-radius", "0.3"}});
+  const auto roadmap =
+      around_a_post({{"nodes", "50"}, {"robot-radius", "0.3"}, {"border", "open"}});
   int is_safe = -1;
   double clearance = 0;
   for (const auto& [y, safe] : {std::pair{5.5, 1}, {5.4, 0}, {11, 0}}) {

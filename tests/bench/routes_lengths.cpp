@@ -29,14 +29,14 @@ constexpr std::size_t kGridSources = 6;
 constexpr std::int64_t kMostGridCells = 1 << 22;
 constexpr double kRadiusInCells = 2;
 
-/// "noise" stands for 96 x 96 x 64 cells, a fifth of them blocked at random.
+/// "noise" stands for 64 x 64 x 32 cells, a fifth of them blocked at random.
 Map map_named(const std::string& name, ThreadPool& threads) {
   if (name != "noise") {
     Map map = read_map(name, {}, threads).map;
     map.waypoints.clear();
     return map;
   }
-  const Extent extent{96, 96, 64};
+  const Extent extent{64, 64, 32};
   Map map{BitGrid(extent), BitGrid(extent)};
   for (std::int64_t i = 0; i < extent.cells(); ++i) {
     if (Random(7)(i) % 5 == 0) map.occupied.set(extent.cell(i));

@@ -58,7 +58,7 @@ class GraphTest(PrmTest):
         super().setUp()
         self.write_map("hall.h5", hall(), origin=[0, 0, -0.5])
 
-    def write_features(self, name, features, **members):
+    def write_features(self, name, features, /, **members):
         collection = {"type": "FeatureCollection", **members, "features": features}
         self.write(name, json.dumps(collection))
 
@@ -75,6 +75,7 @@ class GraphTest(PrmTest):
 
     def exported(self, roadmap="roadmap.h5"):
         """The nodes and the edges of its Nav2 graph, each by id."""
+        self.path("out.geojson").unlink(missing_ok=True)
         self.prm(f"export {roadmap} -o out.geojson")
         features = json.loads(self.path("out.geojson").read_text("utf-8"))["features"]
         points = [f for f in features if f["geometry"]["type"] == "Point"]

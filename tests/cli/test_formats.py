@@ -230,5 +230,7 @@ class Memory(PrmTest):
         self.write_map("map.h5", np.zeros((3, 4)))
         self.write("huge", "type octile\nheight 1\nwidth 1\nmap\n")
         os.truncate(self.path("huge"), 3 << 30)
-        for arguments in ("huge", "map.h5 --waypoints huge", "map.h5 --nodes-from huge"):
+        self.write("table", "1,1\n")
+        os.truncate(self.path("table"), 3 << 30)
+        for arguments in ("huge", "map.h5 --waypoints table", "map.h5 --nodes-from table"):
             self.refused_unread(f"build {arguments} -o out.h5", "limit of 2.0 GiB")

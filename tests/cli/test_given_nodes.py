@@ -61,7 +61,7 @@ class GivenNodes(GraphTest):
     def test_a_node_needs_only_its_own_place_to_be_free(self):
         self.write("near.csv", "7.25,6\n7.25,1\n7.35,1\n7.35,11\n")
         self.build("--nodes-from near.csv --robot-radius 0.7 --continuous")
-        assert_array_equal(self.datasets("roadmap.h5")["N"][:3, 3], [0, 0, 1])
+        assert_array_equal(self.datasets("roadmap.h5")["N"][:3, 3], [0, 1, 1])
         self.write("near.csv", "7.35,6\n")
         build = "build hall.h5 -o out.h5 --nodes-from near.csv --robot-radius 0.7 --continuous"
         self.refused(build, 3, "line 1", "margin")

@@ -50,7 +50,7 @@ class Lanes(PrmTest):
 
     def test_hold_the_waypoints_even_in_a_pocket(self):
         self.write("stops.csv", "x,y\n0.3,5.6\n11.9,0.1\n1.5,1.5\n6,1\n")
-        self.assertEqual(self.build("--waypoints stops.csv")["components"], 2)
+        self.assertEqual(self.build("--waypoints stops.csv --border open")["components"], 2)
         nodes, edges = self.graph()
         stops = self.datasets("r.h5")["waypoints/node"]
         np.testing.assert_allclose(nodes[stops[:3], :2], [[0.3, 5.6], [11.9, 0.1], [1.5, 1.5]])

@@ -65,11 +65,12 @@ class Maps(PrmTest):
         Image.fromarray(np.uint8(door_map() == 0) * 255).save(self.path("site.png"))
         self.path("SITE.MAT").write_bytes(self.path("site.mat").read_bytes())
         self.prm("build site.mat -o site.h5 --nodes 20")
+        self.prm("build site.png -o drawn.h5 --nodes 20 --resolution 1")
         for command in (
             "export site.h5 -o site.mat",
             "export site.h5 -o SITE.MAT",
-            "render site.h5 -o site.png",
-            "plan site.h5 --from 1,1 --to 2,2 --plot site.png",
+            "render drawn.h5 -o site.png",
+            "plan drawn.h5 --from 1,1 --to 2,2 --plot site.png",
         ):
             self.refused(command, 2, "is a source")
         for _ in range(2):

@@ -40,10 +40,10 @@ class PeakMemory(PrmTest):
 
     def speckle(self):
         """A wall with a far door, between two waypoints."""
-        cells = np.random.default_rng(0).random((8, 600, 600)) < 0.1
-        cells[:, :-1, 300] = True
-        cells[0, 0, [290, 310]] = False
-        self.write_map("map.h5", cells, waypoints=[[290, 0, 0], [310, 0, 0]])
+        cells = np.random.default_rng(0).random((8, 400, 400)) < 0.1
+        cells[:, :-1, 200] = True
+        cells[0, 0, [190, 210]] = False
+        self.write_map("map.h5", cells, waypoints=[[190, 0, 0], [210, 0, 0]])
 
     def test_a_build_fits_in_the_limit_that_its_refusal_names(self):
         self.write_map("map.h5", np.tri(1000, k=-900, dtype=bool)[None].repeat(24, 0))
@@ -98,17 +98,17 @@ class PeakMemory(PrmTest):
 
     def test_threads_that_search_side_by_side_share_it(self):
         self.speckle()
-        self.write("node.csv", "290,0,0\n")
+        self.write("node.csv", "190,0,0\n")
         self.prm("build map.h5 -o roadmap.h5 --nodes-from node.csv")
-        self.write("trips.csv", "290,0,0,310,0,0\n" * 4)
-        self.assert_limit_binds("plan roadmap.h5 --queries trips.csv", 80)
+        self.write("trips.csv", "190,0,0,210,0,0\n" * 4)
+        self.assert_limit_binds("plan roadmap.h5 --queries trips.csv", 120)
 
     def test_on_standard_input_that_costs_one_answer(self):
         self.speckle()
-        self.write("node.csv", "290,0,0\n")
+        self.write("node.csv", "190,0,0\n")
         self.prm("build map.h5 -o roadmap.h5 --nodes-from node.csv")
-        lines = "290,0,0,310,0,0\n290,0,0,290,0,0\n"
-        answers = self.prm("plan roadmap.h5 --queries - --json --memory-limit 24M", stdin=lines)
+        lines = "190,0,0,210,0,0\n190,0,0,190,0,0\n"
+        answers = self.prm("plan roadmap.h5 --queries - --json --memory-limit 90M", stdin=lines)
         refused, answered = map(json.loads, answers.stdout.splitlines())
         self.assertEqual((refused["status"], answered["status"]), ("out_of_memory", "ok"))
         self.assertIn("--memory-limit", refused["message"])

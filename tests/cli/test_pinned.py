@@ -23,7 +23,8 @@ CELLS = "--continuous=false --border open"
 JOBS = [f"--sampler {name} --robot-radius 0.25 {CELLS} --store both --steps" for name in SAMPLERS]
 JOBS += [
     "--connect knn:8 --min-spacing 0.7 --closed-tour",
-    "--connect radius:4.5 --robot-radius 0.4 --vertical-radius 0.1 --unknown free --continuous=false",
+    "--connect radius:4.5 --robot-radius 0.4 --vertical-radius 0.1 --unknown free"
+    " --continuous=false",
     "--robot-radius 0.4 --vertical-radius 0.1 --store both",
     "--continuous --clearance 0.5 --connect knn:8",
 ]

@@ -97,7 +97,7 @@ class Plan(PrmTest):
     def test_a_blocked_end_says_what_blocks_it_and_can_be_snapped(self):
         cells = np.zeros((12, 12))
         cells[0, 0], cells[11, 11] = 1, -1
-        self.build(cells, "--robot-radius 0.5")
+        self.build(cells, "--robot-radius 0.5 --continuous=false --border open")
         for point, cause in {"0,0": "obstacle", "11,11": "unknown", "1,0": "margin"}.items():
             answer = self.no_route("5,5", point)
             self.assertEqual((answer["status"], answer["blocked_by"]), ("goal_blocked", cause))

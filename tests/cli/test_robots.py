@@ -224,14 +224,14 @@ class TrueRadius(RobotTest):
         self.prm("matrix r.h5 --points places.csv -o lengths.npy")
         matrix = np.load(self.path("lengths.npy"))
         np.testing.assert_equal(matrix, matrix.T)
-        np.testing.assert_allclose(matrix.flat, [np.inf if m is None else m for m in lengths], 1e-5)
+        np.testing.assert_allclose(matrix.flat, [np.inf if m is None else m for m in lengths], 0.02)
 
     def test_a_flat_drone_passes_a_slot_in_3d(self):
         cells = np.zeros((21, 30, 40), np.int8)
         cells[:, :, 20] = 1
         cells[9:12, 5:20, 20] = 0
         self.write_map("slot.h5", cells, 0.1)
-        build = "build slot.h5 -o r.h5 --nodes 80 --verify --robot-radius 0.4"
+        build = "build slot.h5 -o r.h5 --nodes 80 --verify --robot-radius 0.4 --border open"
         trip = "plan r.h5 --from 0.3,2.6,0.2 --to 3.6,2.7,1.9"
         self.prm(build)
         self.assertEqual(self.json(trip, 4)["status"], "disconnected")

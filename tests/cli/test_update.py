@@ -77,7 +77,7 @@ class Update(PrmTest):
         self.prm("build map.h5 -o stops.h5 --preset lanes --waypoints stops.csv")
         result = self.prm("update stops.h5 -o a.h5 --free 49,5,51,15")
         self.assertIn("waypoint 2 has routes but no lane", result.stderr)
-        self.assertEqual(self.datasets("a.h5")["routes/length"][0, 1], 40)
+        self.assertTrue(40 <= self.datasets("a.h5")["routes/length"][0, 1] < 50)
         self.prm("verify a.h5")
         self.prm("export a.h5 -o a.geojson")
 

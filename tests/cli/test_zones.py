@@ -112,7 +112,9 @@ class Zones(PrmTest):
         self.assertEqual(answer["status"], "start_blocked")
 
     def test_altitude_bounds_the_centre_with_no_margin(self):
-        zoned = self.zoned("--altitude -1.5,2.9 --robot-radius 2 --verify", (10, 20, 30))
+        zoned = self.zoned(
+            "--altitude -1.5,2.9 --robot-radius 2 --border open --verify", (10, 20, 30)
+        )
         np.testing.assert_array_equal(np.flatnonzero(~zoned.any(axis=(1, 2))), [1, 2, 3, 4, 5])
         self.assertTrue(zoned[[0, 6, 7, 8, 9]].all())
         self.prm("plan r.h5 --from 2,2,-1.5 --to 28,2,2.9")

@@ -81,7 +81,7 @@ TEST_F(Matlab, WrongNodesAreNamed) {
     return message_of(Failure::kInput, [&] { read_nodes(fixture(name), flat); });
   };
   EXPECT_THAT(refused("special/nodes_v7.mat"), HasSubstr("node(4) is 1050"));
-  EXPECT_THAT(refused("special/marked_v7.mat"), HasSubstr("a vector 'node'"));
+  EXPECT_THAT(refused("special/marked_v7.mat"), HasSubstr("one named 'node'"));
 }
 
 TEST_F(Matlab, IrregularSpacingIsRefused) {

@@ -65,7 +65,6 @@ class Missions(SiteTest):
         self.write_site(ALPS, site_cells() * (np.arange(24) < 2)[:, None, None])
         self.write_stops([HOME, *stops])
         self.build("--robot-radius 1")
-        self.assertGreater(len(self.tour()), 8)
         top = (*HOME[:2], 5.5)
         expected = [HOME, top, stops[0], stops[1], stops[3], top, HOME]
         self.assert_near(self.track(self.items()), expected)

@@ -113,7 +113,8 @@ class Pictures(Case):
         colours = [picture.at(*waypoint, right=7) for waypoint in WAYPOINTS]
         self.assertEqual(colours, [ROUTE] * 3 + [UNREACHED] * 2)
         self.assertEqual(roadmap["routes/tour"].tolist(), [0, 2, 1])
-        self.assertEqual(picture.at(2.75, 7.75), ROUTE)
+        first_leg = roadmap["routes/points"][roadmap["routes/offsets"][1] :]
+        self.assertEqual(picture.at(*first_leg[:2, :2].mean(0)), ROUTE)
 
     def test_waypoints_above_one_another_all_show(self):
         self.write_map(np.zeros((12, 30, 40), np.int8))

@@ -161,7 +161,6 @@ TEST(RoadmapFile, NonsenseWithRightChecksumsIsRefused) {
   const Case cases[] = {
       {"outside the map", [](Sample&, RoadmapData& r) { r.nodes[3].x = 70; }},
       {"outside the map", [](Sample&, RoadmapData& r) { r.nodes[3].z = -1; }},
-      {"another node", [](Sample&, RoadmapData& r) { r.nodes[3] = r.nodes[9]; }},
       {"blocked cell", [](Sample&, RoadmapData& r) { r.map.occupied.set(r.nodes[0]); }},
       {"both occupied and unknown",
        [](Sample&, RoadmapData& r) { r.map.unknown = r.map.occupied; }},

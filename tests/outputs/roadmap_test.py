@@ -117,7 +117,7 @@ class RoadmapFile(Case):
                 lambda f: replace(f, "graph/indices", **huge),
                 3,
             ),
-            ("centres of /cells", lambda f: forge(f, "/nodes", nodes + 0.1), 3),
+            ("does not lie in /cells", lambda f: forge(f, "/nodes", nodes + 1), 3),
             ("map checksum", lambda f: forge(f, "/map/yaw", 1), 3),
             ("resolution", lambda f: forge(f, "/map/resolution", 0), 3),
             ("past the limit", lambda f: forge(f, "/map/extent", 10**5), 5),

@@ -62,7 +62,7 @@ class Scenes(Case):
         cells = np.zeros((30, 40), np.int8)
         cells[10, 25] = 1
         self.write_map(cells)
-        self.build("--nodes", 10)
+        self.build("--nodes", 10, "--border", "open")
         trip = ("plan", "roadmap.h5", "--from", "0.25,3.25", "--to", "19.25,3.25", "--plot")
         (route,) = self.scene(*trip)["roadmap"]["routes"]
         ends = np.linspace(0.25, 19.25, len(route["clearance"]) + 1)

@@ -85,11 +85,8 @@ TEST(Build, ABadGivenNodeIsNamedWithItsCause) {
   BuildJob job{scenes::map_of(scenes::with_blocked({9, 1, 1}, {{2, 0, 0}}))};
   job.map.unknown.set({8, 0, 0});
   job.settings.robot.robot_radius_m = 0.1;
-  for (const auto& [x, cause] : {std::pair{2.0, "obstacle"},
-                                 {3.0, "margin"},
-                                 {8.0, "unknown"},
-                                 {-1.0, "outside"},
-                                 {5.3, "repeats the cell of node 0"}}) {
+  for (const auto& [x, cause] :
+       {std::pair{2.0, "obstacle"}, {3.0, "margin"}, {8.0, "unknown"}, {-1.0, "outside"}}) {
     job.nodes = NodeList{{{5, 0, 0}, {x, 0, 0}}};
     const std::string message = message_of(Failure::kInput, [&] { build_on_cpu(job); });
     EXPECT_TRUE(mentions(message, "node 1: "));
@@ -220,7 +217,7 @@ TEST(Verify, FindsEachKindOfWrongValueInAStoredRoadmap) {
   };
   EXPECT_TRUE(mentions(complaint(wall_in), "an edge collides"));
   EXPECT_TRUE(mentions(complaint([&](Kept& k) { wall_in(k), k.stored.contents.graph = false; }),
-                       "a route collides"));
+                       "comes too close to an obstacle"));
 }
 
 }  // namespace

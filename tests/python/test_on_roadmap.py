@@ -27,7 +27,8 @@ class OnRoadmap(PackageTest):
 
     def test_more_nodes_solve_more_and_shorten_the_routes(self):
         few, many = (
-            prm.build(OFFICE, nodes=nodes, sampler="uniform", on="roadmap") for nodes in (40, 2000)
+            prm.build(OFFICE, nodes=nodes, sampler="uniform", on="roadmap", waypoints=[])
+            for nodes in (8, 2000)
         )
         points = many.nodes[-30:]
         free = many.matrix(points, on="map")
@@ -67,5 +68,5 @@ class OnRoadmap(PackageTest):
         self.assertIsNone(free.nodes)
 
     def test_clearance_is_refused(self):
-        with self.assertRaisesRegex(prm.PrmError, "on='map'"):
+        with self.assertRaisesRegex(ValueError, "off the roadmap"):
             prm.build(DOOR, nodes=9, on="roadmap", clearance=0.5)

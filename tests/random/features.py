@@ -57,7 +57,7 @@ class Case:
         points = world.to_world(rng.permutation(at))
         if world.above_ground and len(free) > 0:
             for k in np.flatnonzero([world.may_be_lifted(point) for point in points]):
-                points[k] = world.to_world(rng.choice(free) + rng.uniform(0.01, 0.99, 3))
+                points[k] = world.to_world(rng.choice(free) + 0.5)
         return points
 
 
@@ -116,6 +116,12 @@ def robot(case, rng):
     world.radius = float(cells * world.side[:2].min() * (1 if world.is_flat else 0.7))
     world.continuous = bool(rng.random() < 0.6)
     case.building |= {"robot_radius": world.radius, "continuous": world.continuous}
+
+
+@feature(1)
+def border(case, rng):
+    case.world.sides_are_walls = bool(rng.random() < 0.6)
+    case.building["border"] = "walls" if case.world.sides_are_walls else "open"
 
 
 @feature(0.3)

@@ -62,12 +62,9 @@ def save_and_load(case, world, roadmap, rng):
     for route, answer in zip(routes, map(json.loads, lines.splitlines()), strict=True):
         assert (answer["status"], answer["points"]) == (route.status, route.points.tolist())
     own = plan_pairs(roadmap, points, **case.planning)
-    for route, other in zip(
-        own, plan_pairs(roadmap, points, threads=3, **case.planning), strict=True
-    ):
-        assert_same_route(route, other)
-    for route, other in zip(own, routes, strict=True):
-        assert_same_route(route, other)
+    for others in (routes, plan_pairs(roadmap, points, threads=3, **case.planning)):
+        for route, other in zip(own, others, strict=True):
+            assert_same_route(route, other)
     return loaded
 
 

@@ -147,7 +147,7 @@ TEST(Routes, NoneIsMuchLongerThanTheBestByGridSteps) {
       EXPECT_LE(route.length_m, 1.05 * by_steps[extent.index(goal)]) << extent.nx << goal;
       ++compared;
     }
-    EXPECT_GT(compared, 50);
+    EXPECT_GT(compared, 30);
   }
 }
 

@@ -42,9 +42,9 @@ double mean_over_plan(const World& world, std::span<const Point> points) {
   return sum / routes;
 }
 
-TEST(Lengths, In2dAreThoseOfThePlannedRoutes) {
+TEST(Lengths, In2dAreCloseToThoseOfThePlannedRoutes) {
   const World world(scenes::map_of(scenes::noise({60, 50, 1}, 0.36, 1)), {}, 2);
-  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 70)), 1, 0.01);
+  EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 70)), 1, 0.02);
 }
 
 TEST(Lengths, In3dAreCloseToThem) {

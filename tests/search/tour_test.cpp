@@ -188,7 +188,7 @@ TEST(WaypointRoutes, JoinAllPairsAndReportTheUnreachable) {
       plan_waypoint_routes(world.planner, {-1, 0, 1, 2, 3, -1, 0, -1}, {}, monitor);
 
   EXPECT_EQ(routes.tour, (Order{1, 6, 4, 2}));
-  EXPECT_EQ(routes.tour_length_m, 0.25 + 5.25 + 2);
+  EXPECT_EQ(routes.tour_length_m, 0.25 + 4.75 + 2);
   EXPECT_EQ(warnings,
             (std::vector<std::string>{
                 "waypoint 1 \"shelf\" at (2, 1, 0) lies in an obstacle; the tour leaves it out",
