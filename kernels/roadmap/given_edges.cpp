@@ -55,8 +55,7 @@ std::vector<const GivenGraph::Edge*> open_edges(const RoadmapData& roadmap) {
 
 Graph graph_of_open_edges(const RoadmapData& roadmap) {
   const NodePlaces places(roadmap);
-  Graph graph;
-  graph.indptr.resize(roadmap.nodes.size() + 1);
+  Graph graph{.indptr = std::vector<std::int64_t>(roadmap.nodes.size() + 1)};
   for (const GivenGraph::Edge* edge : open_edges(roadmap)) {
     ++graph.indptr[edge->ends.a + 1];
     graph.indices.push_back(edge->ends.b);

@@ -5,6 +5,12 @@
 #include "kernels/search/many_sources.hpp"
 
 namespace prm {
+namespace {
+
+/// So few are sooner all tried than sorted out.
+constexpr std::size_t kFewEntries = 4;
+
+}  // namespace
 
 RouteTable::RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& threads,
                        const Monitor& monitor)
@@ -34,18 +40,29 @@ RouteTable::RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& 
 
 Passage RouteTable::pair_up(std::span<const Edge> entries, std::span<const Edge> exits, Cell goal,
                             Passage best) const {
-  if (exits.empty()) return best;
-  for (const Edge entry : entries) {
-    if (entry.weight + graph_.metric().at_least(graph_.vertices()[entry.to].cell, goal) >
-        best.weight())
-      continue;
+  if (entries.empty() || exits.empty()) return best;
+  // The exit nearest to the goal is a pivot: no way from a vertex to the goal is lighter than that
+  // to the pivot, less its excess. Only on an undirected graph is its row also its column.
+  const bool has_pivot = entries.size() > kFewEntries && &graph_.reversed() == &graph_;
+  const Weight* pivot = from(has_pivot ? std::ranges::min(exits, {}, &Edge::weight).to : 0);
+  std::int64_t excess = has_pivot ? -std::int64_t{kFar} : kFar;
+  for (std::size_t i = 0; has_pivot && i < exits.size(); ++i)
+    excess = std::max(excess, std::int64_t{pivot[exits[i].to]} - exits[i].weight);
+  const auto at_least = [&](Edge entry) {
+    const Weight straight = graph_.metric().at_least(graph_.vertices()[entry.to].cell, goal);
+    return entry.weight +
+           std::max<std::int64_t>(straight, has_pivot ? pivot[entry.to] - excess : 0);
+  };
+  const auto try_entry = [&](Edge entry) {
+    if (at_least(entry) > best.weight()) return;
     const Weight* row = from(entry.to);
     std::uint64_t onward = Passage::kNone;
-    for (const Edge exit : exits) {
+    for (const Edge exit : exits)
       onward = std::min(onward, Passage::between(row[exit.to]) + Passage::exit(exit));
-    }
     best.key = std::min(best.key, Passage::entry(entry) + onward);
-  }
+  };
+  if (has_pivot && !best.exists()) try_entry(std::ranges::min(entries, {}, at_least));
+  std::ranges::for_each(entries, try_entry);
   return best;
 }
 
