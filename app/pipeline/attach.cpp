@@ -126,10 +126,11 @@ class Attacher {
   /// Each edge between the two ends gets two halves, with its properties and their share of its
   /// penalty.
   void add_halves(NodePair ends, std::int32_t junction, double share) {
-    for (std::size_t k = 0, count = graph_.edges.size(); k < count; ++k) {
-      if (graph_.edges[k].ends != ends && graph_.edges[k].ends != NodePair{ends.b, ends.a})
-        continue;
-      GivenGraph::Edge first = graph_.edges[k];
+    std::vector<GivenGraph::Edge> whole;
+    std::ranges::copy_if(graph_.edges, std::back_inserter(whole), [&](const auto& edge) {
+      return edge.ends == ends || edge.ends == NodePair{ends.b, ends.a};
+    });
+    for (GivenGraph::Edge& first : whole) {
       GivenGraph::Edge second = first;
       first.penalty *= static_cast<float>(first.ends == ends ? share : 1 - share);
       second.penalty -= first.penalty;

@@ -5,6 +5,8 @@
 
 namespace prm {
 
+class ThreadPool;
+
 inline bool has_graph_files(const Settings& settings) {
   return !settings.graph.empty() || !settings.speed_zones.empty();
 }

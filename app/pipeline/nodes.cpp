@@ -12,6 +12,7 @@
 #include "kernels/lanes/lanes.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/blocker.hpp"
+#include "kernels/planning/robot.hpp"
 #include "kernels/planning/snap.hpp"
 #include "kernels/roadmap/node_places.hpp"
 

@@ -42,10 +42,9 @@ const std::shared_ptr<const Robot>& Planners::robot(const Monitor& monitor) {
 
 void Planners::make_map_router(std::shared_ptr<const RobotGrid> grid,
                                const PathFinder::Earlier* earlier, const Monitor& monitor) {
-  SceneSource scenes = std::bind_front(&CollisionWorld::scene_of, world(monitor),
-                                       std::cref(grid->checker()->blocked()));
-  map_router_.emplace(std::move(grid), std::move(scenes), options(), context_.threads(), monitor,
-                      earlier);
+  const SceneSource scenes = std::bind_front(&CollisionWorld::scene_of, world(monitor),
+                                             std::cref(grid->checker()->blocked()));
+  map_router_.emplace(std::move(grid), scenes, options(), context_.threads(), monitor, earlier);
 }
 
 const MapRouter& Planners::map_router(const Monitor& monitor) {

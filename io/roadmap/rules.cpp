@@ -8,7 +8,7 @@ namespace prm {
 namespace {
 
 template <class T>
-T setting_or(const SettingsRecord& settings, const std::string& name, T otherwise) {
+T setting_or(const SettingsRecord& settings, const std::string& name, const T& otherwise) {
   const auto found = settings.find(name);
   const T* value = found != settings.end() ? std::get_if<T>(&found->second) : nullptr;
   return value != nullptr ? *value : otherwise;

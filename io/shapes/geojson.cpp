@@ -169,6 +169,7 @@ class GeoJsonReader {
     return radius.is_number() ? radius.get<double>() : 0;
   }
 
+  static const Json& list(const Json&& items, const ShapeFacts& facts) = delete;
   static const Json& list(const Json& items, const ShapeFacts& facts) {
     if (!items.is_array()) facts.refuse("lacks a list of its parts; save it as GeoJSON");
     return items;

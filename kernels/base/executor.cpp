@@ -1,6 +1,6 @@
 #include "kernels/base/executor.hpp"
 
-#include "kernels/model/cell.hpp"
+#include "kernels/base/bits.hpp"
 
 namespace prm {
 

@@ -34,7 +34,7 @@ constexpr int kThoroughRounds = 16;
 }  // namespace
 
 PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point cell_m,
-                       SceneSource scenes, SearchOptions options, ThreadPool& threads,
+                       const SceneSource& scenes, SearchOptions options, ThreadPool& threads,
                        const Monitor& monitor, const Earlier* earlier)
     : checker_(std::move(checker)),
       metric_{cell_m},

@@ -37,9 +37,9 @@ class PathFinder {
   };
 
   /// The threads must outlive the finder.
-  PathFinder(std::shared_ptr<const CollisionChecker> checker, Point cell_m, SceneSource scenes,
-             SearchOptions options, ThreadPool& threads, const Monitor& monitor,
-             const Earlier* earlier = nullptr);
+  PathFinder(std::shared_ptr<const CollisionChecker> checker, Point cell_m,
+             const SceneSource& scenes, SearchOptions options, ThreadPool& threads,
+             const Monitor& monitor, const Earlier* earlier = nullptr);
 
   const VisibilityGraph& graph() const { return *graph_; }
   const GraphSearch& search() const { return *search_; }

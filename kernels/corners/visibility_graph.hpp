@@ -11,7 +11,7 @@ class VisibilityGraph : public SearchGraph {
  public:
   /// The checker and the memory must outlive the graph.
   VisibilityGraph(const CollisionChecker& checker, SceneSource scenes, WeightMetric metric,
-                  Vertices vertices, SearchMemory& memory);
+                  Vertices corners, SearchMemory& memory);
 
   const CollisionChecker& checker() const { return checker_; }
   /// Whether a cell's edges are found by a sweep of what it sees, as on most 2D maps, or by a test

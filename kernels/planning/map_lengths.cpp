@@ -4,6 +4,7 @@
 #include <limits>
 #include <tuple>
 
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/model/morton.hpp"
 #include "kernels/planning/map_router.hpp"
 #include "kernels/roadmap/connectivity.hpp"
@@ -17,6 +18,19 @@ constexpr double kDetourOfGraph = 1.5;
 constexpr double kMostDoubt = 0.1;
 /// unless it is within this factor of that line anyway.
 constexpr double kNearlyStraight = 1.05;
+/// A thinned graph may lack a small obstacle's corners. So an entry is also planned if its ends lie
+/// within so many spacings of the vertices, so few blocked cells part them, and it is such a
+/// detour.
+constexpr double kNearInSpacings = 6;
+constexpr int kSmallObstacleCells = 12;
+constexpr double kLongDetour = 1.15;
+
+/// The same from either end, as the cells that a segment touches are.
+bool crosses_few_cells(const BitGrid& blocked, Cell a, Cell b) {
+  int crossed = 0;
+  return !plain_walk_collides(
+      a, b, [&](Cell cell) { return blocked.test(cell) && ++crossed > kSmallObstacleCells; });
+}
 
 /// How a point of a matrix reaches the graph.
 struct MatrixEnd {
@@ -121,6 +135,10 @@ void MapRouter::measure(Places sources, Places targets, const LengthConsumer& co
   const double detours_m = finder_.is_complete() && grid_->is_quick()
                                ? 0
                                : 2 * kDetourOfGraph * std::max(cell_m.x, cell_m.y);
+  const BitGrid& blocked = grid_->checker()->blocked();
+  const double floor_m2 = blocked.extent().nx * cell_m.x * blocked.extent().ny * cell_m.y;
+  const double near_m =
+      finder_.is_thinned() ? kNearInSpacings * std::sqrt(floor_m2 / finder_.graph().size()) : 0;
 
   constexpr double kNoRoute = std::numeric_limits<double>::infinity();
   const auto planned_m = [&](const MatrixEnd* a, const MatrixEnd* b) {
@@ -139,6 +157,9 @@ void MapRouter::measure(Places sources, Places targets, const LengthConsumer& co
     const double by_graph_m = weight * metric.unit_m + ways_m;
     const double straight_m = distance(*a.place, *b.place);
     if (ways_m + detours_m > kMostDoubt * straight_m && by_graph_m > kNearlyStraight * straight_m)
+      return planned_m(&a, &b);
+    if (straight_m < near_m && by_graph_m > kLongDetour * straight_m &&
+        crosses_few_cells(blocked, *a.anchor, *b.anchor))
       return planned_m(&a, &b);
     const bool see_each_other =
         weight == metric(a.entry, b.entry) && a.entry == *a.anchor && b.entry == *b.anchor;

@@ -4,13 +4,12 @@
 
 namespace prm {
 
-MapRouter::MapRouter(std::shared_ptr<const RobotGrid> grid, SceneSource scenes,
+MapRouter::MapRouter(std::shared_ptr<const RobotGrid> grid, const SceneSource& scenes,
                      const SearchOptions& options, ThreadPool& threads, const Monitor& monitor,
                      const PathFinder::Earlier* earlier)
     : grid_(std::move(grid)),
       threads_(threads),
-      finder_(grid_->checker(), grid_->spacing_m(), std::move(scenes), options, threads, monitor,
-              earlier),
+      finder_(grid_->checker(), grid_->spacing_m(), scenes, options, threads, monitor, earlier),
       grid_bytes_(options.memory->hold(grid_->bytes())) {}
 
 Route MapRouter::route_along(const RobotGrid& grid, const Query& ends,

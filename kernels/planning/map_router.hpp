@@ -11,8 +11,8 @@ namespace prm {
 class MapRouter : public Router {
  public:
   /// `scenes` gives copies of the grid's blocked cells. The threads must outlive the router.
-  MapRouter(std::shared_ptr<const RobotGrid> grid, SceneSource scenes, const SearchOptions& options,
-            ThreadPool& threads, const Monitor& monitor,
+  MapRouter(std::shared_ptr<const RobotGrid> grid, const SceneSource& scenes,
+            const SearchOptions& options, ThreadPool& threads, const Monitor& monitor,
             const PathFinder::Earlier* earlier = nullptr);
 
   const RobotGrid& grid() const { return *grid_; }

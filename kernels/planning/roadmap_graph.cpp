@@ -88,6 +88,7 @@ Vertices vertices_of(const RoadmapData& data, SearchMemory& memory) {
 
 std::vector<Vec> offsets_of(const RoadmapData& data) {
   std::vector<Vec> offsets;
+  offsets.reserve(data.positions.size());
   for (std::size_t node = 0; node < data.positions.size(); ++node)
     offsets.push_back(
         GridPoint::of(data.positions[node], data.nodes[node], data.map.geometry).offset);

@@ -63,6 +63,22 @@ TEST(Lengths, StayCloseAmongThousandsOfDoors) {
   EXPECT_LT(mean_over_plan(world, scattered_points(world, 20)), 1.02);
 }
 
+TEST(Lengths, StayCloseAmongTrunksThatTheGraphLeavesOut) {
+  BitGrid forest({900, 900, 2});
+  std::vector<Point> points;
+  for (const Cell trunk : scenes::random_cells({880, 880, 1}, 5000, 1)) {
+    for (const int z : {0, 1}) forest.set(trunk + Cell{10, 10, z});
+    // Two points face each other past the trunk, too far apart to be planned for their nearness.
+    for (const double dx : {-9.0, 29.0}) {
+      if (points.size() < 40 && trunk.x > 9 && trunk.x < 860)
+        points.push_back({trunk.x + dx, trunk.y + 10.0, 0});
+    }
+  }
+  const World world(scenes::map_of(forest), {}, 2);
+  ASSERT_TRUE(world.router.finder().is_thinned());
+  EXPECT_LT(mean_over_plan(world, points), 1.02);
+}
+
 TEST(Lengths, ReachPointsThatSeeNoVertex) {
   const World world(scenes::map_of(scenes::noise({24, 24, 20}, 0.55, 1)));
   EXPECT_NEAR(mean_over_plan(world, scattered_points(world, 36)), 1, 0.02);

@@ -71,8 +71,9 @@ TEST(Ends, ARobotThatReplansAfterEachStepArrives) {
       for (const auto& [start, goal] : world.random_queries(20)) {
         Route route = world.planner.plan({{start.x - 0.2, start.y + 0.3, start.z}, goal});
         if (route.status != RouteStatus::kOk) continue;
-        for (double left_m = 1.3 * route.length_m + 2; route.length_m > kStepM; left_m -= kStepM) {
-          ASSERT_GT(left_m, 0) << start << " to " << goal;
+        for (int left = static_cast<int>((1.3 * route.length_m + 2) / kStepM);
+             route.length_m > kStepM; --left) {
+          ASSERT_GE(left, 0) << start << " to " << goal;
           std::size_t i = 1;
           double ahead_m = kStepM;
           for (; distance(route.points[i - 1], route.points[i]) < ahead_m; ++i)

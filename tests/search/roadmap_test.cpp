@@ -161,6 +161,7 @@ TEST(OnRoadmap, AnswersTheSameAloneInBulkAndInAMatrix) {
     const std::vector<Query> queries = all_pairs_of(points);
     // The first few find no index, and later ones the landmarks or the table.
     std::vector<Route> alone;
+    alone.reserve(queries.size());
     for (const Query& query : queries) alone.push_back(roadmap.plan(query));
     roadmap.prepare();
     ASSERT_NE(roadmap.planner().router().search().index().table(), nullptr);
@@ -234,14 +235,14 @@ TEST(OnRoadmap, AnEndJoinsADrawnEdgeWhereItIsNearestAndGoesOnInItsDirection) {
   const Roadmap ring = one_way_ring();
   const Route ahead = ring.plan({{3, 2, 0}, {7, 1, 0}});
   EXPECT_EQ(ahead.points, (std::vector<Point>{{3, 2, 0}, {3, 1, 0}, {7, 1, 0}}));
-  EXPECT_EQ(ahead.cost, 1 + 2 * 4 + 4 / 2);
+  EXPECT_EQ(ahead.cost, 1 + 2 * 4 + 4.0 / 2);
   EXPECT_EQ(ahead.speed_limits, (std::vector<float>{0, 50}));
   EXPECT_TRUE(ahead.nodes.empty());
 
   const Route behind = ring.plan({{7, 1, 0}, {3, 2, 0}});
   EXPECT_EQ(behind.nodes, (std::vector{1, 2, 3, 0}));
   EXPECT_EQ(behind.length_m, 2 + 24 + 2 + 1);
-  EXPECT_EQ(behind.cost, behind.length_m + 4 + 4 / 2);
+  EXPECT_EQ(behind.cost, behind.length_m + 4 + 4.0 / 2);
 }
 
 TEST(OnRoadmap, ATourFollowsOneWayEdgesAndLeavesOutADeadEnd) {

@@ -13,6 +13,7 @@
 #include "io/export/export.hpp"
 #include "io/files/output_file.hpp"
 #include "io/maps/provenance.hpp"
+#include "io/maps/read_map.hpp"
 #include "io/render/render.hpp"
 #include "io/text/boxes.hpp"
 #include "io/text/units.hpp"

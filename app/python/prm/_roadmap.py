@@ -227,7 +227,7 @@ class Roadmap:
         for first in range(0, self._count, _ROWS_AT_ONCE):
             D, N = self.rows(first, first + _ROWS_AT_ONCE)
             # Nodes that coincide have an edge of length 0, which must be an entry too.
-            free = np.nonzero((N == 0) & ~np.eye(*N.shape, first, dtype=bool))
+            free = np.nonzero((N == 0) & ~np.eye(len(N), self._count, first, dtype=bool))
             blocks.append(csr_array((D[free], np.array(free, np.int32)), D.shape))
         return csr_array(vstack(blocks, "csr"))
 

@@ -57,7 +57,7 @@ function showMap(stage, scene) {
  * @param {Roadmap} [roadmap]
  */
 function openingRoutes(roadmap) {
-  if (roadmap?.isPlanned) return roadmap.routes;
+  if (roadmap && roadmap.isPlanned) return roadmap.routes;
   return roadmap?.tour ? [roadmap.tour] : [];
 }
 

@@ -143,7 +143,7 @@ function showProfile(stage, scene, route, mark) {
       const at = placeAt(line, share);
       let reading = `At ${metres(share * route.length)}`;
       if (!stage.isFlat) reading += `, height ${metres(height(at))}`;
-      const below = ground?.[Math.round(share * (ground.length - 1))] ?? null;
+      const below = ground ? ground[Math.round(share * (ground.length - 1))] : null;
       if (below !== null) reading += ` (${metres(height(at) - below)} above ground)`;
       if (clearance) {
         reading += `, clearance ${metres(clearance[Math.floor(share * clearance.length)])}`;
