@@ -29,6 +29,7 @@ prm_add_layer(prm_kernels
   model/route.cpp
   model/solid_boxes.cpp
   model/speed_zones.cpp
+  model/vehicle.cpp
   model/zone.cpp
   roadmap/assembly.cpp
   roadmap/block_layout.cpp
@@ -77,7 +78,9 @@ endif()
 add_subdirectory(corners)
 add_subdirectory(lanes)
 add_subdirectory(mission)
+add_subdirectory(motion)
 add_subdirectory(planning)
 add_subdirectory(search)
 add_subdirectory(tours)
 add_subdirectory(trajectory)
+add_subdirectory(vehicle)

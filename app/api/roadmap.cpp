@@ -22,6 +22,7 @@ BuildJob job_of(prm_context* context, const prm_map* map, const prm_options* opt
   const Settings settings = settings_of(options);
   BuildJob job{
       .map = required(map, "map")->map, .settings = settings.build, .provenance = map->provenance};
+  job.map.has_poses = static_cast<bool>(job.settings.robot.vehicle);
   settings.map.validate();
   place_on_earth(job.map, settings.map.georeference);
   if (settings.keep_out.empty() && !has_graph_files(settings)) return job;
@@ -119,6 +120,15 @@ prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions) {
     for (const Point at : positions_of(kept)) {
       for (const double value : {at.x, at.y, at.z}) *next++ = value;
     }
+  });
+}
+
+prm_status prm_roadmap_yaws(const prm_roadmap* roadmap, double* yaws) {
+  return guarded([&] {
+    const RoadmapData& kept = required(roadmap, "roadmap")->roadmap.data();
+    if (!kept.robot.vehicle)
+      throw Error(Failure::kUsage, "only a vehicle's nodes have yaws; build with a footprint");
+    std::ranges::copy(kept.yaws_rad, required(yaws, "yaws"));
   });
 }
 

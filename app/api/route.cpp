@@ -3,7 +3,7 @@
 
 #include "app/api/handles.hpp"
 #include "io/text/points.hpp"
-#include "kernels/planning/route_shaper.hpp"
+#include "io/text/units.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -24,6 +24,8 @@ prm_outcome outcome_of(RouteStatus status) {
       return PRM_ROUTE_GOAL_OUTSIDE;
     case RouteStatus::kNoRoadmapRoute:
       return PRM_ROUTE_NO_ROADMAP_ROUTE;
+    case RouteStatus::kNotFound:
+      return PRM_ROUTE_NOT_FOUND;
     case RouteStatus::kDisconnected:
     case RouteStatus::kInvalid:
     case RouteStatus::kOutOfMemory:
@@ -89,6 +91,11 @@ const double* prm_route_times(const prm_route* route) {
   return route != nullptr ? values_or_null(route->route.times_s) : nullptr;
 }
 
+const int8_t* prm_route_directions(const prm_route* route) {
+  return route != nullptr && !route->route.directions.empty() ? route->route.directions.data()
+                                                              : nullptr;
+}
+
 double prm_route_cost(const prm_route* route) {
   return route != nullptr ? route->route.cost.value_or(prm_route_length(route))
                           : prm_route_length(route);
@@ -119,7 +126,7 @@ prm_status prm_verify_path(const prm_roadmap* roadmap, const double* positions, 
       }
     }
     const Positions placed(path, required(roadmap, "roadmap")->roadmap->map);
-    const PathCheck check = roadmap->roadmap.shaper().space().check(placed.points());
+    const PathCheck check = roadmap->roadmap.check_path(placed.points());
     *is_safe = check.fault == PathCheck::Fault::kNone ? 1 : 0;
     if (clearance != nullptr) *clearance = check.clearance_m;
   });

@@ -9,6 +9,7 @@
 #include "io/text/boxes.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/update/map_change.hpp"
+#include "kernels/vehicle/path_check.hpp"
 
 using namespace prm;
 using namespace prm::api;
@@ -119,8 +120,13 @@ prm_status prm_roadmap_disabled(const prm_roadmap* roadmap, uint8_t* disabled) {
 prm_status prm_route_is_free(const prm_route* route, const prm_roadmap* roadmap, int* is_free) {
   return guarded([&] {
     *required(is_free, "is_free") = 0;
-    if (is_still_free(required(route, "route")->route.points,
-                      required(roadmap, "roadmap")->roadmap))
+    const Route& planned = required(route, "route")->route;
+    const Roadmap& live = required(roadmap, "roadmap")->roadmap;
+    if (live->map.has_poses && planned.directions.size() != planned.points.size())
+      throw Error(Failure::kUsage, "the roadmap is a vehicle's, and the route is not");
+    if (is_still_free(live->map.has_poses ? places_along(planned.points, planned.headings_rad)
+                                          : planned.points,
+                      live))
       *is_free = 1;
   });
 }

@@ -41,7 +41,7 @@ void carry(Channel& channel, Survey& survey) {
 void carry(Channel& channel, DecodedMap& decoded) {
   // Zones come later, from files of their own.
   auto& [occupied, unknown, geometry, layout, waypoints, keep_out, georeference, zones, surface,
-         fixed_keep_out, speed_zones] = decoded.map;
+         fixed_keep_out, speed_zones, has_poses] = decoded.map;
   channel.carry_all(occupied, unknown, geometry, layout, waypoints, georeference, surface,
                     decoded.notes, decoded.warnings, decoded.peak_bytes);
   auto& [map_kind, map_options, sources] = decoded.provenance;

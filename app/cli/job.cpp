@@ -69,6 +69,7 @@ LoadedMap load_map_like(const SettingsRecord& roadmap, const fs::path& file,
 }
 
 void replace_waypoints(Map& map, const Arguments& arguments, const Monitor& monitor) {
+  map.has_poses = static_cast<bool>(arguments.settings().build.robot.vehicle);
   if (const std::optional<fs::path> file = arguments.path("waypoints")) {
     map.waypoints = read_waypoint_file(*file, map, monitor);
   } else if (arguments.find("nodes-from") != nullptr) {

@@ -135,8 +135,8 @@ std::string as_json(const BuildFacts& facts) {
 std::string as_json(const Answer& answer) {
   const Route& route = answer.route;
   if (route.status != RouteStatus::kOk) {
-    constexpr const char* kBlockers[] = {"",         "obstacle", "unknown",     "margin",
-                                         "keep_out", "altitude", "above_ground"};
+    constexpr const char* kBlockers[] = {"",         "obstacle", "unknown",      "margin",
+                                         "keep_out", "altitude", "above_ground", "footprint"};
     Json json = no_route(name_of(route.status), explain(route));
     if (route.blocker != Blocker::kNone) {
       json["blocked_by"] = kBlockers[static_cast<int>(route.blocker)];
@@ -156,6 +156,7 @@ std::string as_json(const Answer& answer) {
   }
   if (route.clearance_m) json["clearance"] = *route.clearance_m;
   if (!route.headings_rad.empty()) json["headings"] = route.headings_rad;
+  if (!route.directions.empty()) json["directions"] = route.directions;
   if (!route.times_s.empty()) json["times"] = route.times_s;
   if (route.start_snap_m > 0) json["start_snap"] = route.start_snap_m;
   if (route.goal_snap_m > 0) json["goal_snap"] = route.goal_snap_m;

@@ -114,6 +114,21 @@ std::string route_lengths(const RoadmapData& roadmap) {
   return "\nRoute lengths between the waypoints, in metres:\n" + table.text();
 }
 
+/// The end of the line for a vehicle's route.
+std::string manoeuvres_of(const Route& route) {
+  double reverse_m = 0;
+  std::int64_t changes = 0;
+  for (std::size_t k = 1, last = 0; k < route.points.size(); ++k) {
+    if (route.directions[k] < 0) reverse_m += distance(route.points[k - 1], route.points[k]);
+    changes += route.directions[k] * route.directions[last] < 0 ? 1 : 0;
+    if (route.directions[k] != 0) last = k;
+  }
+  return fmt::format(
+      ", {:.1f} m of it in reverse, with {} of direction, by {}; --json or -o FILE gives them "
+      "all\n",
+      reverse_m, format_count(changes, "change"), format_count(std::ssize(route.points), "pose"));
+}
+
 }  // namespace
 
 std::string as_text(const MapFacts& facts) {
@@ -174,6 +189,8 @@ std::string as_text(const Answer& answer) {
   if (route.grid_search) text += ", found on the grid where the planner's graph misses the way";
   if (route.start_snap_m > 0) text += ", start moved by " + metres(route.start_snap_m);
   if (route.goal_snap_m > 0) text += ", goal moved by " + metres(route.goal_snap_m);
+
+  if (!route.directions.empty()) return text + manoeuvres_of(route);
 
   const bool is_long = route.points.size() > kMostPointsShown;
   const auto listed = [&](const auto& words_for) {

@@ -13,5 +13,6 @@ prm_add_layer(prm_pipeline
   resources.cpp
   roadmap.cpp
   update.cpp
+  vehicles.cpp
   verify.cpp)
 target_link_libraries(prm_pipeline PUBLIC prm_config prm_kernels)

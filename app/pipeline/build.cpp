@@ -6,11 +6,13 @@
 #include "app/pipeline/edges.hpp"
 #include "app/pipeline/explain.hpp"
 #include "app/pipeline/nodes.hpp"
+#include "app/pipeline/vehicles.hpp"
+#include "io/files/about_file.hpp"
 #include "io/files/checksum.hpp"
-#include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/packed_graph.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/model/speed_zones.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 
@@ -132,6 +134,31 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
   return roadmap;
 }
 
+/// The same for a vehicle, whose nodes are poses.
+Roadmap run_vehicle_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data,
+                           const Machine& machine, Delivery& delivery, const Monitor& monitor) {
+  ThreadPool& threads = machine.context.threads();
+  const CpuExecutor executor(threads, monitor);
+  require_room_for_nodes(request_of(job, data->map), limits::kNodes, machine.memory);
+  const auto space = about_file(job.map_name, [&] {
+    return std::make_shared<const VehicleSpace>(data->map, data->robot, executor);
+  });
+  choose_poses(job, *data, *space, executor, monitor);
+  const auto count = static_cast<std::int32_t>(data->nodes.size());
+  const Allotment allotment = allot_resources(request_of(job, data->map), count, machine.memory);
+
+  const auto collisions = make_collision_bits(machine.context, count);
+  delivery.begin();
+  connect_poses(
+      *data, *rows_of_poses(*data, *space, *machine.backend, *allotment.matrices, monitor),
+      *collisions, [&](const RowBlock& block) { delivery.rows(block); }, threads, monitor);
+
+  Roadmap roadmap(machine.context, {.data = data, .collisions = collisions, .vehicle = space});
+  data->routes = roadmap.route_waypoints(poses_of_waypoints(*data), job.settings.tour_rule(),
+                                         allotment.routes, monitor);
+  return roadmap;
+}
+
 /// Against the CPU, or the plain walk where the CPU is to be verified.
 std::shared_ptr<Backend> verifying(const std::shared_ptr<Backend>& backend, const Context& context,
                                    Verification& verification) {
@@ -148,6 +175,7 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
   const auto data = std::make_shared<RoadmapData>(RoadmapData{
       {}, job.settings.robot, job.record(), job.settings.contents(), job.settings.rules()});
   data->map = std::move(job.map);
+  data->map.has_poses = static_cast<bool>(data->robot.vehicle);
   BuildResult result{Roadmap(context, {data})};
   monitor.profile = &result.profile;
   Delivery delivery(sink, *data, result.profile);
@@ -159,7 +187,8 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
         context, job.verify ? verifying(backend, context, result.verification.emplace()) : backend,
         memory};
     try {
-      result.roadmap = run_stages(job, data, machine, delivery, monitor);
+      result.roadmap = (data->robot.vehicle ? run_vehicle_stages : run_stages)(job, data, machine,
+                                                                               delivery, monitor);
     } catch (const OverBudget& excess) {
       refuse(excess, memory);
     }
@@ -180,8 +209,10 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
     }
   };
   context.run(attempt_where_it_fits, monitor);
-  warn_of_unknown_space(result.roadmap, column_of(data->map.waypoints, &Waypoint::position),
-                        data->routes.tour, 0, monitor);
+  std::vector<Point> stops(data->map.waypoints.size());
+  std::ranges::transform(data->map.waypoints, stops.begin(),
+                         [&](const Waypoint& stop) { return data->map.place_of(stop); });
+  warn_of_unknown_space(result.roadmap, stops, data->routes.tour, 0, monitor);
   monitor.check();
   delivery.finish();
   return result;

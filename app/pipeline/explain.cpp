@@ -24,6 +24,12 @@ std::string blocked_end(std::string_view end, Blocker blocker) {
           ? "in the robot's margin around an obstacle or at the map's side; build with a smaller "
             "--robot-radius (at a side, with --border open)"
           : "in an obstacle; choose another point";
+  if (blocker == Blocker::kFootprint) {
+    return fmt::format(
+        "at the {}, the footprint touches an obstacle, unknown space, a zone or the map's side; "
+        "move or turn it",
+        end);
+  }
   return fmt::format("the {} lies {}, or move it to a free cell with --snap METRES", end, why);
 }
 
@@ -40,6 +46,9 @@ std::string cause_of(const Route& route) {
     case RouteStatus::kNoRoadmapRoute:
       return "the map has a route, but the roadmap's edges do not lead from the start to the goal; "
              "give it more nodes or edges, or plan with --on map";
+    case RouteStatus::kNotFound:
+      return "the search gave up, and could not prove that no route exists; give the start and the "
+             "goal more room, or let the vehicle reverse";
     default:
       return "no route exists: the start and the goal lie in separate regions of free space";
   }

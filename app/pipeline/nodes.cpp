@@ -69,6 +69,7 @@ Nodes locate_given_nodes(const NodeList& given, const Map& map, const RobotModel
         throw refuse("is blocked, outside --altitude; move or remove it");
       case Blocker::kAboveGround:
         throw refuse("is blocked, outside --above-ground; move or remove it");
+      case Blocker::kFootprint:  // A vehicle's nodes do not come here.
       case Blocker::kNone:
         break;
     }

@@ -8,11 +8,13 @@
 namespace prm {
 
 Planners::Planners(Context context, std::shared_ptr<const RoadmapData> data,
-                   std::shared_ptr<CollisionWorld> world, double held_bytes)
+                   std::shared_ptr<CollisionWorld> world,
+                   std::shared_ptr<const VehicleSpace> vehicle, double held_bytes)
     : context_(std::move(context)),
       data_(std::move(data)),
       held_bytes_(held_bytes),
-      world_(std::move(world)) {}
+      world_(std::move(world)),
+      vehicle_(std::move(vehicle)) {}
 
 SearchOptions Planners::options() {
   if (!memory_) {
@@ -33,11 +35,33 @@ const std::shared_ptr<CollisionWorld>& Planners::world(const Monitor& monitor) {
   return world_;
 }
 
-const std::shared_ptr<const Robot>& Planners::robot(const Monitor& monitor) {
+const std::shared_ptr<const RoundRobot>& Planners::robot(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (!robot_)
     robot_ = make_robot(data_->map, data_->robot, *world(monitor), context_.threads(), monitor);
   return robot_;
+}
+
+const std::shared_ptr<const VehicleSpace>& Planners::vehicle(const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  if (!vehicle_)
+    vehicle_ = std::make_shared<VehicleSpace>(data_->map, data_->robot,
+                                              CpuExecutor(context_.threads(), monitor));
+  return vehicle_;
+}
+
+const VehicleRouter& Planners::vehicle_router(
+    On on, const std::shared_ptr<const CollisionBits>& collisions, const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  std::optional<VehicleRouter>& router = vehicle_routers_[static_cast<int>(on)];
+  if (router) return *router;
+  if (!collisions && !data_->nodes.empty())
+    throw Error(Failure::kUsage, "a vehicle's roadmap must keep its matrices to plan");
+  VehicleRouter::OnMap on_map;
+  if (on == On::kRoadmap)
+    on_map = std::bind_front(&Planners::vehicle_router, this, On::kMap, collisions);
+  return router.emplace(RoadmapEdges{data_, collisions}, vehicle(monitor), on_map, options().memory,
+                        context_.threads(), monitor);
 }
 
 void Planners::make_map_router(std::shared_ptr<const RobotGrid> grid,
@@ -59,6 +83,11 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
   const std::scoped_lock lock(mutex_);
   std::optional<Planner>& planner = on == On::kMap ? on_map_ : on_roadmap_;
   if (planner) return *planner;
+  if (data_->robot.vehicle) {
+    const VehicleSpace& space = *vehicle(monitor);
+    return planner.emplace(data_->map, data_->robot, space.field().blocked(), space,
+                           vehicle_router(on, collisions, monitor), context_.threads());
+  }
   if (on == On::kRoadmap) {
     if (!data_->contents.graph && !collisions)
       throw Error(Failure::kUsage, "the roadmap does not keep its edges, so plan with --on map");

@@ -8,6 +8,7 @@
 #include "kernels/planning/planner.hpp"
 #include "kernels/planning/roadmap_router.hpp"
 #include "kernels/planning/route_shaper.hpp"
+#include "kernels/vehicle/vehicle_router.hpp"
 
 namespace prm {
 
@@ -15,12 +16,16 @@ namespace prm {
 /// cancel that, and which may throw OverBudget. Safe on any thread.
 class Planners {
  public:
-  /// The world may be null. `held_bytes` is what the roadmap takes of the context's memory.
+  /// The world and the vehicle may be null. `held_bytes` is what the roadmap takes of the context's
+  /// memory.
   Planners(Context context, std::shared_ptr<const RoadmapData> data,
-           std::shared_ptr<CollisionWorld> world, double held_bytes);
+           std::shared_ptr<CollisionWorld> world, std::shared_ptr<const VehicleSpace> vehicle,
+           double held_bytes);
 
   const std::shared_ptr<CollisionWorld>& world(const Monitor& monitor);
-  const std::shared_ptr<const Robot>& robot(const Monitor& monitor);
+  const std::shared_ptr<const RoundRobot>& robot(const Monitor& monitor);
+  /// What a vehicle's roadmap has in place of those two.
+  const std::shared_ptr<const VehicleSpace>& vehicle(const Monitor& monitor);
   const MapRouter& map_router(const Monitor& monitor);
   /// `collisions` is the roadmap's N, if it keeps that.
   const Planner& planner(On on, const std::shared_ptr<const CollisionBits>& collisions,
@@ -35,6 +40,8 @@ class Planners {
 
  private:
   SearchOptions options();
+  const VehicleRouter& vehicle_router(On on, const std::shared_ptr<const CollisionBits>& collisions,
+                                      const Monitor& monitor);
   void make_map_router(std::shared_ptr<const RobotGrid> grid, const PathFinder::Earlier* earlier,
                        const Monitor& monitor);
 
@@ -47,7 +54,9 @@ class Planners {
   std::shared_ptr<SearchMemory> memory_;
   SearchMemory::Lease held_;
   std::shared_ptr<CollisionWorld> world_;
-  std::shared_ptr<const Robot> robot_;
+  std::shared_ptr<const RoundRobot> robot_;
+  std::shared_ptr<const VehicleSpace> vehicle_;
+  std::array<std::optional<VehicleRouter>, 2> vehicle_routers_;  ///< By On.
   std::optional<MapRouter> map_router_;
   std::optional<RoadmapRouter> roadmap_router_;
   std::optional<Planner> on_map_;

@@ -28,6 +28,8 @@ constexpr double kProgramBytes = 256 << 20;
 constexpr double kGridCopies = 5;
 /// Cells, positions, sort keys, the neighbour tree and the graph's row starts.
 constexpr double kBytesPerNode = 128;
+/// A vehicle's distance field, and what it is made from or the back end's copy.
+constexpr double kVehicleBytesPerCell = 4;
 /// Of `/nodes`, `/cells` and `/graph/indptr`.
 constexpr double kDiskBytesPerNode = 44;
 /// A point with its heading and time, and half as much again for whatever holds them.
@@ -71,6 +73,7 @@ BlockLayout block_layout(const ResourceRequest& job, std::int64_t nodes, double 
 double world_bytes(const ResourceRequest& job) {
   const Extent extent = job.map.extent();
   const RobotModel& robot = job.settings.robot;
+  if (robot.vehicle) return kVehicleBytesPerCell * static_cast<double>(extent.cells());
   const auto field = static_cast<double>(leap_field_bytes(extent));
   if (!robot.has_margin()) return field;
   if (!robot.continuous) return std::max(field, static_cast<double>(inflation_bytes(extent)));

@@ -5,12 +5,14 @@
 #include "app/pipeline/explain.hpp"
 #include "app/pipeline/planners.hpp"
 #include "app/pipeline/resources.hpp"
+#include "app/pipeline/vehicles.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "io/roadmap/rules.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
+#include "kernels/vehicle/path_check.hpp"
 
 namespace prm {
 namespace {
@@ -72,7 +74,8 @@ Roadmap::Roadmap(Context context, Parts parts)
   const auto nodes = std::ssize(data_->nodes);
   const double bytes = live_bytes(data_->map.extent(), nodes, std::ssize(data_->graph.indices)) +
                        static_cast<double>(collisions_ ? CollisionBits::bytes_for(nodes) : 0);
-  planners_ = std::make_shared<Planners>(context_, data_, std::move(parts.world), bytes);
+  planners_ = std::make_shared<Planners>(context_, data_, std::move(parts.world),
+                                         std::move(parts.vehicle), bytes);
 }
 
 Roadmap Roadmap::planning_on(std::optional<On> on) const {
@@ -83,7 +86,8 @@ Roadmap Roadmap::planning_on(std::optional<On> on) const {
 
 Roadmap Roadmap::load_to_plan(const Context& context, const RoadmapReader& file,
                               std::optional<On> on, const Monitor& monitor) {
-  const bool needs_edges = on.value_or(rules_of(file.summary().settings).on) == On::kRoadmap;
+  const bool needs_edges = file.summary().robot.vehicle ||
+                           on.value_or(rules_of(file.summary().settings).on) == On::kRoadmap;
   return load(context, file, needs_edges ? KeepMatrices::kYes : KeepMatrices::kNo, monitor)
       .planning_on(on);
 }
@@ -104,7 +108,14 @@ Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMat
 void Roadmap::fill(const RowBlock& block) const {
   if (!collisions_)
     throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
-  collisions_->fill(block, *data_, context_.threads());
+  RowBlock straight = block;
+  if (data_->robot.vehicle) {
+    if (block.steps != nullptr)
+      throw Error(Failure::kUsage, "a vehicle's edges are curves, and have no steps");
+    if (std::exchange(straight.distances, nullptr) != nullptr)
+      measure_poses(block, *data_, *planners_->vehicle({}), context_.threads());
+  }
+  collisions_->fill(straight, *data_, context_.threads());
 }
 
 void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor) const {
@@ -135,7 +146,13 @@ CollisionWorld& Roadmap::world(const Monitor& monitor) const {
 }
 
 const Robot& Roadmap::robot(const Monitor& monitor) const {
+  if (data_->robot.vehicle) return *planners_->vehicle(monitor);
   return *planners_->robot(monitor);
+}
+
+PathCheck Roadmap::check_path(std::span<const Point> places, const Monitor& monitor) const {
+  return data_->robot.vehicle ? check_poses(places, *planners_->vehicle(monitor), monitor)
+                              : shaper(monitor).space().check(places, monitor);
 }
 
 const Planner& Roadmap::planner(const Monitor& monitor) const {
@@ -154,6 +171,8 @@ void Roadmap::prepare(const Monitor& monitor) const {
 
 void Roadmap::run(Workload work, const Monitor& monitor, const Search& search) const {
   const Planner& ready = planner(monitor);
+  // A vehicle's time goes into its ends and into improving its route, which run on the host.
+  if (data_->robot.vehicle) return within_memory(context_, [&] { search(ready, nullptr); });
   const GraphSearch& core = ready.router().search();
   const bool insists = context_.settings().backend == BackendChoice::kCuda;
   const auto on = [&](const std::shared_ptr<Backend>& backend) {
@@ -231,7 +250,7 @@ Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
                    const Monitor& monitor, const RouteStyle& style) const {
   const auto in_air = lift(points, *this, monitor);
   const auto shape_legs = [&](Routes legs) {
-    if (!style.is_smooth()) return shaped(std::move(legs), style, monitor);
+    if (!style.is_smooth() || data_->robot.vehicle) return shaped(std::move(legs), style, monitor);
     std::vector<Route> whole = whole_routes(legs);
     shape(whole, style, monitor);
     shaper(monitor).round_joints(whole, style, monitor);
@@ -275,7 +294,12 @@ void Roadmap::shape(std::span<Route> routes, const RouteStyle& style,
   double points = 0;
   for (const Route& route : routes) points += expected_points(route, whole, data_->map);
   require_room_for_routes(points, data_->map, memory_budget(context_.settings(), *context_.cpu()));
-  within_memory(context_, [&] { shaper(monitor).shape(routes, whole, monitor); });
+  if (!data_->robot.vehicle)
+    return within_memory(context_, [&] { shaper(monitor).shape(routes, whole, monitor); });
+  const VehicleSpace& space = *planners_->vehicle(monitor);
+  context_.threads().for_each(std::ssize(routes), [&](std::int64_t i, int /*worker*/) {
+    if (routes[i].drive) shape_drive(routes[i], space, whole, {monitor.cancel});
+  });
 }
 
 Routes Roadmap::shaped(Routes routes, const RouteStyle& style, const Monitor& monitor) const {

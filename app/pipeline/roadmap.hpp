@@ -14,6 +14,7 @@ class CollisionBits;
 class CollisionWorld;
 class Planners;
 class RouteShaper;
+class VehicleSpace;
 struct MapChange;
 struct Update;
 
@@ -28,6 +29,7 @@ class Roadmap {
     std::shared_ptr<const RoadmapData> data;
     std::shared_ptr<const CollisionBits> collisions;  ///< Null where N is not kept.
     std::shared_ptr<CollisionWorld> world;            ///< Null until first needed.
+    std::shared_ptr<const VehicleSpace> vehicle;      ///< In its place, for a vehicle.
   };
   enum class KeepMatrices { kYes, kNo };
   /// Without its nodes and waypoints a roadmap still plans, and an update has less to do.
@@ -67,6 +69,9 @@ class Roadmap {
   const Planner& planner(const Monitor& monitor = {}) const;
   const RouteShaper& shaper(const Monitor& monitor = {}) const;
 
+  /// The verdict on a route from anywhere. A vehicle's has a yaw for each z.
+  PathCheck check_path(std::span<const Point> places, const Monitor& monitor = {}) const;
+
   /// These are the Planner's, with kLimit for a search that does not fit the memory. All but `plan`
   /// use the context's GPU where that ends sooner, and so take turns with its other calls.
   Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
@@ -92,6 +97,9 @@ class Roadmap {
  private:
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
+  /// `update` for a vehicle, whose N is made anew. `data` has the changed map.
+  Update update_poses(const std::shared_ptr<RoadmapData>& data, KeepNodes keep,
+                      const Monitor& monitor) const;
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;
 

@@ -9,6 +9,7 @@
 #include "app/pipeline/nodes.hpp"
 #include "app/pipeline/planners.hpp"
 #include "app/pipeline/resources.hpp"
+#include "app/pipeline/vehicles.hpp"
 #include "io/earth/georeference.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
@@ -142,7 +143,56 @@ std::vector<std::int32_t> left_out(std::vector<std::int32_t> stops,
   return stops;
 }
 
+void list_changed_nodes(const RoadmapData& before, const RoadmapData& after, Update& update) {
+  for (std::int32_t node = 0; node < std::ssize(after.nodes); ++node) {
+    if (after.is_disabled(node) == before.is_disabled(node)) continue;
+    (after.is_disabled(node) ? update.closed_nodes : update.opened_nodes).push_back(node);
+  }
+}
+
 }  // namespace
+
+Update Roadmap::update_poses(const std::shared_ptr<RoadmapData>& data, KeepNodes keep,
+                             const Monitor& monitor) const {
+  if (keep == KeepNodes::kNo) {
+    data->map.waypoints.clear();
+    return {Roadmap(context_, {data}).planning_on(On::kMap)};
+  }
+  const auto space = std::make_shared<const VehicleSpace>(data->map, data->robot,
+                                                          CpuExecutor(context_.threads(), monitor));
+  data->contents = data_->contents;
+  data->nodes = data_->nodes;
+  data->positions = data_->positions;
+  data->yaws_rad = data_->yaws_rad;
+  data->disabled = disabled_poses(*data, *space);
+  const auto count = static_cast<std::int32_t>(data->nodes.size());
+  const auto collisions = make_collision_bits(context_, count);
+  const BlockLayout layout = BlockLayout::fitting(count, false, false, 16 << 20);
+  context_.run(
+      [&](const std::shared_ptr<Backend>& backend) {
+        connect_poses(
+            *data, *rows_of_poses(*data, *space, *backend, layout, monitor), *collisions,
+            [](const RowBlock& /*block*/) {}, context_.threads(), monitor);
+      },
+      monitor);
+
+  Update result{Roadmap(context_, {.data = data, .collisions = collisions, .vehicle = space})
+                    .planning_on(on_)};
+  list_changed_nodes(*data_, *data, result);
+  const auto list_lost = [](std::int32_t from, const CollisionBits& had, const CollisionBits& has,
+                            std::vector<NodePair>& list) {
+    had.for_each_free(from, [&](std::int32_t to) {
+      if (has.collides(from, to)) list.push_back({from, to});
+    });
+  };
+  for (std::int32_t from = 0; from < count; ++from) {
+    list_lost(from, *collisions_, *collisions, result.closed_edges);
+    list_lost(from, *collisions, *collisions_, result.opened_edges);
+  }
+  data->routes = route_again(*data_, poses_of_waypoints(*data), result.roadmap, monitor);
+  result.cut_off_waypoints = left_out(data_->routes.tour, data->routes.tour);
+  return result;
+}
 
 Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNodes keep) const {
   monitor.check();
@@ -155,6 +205,7 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   for (const auto& [key, value] : change.settings) data->settings[key] = value;
   if (change.map) require_same_frame(data_->map, *change.map, change.map_name);
   const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
+  if (data->robot.vehicle) return update_poses(data, keep, monitor);
   const Differences differences(data_->map, data->map, data->robot, touched);
 
   const auto repaired = std::make_shared<CollisionWorld>(world(monitor), data->map, data->robot,
@@ -181,10 +232,7 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   data->given = before.given;
   const NodeChecker checker(*data, after.world(monitor), context_.threads(), monitor);
   data->disabled = checker.disabled();
-  for (std::int32_t node = 0; node < std::ssize(data->nodes); ++node) {
-    if (data->is_disabled(node) == before.is_disabled(node)) continue;
-    (data->is_disabled(node) ? result.closed_nodes : result.opened_nodes).push_back(node);
-  }
+  list_changed_nodes(before, *data, result);
 
   const CpuExecutor executor(context_.threads(), monitor);
   const Retest retest(
@@ -225,8 +273,8 @@ bool is_still_free(std::span<const Point> route, const Roadmap& roadmap, const M
     return cell && GridPoint::of(point, *cell, map.geometry).is_centre();
   };
   const auto turns = route | std::views::take(route.size() - 1) | std::views::drop(1);
-  if (roadmap->robot.continuous || !std::ranges::all_of(turns, is_centre))
-    return roadmap.shaper(monitor).space().check(route, monitor).fault == PathCheck::Fault::kNone;
+  if (map.has_poses || roadmap->robot.continuous || !std::ranges::all_of(turns, is_centre))
+    return roadmap.check_path(route, monitor).fault == PathCheck::Fault::kNone;
 
   // A plain route is judged by the rule that it was planned by, which needs nothing to be built.
   const Robot& robot = roadmap.robot(monitor);

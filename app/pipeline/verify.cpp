@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/pipeline/node_checker.hpp"
+#include "app/pipeline/vehicles.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/backend/comparison.hpp"
 #include "kernels/base/host_resources.hpp"
@@ -15,6 +16,7 @@
 #include "kernels/model/speed_zones.hpp"
 #include "kernels/planning/robot.hpp"
 #include "kernels/roadmap/given_edges.hpp"
+#include "kernels/vehicle/path_check.hpp"
 
 namespace prm {
 namespace {
@@ -47,7 +49,7 @@ class Connections {
   CollisionWorld& world_;
   ThreadPool& threads_;
   const Monitor& monitor_;
-  std::shared_ptr<const Robot> robot_;
+  std::shared_ptr<const RoundRobot> robot_;
   std::shared_ptr<const RobotGrid> grid_;
   std::optional<FreeBoxes> regions_;
 };
@@ -71,6 +73,7 @@ RoadmapVerifier::~RoadmapVerifier() = default;
 
 void RoadmapVerifier::begin(const RoadmapData& roadmap) {
   comparison_ = std::make_unique<Comparison>(plain_->name());
+  if (roadmap.robot.vehicle) return begin_poses(roadmap);
   world_ = std::make_unique<CollisionWorld>(roadmap.map, roadmap.robot, plain_, threads_, monitor_);
   if (!roadmap.positions.empty() || roadmap.given)
     checker_ = std::make_unique<NodeChecker>(roadmap, *world_, threads_, monitor_);
@@ -101,8 +104,36 @@ void RoadmapVerifier::rows(const RowBlock& block) {
 }
 
 void RoadmapVerifier::finish(const RoadmapData& roadmap) {
+  if (vehicle_) return check_drives(roadmap);
   if (roadmap.contents.graph) check_graph(roadmap);
   check_routes(roadmap);
+}
+
+void RoadmapVerifier::begin_poses(const RoadmapData& roadmap) {
+  vehicle_ =
+      std::make_unique<VehicleSpace>(roadmap.map, roadmap.robot, CpuExecutor(threads_, monitor_));
+  comparison_->check<std::uint8_t>("/disabled", roadmap.disabled,
+                                   disabled_poses(roadmap, *vehicle_));
+  const auto layout = BlockLayout::fitting(std::ssize(roadmap.nodes), true, false, spare_bytes());
+  comparison_->expect_rows(rows_of_poses(roadmap, *vehicle_, *plain_, layout, monitor_));
+}
+
+void RoadmapVerifier::check_drives(const RoadmapData& roadmap) {
+  const std::vector<Waypoint>& stops = roadmap.map.waypoints;
+  for (std::int32_t from = 0; from < std::ssize(stops); ++from) {
+    for (std::int32_t to = 0; to < std::ssize(stops); ++to) {
+      const Route route = roadmap.routes.whole_route(from, to);
+      if (route.points.empty()) continue;
+      segments_ += std::ssize(route.points) - 1;
+      const PathCheck check =
+          check_poses(places_along(route.points, route.headings_rad), *vehicle_, monitor_);
+      const bool has_ends =
+          route.points.front() == stops[from].position && route.points.back() == stops[to].position;
+      if (has_ends && check.fault == PathCheck::Fault::kNone) continue;
+      comparison_->fail(fmt::format("the route from waypoint {} to {} fails its check: {}",
+                                    from + 1, to + 1, has_ends ? check.status() : "a wrong end"));
+    }
+  }
 }
 
 std::int64_t RoadmapVerifier::values_compared() const {

@@ -73,8 +73,8 @@ tidy_cuda() {
 }
 
 # Each folder of kernels may include only those before it.
-layers='base model collision sampling roadmap update backend cpu search corners trajectory mission
-        lanes planning tours cuda'
+layers='base model collision motion sampling roadmap update backend cpu search corners trajectory mission
+        lanes planning vehicle tours cuda'
 layering() {
   awk -F '["/]' -v layers="$layers" '
     BEGIN { for (i = split(layers, names, " "); i > 0; --i) rank[names[i]] = i }

@@ -9,6 +9,7 @@
 #include "config/settings/toml.hpp"
 #include "io/earth/georeference.hpp"
 #include "io/text/fields.hpp"
+#include "io/text/footprint.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/sampling/names.hpp"
@@ -108,6 +109,21 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.robot.robot_radius_m = v.length(); }},
     {"vertical-radius", "METRES", "The same above and below, for a flat robot", kRobotGroup,
      [](Settings& s, Value v) { s.build.robot.vertical_radius_m = v.length(); }},
+    {"footprint", "POLYGON", "A vehicle's outline: LENGTHxWIDTH, or [[X,Y],...] with x forwards", kRobotGroup,
+     [](Settings& s, Value v) {
+       const auto corners = parse_footprint(v.text);
+       if (!corners) v.refuse(kFootprintForm);
+       s.build.robot.vehicle.footprint = *corners;
+     }},
+    {"turning-radius", "METRES", "Of its tightest curve (default 0: it turns on the spot)", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.vehicle.turning_radius_m = v.length(); }},
+    {"forward-only", "", "The vehicle never reverses", kRobotGroup,
+     [](Settings& s, Value v) { s.build.robot.vehicle.forward_only = v.flag(); }},
+    {"reverse-cost", "F", "A metre in reverse costs as much as F forwards (default 2)", kRobotGroup,
+     [](Settings& s, Value v) {
+       s.build.robot.vehicle.reverse_cost = v.number();
+       if (v.number() < 1 || v.number() > limits::kReverseCost) v.refuse("a number from 1 to 100");
+     }},
     {"continuous", "", "The true radius (default with a radius); =false: whole cells", kRobotGroup,
      [](Settings& s, Value v) { s.continuous = v.flag(); }},
     {"border", "walls|open", "Whether the body may overhang the map's sides (default walls)", kRobotGroup,
@@ -225,7 +241,8 @@ Settings make_settings(std::span<const OptionValue> values, const Settings& defa
   for (const OptionValue& value : values) {
     if (value.key != kPreset) apply_option(settings, value);
   }
-  settings.build.robot.continuous = settings.continuous.value_or(settings.build.robot.has_margin());
+  RobotModel& robot = settings.build.robot;
+  robot.continuous = !robot.vehicle && settings.continuous.value_or(robot.has_margin());
   return settings;
 }
 

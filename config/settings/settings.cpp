@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "io/text/footprint.hpp"
 #include "kernels/base/error.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/sampling/names.hpp"
@@ -43,6 +44,33 @@ std::string text_of(Connect connect) {
   }
 }
 
+void require_fit_for_vehicle(const BuildSettings& settings) {
+  const RobotModel& robot = settings.robot;
+  const Sampling& sampling = settings.sampling;
+  if (!robot.vehicle) {
+    if (robot.vehicle == Vehicle{}) return;
+    throw Error(Failure::kUsage,
+                "--turning-radius, --forward-only and --reverse-cost are a vehicle's; give its "
+                "--footprint too");
+  }
+  const std::pair<bool, const char*> misfits[] = {
+      {settings.connect.kind != Connect::Kind::kAll,
+       "lanes, --graph or --connect, since its roadmap tries all pairs of poses"},
+      {settings.contents().graph, "--speed-zones or a stored graph, since its roadmap is D and N"},
+      {settings.steps, "--steps, since its edges are curves"},
+      {robot.vertical_radius_m || robot.altitude.is_bounded() || robot.above_ground.is_bounded(),
+       "--vertical-radius, --altitude or --above-ground, since its map is 2D"},
+      {robot.open_border, "--border open, since its footprint stays on the map"},
+      {settings.snap_m > 0, "--snap, since it drives to the very pose that is asked for"},
+      {!sampling.is_exact(),
+       "--min-spacing, --nodes auto, or a --sampler other than mix and uniform"}};
+  for (const auto& [is_given, what] : misfits) {
+    if (is_given)
+      throw Error(Failure::kUsage,
+                  fmt::format("a vehicle cannot have {}; leave that out, or --footprint", what));
+  }
+}
+
 }  // namespace
 
 Store BuildSettings::stored() const {
@@ -66,6 +94,7 @@ void BuildSettings::validate() const {
     throw Error(Failure::kUsage, fmt::format("--sampler is '{}'; choose one of {}",
                                              sampling.sampler, fmt::join(names, ", ")));
   }
+  require_fit_for_vehicle(*this);
   require_count("--nodes", sampling.nodes, limits::kNodes);
   require_length("--min-spacing", sampling.min_spacing_m);
   require_length("--robot-radius", robot.robot_radius_m);
@@ -113,6 +142,13 @@ SettingsRecord BuildSettings::record() const {
   if (connect.kind == Connect::Kind::kLanes) {
     record["sampler"] = "lanes";
     for (const char* unused : {"nodes", "seed"}) record.erase(unused);
+  }
+  if (const Vehicle& vehicle = robot.vehicle) {
+    record.erase("continuous");
+    record.insert({{"footprint", footprint_text(vehicle.footprint)},
+                   {"turning_radius", vehicle.turning_radius_m},
+                   {"forward_only", std::int64_t{vehicle.forward_only}},
+                   {"reverse_cost", vehicle.reverse_cost}});
   }
   if (robot.altitude.is_bounded()) {
     record["altitude"] = fmt::format("{},{}", robot.altitude.min_m, robot.altitude.max_m);

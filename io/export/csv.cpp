@@ -26,9 +26,23 @@ struct DegreeCells {
   const Georeference& georeference;
 };
 
+/// The cells that a vehicle adds to a row.
+struct PoseCells {
+  std::string_view titles() const { return is_of_vehicle ? ",yaw,direction" : ""; }
+  std::string_view empty() const { return is_of_vehicle ? ",," : ""; }
+  std::string of(const Route& route, std::size_t point) const {
+    return is_of_vehicle
+               ? fmt::format(",{},{:d}", route.headings_rad[point], route.directions[point])
+               : "";
+  }
+
+  bool is_of_vehicle;
+};
+
 /// The cells that a curve and its times add to a row.
-std::string style_cells(const RouteStyle& style, const auto& heading, const auto& time) {
-  return (style.is_smooth() ? fmt::format(",{}", heading) : "") +
+std::string style_cells(const RouteStyle& style, const PoseCells& poses, const auto& heading,
+                        const auto& time) {
+  return (style.is_smooth() && !poses.is_of_vehicle ? fmt::format(",{}", heading) : "") +
          (style.is_timed() ? fmt::format(",{}", time) : "");
 }
 
@@ -98,16 +112,23 @@ ExportReport write_routes(const ExportSource& source, OutputFile& out) {
   const RoadmapData& roadmap = source.roadmap();
   const std::int32_t count = source.waypoint_count();
   const DegreeCells degrees{roadmap.map.georeference};
-  out.append(fmt::format("from,from_name,to,to_name,length,x,y,z{}\n", degrees.titles()));
+  const PoseCells poses{roadmap.map.has_poses};
+  const bool has_ways_back =
+      std::ssize(roadmap.routes.offsets) > std::int64_t{count} * (count - 1) / 2 + 1;
+  out.append(fmt::format("from,from_name,to,to_name,length,x,y,z{}{}\n", poses.titles(),
+                         degrees.titles()));
   for (std::int32_t from = 0; from < count; ++from) {
     source.monitor().check();
-    for (std::int32_t to = from + 1; to < count; ++to) {
+    for (std::int32_t to = has_ways_back ? 0 : from; to < count; ++to) {
+      if (to == from) continue;
       const std::string ends = waypoint_cells(roadmap, from) + ',' + waypoint_cells(roadmap, to);
-      const std::vector<Point> points = roadmap.routes.route(from, to);
-      if (points.empty()) out.append(fmt::format("{},,,,{}\n", ends, degrees.empty()));
-      for (const Point point : points) {
-        out.append(fmt::format("{},{},{}{}\n", ends, roadmap.routes.lengths_m[from * count + to],
-                               coordinates(point), degrees.of(point)));
+      const Route route = roadmap.routes.whole_route(from, to);
+      if (route.points.empty())
+        out.append(fmt::format("{},,,,{}{}\n", ends, poses.empty(), degrees.empty()));
+      for (std::size_t k = 0; k < route.points.size(); ++k) {
+        out.append(fmt::format("{},{},{}{}{}\n", ends, roadmap.routes.lengths_m[from * count + to],
+                               coordinates(route.points[k]), poses.of(route, k),
+                               degrees.of(route.points[k])));
       }
     }
   }
@@ -122,24 +143,31 @@ ExportReport write_tour(const ExportSource& source, OutputFile& out) {
   const auto cells = [&](const Waypoint& at) {
     return coordinates(at.position) + degrees.of(at.position) + stops.of(at);
   };
-  out.append(fmt::format("waypoint,name,distance,x,y,z{}{}\n", degrees.titles(), stops.titles()));
+  // Each row of a vehicle has a yaw, in the column where other tours have only their stops'.
+  const bool is_of_vehicle = roadmap.map.has_poses;
+  out.append(fmt::format("waypoint,name,distance,x,y,z{}{}{}\n", degrees.titles(), stops.titles(),
+                         is_of_vehicle ? ",direction" : ""));
   double travelled_m = 0;
-  const auto append_stop = [&](std::int32_t waypoint) {
-    out.append(fmt::format("{},{},{}\n", waypoint_cells(roadmap, waypoint), travelled_m,
-                           cells(roadmap.map.waypoints[waypoint])));
+  const auto append_row = [&](const std::string& label, const Waypoint& at, int direction) {
+    out.append(fmt::format("{},{},{}{}\n", label, travelled_m, cells(at),
+                           is_of_vehicle ? fmt::format(",{}", direction) : ""));
+  };
+  const auto append_stop = [&](std::int32_t waypoint, int direction) {
+    append_row(waypoint_cells(roadmap, waypoint), roadmap.map.waypoints[waypoint], direction);
   };
 
-  if (!routes.tour.empty()) append_stop(routes.tour.front());
+  if (!routes.tour.empty()) append_stop(routes.tour.front(), 0);
   const auto legs = routes.tour_legs();
   for (const auto& [from, to] : legs) {
-    const std::vector<Point> points = routes.route(from, to);
-    for (std::size_t k = 1; k < points.size(); ++k) {
-      travelled_m += distance(points[k - 1], points[k]);
-      if (k + 1 < points.size()) {
-        out.append(fmt::format(",,{},{}\n", travelled_m, cells({points[k]})));
-      }
+    const Route leg = routes.whole_route(from, to);
+    int direction = 0;
+    for (std::size_t k = 1; k < leg.points.size(); ++k) {
+      travelled_m += distance(leg.points[k - 1], leg.points[k]);
+      Waypoint passed{leg.points[k]};
+      if (is_of_vehicle) passed.yaw_rad = leg.headings_rad[k], direction = int{leg.directions[k]};
+      if (k + 1 < leg.points.size()) append_row(",", passed, direction);
     }
-    append_stop(to);
+    append_stop(to, direction);
   }
   source.warn_of_missed_waypoints();
   return {.format = "CSV of the tour", .routes = std::ssize(legs)};
@@ -159,9 +187,14 @@ ExportReport export_csv(const ExportSource& source, const ExportOptions& options
 }
 
 RoutesCsv::RoutesCsv(const std::filesystem::path& output, const RouteStyle& style,
-                     const Georeference& georeference)
-    : out_(std::make_unique<OutputFile>(output)), style_(style), georeference_(georeference) {
-  out_->append(fmt::format("query,status,length,x,y,z{}{}\n", style_cells(style, "heading", "time"),
+                     const Georeference& georeference, bool is_of_vehicle)
+    : out_(std::make_unique<OutputFile>(output)),
+      style_(style),
+      georeference_(georeference),
+      is_of_vehicle_(is_of_vehicle) {
+  const PoseCells poses{is_of_vehicle};
+  out_->append(fmt::format("query,status,length,x,y,z{}{}{}\n", poses.titles(),
+                           style_cells(style, poses, "heading", "time"),
                            DegreeCells{georeference}.titles()));
 }
 
@@ -169,17 +202,19 @@ RoutesCsv::~RoutesCsv() = default;
 
 void RoutesCsv::add(const Route& route) {
   const DegreeCells degrees{georeference_};
+  const PoseCells poses{is_of_vehicle_};
   const std::string leading = fmt::format("{},{}", ++queries_, name_of(route.status));
   if (route.points.empty()) {
-    out_->append(
-        fmt::format("{},,,,{}{}\n", leading, style_cells(style_, "", ""), degrees.empty()));
+    out_->append(fmt::format("{},,,,{}{}{}\n", leading, poses.empty(),
+                             style_cells(style_, poses, "", ""), degrees.empty()));
   }
   for (std::size_t i = 0; i < route.points.size(); ++i) {
-    out_->append(fmt::format("{},{},{}{}{}\n", leading, route.length_m,
-                             coordinates(route.points[i]),
-                             style_cells(style_, style_.is_smooth() ? route.headings_rad[i] : 0,
-                                         style_.is_timed() ? route.times_s[i] : 0),
-                             degrees.of(route.points[i])));
+    out_->append(
+        fmt::format("{},{},{}{}{}{}\n", leading, route.length_m, coordinates(route.points[i]),
+                    poses.of(route, i),
+                    style_cells(style_, poses, style_.is_smooth() ? route.headings_rad[i] : 0,
+                                style_.is_timed() ? route.times_s[i] : 0),
+                    degrees.of(route.points[i])));
   }
 }
 

@@ -52,9 +52,16 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   check_output(output, {&roadmap_file, 1});
   const ExportSource source(roadmap_file, monitor);
   refuse_to_replace_source(source.roadmap(), output);
+  const bool is_of_vehicle = source.roadmap().map.has_poses;
+  if (is_of_vehicle && format.write != export_mat &&
+      options.table.value_or(CsvTable::kEdges) == CsvTable::kEdges) {
+    source.refuse(Failure::kUsage,
+                  "a vehicle's edges are curves between poses, which this format cannot hold; "
+                  "export a .mat, or a .csv with --table routes or --table tour");
+  }
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
-  if ((report.nodes > 0 || report.edges > 0) && !source.roadmap().given)
+  if ((report.nodes > 0 || report.edges > 0) && !source.roadmap().given && !is_of_vehicle)
     warn_of_unjoined_space(source);
   out.commit(monitor);
   return report;

@@ -51,11 +51,11 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
 
 /// A CSV with a row per point of each route, and one without a point for a query that has no route.
 /// The style decides whether there are columns of headings and times, and the georeference those of
-/// degrees.
+/// degrees. A vehicle's routes have columns of yaws and directions in place of headings.
 class RoutesCsv {
  public:
   RoutesCsv(const std::filesystem::path& output, const RouteStyle& style,
-            const Georeference& georeference);
+            const Georeference& georeference, bool is_of_vehicle = false);
   ~RoutesCsv();
   RoutesCsv(const RoutesCsv&) = delete;
   RoutesCsv& operator=(const RoutesCsv&) = delete;
@@ -69,6 +69,7 @@ class RoutesCsv {
   std::unique_ptr<OutputFile> out_;
   RouteStyle style_;
   Georeference georeference_;
+  bool is_of_vehicle_;
   std::int64_t queries_ = 0;
 };
 

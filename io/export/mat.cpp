@@ -50,29 +50,37 @@ class MatExport {
     }
     if (roadmap_.contents.steps) write_matrix("steps", {.steps = true}, &RowBlock::steps);
     write_nodes();
-    write_edges();
+    if (!roadmap_.map.has_poses) write_edges();
     write_waypoints();
     write_routes();
     file_.close();
   }
 
  private:
-  /// The matrices are symmetric, so our rows are MATLAB's columns.
+  /// A symmetric matrix has our rows for MATLAB's columns. A vehicle's must be transposed.
   template <class T>
   void write_matrix(const char* name, Matrices which, T* RowBlock::* member) {
     const std::size_t nodes = source_.node_count();
-    std::vector<T> whole;
-    if (!in_parts_) whole.reserve(nodes * nodes);
+    const bool is_symmetric = !roadmap_.map.has_poses;
+    std::vector<T> held(in_parts_ ? 0 : nodes * nodes);
     source_.reader().stream(which, [&](const RowBlock& block) {
       source_.monitor().progress(name, static_cast<double>(block.first_row) / nodes);
       const T* values = block.*member;
-      if (in_parts_) {
-        file_.append(MatWriter::matrix(name, {nodes, std::size_t(block.rows)}, values), 2);
-      } else {
-        whole.insert(whole.end(), values, values + block.entries());
+      const std::size_t rows = block.rows;
+      if (is_symmetric && in_parts_)
+        return file_.append(MatWriter::matrix(name, {nodes, rows}, values), 2);
+      if (is_symmetric) {
+        std::copy_n(values, block.entries(), &held[block.first_row * nodes]);
+        return;
       }
+      if (in_parts_) held.resize(block.entries());
+      const std::size_t height = in_parts_ ? rows : nodes;
+      T* first = held.data() + (in_parts_ ? 0 : block.first_row);
+      for (std::size_t k = 0; k < rows * nodes; ++k)
+        first[k / rows * height + k % rows] = values[k % rows * nodes + k / rows];
+      if (in_parts_) file_.append(MatWriter::matrix(name, {rows, nodes}, held.data()), 1);
     });
-    if (!in_parts_) put(name, {nodes, nodes}, whole);
+    if (!in_parts_) put(name, {nodes, nodes}, held);
   }
 
   void write_nodes() {
@@ -87,6 +95,7 @@ class MatExport {
     if (roadmap_.given) put("node_ids", {ids.size(), 1}, ids);
     put("node", {indices.size(), 1}, indices);
     put("positions", {positions.size(), 3}, in_column_order(positions));
+    if (roadmap_.map.has_poses) put("yaw", {positions.size(), 1}, roadmap_.yaws_rad);
   }
 
   void write_edges() {
@@ -155,6 +164,17 @@ class MatExport {
       const std::vector<Point> points = routes.route(index % count, index / count);
       return MatWriter::copy_of({points.size(), 3}, in_column_order(points).data());
     }));
+    const auto put_per_point = [&](const char* name, auto Route::* member) {
+      file_.write(MatWriter::cell_array(name, {count, count}, [&](std::size_t index) {
+        const auto own = routes.whole_route(index % count, index / count).*member;
+        return MatWriter::copy_of({own.size(), 1},
+                                  std::vector<double>(own.begin(), own.end()).data());
+      }));
+    };
+    if (roadmap_.map.has_poses) {
+      put_per_point("route_yaws", &Route::headings_rad);
+      put_per_point("route_directions", &Route::directions);
+    }
     put("order", {1, routes.tour.size()}, from_one(routes.tour));
     put("tour_length", {1, 1}, std::vector{routes.tour_length_m});
     put("tour_closed", {1, 1}, std::vector<std::uint8_t>{routes.closed_tour});

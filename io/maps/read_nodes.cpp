@@ -34,6 +34,8 @@ const Variable* node_vector(const std::vector<Variable>& variables, const Monito
 }
 
 NodeList nodes_from_matlab(const InputFile& file, const Map& map, const Monitor& monitor) {
+  if (map.has_poses)
+    throw Error(Failure::kInput, "its indices have no yaws; give a vehicle a table of x, y, yaw");
   ThreadPool alone(1);
   const MapOverrides none;
   const MapRequest request{{none, alone, monitor}, file};

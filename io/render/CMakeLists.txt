@@ -1,6 +1,7 @@
 target_sources(prm_io PRIVATE
   canvas.cpp
   figure.cpp
+  footprints.cpp
   picture.cpp
   png.cpp
   render.cpp

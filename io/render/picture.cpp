@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/render/figure.hpp"
+#include "io/render/footprints.hpp"
 #include "io/render/palette.hpp"
 #include "io/render/shown_graph.hpp"
 #include "io/render/spread.hpp"
@@ -25,7 +26,7 @@ struct Overlay {
   std::vector<std::array<Point, 2>> one_way;
   std::vector<std::array<Point, 2>> closed;
   bool is_drawn = false;  ///< The edges are lanes or a given graph, and so few.
-  std::vector<std::vector<Point>> routes;
+  std::vector<Route> routes;
   bool is_planned = false;  ///< The routes answer queries; otherwise they are the tour.
   bool mark_ends = false;
   std::vector<LegendEntry> legend;
@@ -53,7 +54,7 @@ void add_graph(Overlay& overlay, const RoadmapData& roadmap, const ShownGraph& g
 
 void add_tour(Overlay& overlay, const WaypointRoutes& routes) {
   for (const auto& [from, to] : routes.tour_legs())
-    overlay.routes.push_back(routes.route(from, to));
+    overlay.routes.push_back(routes.whole_route(from, to));
   if (overlay.routes.empty()) return;
   overlay.legend.push_back(
       symbols::route_entry(fmt::format("tour, {:.1f} m", routes.tour_length_m)));
@@ -61,7 +62,7 @@ void add_tour(Overlay& overlay, const WaypointRoutes& routes) {
 
 void add_planned(Overlay& overlay, std::span<const Route> planned) {
   for (const Route& route : planned) {
-    if (!route.points.empty()) overlay.routes.push_back(route.points);
+    if (!route.points.empty()) overlay.routes.push_back(route);
   }
   std::string label =
       fmt::format("routes for {} of {} queries", overlay.routes.size(), planned.size());
@@ -116,20 +117,25 @@ void draw_graph(Figure& figure, const Overlay& overlay, const Monitor& monitor) 
   }
 }
 
-void draw_routes(Figure& figure, const Overlay& overlay, const Monitor& monitor) {
+void draw_routes(Figure& figure, const Overlay& overlay, const Vehicle& vehicle,
+                 const Monitor& monitor) {
   // A tour's legs seldom cross, however many there are; planned routes do.
-  const auto draw =
-      overlay.is_planned && !overlay.mark_ends ? symbols::faint_route : symbols::route;
-  for (const std::vector<Point>& route : overlay.routes) {
+  const bool is_faint = overlay.is_planned && !overlay.mark_ends;
+  for (const Route& route : overlay.routes) {
     monitor.check();
-    std::vector<Spot> spots(route.size());
-    std::ranges::transform(route, spots.begin(), [&](Point at) { return figure.spot(at); });
-    draw(figure.canvas(), spots, figure.unit());
+    const bool shows_body = vehicle && !is_faint && !route.points.empty();
+    if (shows_body) draw_footprints(figure, route, vehicle);
+    std::vector<Spot> spots(route.points.size());
+    std::ranges::transform(route.points, spots.begin(), [&](Point at) { return figure.spot(at); });
+    (is_faint ? symbols::faint_route : symbols::route)(figure.canvas(), spots, figure.unit());
+    if (shows_body) draw_reversing(figure, route);
   }
   if (!overlay.mark_ends) return;
-  for (const std::vector<Point>& route : overlay.routes) {
-    symbols::marker(figure.canvas(), figure.spot(route.front()), palette::kStart, figure.unit());
-    symbols::marker(figure.canvas(), figure.spot(route.back()), palette::kRoute, figure.unit());
+  for (const Route& route : overlay.routes) {
+    symbols::marker(figure.canvas(), figure.spot(route.points.front()), palette::kStart,
+                    figure.unit());
+    symbols::marker(figure.canvas(), figure.spot(route.points.back()), palette::kRoute,
+                    figure.unit());
   }
 }
 
@@ -165,6 +171,8 @@ void write_picture(const Subject& subject, const std::filesystem::path& output,
                 shown_graph(subject, Seen::kFromAbove, options.layer, threads, monitor));
     }
     overlay.is_planned ? add_planned(overlay, subject.planned) : add_tour(overlay, roadmap->routes);
+    if (roadmap->robot.vehicle && !overlay.routes.empty())
+      overlay.legend.push_back(reversing_entry());
     if (roadmap->routes.tour.size() < subject.map.waypoints.size()) {
       overlay.legend.push_back(symbols::marker_entry("not reached", palette::kUnreached));
     }
@@ -174,7 +182,7 @@ void write_picture(const Subject& subject, const std::filesystem::path& output,
   figure.draw_map(view, threads, monitor);
   figure.draw_surroundings();
   draw_graph(figure, overlay, monitor);
-  draw_routes(figure, overlay, monitor);
+  draw_routes(figure, overlay, subject.robot.vehicle, monitor);
   draw_waypoints(figure, subject);
   write_png(figure.canvas(), output, monitor);
 }

@@ -33,6 +33,11 @@ void render(const Subject& subject, const std::filesystem::path& output,
     write_picture(subject, output, options, threads, monitor);
     return;
   }
+  if (subject.roadmap != nullptr && subject.robot.vehicle) {
+    throw Error(
+        Failure::kUsage,
+        fmt::format("{}: a vehicle is drawn from above; end the name in .png", output.string()));
+  }
   OutputFile out(output);
   out.append(scene_page(subject, options.layer, threads, monitor));
   out.commit(monitor);

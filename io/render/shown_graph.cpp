@@ -111,7 +111,8 @@ ShownGraph shown_graph(const Subject& subject, Seen seen, std::optional<std::int
   for (std::size_t k = 0; k < shown.size(); k += stride) {
     graph.nodes.push_back(roadmap.position(shown[k]));
   }
-  if (stride > 1 || shown.size() < 2) return graph;
+  // A vehicle's edges are curves, which straight lines would belie.
+  if (stride > 1 || shown.size() < 2 || roadmap.robot.vehicle) return graph;
   if (roadmap.rules.connect.is_drawn()) {
     add_all_edges(roadmap.graph, shown, graph);
   } else {

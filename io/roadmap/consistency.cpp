@@ -33,13 +33,19 @@ void check_nodes(const RoadmapData& roadmap) {
   for (std::size_t node = 0; node < roadmap.nodes.size(); ++node) {
     const Cell cell = roadmap.nodes[node];
     require(blocked.extent().contains(cell), "a node lies outside the map");
-    require(roadmap.is_disabled(node) || !blocked.test(cell), "a node lies in a blocked cell");
+    // A vehicle's pivot may lie outside its body.
+    require(roadmap.is_disabled(node) || map.has_poses || !blocked.test(cell),
+            "a node lies in a blocked cell");
     if (roadmap.positions.empty()) continue;
     const Point at = roadmap.positions[node];
     require(std::isfinite(distance({}, at)) && nearest_cell(at, map) == cell &&
                 (roadmap.is_disabled(node) || map.locate(at)),
             "/nodes does not lie in /cells");
   }
+  const auto is_finite = [](double angle) { return std::isfinite(angle); };
+  require(std::ranges::all_of(roadmap.yaws_rad, is_finite) &&
+              std::ranges::all_of(roadmap.routes.headings_rad, is_finite),
+          "a yaw is not a number");
   require(std::ranges::all_of(roadmap.disabled, [](std::uint8_t flag) { return flag <= 1; }),
           "/disabled is not 0 or 1");
 }
@@ -101,7 +107,9 @@ void check_routes(const RoadmapData& roadmap) {
               std::ranges::is_sorted(routes.offsets),
           "/routes/offsets does not divide /routes/points into routes");
   for (const Point point : routes.points) {
-    require(roadmap.map.locate(point).has_value(), "a route leaves the map");
+    require(roadmap.map.has_poses ? std::isfinite(distance({}, point))
+                                  : roadmap.map.locate(point).has_value(),
+            "a route leaves the map");
   }
   std::vector<bool> visited(routes.nodes.size());
   for (const std::int32_t stop : routes.tour) {
@@ -178,10 +186,10 @@ void CollisionMatrixCheck::add(const RowBlock& block) {
   }
 }
 
-std::int64_t CollisionMatrixCheck::finish() const {
-  require(row_sums_ == column_sums_, "/N is not symmetric");
+std::int64_t CollisionMatrixCheck::finish(bool is_symmetric) const {
+  require(!is_symmetric || row_sums_ == column_sums_, "/N is not symmetric");
   const std::int64_t nodes = std::ssize(weights_);
-  return (nodes * (nodes - 1) - collisions_) / 2;
+  return (nodes * (nodes - 1) - collisions_) / (is_symmetric ? 2 : 1);
 }
 
 }  // namespace prm

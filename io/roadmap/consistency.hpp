@@ -23,7 +23,7 @@ class CollisionMatrixCheck {
 
   void add(const RowBlock& block);
   /// After the last row. Returns the number of free pairs.
-  std::int64_t finish() const;
+  std::int64_t finish(bool is_symmetric = true) const;
 
  private:
   /// Freivalds's test, for which no row need be kept: v^T N and N v agree if N is symmetric.

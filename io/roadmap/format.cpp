@@ -8,7 +8,9 @@
 
 #include "io/earth/georeference.hpp"
 #include "io/files/checksum.hpp"
+#include "io/text/footprint.hpp"
 #include "kernels/base/error.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm::roadmap_format {
 namespace {
@@ -35,6 +37,18 @@ T take(Attributes& attributes, const std::string& name, bool may_be_negative = f
     }
   }
   return value;
+}
+
+/// A vehicle stands among the settings, so this takes from a copy of them.
+Vehicle vehicle_in(Attributes settings) {
+  const auto corners = parse_footprint(take<std::string>(settings, "footprint"));
+  require(corners.has_value(), "its footprint is no simple polygon");
+  Vehicle vehicle{*corners, take<double>(settings, "turning_radius"),
+                  take<std::int64_t>(settings, "forward_only") != 0,
+                  take<double>(settings, "reverse_cost")};
+  require(vehicle.reverse_cost >= 1 && vehicle.reverse_cost <= limits::kReverseCost,
+          "its reverse cost is out of range");
+  return vehicle;
 }
 
 std::uint64_t from_hex(std::string_view text) {
@@ -122,6 +136,7 @@ Header from_attributes(Attributes attributes) {
   robot.continuous =
       attributes.contains(kContinuous) && take<std::int64_t>(attributes, kContinuous) != 0;
   robot.open_border = !attributes.contains(kWalls) || take<std::int64_t>(attributes, kWalls) == 0;
+  if (attributes.contains("footprint")) robot.vehicle = vehicle_in(attributes);
   if (attributes.contains("clearance"))
     attributes["clearance"] = take<double>(attributes, "clearance");
   if (attributes.contains(kMinAltitude)) {

@@ -75,6 +75,8 @@ RoadmapSummary read_summary(const CheckedFile& file) {
   const roadmap_format::Header& header = file.header();
   const Contents contents{file.lists("/N"), file.lists("/steps"), file.lists("/graph/indptr")};
   require(contents.matrices || contents.graph, "it holds neither matrices nor a graph");
+  require(!header.robot.vehicle || contents == Contents{},
+          "a vehicle's roadmap holds more than D and N");
   const hsize_t nodes = header.node_count;
   const std::int64_t sampled = contents.matrices ? limits::kAllPairsNodes : limits::kNodes;
   require_within(nodes, sampled + limits::kWaypoints, "nodes");
@@ -114,6 +116,7 @@ Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monit
           summary.waypoints};
   if (file.lists("/map/keep_out/changed")) map.keep_out = read_grid("/map/keep_out");
   map.georeference = summary.georeference;
+  map.has_poses = static_cast<bool>(summary.robot.vehicle);
   if (file.lists("/map/zones/rings")) {
     map.zones = unpack(PackedZones{
         file.read<double, PackedZones::Ring>("/map/zones/rings", {kAny, PackedZones::kRingColumns}),
@@ -143,6 +146,7 @@ void read_nodes(const CheckedFile& file, RoadmapData& roadmap, const Monitor& mo
   const auto centre = [&](Cell cell) { return roadmap.map.geometry.centre(cell); };
   if (!std::ranges::equal(positions, roadmap.nodes, {}, {}, centre))
     roadmap.positions = std::move(positions);
+  if (roadmap.robot.vehicle) roadmap.yaws_rad = file.read<double>("/yaw", {shape.front()}, monitor);
 }
 
 GivenGraph read_given_graph(const CheckedFile& file, const RoadmapData& roadmap,
@@ -185,6 +189,9 @@ WaypointRoutes read_routes(const CheckedFile& file, hsize_t count, const Monitor
       routes.offsets.size() == pairs + 1 || routes.offsets.size() == 2 * pairs + 1,
       "/routes/offsets does not hold a route for each pair of waypoints");
   routes.tour = file.read<std::int32_t>("/routes/tour", {kAny});
+  if (!file.header().robot.vehicle) return routes;
+  routes.headings_rad = file.read<double>("/routes/heading", {routes.points.size()}, monitor);
+  routes.directions = file.read<std::int8_t>("/routes/direction", {routes.points.size()}, monitor);
   return routes;
 }
 
@@ -291,7 +298,7 @@ void RoadmapReader::stream(Matrices matrices, const RowConsumer& consumer,
   }
   if (!matrices.collisions) return;
   checked([&] {
-    const std::int64_t free_pairs = check.finish();
+    const std::int64_t free_pairs = check.finish(!summary_.robot.vehicle);
     require(summary_.contents.graph || free_pairs == summary_.edge_count,
             "its edge count is not /N's");
   });

@@ -78,6 +78,10 @@ class RoadmapWriter::Draft {
     if (!roadmap.closed_lanes.empty())
       write<std::int32_t>("/graph/closed", roadmap.closed_lanes, 2);
     if (!roadmap.map.waypoints.empty()) write_waypoints(roadmap.map.waypoints, roadmap.routes);
+    if (!roadmap.map.waypoints.empty() && roadmap.robot.vehicle) {
+      write<double>("/routes/heading", roadmap.routes.headings_rad);
+      write<std::int8_t>("/routes/direction", roadmap.routes.directions);
+    }
     write_header(roadmap);
     file_->close();
   }
@@ -139,6 +143,7 @@ class RoadmapWriter::Draft {
   void write_nodes(const RoadmapData& roadmap) {
     write<std::int32_t>("/cells", roadmap.nodes, 3);
     write<double>("/nodes", positions_of(roadmap), 3);
+    if (roadmap.robot.vehicle) write<double>("/yaw", roadmap.yaws_rad);
     if (!roadmap.disabled.empty()) write<std::uint8_t>("/disabled", roadmap.disabled);
   }
 

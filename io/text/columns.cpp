@@ -287,6 +287,26 @@ Columns other_columns(std::span<const Title> titles, bool flat) {
   return columns;
 }
 
+/// Finds the titles such as "syaw", "goal_heading_deg" and "theta2".
+void find_headings_of_ends(std::span<const Title> titles, Columns& columns) {
+  columns.heading.reset();
+  for (std::size_t field = 0; field < titles.size(); ++field) {
+    const std::string& key = titles[field].key;
+    for (const bool is_goal : {false, true}) {
+      for (const std::string_view end : is_goal ? kGoal : kStart) {
+        if (!key.starts_with(end) && !key.ends_with(end)) continue;
+        const std::string rest =
+            key.substr(key.starts_with(end) ? end.size() : 0, key.size() - end.size());
+        const std::optional<HeadingStyle> style =
+            heading_style_of(Title(rest + titles[field].unit));
+        if (!style) continue;
+        (is_goal ? columns.goal_heading : columns.heading) = field;
+        (is_goal ? columns.goal_heading_style : columns.heading_style) = *style;
+      }
+    }
+  }
+}
+
 bool names_degrees(const Title& title) {
   return !title.words.empty() &&
          (among(kLatitudes, title.words.back()) || among(kLongitudes, title.words.back()));
@@ -306,6 +326,7 @@ Columns columns_named(std::span<const std::string> titles, TableKind kind, bool 
                       std::int64_t line) {
   const std::vector<Title> parsed(titles.begin(), titles.end());
   Columns columns = other_columns(parsed, flat);
+  if (kind == TableKind::kQueries) find_headings_of_ends(parsed, columns);
   Choices choices;
   for (std::size_t field = 0; field < parsed.size(); ++field) {
     if (field != columns.height_mode) choices.offer(parsed[field], field, kind, flat);

@@ -38,6 +38,8 @@ struct Columns {
   std::optional<std::size_t> name;
   std::optional<std::size_t> heading;
   HeadingStyle heading_style;
+  std::optional<std::size_t> goal_heading;  ///< Of a query, whose `heading` is then its start's.
+  HeadingStyle goal_heading_style;
   std::optional<std::size_t> hold;
   double hold_unit_s = 1;
 

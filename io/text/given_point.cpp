@@ -69,6 +69,12 @@ std::optional<Point> GivenPoint::on(const Map& map, std::optional<Point> home) c
   return Point{at.x, at.y, middle_z};
 }
 
+std::optional<Point> GivenPoint::place_on(const Map& map) const {
+  std::optional<Point> place = on(map);
+  if (place && map.has_poses) place->z = z.value_or(NAN);
+  return place;
+}
+
 std::optional<GivenPoint> parse_given_point(std::span<const std::string> fields) {
   if (fields.size() < 2 || fields.size() > 3) return std::nullopt;
   std::optional<double> z;

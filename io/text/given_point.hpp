@@ -28,6 +28,8 @@ struct GivenPoint {
   /// `home`, the point is home itself. Throws kInput for degrees that the map cannot take, and for
   /// a height above a ground that is not known.
   std::optional<Point> on(const Map& map, std::optional<Point> home = {}) const;
+  /// The same, but that on a vehicle's map z is a yaw and stays one, or is NaN for any.
+  std::optional<Point> place_on(const Map& map) const;
 };
 
 /// Two or three finite numbers: bare, in metres as in "1.5m", "2m", or in degrees with their

@@ -54,9 +54,8 @@ double degrees_per_unit(const TableRow& row, bool exceeds_a_turn, const Map& map
 }
 
 void set_heading(Waypoint& waypoint, const TableRow& row, double unit_deg, const Map& map) {
-  constexpr double kLargestDeg = 360.5;  // 6.29 rad is a full turn as people round it.
-  const double given =
-      *number_within(row.heading, unit_deg, -kLargestDeg, kLargestDeg, "heading", row);
+  const double given = *number_within(row.heading, unit_deg, -kLargestHeadingDeg,
+                                      kLargestHeadingDeg, "heading", row);
   const double degrees = given * unit_deg;
   const bool is_placed_in_degrees = row.unit == Unit::kDegrees;
   const bool is_in_radians = unit_deg == kDegreesPerRadian;
@@ -74,7 +73,19 @@ void set_heading(Waypoint& waypoint, const TableRow& row, double unit_deg, const
   }
 }
 
+bool has_heading(const TableRow& row) {
+  return !row.heading.empty() && lower_case(row.heading) != "nan";
+}
+
 }  // namespace
+
+double yaw_in_row(const TableRow& row, const Map& map) {
+  if (!has_heading(row)) return NAN;
+  Waypoint given;
+  set_heading(given, row, degrees_per_unit(row, false, map), map);
+  return given.yaw_rad ? *given.yaw_rad
+                       : (90 - *given.heading_deg + east_deg(map)) / kDegreesPerRadian;
+}
 
 void set_headings(std::span<Waypoint> waypoints, std::span<const TableRow> rows, const Map& map,
                   const Monitor& monitor) {
@@ -88,7 +99,7 @@ void set_headings(std::span<Waypoint> waypoints, std::span<const TableRow> rows,
                              excerpt(beyond_a_turn->heading)));
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].heading.empty() || lower_case(rows[i].heading) == "nan") continue;
+    if (!has_heading(rows[i])) continue;
     set_heading(waypoints[i], rows[i], degrees_per_unit(rows[i], exceeds_a_turn, map), map);
   }
 }

@@ -26,13 +26,19 @@ GivenPoint parse_point(std::string_view text, std::string_view option) {
 Point parse_point(std::string_view text, std::string_view option, const Map& map,
                   const Monitor& monitor) {
   const GivenPoint given = parse_point(text, option);
-  const std::optional<Point> point = about_file(
-      option, [&] { return read_as(given, reading_of({&given, 1}, map, kSettleInText)).on(map); });
+  const std::optional<Point> point = about_file(option, [&] {
+    return read_as(given, reading_of({&given, 1}, map, kSettleInText)).place_on(map);
+  });
   if (!point) {
     throw Error(Failure::kUsage,
                 fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
   }
-  if (leaves_layer(point->z, map)) {
+  if (map.has_poses && std::abs(point->z) * kDegreesPerRadian > kLargestHeadingDeg) {
+    throw Error(Failure::kUsage,
+                fmt::format("{} is {}, and its yaw more than a full turn; give it in radians",
+                            option, excerpt(text)));
+  }
+  if (!map.has_poses && leaves_layer(point->z, map)) {
     monitor.warn(
         fmt::format("{} is {}: the third number is z, not a heading, and lies outside this 2D map; "
                     "give X,Y alone",
@@ -73,13 +79,13 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
   visit_points(path, map, monitor, [&](const TableRow& row) {
     check_waypoint_count(rows.size() + 1);
     rows.push_back(row);
-    if (row.unit == Unit::kUnstated) bare.push_back(row.points[0]);
-    waypoints.push_back({row.points[0], row.name});
+    if (row.unit == Unit::kUnstated) bare.push_back(map.position_of(row.points[0]));
+    waypoints.push_back(map.waypoint_at(row.points[0], row.name));
   });
   about_file(path, [&] {
     check_metres_are_meant(bare, kSmallestTourM, map,
                            R"(title the columns x (m) and y (m), or give GeoJSON "crs": "map")");
-    set_headings(waypoints, rows, map, monitor);
+    if (!map.has_poses) set_headings(waypoints, rows, map, monitor);
     set_holds(waypoints, rows);
   });
   return waypoints;

@@ -42,6 +42,9 @@ bool is_scenario(std::string_view text) {
 }
 
 QueryList parse_scenario(std::string_view text, const Map& map, const Monitor& monitor) {
+  if (map.has_poses)
+    throw Error(Failure::kInput,
+                "a scenario has no yaws; give a vehicle a table of sx, sy, syaw, gx, gy[, gyaw]");
   Lines lines(text);
   lines.next_filled();
   const bool spatial = !last_numbers(split_words(Lines(lines).next_filled().value_or("")), 7);
@@ -82,8 +85,10 @@ std::optional<Query> parse_query_with_units(std::string_view line, const Map& ma
   if (!start || !goal || (start->unit == Unit::kUnstated && goal->unit == Unit::kUnstated))
     return std::nullopt;
   const auto place = [&](const GivenPoint& end) {
-    return place_in_row(read_as(end, reading_of({&end, 1}, map, kSettleInText)), {.line = 1}, map);
+    const GivenPoint read = read_as(end, reading_of({&end, 1}, map, kSettleInText));
+    return map.has_poses ? *read.place_on(map) : place_in_row(read, {.line = 1}, map);
   };
+  if (map.has_poses && !start->z) throw Error(Failure::kInput, "a vehicle's start needs a yaw");
   return Query{place(*start), place(*goal)};
 }
 

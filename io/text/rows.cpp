@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/text/fields.hpp"
+#include "io/text/headings.hpp"
 #include "kernels/model/ground.hpp"
 
 namespace prm {
@@ -56,6 +57,8 @@ void GivenRow::describe(const Columns& columns, std::span<const std::string> fie
   };
   if (columns.name) name = field(columns.name);
   heading = field(columns.heading);
+  goal_heading = field(columns.goal_heading);
+  goal_heading_style = columns.goal_heading_style;
   hold = field(columns.hold);
   heading_style = columns.heading_style;
   hold_unit_s = columns.hold_unit_s;
@@ -75,7 +78,7 @@ void RowPlacer::add(GivenRow row) {
 
 void RowPlacer::flush() {
   if (held_.empty()) return;
-  settle_third_numbers();
+  if (!map_.has_poses) settle_third_numbers();
   settle_unit();
   const auto is_from_home = [](const GivenRow& row) { return row.points[0].datum == Datum::kHome; };
   if (map_.extent().nz > 1 && std::ranges::any_of(held_, is_from_home)) {
@@ -127,8 +130,24 @@ void RowPlacer::hand_on(const GivenRow& row) {
     placed.points[index] = place_in_row(point, row, map_, home_);
     placed.unit = point.unit;
     if (!home_) home_ = placed.points[index];
+    if (map_.has_poses) placed.points[index].z = yaw_of(row, index, point.unit);
   }
   on_row_(placed);
+}
+
+double RowPlacer::yaw_of(const GivenRow& row, std::size_t index, Unit unit) const {
+  TableRow own{row, {}, unit};
+  if (row.has_bare_third) {
+    own.heading = fmt::format("{}", row.points[index].z.value_or(NAN));
+    own.heading_style = {HeadingStyle::kYaw, kDegreesPerRadian};
+  } else if (index == 1) {
+    own.heading = row.goal_heading;
+    own.heading_style = row.goal_heading_style;
+  }
+  const double yaw = yaw_in_row(own, map_);
+  if (kind_ == TableKind::kQueries && index == 0 && std::isnan(yaw))
+    row.reject("a vehicle's start needs a yaw; give sx, sy, syaw, gx, gy[, gyaw]");
+  return yaw;
 }
 
 Point place_in_row(const GivenPoint& point, const RowFacts& row, const Map& map,

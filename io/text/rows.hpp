@@ -30,6 +30,8 @@ struct RowFacts {
 
 struct GivenRow : RowFacts {
   std::array<GivenPoint, 2> points;
+  std::string goal_heading;
+  HeadingStyle goal_heading_style;
   bool has_titles = false;      ///< Titles such as x and y, under which degrees have x east.
   bool has_bare_third = false;  ///< On a 2D map, its z may be a heading.
 
@@ -38,7 +40,7 @@ struct GivenRow : RowFacts {
 };
 
 struct TableRow : RowFacts {
-  std::array<Point, 2> points;  ///< The second is a query's goal.
+  std::array<Point, 2> points;  ///< The second is a query's goal. A vehicle's z is its yaw.
   Unit unit = Unit::kUnstated;  ///< Metres that nothing called so stay unstated.
 };
 
@@ -60,6 +62,7 @@ class RowPlacer {
   void settle_third_numbers();
   void settle_unit();
   void hand_on(const GivenRow& row);
+  double yaw_of(const GivenRow& row, std::size_t index, Unit unit) const;
 
   TableKind kind_;
   const Map& map_;

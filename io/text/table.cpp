@@ -31,7 +31,7 @@ class TableParser {
       monitor_.check();
       if (record->comment || record->fields == header_) continue;
       GivenRow row = read_row(*record);
-      row.has_bare_third = !is_of_stream && header_.empty() && row.points[0].z;
+      row.has_bare_third = (!is_of_stream || map_.has_poses) && header_.empty() && row.points[0].z;
       placer.add(std::move(row));
     }
     marks_.finish();
@@ -41,6 +41,8 @@ class TableParser {
  private:
   std::size_t fewest_numbers() const { return 2 * points_per_row(kind_); }
   std::string_view expected() const {
+    if (map_.has_poses)
+      return kind_ == TableKind::kPoints ? "x, y[, yaw]" : "sx, sy, syaw, gx, gy[, gyaw]";
     return kind_ == TableKind::kPoints ? "x, y[, z]" : "sx, sy[, sz], gx, gy[, gz]";
   }
   bool spaced() const { return records_.delimiter() == ' '; }
@@ -96,7 +98,7 @@ class TableParser {
     if (header_.empty()) {
       first_row_ = first_row;
       run_ = number_run(first_row.fields);
-      columns_ = columns_in_order(run_.first, run_.count, kind_);
+      columns_ = columns_of(run_);
       if (!columns_.complete(kind_)) {
         reject_line(first_row.line,
                     fmt::format("{} has {} numbers, which are not plainly {}; name those columns "
@@ -213,7 +215,15 @@ class TableParser {
     const std::span<const std::string> fields = record.fields;
     const auto words = run.first > 0 ? fields.first(run.first) : fields.subspan(run.count);
     name = trim(fmt::format("{}", fmt::join(words, " ")));
-    return columns_in_order(run.first, run.count, kind_);
+    return columns_of(run);
+  }
+
+  /// A vehicle's query may lack its goal's yaw, which then lies in a column that no row has.
+  Columns columns_of(const NumberRun& run) const {
+    const bool lacks_last = map_.has_poses && kind_ == TableKind::kQueries && run.count == 5;
+    Columns columns = columns_in_order(run.first, lacks_last ? 6 : run.count, kind_);
+    if (lacks_last) columns.coordinates.back() = std::string::npos;
+    return columns;
   }
 
   static std::string_view field(const Record& record, std::optional<std::size_t> column) {

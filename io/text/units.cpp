@@ -157,7 +157,8 @@ Positions::Positions(std::span<const Point> given, const Map& map) : given_(give
   }
   const Reading reading = reading_of(judged, map, kSettleInArray);
   if (reading == Reading::kMetres) return;
-  for (const auto [x, y, z] : given) converted_.push_back(*read_as({x, y, z}, reading).on(map));
+  for (const auto [x, y, z] : given)
+    converted_.push_back(*read_as({x, y, z}, reading).place_on(map));
 }
 
 Point position_of(Point given, const Map& map) {

@@ -19,6 +19,7 @@ namespace prm {
 class CollisionChecker;
 class DeviceRouter;
 class ThreadPool;
+struct PoseJob;
 struct RouterJob;
 struct TrueMargin;
 
@@ -89,6 +90,9 @@ class Backend {
   /// The scene must not outlive the back end.
   virtual std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                                       const Monitor& monitor = {}) = 0;
+  /// D and N of a vehicle's poses. It must not outlive the back end or the monitor's profile.
+  virtual std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                               const Monitor& monitor) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads);

@@ -119,6 +119,13 @@ class VerifyingBackend : public Backend {
     return std::make_unique<VerifyingScene>(*checked_, *reference_, blocked, resolution,
                                             verification_, monitor);
   }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    const Monitor aside{.cancel = monitor.cancel, .profile = &verification_.profile};
+    return std::make_unique<VerifyingRows>(checked_->all_poses(job, layout, monitor),
+                                           reference_->all_poses(job, layout, aside),
+                                           verification_);
+  }
 
  private:
   std::shared_ptr<Backend> checked_;

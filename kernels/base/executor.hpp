@@ -63,6 +63,8 @@ class CpuExecutor {
     return counts[size] = sum;
   }
   void wait() const {}
+  /// Throws kCancelled once the flag is set, for a loop on one thread.
+  void check() const { monitor_.check(); }
   void sort(std::uint64_t* keys, std::int64_t size) const;
 
  private:

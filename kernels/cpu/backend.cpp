@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernels/backend/pose_rows.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
@@ -60,6 +61,11 @@ class CpuBackend : public Backend {
   std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
     return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_), blocked, resolution, monitor);
+  }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    return std::make_unique<PoseRows<CpuExecutor>>(CpuExecutor(threads_, monitor), job, layout,
+                                                   monitor.profile);
   }
 
  private:

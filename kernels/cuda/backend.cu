@@ -1,4 +1,5 @@
 #include "kernels/backend/backend.hpp"
+#include "kernels/backend/pose_rows.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/cuda/diagnosis.cuh"
@@ -70,6 +71,12 @@ class CudaBackend : public Backend {
     PRM_CUDA(cudaSetDevice(device_.index));
     return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, blocked,
                                        resolution, monitor);
+  }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    PRM_CUDA(cudaSetDevice(device_.index));
+    return std::make_unique<PoseRows<CudaExecutor>>(
+        CudaExecutor(stream_.get(), pool_.get(), monitor), job, layout, monitor.profile);
   }
 
  private:

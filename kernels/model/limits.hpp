@@ -21,6 +21,12 @@ inline constexpr std::int64_t kCurvePoints = 4'000'000;
 inline constexpr std::int64_t kTourStops = 4'096;
 /// Of the rows of a matrix of route lengths, and of its columns.
 inline constexpr std::int64_t kMatrixPoints = 50'000;
+/// Of a vehicle's footprint: its corners, and how far they lie from the pivot.
+inline constexpr std::size_t kFootprintCorners = 64;
+inline constexpr int kFootprintCells = 1'000;
+/// Of the side of a vehicle's map, on which floats must resolve a hundredth of a cell.
+inline constexpr int kVehicleMapCells = 16'384;
+inline constexpr double kReverseCost = 100;
 inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.

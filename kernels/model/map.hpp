@@ -9,6 +9,7 @@
 
 #include "kernels/model/bit_grid.hpp"
 #include "kernels/model/geometry.hpp"
+#include "kernels/model/vehicle.hpp"
 
 namespace prm {
 
@@ -112,10 +113,26 @@ struct Map {
   std::optional<BitGrid> fixed_keep_out;
   /// They ascend by y and then x, and none overlaps another. Ask speed_zones.hpp about them.
   std::vector<SpeedRun> speed_zones;
+  /// It is a vehicle's, so the third number of a place on it is a yaw, or NaN for any.
+  bool has_poses = false;
 
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
   std::optional<Cell> locate(Point world) const { return geometry.locate(world, extent()); }
+  /// Where in the world a place lies.
+  Point position_of(Point place) const {
+    return has_poses ? Point{place.x, place.y, geometry.centre({}).z} : place;
+  }
+  Point place_of(const Waypoint& waypoint) const {
+    const Point at = waypoint.position;
+    return has_poses ? Point{at.x, at.y, waypoint.yaw_rad.value_or(NAN)} : at;
+  }
+
+  Waypoint waypoint_at(Point place, std::string name = {}) const {
+    Waypoint waypoint{position_of(place), std::move(name)};
+    if (has_poses && !std::isnan(place.z)) waypoint.yaw_rad = place.z;
+    return waypoint;
+  }
 
   friend bool operator==(const Map&, const Map&) = default;
 };
@@ -147,6 +164,8 @@ struct RobotModel {
   Altitude above_ground;  ///< Of the height over the ground below the robot.
   /// The body may overhang the map's sides in x and y, which are otherwise walls.
   bool open_border = true;
+  /// If there is one, the radius pads its footprint.
+  Vehicle vehicle;
 
   bool has_margin() const { return robot_radius_m > 0 || vertical_radius_m.value_or(0) > 0; }
   friend bool operator==(const RobotModel&, const RobotModel&) = default;

@@ -49,6 +49,7 @@ struct RoadmapData {
   std::vector<NodePair> closed_lanes;
   /// With Connect's kGiven, all nodes and edges as the file has them. `graph` holds the open ones.
   std::shared_ptr<const GivenGraph> given;
+  std::vector<double> yaws_rad;  ///< Per node of a vehicle's roadmap.
 
   Point position(std::size_t node) const {
     return positions.empty() ? map.geometry.centre(nodes[node]) : positions[node];

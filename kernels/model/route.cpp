@@ -17,8 +17,10 @@ void Route::append(const Route& leg) {
   for (std::size_t i = 1; i < leg.points.size(); ++i) {
     points.push_back(leg.points[i]);
     if (!headings_rad.empty()) headings_rad.push_back(leg.headings_rad[i]);
+    if (!directions.empty()) directions.push_back(leg.directions[i]);
     if (!times_s.empty()) times_s.push_back(start_s + leg.times_s[i]);
   }
+  drive.reset();
   length_m += leg.length_m;
   if (cost) *cost += leg.cost.value_or(leg.length_m);
   // A stop that is a node ends one leg and begins the next.
@@ -35,6 +37,10 @@ void RouteStyle::validate() const {
 }
 
 std::vector<Point> WaypointRoutes::route(std::int32_t from, std::int32_t to) const {
+  return whole_route(from, to).points;
+}
+
+Route WaypointRoutes::whole_route(std::int32_t from, std::int32_t to) const {
   if (from == to) return {};
   const std::int64_t i = std::min(from, to);
   const std::int64_t j = std::max(from, to);
@@ -42,8 +48,15 @@ std::vector<Point> WaypointRoutes::route(std::int32_t from, std::int32_t to) con
   const std::int64_t pairs = count * (count - 1) / 2;
   const bool has_own = from > to && std::ssize(offsets) > pairs + 1;
   const std::int64_t pair = i * count - i * (i + 1) / 2 + (j - i - 1) + (has_own ? pairs : 0);
-  std::vector<Point> result(points.begin() + offsets[pair], points.begin() + offsets[pair + 1]);
-  if (from > to && !has_own) std::ranges::reverse(result);
+  const auto part_of = [&]<class T>(const std::vector<T>& all) {
+    return all.empty()
+               ? all
+               : std::vector<T>(all.begin() + offsets[pair], all.begin() + offsets[pair + 1]);
+  };
+  Route result{.points = part_of(points),
+               .headings_rad = part_of(headings_rad),
+               .directions = part_of(directions)};
+  if (from > to && !has_own) std::ranges::reverse(result.points);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,8 @@
 #include "kernels/model/geometry.hpp"
 
 namespace prm {
+
+struct Drive;
 
 struct Query {
   Point start;
@@ -23,6 +26,7 @@ enum class RouteStatus {
   kStartOutside,
   kGoalOutside,
   kNoRoadmapRoute,  ///< The map has a route, and the roadmap has none.
+  kNotFound,  ///< The search for a vehicle's route gave up, and could not prove that there is none.
   // Never from the planner: these stand for lines of a stream that it could not answer.
   kInvalid,
   kOutOfMemory,
@@ -32,12 +36,21 @@ enum class RouteStatus {
 constexpr std::string_view name_of(RouteStatus status) {
   constexpr std::string_view kNames[] = {
       "ok",           "disconnected",     "start_blocked", "goal_blocked", "start_outside",
-      "goal_outside", "no_roadmap_route", "invalid",       "out_of_memory"};
+      "goal_outside", "no_roadmap_route", "not_found",     "invalid",      "out_of_memory"};
   return kNames[static_cast<int>(status)];
 }
 
 /// What keeps the robot out of a cell.
-enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude, kAboveGround };
+enum class Blocker {
+  kNone,
+  kObstacle,
+  kUnknown,
+  kMargin,
+  kZone,
+  kAltitude,
+  kAboveGround,
+  kFootprint
+};
 
 inline constexpr std::string_view kRoundingAdvice =
     "this roadmap rounds the radius up to whole cells, and one built with --continuous would not";
@@ -66,6 +79,11 @@ struct Route {
   std::vector<double> headings_rad;  ///< Per point, from the world's x axis towards its y axis.
   std::vector<double> times_s;       ///< Per point, from the start.
 
+  /// A vehicle's route always has headings, and per point how it is reached: 1 forwards, -1 in
+  /// reverse, and 0 at the start and by a turn on the spot.
+  std::vector<std::int8_t> directions;
+  std::shared_ptr<const Drive> drive;  ///< What its points were made of, until it is a tour's.
+
   /// Goes on by a route of the same style that starts where this one ends.
   void append(const Route& leg);
 };
@@ -90,7 +108,7 @@ struct RouteStyle {
 
 /// The verdict on a route from anywhere.
 struct PathCheck {
-  enum class Fault { kNone, kOutside, kTooClose, kAltitude, kAboveGround };
+  enum class Fault { kNone, kOutside, kTooClose, kAltitude, kAboveGround, kNotDrivable };
 
   Fault fault = Fault::kNone;
   /// Of the first fault, from 0: the point that is outside, or the start of the segment.
@@ -98,8 +116,8 @@ struct PathCheck {
   double clearance_m = 0;
 
   const char* status() const {
-    constexpr const char* kNames[] = {"ok", "outside", "too_close", "outside_altitude",
-                                      "outside_above_ground"};
+    constexpr const char* kNames[] = {
+        "ok", "outside", "too_close", "outside_altitude", "outside_above_ground", "not_drivable"};
     return kNames[static_cast<int>(fault)];
   }
 };
@@ -123,10 +141,15 @@ struct WaypointRoutes {
   bool closed_tour = false;
   bool keep_order = false;
   double tour_length_m = 0;
+  /// Per point, as in a vehicle's Route. Otherwise empty.
+  std::vector<double> headings_rad;
+  std::vector<std::int8_t> directions;
 
   TourRule tour_rule() const { return {closed_tour, keep_order}; }
   /// The route from one waypoint to another, in that direction; empty where there is none.
   std::vector<Point> route(std::int32_t from, std::int32_t to) const;
+  /// The same with a vehicle's headings and directions.
+  Route whole_route(std::int32_t from, std::int32_t to) const;
   /// From and to, for each route that the tour takes in turn.
   std::vector<std::pair<std::int32_t, std::int32_t>> tour_legs() const;
 

@@ -51,7 +51,7 @@ class LatticeGrid : public RobotGrid {
   std::shared_ptr<const CollisionChecker> checker_;
 };
 
-class BallRobot : public Robot {
+class BallRobot : public RoundRobot {
  public:
   explicit BallRobot(Lattice centres) : centres_(std::move(centres)) {}
 
@@ -80,7 +80,7 @@ class BallRobot : public Robot {
 
 }  // namespace
 
-std::shared_ptr<const Robot> make_ball_robot(const Lattice& centres) {
+std::shared_ptr<const RoundRobot> make_ball_robot(const Lattice& centres) {
   return std::make_shared<BallRobot>(centres);
 }
 

@@ -9,7 +9,9 @@ namespace prm {
 namespace {
 
 /// Its grid is the map's own, so one object is both.
-class CellRobot : public Robot, public RobotGrid, public std::enable_shared_from_this<CellRobot> {
+class CellRobot : public RoundRobot,
+                  public RobotGrid,
+                  public std::enable_shared_from_this<CellRobot> {
  public:
   CellRobot(const Geometry& geometry, Altitude altitude,
             std::shared_ptr<const CollisionChecker> checker)
@@ -74,9 +76,9 @@ class CellRobot : public Robot, public RobotGrid, public std::enable_shared_from
 
 }  // namespace
 
-std::shared_ptr<const Robot> make_robot(const Map& map, const RobotModel& model,
-                                        CollisionWorld& world, ThreadPool& threads,
-                                        const Monitor& monitor) {
+std::shared_ptr<const RoundRobot> make_robot(const Map& map, const RobotModel& model,
+                                             CollisionWorld& world, ThreadPool& threads,
+                                             const Monitor& monitor) {
   if (model.continuous) return make_ball_robot(*world.centres());
   return std::make_shared<CellRobot>(map.geometry, model.altitude, world.checker(threads, monitor));
 }

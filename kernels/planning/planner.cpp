@@ -11,8 +11,11 @@
 namespace prm {
 namespace {
 
-void require_usable(Point p, double snap_m) {
-  if (!std::isfinite(p.x) || !std::isfinite(p.y) || !std::isfinite(p.z)) {
+void require_usable(Point p, const Map& map, double snap_m) {
+  if (map.has_poses && snap_m > 0)
+    throw Error(Failure::kUsage, "--snap does not move a vehicle; leave it out");
+  if (!std::isfinite(p.x) || !std::isfinite(p.y) ||
+      (map.has_poses ? std::isinf(p.z) : !std::isfinite(p.z))) {
     throw Error(Failure::kUsage,
                 fmt::format("cannot plan with the point ({}, {}, {}); coordinates must be finite "
                             "numbers",
@@ -32,13 +35,14 @@ bool Planner::is_directed() const {
 }
 
 Blocker Planner::blocker(Point point) const {
-  return robot_.is_valid(point) ? Blocker::kNone : blocker_at(point, map_, model_);
+  if (robot_.is_valid(point)) return Blocker::kNone;
+  return model_.vehicle ? Blocker::kFootprint : blocker_at(point, map_, model_);
 }
 
 std::optional<RouteEnd> Planner::place(Point point, double snap_m, const Monitor& monitor) const {
-  require_usable(point, snap_m);
+  require_usable(point, map_, snap_m);
   if (robot_.is_valid(point)) return RouteEnd{point};
-  if (!map_.locate(point)) return std::nullopt;
+  if (map_.has_poses || !map_.locate(point)) return std::nullopt;
   const std::optional<Cell> free = snap_to_free_cell(map_, blocked_, point, snap_m, monitor);
   if (!free) return std::nullopt;
   const Point centre = map_.geometry.centre(*free);
@@ -52,7 +56,8 @@ PlacedQuery Planner::place(const Query& query, double snap_m, const Monitor& mon
   if (start && goal) return {.start = *start, .goal = *goal, .rounds_radius = rounds_radius()};
   const Point unusable = start ? query.goal : query.start;
   using enum RouteStatus;
-  if (!map_.locate(unusable)) return {.status = start ? kGoalOutside : kStartOutside};
+  if (!map_.locate(map_.position_of(unusable)))
+    return {.status = start ? kGoalOutside : kStartOutside};
   return {.status = start ? kGoalBlocked : kStartBlocked,
           .blocker = blocker(unusable),
           .rounds_radius = rounds_radius()};
@@ -63,7 +68,9 @@ Route Planner::plan(const Query& query, double snap_m, const Monitor& monitor) c
   PlacedQuery placed = place(query, snap_m, monitor);
   if (placed.status != RouteStatus::kOk) return placed.answer();
   Route route = router_.find(placed.ends(), monitor);
-  if (route.points.empty()) placed.status = router_.why_no_route(placed.ends(), monitor);
+  placed.status = route.status;
+  if (route.status == RouteStatus::kOk && route.points.empty())
+    placed.status = router_.why_no_route(placed.ends(), monitor);
   return placed.answer(std::move(route));
 }
 

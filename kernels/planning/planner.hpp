@@ -41,7 +41,9 @@ class Planner {
   /// What keeps the robot from a point in the map, if anything.
   Blocker blocker(Point point) const;
   /// Whether the robot's radius is rounded up to whole cells.
-  bool rounds_radius() const { return model_.has_margin() && !model_.continuous; }
+  bool rounds_radius() const {
+    return model_.has_margin() && !model_.continuous && !model_.vehicle;
+  }
   /// Whether the way back may differ from the way there.
   bool is_directed() const;
 

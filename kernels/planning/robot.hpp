@@ -8,8 +8,9 @@
 #include "kernels/model/map.hpp"
 #include "kernels/model/route.hpp"
 
-// The seam between planning and the robot. Its cases are a robot of whole cells and a ball at its
-// true size. Everything here is safe on any thread.
+// The seam between planning and the robot. Its cases are a robot of whole cells, a ball at its true
+// size, and a vehicle (kernels/vehicle), whose places have a yaw for their z. Everything here is
+// safe on any thread.
 
 namespace prm {
 
@@ -46,10 +47,14 @@ class Robot {
 
   /// Whether it may be at this point of the world.
   virtual bool is_valid(Point place) const = 0;
-  /// Whether it may move straight between two valid places, in either direction.
+  /// Whether it may take the direct way between two valid places.
   virtual bool is_valid(Point from, Point to) const = 0;
   virtual double length_m(Point from, Point to) const { return distance(from, to); }
+};
 
+/// A robot that moves straight in any direction, so that a grid of places finds all its routes.
+class RoundRobot : public Robot {
+ public:
   /// `earlier` may be the same robot's grid on a map that differed only in the `changed` cells.
   virtual std::shared_ptr<const RobotGrid> grid(ThreadPool& threads, const Monitor& monitor,
                                                 const RobotGrid* earlier = nullptr,
@@ -57,12 +62,12 @@ class Robot {
 };
 
 /// The world must be that of this map and model.
-std::shared_ptr<const Robot> make_robot(const Map& map, const RobotModel& model,
-                                        CollisionWorld& world, ThreadPool& threads,
-                                        const Monitor& monitor = {});
+std::shared_ptr<const RoundRobot> make_robot(const Map& map, const RobotModel& model,
+                                             CollisionWorld& world, ThreadPool& threads,
+                                             const Monitor& monitor = {});
 
 /// `centres` is the lattice of its cells' centres.
-std::shared_ptr<const Robot> make_ball_robot(const Lattice& centres);
+std::shared_ptr<const RoundRobot> make_ball_robot(const Lattice& centres);
 std::shared_ptr<const RobotGrid> make_lattice_grid(const Lattice& lattice, ThreadPool& threads,
                                                    const Monitor& monitor);
 

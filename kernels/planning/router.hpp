@@ -13,7 +13,8 @@ class Backend;
 class GraphSearch;
 
 /// Joins valid places of a robot, either through free space or along a roadmap. A route that it
-/// does not find has no points. Any number of threads may use it at once, but only one with a GPU.
+/// does not find has no points, and may tell why by its status. Any number of threads may use it at
+/// once, but only one with a GPU.
 class Router {
  public:
   using Gpu = std::shared_ptr<Backend>;

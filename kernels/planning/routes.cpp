@@ -29,6 +29,7 @@ Routes::Routes(HostBuffer<PlacedQuery> queries, FoundRoutes found,
   const auto trace = [&](std::int64_t index) {
     PlacedQuery& query = queries.data()[index];
     Route route = query.status == RouteStatus::kOk ? found.trace(index, query.ends()) : Route();
+    if (query.status == RouteStatus::kOk) query.status = route.status;
     if (query.status == RouteStatus::kOk && route.points.empty())
       query.status = why_no_route(query.ends());
     route.status = query.status;

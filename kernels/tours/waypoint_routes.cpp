@@ -55,8 +55,15 @@ std::vector<double> append_points(const Planner& planner, const Routes& routes, 
     result.points.reserve(static_cast<std::size_t>(points / share * (share < 1 ? 1.25 : 1)));
   }
   result.points.resize(offsets.back());
+  const bool has_poses = planner.map().has_poses;
+  result.headings_rad.resize(has_poses ? offsets.back() : 0);
+  result.directions.resize(result.headings_rad.size());
   executor.for_each(routes.size(), [&](std::int64_t k) {
-    std::ranges::copy(routes[k].points, result.points.data() + offsets[k]);
+    const Route route = routes[k];
+    std::ranges::copy(route.points, result.points.data() + offsets[k]);
+    if (!has_poses) return;
+    std::ranges::copy(route.headings_rad, result.headings_rad.data() + offsets[k]);
+    std::ranges::copy(route.directions, result.directions.data() + offsets[k]);
   });
   return costs;
 }
@@ -88,7 +95,8 @@ std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
     };
     queries.clear();
     for (const auto [i, j] : block)
-      queries.push_back({waypoints[i].position, waypoints[j].position});
+      queries.push_back(
+          {planner.map().place_of(waypoints[i]), planner.map().place_of(waypoints[j])});
     Routes routes = planner.plan_all(queries, 0, monitor.part(share(0), share(1)), gpu);
     if (finish) routes = finish(std::move(routes));
     const std::vector<double> its_costs = append_points(planner, routes, share(1), budget, result);
@@ -112,7 +120,7 @@ std::string describe(const Waypoint& waypoint, std::size_t index) {
 }
 
 std::string why_unreachable(const Planner& planner, Point point, const std::string& no_route) {
-  if (!planner.map().locate(point)) return "lies outside the map";
+  if (!planner.map().locate(planner.map().position_of(point))) return "lies outside the map";
   const std::string advice = planner.rounds_radius() ? fmt::format(" ({})", kRoundingAdvice) : "";
   switch (planner.blocker(point)) {
     case Blocker::kObstacle:
@@ -127,6 +135,8 @@ std::string why_unreachable(const Planner& planner, Point point, const std::stri
       return "lies outside --altitude, or in a cell whose centre does";
     case Blocker::kAboveGround:
       return "lies outside --above-ground, or in a cell that reaches outside it";
+    case Blocker::kFootprint:
+      return "has no room for the footprint";
     case Blocker::kNone:
       break;
   }
@@ -159,7 +169,7 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
         "has no route {} waypoint {}{}", apart < count && has_route(apart, i) ? "back to" : "from",
         apart + 1, planner.router().follows_roadmap() ? " on the roadmap" : "");
     monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(all[i], i),
-                             why_unreachable(planner, all[i].position, no_route)));
+                             why_unreachable(planner, planner.map().place_of(all[i]), no_route)));
   }
   if (rule.keep_order) return stops;
   LegLengths legs{static_cast<int>(stops.size())};
@@ -205,7 +215,7 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule r
   };
   planner.measure(points, points, snap_m, keep, monitor, gpu);
   std::vector<Waypoint> stops;
-  for (const Point point : points) stops.push_back({point});
+  for (const Point point : points) stops.push_back(planner.map().waypoint_at(point));
   Tour tour{order_stops(planner, stops, lengths, rule, monitor)};
   // No point is usable, and the first one's status says why.
   if (tour.order.empty()) return {.route = planner.plan({points[0], points[0]}, snap_m, monitor)};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "kernels/base/angles.hpp"
 #include "kernels/collision/vec.hpp"
 
 namespace prm {
@@ -75,18 +75,6 @@ double peak_acceleration(const std::vector<Vec>& steps, const std::vector<double
     before = duration;
   }
   return peak;
-}
-
-/// The C library's arc tangent differs between machines in the last bit; this series does not.
-double angle_of(double x, double y) {
-  double tangent = std::min(std::abs(x), std::abs(y)) / std::max(std::abs(x), std::abs(y));
-  for (int halving = 0; halving < 2; ++halving) tangent /= 1 + std::sqrt(1 + tangent * tangent);
-  double series = 0;
-  for (int k = 23; k > 0; k -= 2) series = 1.0 / k - tangent * tangent * series;
-  double angle = 4 * tangent * series;
-  if (std::abs(y) > std::abs(x)) angle = std::numbers::pi / 2 - angle;
-  if (x < 0) angle = std::numbers::pi - angle;
-  return y < 0 ? -angle : angle;
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ foreach(name options suggest toml values)
 endforeach()
 foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool base/executor
              mission/patch_outlines model/bit_grid model/geometry model/ground model/map
-             model/speed_zones model/zone sampling/names sampling/node_set update/map_change)
+             model/speed_zones model/vehicle model/zone sampling/names sampling/node_set update/map_change)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)

@@ -26,6 +26,10 @@ class FaultyGpu : public Backend, Scene, RowSource {
     scene->scene_ = cpu_->load(blocked, resolution, monitor);
     return std::unique_ptr<Scene>(scene.release());
   }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    return cpu_->all_poses(job, layout, monitor);
+  }
 
  private:
   BitGrid inflate(const RobotModel& robot, const Monitor& /*monitor*/) override {

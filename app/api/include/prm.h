@@ -104,8 +104,12 @@ PRM_API int64_t prm_roadmap_edge_count(const prm_roadmap* roadmap);
 
 /* Fills `positions`, n x 3 for n nodes. */
 PRM_API prm_status prm_roadmap_nodes(const prm_roadmap* roadmap, double* positions);
+/* Fills `yaws`, one for each node of a vehicle's roadmap. Every position that such a roadmap is
+ * given has a yaw in place of z; at a goal, NaN takes any. */
+PRM_API prm_status prm_roadmap_yaws(const prm_roadmap* roadmap, double* yaws);
 /* Fills `distances` with rows of D and `collisions` with those of N (1 where the segment collides).
- * Each is row_count x n, or NULL. Rows 0 to n are the whole matrices, which are symmetric. */
+ * Each is row_count x n, or NULL. Rows 0 to n are the whole matrices, which are symmetric unless
+ * they are a vehicle's. */
 PRM_API prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row,
                                         int64_t row_count, float* distances, uint8_t* collisions);
 /* Fills a CSR matrix of the free edges, from a roadmap that stores a graph. Row i holds those that
@@ -131,7 +135,8 @@ typedef enum prm_outcome {
   PRM_ROUTE_GOAL_BLOCKED = 3,
   PRM_ROUTE_START_OUTSIDE = 4,
   PRM_ROUTE_GOAL_OUTSIDE = 5,
-  PRM_ROUTE_NO_ROADMAP_ROUTE = 6 /* The map has a route, and the roadmap has none. */
+  PRM_ROUTE_NO_ROADMAP_ROUTE = 6, /* The map has a route, and the roadmap has none. */
+  PRM_ROUTE_NOT_FOUND = 7         /* The search for a vehicle's route gave up without a proof. */
 } prm_outcome;
 
 /* That no route exists is an answer, not an error: see prm_route_outcome. A blocked end moves to
@@ -155,6 +160,9 @@ PRM_API double prm_route_clearance(const prm_route* route);
  * y axis. With speed and acceleration it has times, in seconds from the start. */
 PRM_API const double* prm_route_headings(const prm_route* route);
 PRM_API const double* prm_route_times(const prm_route* route);
+/* A vehicle's route has headings too, and for each point how it is reached: 1 forwards, -1 in
+ * reverse, and 0 at the start and by a turn on the spot. NULL for any other route. */
+PRM_API const int8_t* prm_route_directions(const prm_route* route);
 /* On the roadmap a route has a cost, and passes nodes. Any other costs its length and passes none.
  */
 PRM_API double prm_route_cost(const prm_route* route);

@@ -52,7 +52,7 @@ class Answers {
         console_(console),
         is_drawn_(arguments.path("plot").has_value()) {
     if (const std::optional<fs::path> output = arguments.path("output"))
-      table_.emplace(*output, arguments.settings().route, map().georeference);
+      table_.emplace(*output, arguments.settings().route, map().georeference, map().has_poses);
   }
 
   const std::vector<Route>& drawn_routes() const { return drawn_; }
@@ -293,7 +293,8 @@ Command plan_command() {
           "Plan routes on a roadmap",
           {"ROADMAP", "A file that `prm build` wrote"},
           with_settings(
-              {{"from", "X,Y[,Z]", "The start, in metres; or in degrees, as 47.39N,8.54E,450"},
+              {{"from", "X,Y[,Z]",
+                "The start in metres, or as 47.39N,8.54E,450; a vehicle's is X,Y,YAW"},
                {"to", "X,Y[,Z]", "The goal"},
                {"queries", "FILE", "CSV of starts and goals, a MovingAI scenario, or - for stdin"},
                {"map", "FILE", "Refuse the roadmap unless it was made from this map"},

@@ -5,9 +5,11 @@
 #include "app/cli/results.hpp"
 #include "app/cli/table.hpp"
 #include "io/earth/projection.hpp"
+#include "io/files/about_file.hpp"
 #include "io/roadmap/roadmap_reader.hpp"
 #include "io/text/points.hpp"
 #include "kernels/collision/free_space.hpp"
+#include "kernels/vehicle/path_check.hpp"
 
 namespace prm {
 namespace {
@@ -18,6 +20,16 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
   const std::string place = fmt::format("{}, line {}", file.string(), path.lines[at]);
   if (check.fault == PathCheck::Fault::kOutside) {
     return place + ": the point lies outside the map; `prm info` shows its origin and size";
+  }
+  if (check.fault == PathCheck::Fault::kNotDrivable) {
+    return place +
+           ": the vehicle cannot drive to the next pose: it would slide sideways, turn too tightly "
+           "or reverse where it may not";
+  }
+  if (roadmap.robot.vehicle) {
+    return place +
+           ": at this pose or on the way to the next, the footprint touches an obstacle, a zone or "
+           "the map's side";
   }
   if (check.fault == PathCheck::Fault::kAltitude) {
     return fmt::format("{}: the point lies outside the roadmap's --altitude of {} to {} m", place,
@@ -51,8 +63,17 @@ void verify_path(const fs::path& file, const RoadmapData& roadmap, const Argumen
     robot.above_ground.min_m -= kDegreesRoundingM;
     robot.above_ground.max_m += kDegreesRoundingM;
   }
-  const FreeSpace space(roadmap.map, robot, console.monitor());
-  const PathCheck check = space.check(path.points, console.monitor());
+  const Monitor& monitor = console.monitor();
+  ThreadPool threads(arguments.settings().runtime.threads);
+  const PathCheck check =
+      robot.vehicle ? about_file(file,
+                                 [&] {
+                                   return check_poses(path.points,
+                                                      VehicleSpace(roadmap.map, robot,
+                                                                   CpuExecutor(threads, monitor)),
+                                                      monitor);
+                                 })
+                    : FreeSpace(roadmap.map, robot, monitor).check(path.points, monitor);
   const bool safe = check.fault == PathCheck::Fault::kNone;
   const std::string text =
       fmt::format("{} is safe: {}, clearance {:.3f} m\n", printable(file.string()),

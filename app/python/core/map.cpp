@@ -72,7 +72,7 @@ HeldMap with_waypoints(HeldMap self, const ArrayOf<const double>& points,
   self.map.waypoints.clear();
   const Positions given(rows_of<Point>(points), self.map);
   for (const Point point : given.points()) {
-    self.map.waypoints.push_back({point, names.at(self.map.waypoints.size())});
+    self.map.waypoints.push_back(self.map.waypoint_at(point, names.at(self.map.waypoints.size())));
   }
   return self;
 }
@@ -140,7 +140,8 @@ nb::object geometry_of(const Map& map) {
   const auto xyz = [](Point point) { return nb::make_tuple(point.x, point.y, point.z); };
   const auto [nx, ny, nz] = map.extent();
   return nb::make_tuple(nb::make_tuple(nx, ny, nz), xyz(map.geometry.resolution()),
-                        xyz(map.geometry.origin()), map.geometry.yaw(), map.geometry.centre({}).z);
+                        xyz(map.geometry.origin()), map.geometry.yaw(), map.geometry.centre({}).z,
+                        map.has_poses);
 }
 
 void bind_map(nb::module_& module) {
@@ -152,6 +153,11 @@ void bind_map(nb::module_& module) {
       .def("with_waypoints", with_waypoints)
       .def("with_waypoints_from", with_waypoints_from)
       .def("without_own_waypoints", without_own_waypoints)
+      .def("with_poses",
+           [](HeldMap self) {
+             self.map.has_poses = true;
+             return self;
+           })
       .def("waypoints", waypoints_of)
       .def("georeference", georeference_of)
       .def("to_degrees", to_degrees)

@@ -20,6 +20,7 @@
 #include "io/zones/zones.hpp"
 #include "kernels/roadmap/node_places.hpp"
 #include "kernels/update/map_change.hpp"
+#include "kernels/vehicle/path_check.hpp"
 
 namespace prm::python {
 namespace {
@@ -93,7 +94,9 @@ void draw(HeldRoadmap& self, const fs::path& output,
   std::vector<Route> routes;
   for (const auto& line : lines) {
     Route& route = routes.emplace_back();
-    for (const Point point : rows_of<Point>(line)) {
+    for (const Point place : rows_of<Point>(line)) {
+      const Point point = self.data().map.position_of(place);
+      if (self.data().map.has_poses) route.headings_rad.push_back(place.z);
       if (!route.points.empty()) route.length_m += distance(route.points.back(), point);
       route.points.push_back(point);
     }
@@ -164,6 +167,7 @@ void fill(HeldRoadmap& self, std::int32_t first_row, const ArrayOf<Value>& rows)
 
 HeldMap map_of(const HeldRoadmap& self) {
   HeldMap copy{self.data().map, {.sources = Provenance::of(self.data().settings).sources}};
+  copy.map.has_poses = false;
   copy.map.keep_out.reset();
   copy.map.fixed_keep_out.reset();
   copy.map.zones.clear();
@@ -230,8 +234,10 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
       .def("waypoint_routes", waypoint_routes_of)
       .def("waypoint_route",
            [](const HeldRoadmap& self, std::int32_t from, std::int32_t to) {
-             return array_of<double>(self.data().routes.route(from, to));
+             const Route route = self.data().routes.whole_route(from, to);
+             return array_of<double>(places_along(route.points, route.headings_rad));
            })
+      .def("yaws", [](const HeldRoadmap& self) { return array_of<double>(self.data().yaws_rad); })
       .def("settings", [](const HeldRoadmap& self) { return self.data().settings; })
       .def("cells",
            [](const HeldRoadmap& self) { return array_of<std::int32_t>(self.data().nodes); })

@@ -4,8 +4,8 @@
 #include "app/pipeline/update.hpp"
 #include "app/python/core/bindings.hpp"
 #include "io/text/points.hpp"
+#include "io/text/units.hpp"
 #include "kernels/base/profile.hpp"
-#include "kernels/planning/route_shaper.hpp"
 
 namespace prm::python {
 namespace {
@@ -27,11 +27,13 @@ nb::object fields_of(Route route) {
     return values.empty() ? nb::none() : array_of<double>(std::move(values));
   };
   const bool found = route.status == RouteStatus::kOk;
-  return nb::make_tuple(to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL,
-                        points_of(route), route.clearance_m, per_point(route.headings_rad),
-                        per_point(route.times_s), route.start_snap_m, route.goal_snap_m, route.cost,
-                        route.cost ? array_of<std::int32_t>(std::move(route.nodes)) : nb::none(),
-                        to_str(found ? "" : explain(route)));
+  return nb::make_tuple(
+      to_str(name_of(route.status)), found ? route.length_m : HUGE_VAL, points_of(route),
+      route.clearance_m, per_point(route.headings_rad), per_point(route.times_s),
+      route.start_snap_m, route.goal_snap_m, route.cost,
+      route.cost ? array_of<std::int32_t>(std::move(route.nodes)) : nb::none(),
+      route.directions.empty() ? nb::none() : array_of<std::int8_t>(std::move(route.directions)),
+      to_str(found ? "" : explain(route)));
 }
 
 Point point_of(nb::handle given, const char* name, const Map& map) {
@@ -42,11 +44,12 @@ Point point_of(nb::handle given, const char* name, const Map& map) {
   std::vector<double> xyz;
   if (nb::try_cast(numbers, xyz) && (xyz.size() == 2 || xyz.size() == 3)) {
     const GivenPoint point{xyz[0], xyz[1], xyz.size() == 3 ? std::optional(xyz[2]) : std::nullopt};
-    if (const std::optional<Point> placed = point.on(map)) return position_of(*placed, map);
+    if (const std::optional<Point> placed = point.place_on(map)) return position_of(*placed, map);
   }
-  throw Error(Failure::kUsage,
-              fmt::format("{} must be the numbers {}", name,
-                          map.extent().nz > 1 ? "x, y, z, as the map is 3D" : "x, y or x, y, z"));
+  throw Error(Failure::kUsage, fmt::format("{} must be the numbers {}", name,
+                                           map.extent().nz > 1 ? "x, y, z, as the map is 3D"
+                                           : map.has_poses     ? "x, y, yaw"
+                                                               : "x, y or x, y, z"));
 }
 
 Roadmap planning(HeldRoadmap& self, const Settings& settings) {
@@ -153,8 +156,8 @@ bool is_free(HeldRoadmap& self, const ArrayOf<const double>& points) {
 nb::object verify_path(HeldRoadmap& self, const ArrayOf<const double>& points) {
   const PathCheck check =
       Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
-        return roadmap.shaper(monitor).space().check(
-            Positions(rows_of<Point>(points), roadmap->map).points(), monitor);
+        return roadmap.check_path(Positions(rows_of<Point>(points), roadmap->map).points(),
+                                  monitor);
       });
   const bool is_safe = check.fault == PathCheck::Fault::kNone;
   return nb::make_tuple(check.status(), check.clearance_m,

@@ -95,6 +95,7 @@ class Grid(NamedTuple):
     origin: Triple
     yaw: float
     lowest_centre_z: float
+    has_poses: bool
 
     def __str__(self) -> str:
         axes = 3 if self.size[2] > 1 else 2
@@ -103,18 +104,25 @@ class Grid(NamedTuple):
         return f"{' x '.join(map(str, self.size[:axes]))} cells of {metres} m"
 
     def points(self, values: ArrayLike, name: str) -> Floats:
-        """A row of x, y, z for each point, copied only if it must be. One point is one row."""
+        """A row of x, y, z for each point, copied only if it must be. One point is one row.
+
+        A vehicle's z is its yaw, or NaN for any.
+        """
         given = numbers(values, name)
         rows = given.reshape(0, 3) if given.shape == (0,) else np.atleast_2d(given)
         is_flat = self.size[2] == 1
         if rows.ndim != 2 or rows.shape[1] not in ((2, 3) if is_flat else (3,)):
             row = "x, y or x, y, z" if is_flat else "x, y, z, as the map is 3D"
+            row = "x, y, yaw" if self.has_poses else row
             raise ArgumentError(f"{name} has the shape {given.shape}; give rows of {row}")
-        if not np.isfinite(rows).all():
-            first = np.isfinite(rows).all(axis=1).argmin()
+        is_usable = np.isfinite(rows)
+        if self.has_poses:
+            is_usable[:, 2:] |= np.isnan(rows[:, 2:])
+        if not is_usable.all():
+            first = is_usable.all(axis=1).argmin()
             raise ArgumentError(f"{name}[{first}] is {rows[first]}; give finite numbers")
         if rows.shape[1] == 3:
             return np.ascontiguousarray(rows)
-        placed = np.full((len(rows), 3), self.lowest_centre_z)
+        placed = np.full((len(rows), 3), np.nan if self.has_poses else self.lowest_centre_z)
         placed[:, :2] = rows
         return placed

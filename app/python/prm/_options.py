@@ -43,6 +43,10 @@ class Reading(ArrayReading, total=False):
 class Robot(LongCall, total=False):
     robot_radius: float | None
     vertical_radius: float | None
+    footprint: str | ArrayLike | None
+    turning_radius: float | None
+    forward_only: bool | None
+    reverse_cost: float | None
     continuous: bool | None
     border: Literal["walls", "open"] | None
     unknown: Literal["blocked", "free"] | None

@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, overload
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ._arguments import Floats, Indices, whole_number
 from ._feedback import in_keywords
 
@@ -16,17 +19,20 @@ class Route:
 
     Attributes:
         status: "ok", "disconnected", "start_blocked", "goal_blocked", "start_outside",
-            "goal_outside" or "no_roadmap_route".
+            "goal_outside", "no_roadmap_route" or, for a vehicle, "not_found".
         length: In metres; infinite without a route.
         points: A row of x, y, z for each point from start to goal; no rows without a route.
         clearance: The least distance to an obstacle or to a wall at the map's side, for a smooth
             route or one with `clearance`.
-        headings: For a smooth route, radians from the x axis towards the y axis at each point.
+        headings: For a smooth route or a vehicle's, radians from the x axis towards the y axis at
+            each point.
         times: With `speed` and `acceleration`, seconds from the start at each point.
         start_snap: How far `snap` moved the start.
         goal_snap: How far it moved the goal.
         cost: On the roadmap, the length with the edges' speed limits and penalties.
         nodes: On the roadmap, the indices of the nodes that it passes.
+        directions: How a vehicle reaches each point: 1 forwards, -1 in reverse, and 0 at the start
+            and by a turn on the spot.
     """
 
     status: str
@@ -39,6 +45,7 @@ class Route:
     goal_snap: float
     cost: float | None
     nodes: Indices | None
+    directions: NDArray[np.int8] | None
     _message: str
 
     @property
@@ -133,7 +140,10 @@ class Waypoints:
     _route: Callable[[int, int], Floats]
 
     def route(self, start: int | str, goal: int | str) -> Floats:
-        """The points of the route between two waypoints, by index or name; none without a route."""
+        """The points of the route between two waypoints, by index or name; none without a route.
+
+        A vehicle's are rows of x, y, yaw.
+        """
         return self._route(self._index(start), self._index(goal))
 
     def __len__(self) -> int:
@@ -177,7 +187,8 @@ class PathCheck:
     """The verdict on a line from anywhere. It is true if the line is safe.
 
     Attributes:
-        status: "ok", or the first fault: "outside" the map, "too_close" or "outside_altitude".
+        status: "ok", or the first fault: "outside" the map, "too_close", "outside_altitude",
+            "outside_above_ground" or, for a vehicle, "not_drivable".
         clearance: The least distance to an obstacle or to a wall at the map's side.
         index: Of the point at that fault, or at the start of its segment.
     """

@@ -112,6 +112,8 @@ def build(
 
     keeps_own = waypoints is not None or nodes_from is None
     cells = map._core if keeps_own else map._core.without_own_waypoints()
+    if options.get("footprint") is not None:
+        cells = cells.with_poses()
     site = Map._of(cells, map._source, waypoints)
     nodes, nodes_file = None, None
     if is_path(nodes_from):
@@ -175,6 +177,11 @@ class Roadmap:
         return _frozen(self._core.positions())
 
     @cached_property
+    def yaws(self) -> Floats | None:
+        """Each node's yaw, on a vehicle's roadmap. The points that it is given are x, y, yaw."""
+        return _frozen(self._core.yaws()) if self._grid.has_poses else None
+
+    @cached_property
     def node_ids(self) -> NDArray[np.int64]:
         """Each node's id in a given graph, and otherwise its index."""
         return _frozen(self._core.node_ids())
@@ -191,7 +198,10 @@ class Roadmap:
 
     @cached_property
     def D(self) -> NDArray[np.float32]:
-        """n x n straight-line distances, obstacles ignored. Made on first use, in 4 n² bytes."""
+        """n x n straight-line distances, obstacles ignored. Made on first use, in 4 n² bytes.
+
+        A vehicle's are the lengths of the paths that drive forwards from the row to the column.
+        """
         return _frozen(self._rows(np.float32, 0, self._count))
 
     @cached_property
@@ -385,8 +395,8 @@ class Roadmap:
     def __repr__(self) -> str:
         return f"<prm.Roadmap: {self._count:,} nodes and {self.edge_count:,} edges on {self._grid}>"
 
-    def _repr_html_(self) -> str:
-        return scene_frame(self.render)
+    def _repr_html_(self) -> str | None:
+        return None if self._grid.has_poses else scene_frame(self.render)
 
     def __reduce__(self) -> tuple[Any, ...]:
         with scratch_file() as file:
@@ -407,7 +417,10 @@ class Roadmap:
         return self._core.waypoint_route(start, goal)
 
     def _line(self, route: Route | ArrayLike) -> Floats:
-        return self._grid.points(route.points if isinstance(route, Route) else route, "the route")
+        if isinstance(route, Route):
+            is_driven = self._grid.has_poses and route.headings is not None
+            route = np.c_[route.points[:, :2], route.headings] if is_driven else route.points
+        return self._grid.points(route, "the route")
 
     def _rows(self, kind: type[Scalar], start: int, stop: int) -> NDArray[Scalar]:
         if not self._has_matrices:

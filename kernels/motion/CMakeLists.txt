@@ -1,0 +1,1 @@
+target_sources(prm_kernels PRIVATE body.cpp distance_field.cpp)

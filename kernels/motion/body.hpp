@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/model/geometry.hpp"
+
+namespace prm {
+
+/// A straight piece of a vehicle's body, about its pivot and in cells. The pieces of an outline run
+/// anticlockwise.
+struct BodyLine {
+  float from_x = 0;
+  float from_y = 0;
+  float to_x = 0;
+  float to_y = 0;
+};
+
+/// What a sweep needs to know of a body. It owns nothing.
+struct BodyView {
+  const BodyLine* outline = nullptr;
+  int lines = 0;
+  float reach = 0;  ///< No point of the body lies further from the pivot.
+  /// The largest disc in the body.
+  float core_x = 0;
+  float core_y = 0;
+  float core_radius = 0;
+};
+
+/// A vehicle's footprint with its padding, in cells.
+class VehicleBody {
+ public:
+  /// The outline cuts round a padded corner outside it, by no more than this.
+  static constexpr double kBulge = 0.1;
+
+  /// The polygon must be simple.
+  VehicleBody(std::vector<Point> polygon, double padding);
+
+  BodyView view() const;
+  /// It covers the rim of the padded polygon, and may also run inside it.
+  std::span<const BodyLine> outline() const { return outline_; }
+  /// Lines across the body, so close together that no cell fits between them.
+  std::span<const BodyLine> hatching() const { return hatching_; }
+  double reach() const { return reach_; }
+  Point core() const { return core_; }
+  double core_radius() const { return core_radius_; }
+  /// How far inside the body a point lies at least; negative outside it.
+  double depth_of(double x, double y) const;
+
+ private:
+  void trace_outline();
+  void hatch();
+
+  std::vector<Point> polygon_;  ///< Anticlockwise.
+  double padding_;
+  std::vector<BodyLine> outline_;
+  std::vector<BodyLine> hatching_;
+  double reach_ = 0;
+  Point core_;
+  double core_radius_ = 0;
+};
+
+}  // namespace prm

@@ -1,0 +1,62 @@
+#include "kernels/vehicle/path_check.hpp"
+
+#include <algorithm>
+
+#include "kernels/vehicle/drive.hpp"
+
+namespace prm {
+namespace {
+
+/// It accepts whatever keeps the margin of a plan.
+constexpr SweepTolerance kStrict{.margin = 0, .finest = 0.02F};
+/// Digits are rounded, so a step may slide by this share of its length, and bend so much too
+/// tightly.
+constexpr double kSlip = 0.02;
+constexpr double kRoundingOfStep = 1e-3;
+
+}  // namespace
+
+PathCheck check_poses(std::span<const Point> places, const VehicleSpace& space,
+                      const Monitor& monitor) {
+  using enum PathCheck::Fault;
+  std::vector<Pose> poses;
+  poses.reserve(places.size());
+  for (const Point place : places) {
+    if (std::isnan(place.z))
+      throw Error(Failure::kUsage, "each point of a vehicle's path needs a yaw");
+    if (!space.geometry().locate({place.x, place.y, space.geometry().centre({}).z},
+                                 space.field().blocked().extent()))
+      return {kOutside, poses.size()};
+    poses.push_back(space.pose_of(place));
+  }
+  PathCheck check{.clearance_m = clearance_at(poses, space)};
+  if (!poses.empty() && !space.is_free(poses.front(), kStrict))
+    return {kTooClose, 0, check.clearance_m};
+  const SweptBody swept{space.swept().field, space.swept().body, kStrict};
+  for (std::size_t k = 0; k + 1 < poses.size(); ++k) {
+    monitor.check();
+    const double turn = wrapped(poses[k + 1].yaw - poses[k].yaw);
+    const Pose midway = Pose::at(0, 0, poses[k].yaw + turn / 2);
+    const double dx = (poses[k + 1].x - poses[k].x) / HalfAngle<double>(turn).chord;
+    const double dy = (poses[k + 1].y - poses[k].y) / HalfAngle<double>(turn).chord;
+    const double ahead = dx * midway.cos + dy * midway.sin;
+    const double left = dy * midway.cos - dx * midway.sin;
+    if (swept.outline_hits(Glide(poses[k], {ahead, turn}, left)))
+      return {kTooClose, k, check.clearance_m};
+    const double leeway = kSlip * std::abs(ahead) + kRoundingOfStep;
+    const bool can_drive = std::abs(left) <= leeway &&
+                           std::abs(turn) * space.turning_radius() <= std::abs(ahead) + leeway &&
+                           (!space.vehicle().forward_only || ahead >= -kRoundingOfStep);
+    if (!can_drive && check.fault == kNone) check = {kNotDrivable, k, check.clearance_m};
+  }
+  return check;
+}
+
+std::vector<Point> places_along(std::span<const Point> points,
+                                std::span<const double> headings_rad) {
+  std::vector<Point> places(points.begin(), points.end());
+  for (std::size_t k = 0; k < headings_rad.size(); ++k) places[k].z = headings_rad[k];
+  return places;
+}
+
+}  // namespace prm

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernels/planning/roadmap_graph.hpp"
+#include "kernels/vehicle/drive.hpp"
+#include "kernels/vehicle/pose_index.hpp"
+
+namespace prm {
+
+/// A vehicle's roadmap as the searches see it. Vertex i is node i, and a free pair of N is an edge
+/// forwards and, if the vehicle may reverse, one back along the same path. For routes on the map,
+/// the poses in the passages follow, each linked with its neighbours.
+class PoseGraph : public SearchGraph {
+ public:
+  /// The space and the memory must outlive the graph.
+  static std::unique_ptr<const PoseGraph> make(const RoadmapEdges& roadmap,
+                                               const VehicleSpace& space, On on,
+                                               SearchMemory& memory, const CpuExecutor& executor);
+
+  const PoseIndex& poses() const;
+  bool is_usable(std::int32_t vertex) const { return vertices()[vertex].reach != 0; }
+  /// Along the edges between these vertices. Throws kLimit if a search found none.
+  Drive drive_along(std::span<const std::int32_t> way) const;
+  Weight weight_of(double cost) const;
+
+  const SearchGraph& reversed() const override { return *reversed_; }
+  AnyWalk walk() const override { return {}; }
+  std::optional<NearbyVertices> nearby(const CpuExecutor& /*executor*/) const override {
+    return everywhere({});
+  }
+
+ private:
+  struct Parts;
+
+  PoseGraph(const std::shared_ptr<const Parts>& parts, bool is_reversed, SearchMemory& memory);
+
+  void find_edges(std::int32_t vertex, std::vector<Edge>& edges) const override;
+  void find_seen(const GridPoint& /*from*/, std::vector<Edge>& /*edges*/) const override {}
+
+  std::shared_ptr<const Parts> parts_;
+  std::unique_ptr<const PoseGraph> reversed_;  ///< Null in the reversed graph itself.
+};
+
+/// The roadmap's nodes as x, y and yaw in the world.
+std::vector<Point> places_of_nodes(const RoadmapData& roadmap);
+
+}  // namespace prm

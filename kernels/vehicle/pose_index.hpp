@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernels/motion/distance_field.hpp"
+#include "kernels/motion/pose.hpp"
+
+namespace prm {
+
+/// Numbered poses in square buckets, to find those that lie near a place.
+class PoseIndex {
+ public:
+  /// A bucket's side is about `side`.
+  PoseIndex(const DistanceView& map, double side);
+
+  void add(const Pose& pose);
+  std::int32_t size() const { return static_cast<std::int32_t>(poses_.size()); }
+  const Pose& operator[](std::int32_t number) const { return poses_[number]; }
+  /// Up to `count` of the wanted poses within `reach`, the nearest first, and of equals the lowest.
+  std::vector<std::int32_t> nearest(const Pose& to, std::size_t count, double reach,
+                                    const std::function<bool(std::int32_t)>& is_wanted) const;
+
+ private:
+  Cell bucket_of(const Pose& pose) const;
+
+  double side_;
+  Extent extent_;
+  std::vector<Pose> poses_;
+  std::vector<std::vector<std::int32_t>> buckets_;
+};
+
+}  // namespace prm
