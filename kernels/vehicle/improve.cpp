@@ -7,6 +7,8 @@ namespace {
 
 /// A shortcut replaces no more steps than this at once.
 constexpr std::size_t kLongestShortcut = 12;
+/// A run of no more poses is moved as a whole.
+constexpr std::size_t kLongestShift = 5;
 /// In cells: a pose is moved by no less.
 constexpr double kFinestNudge = 0.5;
 /// A step costs so much of the body's reach, so that a route has no more bends than pay.
@@ -76,6 +78,21 @@ class DriveImprover {
         }
       }
       amount /= 3;
+    }
+  }
+
+  /// Moves runs of poses as a whole, since a pose on a tight curve cannot move alone.
+  void shift_all(double from_amount) {
+    for (const double amount : {from_amount, from_amount / 3}) {
+      for (std::size_t first = 1; first < steps_.size(); ++first) {
+        monitor_.check();
+        for (std::size_t last = first + 1; last < std::min(first + kLongestShift, steps_.size());
+             ++last) {
+          const Pose middle = drive_.pose((first + last) / 2);
+          if (!shift(first, last, -amount * middle.sin, amount * middle.cos))
+            shift(first, last, amount * middle.sin, -amount * middle.cos);
+        }
+      }
     }
   }
 
@@ -157,6 +174,32 @@ class DriveImprover {
     steps_ = std::move(fewer);
   }
 
+  /// Returns whether the poses from `first` to `last` have moved.
+  bool shift(std::size_t first, std::size_t last, double dx, double dy) {
+    Drive part{drive_.pose(first - 1), {&steps_[first - 1], &steps_[last] + 1}};
+    for (Drive::Step& step : std::span(part.steps).first(part.steps.size() - 1))
+      step.to.x += dx, step.to.y += dy;
+    for (const std::size_t k : {std::size_t{0}, part.steps.size() - 1})
+      part.steps[k].motion = space_.cheapest(part.pose(k), part.pose(k + 1)).motion;
+    const auto total = [&](std::span<const Drive::Step> steps, double most) {
+      double sum = joints(first - 1, steps.front().motion, steps.back().motion, last + 1);
+      for (std::size_t k = 0; k < steps.size() && sum < most; ++k) {
+        sum += space_.cost(steps[k].motion) +
+               tightness(k == 0 ? part.start : steps[k - 1].to, steps[k].motion) +
+               (k > 0 ? gear_change(steps[k - 1].motion, steps[k].motion) : 0);
+      }
+      return sum;
+    };
+    for (std::size_t k = 0; k < part.steps.size(); ++k) {
+      if (!space_.is_free(part.pose(k), part.steps[k].motion)) return false;
+    }
+    const double most =
+        total({&steps_[first - 1], part.steps.size()}, HUGE_VAL) - kFinestNudge / 10;
+    if (total(part.steps, most) >= most) return false;
+    std::ranges::copy(part.steps, &steps_[first - 1]);
+    return true;
+  }
+
   /// Returns whether pose k has moved. The last pose may only turn.
   bool nudge(std::size_t k, double amount) {
     struct Trial {
@@ -226,10 +269,13 @@ void improve_drive(Drive& drive, const VehicleSpace& space, double clearance,
   DriveImprover improver(drive, space, clearance, monitor);
   const double reach = space.body().reach();
   improver.take_shortcuts();
+  improver.nudge_all(std::max(reach, clearance));
   for (int round = 0; round < (clearance > 0 ? 3 : 1); ++round) {
-    if (clearance > 0) improver.split();
-    improver.nudge_all(std::max(reach, clearance));
-    if (clearance == 0) improver.split();
+    improver.split();
+    if (clearance > 0) {
+      improver.shift_all(clearance);
+      improver.nudge_all(clearance);
+    }
     improver.take_shortcuts();
   }
   improver.nudge_all(reach / 2);

@@ -14,14 +14,46 @@ constexpr double kYawsPerCell = 4;
 constexpr int kFewestYaws = 16;
 constexpr int kMostYaws = 256;
 
-BitGrid without_room_for_core(const VehicleSpace& space) {
+/// The regions have cells a quarter the size of the map's, if that makes no more than this.
+constexpr std::int64_t kMostFineCells = 1 << 26;
+
+int fineness_for(const DistanceView& map) {
+  int fineness = 4;
+  while (fineness > 1 && std::int64_t{map.nx} * map.ny * fineness * fineness > kMostFineCells)
+    fineness /= 2;
+  return fineness;
+}
+
+/// No point of a cell lies further from a blocked cell than their centres lie apart, so these are
+/// the fine cells within the core's radius of one, or of one beyond the map's sides.
+BitGrid without_room_for_core(const VehicleSpace& space, int fineness, const Monitor& monitor) {
   const DistanceView& map = space.field().view();
-  BitGrid tight = space.field().blocked();
-  for (int y = 0; y < map.ny; ++y) {
-    for (int x = 0; x < map.nx; ++x) {
-      const std::uint16_t value = map.cells[y * map.nx + x];
-      const double gap = value < DistanceView::kNear ? value / DistanceView::kSteps : 0;
-      if (gap + map.slack < space.body().core_radius()) tight.set({x, y});
+  const BitGrid& blocked = space.field().blocked();
+  const double radius = fineness * space.body().core_radius() + Bend::kNothing;
+  const Extent fine{fineness * map.nx, fineness * map.ny, 1};
+  BitGrid tight(fine);
+  const auto widen = [&](int y, int first_x, int end_x) {
+    const auto rows = static_cast<int>(radius / map.side_y);
+    const int low = fineness * y;
+    const int high = low + fineness - 1;
+    for (int row = std::max(low - rows, 0); row <= std::min(high + rows, fine.ny - 1); ++row) {
+      const double away = static_cast<double>(row - std::clamp(row, low, high)) * map.side_y;
+      const auto cells =
+          static_cast<int>(std::sqrt(std::max(radius * radius - away * away, 0.0)) / map.side_x);
+      const int first = std::max(fineness * first_x - cells, 0);
+      if (const int end = std::min(fineness * end_x + cells, fine.nx); first < end)
+        tight.set_run({first, row}, end);
+    }
+  };
+  for (int y = -1; y <= map.ny; ++y) {
+    monitor.check();
+    const auto is_solid = [&](int x) {
+      return !blocked.extent().contains({x, y}) || blocked.test({x, y});
+    };
+    for (int x = -1; x <= map.nx; ++x) {
+      const int first = x;
+      while (x <= map.nx && is_solid(x)) ++x;
+      if (x > first) widen(y, first, x);
     }
   }
   return tight;
@@ -31,8 +63,9 @@ BitGrid without_room_for_core(const VehicleSpace& space) {
 /// Its rows are bits, made when first needed.
 class YawLattice {
  public:
-  YawLattice(const VehicleSpace& space, std::pmr::memory_resource& memory)
+  YawLattice(const VehicleSpace& space, double spare, std::pmr::memory_resource& memory)
       : space_(space),
+        spare_(spare),
         ny_(space.field().view().ny),
         words_(space.field().blocked().view().words_per_row()),
         yaws_(std::clamp(static_cast<int>(kYawsPerCell * space.body().reach()), kFewestYaws,
@@ -85,12 +118,13 @@ class YawLattice {
     runs.emplace();
     const DistanceView& map = space_.field().view();
     const Pose back = Pose::at(0, 0, -yaw * kFullTurn / yaws_);
-    const auto reach = static_cast<int>(space_.body().reach());
+    const auto reach = static_cast<int>(space_.body().reach() + spare_);
     for (int y = -reach; y <= reach; ++y) {
       for (int x = -reach; x <= reach; ++x) {
         const Pose at =
             back.moved(static_cast<double>(x) * map.side_x, static_cast<double>(y) * map.side_y);
-        if (space_.body().depth_of(at.x, at.y) < at.distance_to({}) * kPi / yaws_) continue;
+        if (space_.body().depth_of(at.x, at.y) + spare_ < at.distance_to({}) * kPi / yaws_)
+          continue;
         if (runs->empty() || runs->back().y != y || runs->back().last_x != x - 1)
           runs->push_back({y, x, x});
         runs->back().last_x = x;
@@ -121,6 +155,7 @@ class YawLattice {
   }
 
   const VehicleSpace& space_;
+  double spare_;
   int ny_;
   int words_;
   int yaws_;
@@ -195,20 +230,25 @@ class LatticeFlood {
 }  // namespace
 
 CoreRegions::CoreRegions(const VehicleSpace& space, const Monitor& monitor)
-    : space_(space), regions_(without_room_for_core(space).view(), monitor) {}
+    : space_(space),
+      fineness_(fineness_for(space.field().view())),
+      regions_(without_room_for_core(space, fineness_, monitor).view(), monitor) {}
 
 bool CoreRegions::separate(const Pose& a, const Pose& b) const {
-  const Point core = space_.body().core();
-  return !regions_.connected(space_.cell_of(a.moved(core.x, core.y)),
-                             space_.cell_of(b.moved(core.x, core.y)));
+  const auto cell_of = [&, &map = space_.field().view()](const Pose& pose) {
+    const Pose core = pose.moved(space_.body().core().x, space_.body().core().y);
+    return Cell{static_cast<std::int32_t>(fineness_ * core.x / map.side_x),
+                static_cast<std::int32_t>(fineness_ * core.y / map.side_y)};
+  };
+  return !regions_.connected(cell_of(a), cell_of(b));
 }
 
-bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw,
+bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw, double spare,
                  const VehicleSpace& space, std::pmr::memory_resource& memory,
                  const Monitor& monitor) {
   // The lattice lies on the map, and a pivot outside its body could leave that.
   if (space.body().depth_of(0, 0) < -1e-9) return false;
-  YawLattice lattice(space, memory);
+  YawLattice lattice(space, spare, memory);
   LatticeFlood from_start(lattice, memory);
   LatticeFlood from_goal(lattice, memory);
   from_start.seed(space.cell_of(start), lattice.sector_of(start.yaw));

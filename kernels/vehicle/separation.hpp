@@ -18,13 +18,14 @@ class CoreRegions {
 
  private:
   const VehicleSpace& space_;
+  int fineness_;  ///< So many of the regions' cells lie along one of the map's.
   FreeBoxes regions_;
 };
 
-/// Whether the footprint cannot get from the start to the goal even if it may slide sideways. It
-/// floods a lattice of x, y and yaw from both ends, through all states that are not certain to
-/// collide, until one flood is shut in. Throws OverBudget.
-bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw,
+/// Whether the footprint cannot get from the start to the goal with so many cells to spare, even if
+/// it may slide sideways. It floods a lattice of x, y and yaw from both ends, through all states
+/// that are not certain to collide, until one flood is shut in. Throws OverBudget.
+bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw, double spare,
                  const VehicleSpace& space, std::pmr::memory_resource& memory,
                  const Monitor& monitor);
 

@@ -8,11 +8,15 @@
 namespace prm {
 namespace {
 
-/// Where the graph has no way, each end's tree takes turns of so many moves. After so many turns
-/// the lattice is asked for a proof, and after so many the search gives up.
+/// Where the graph has no way, each end's tree takes turns of so many moves. The lattice is soon
+/// asked for a proof. Later the search goes on only if a way with room to spare may exist, and at
+/// last it gives up.
 constexpr std::int64_t kMovesPerTurn = 512;
-constexpr int kTurnsBeforeProof = 32;
+constexpr int kTurnsBeforeProof = 2;
+constexpr int kTurnsForTightWays = 48;
 constexpr int kMostTurns = 4096;
+/// In cells, and a little less than the manual promises.
+constexpr double kRoomToSpare = 1.45;
 /// A direct path is taken without a search if it costs no more than this times the straight line.
 constexpr double kAsGoodAsStraight = 1.01;
 
@@ -118,6 +122,10 @@ Route VehicleRouter::on_map(const Query& query, const Monitor& monitor) const {
   if (!way.empty()) offer(ends.drive_along(way, monitor));
 
   const bool may_reverse = !space.vehicle().forward_only;
+  const auto lacks_room = [&](double spare) {
+    return is_shut_off(ends.start, ends.goals.front(), takes_any_yaw, spare, space, *memory_,
+                       monitor);
+  };
   for (int turn = 0; !best && turn < kMostTurns; ++turn) {
     if (auto drive =
             ends.from_start.grow_towards(ends.from_goal, turn > 0 ? kMovesPerTurn : 0, monitor)) {
@@ -128,11 +136,10 @@ Route VehicleRouter::on_map(const Query& query, const Monitor& monitor) const {
     }
     const int exhausted = int{ends.from_start.is_exhausted()} + int{ends.from_goal.is_exhausted()};
     const bool gives_up = exhausted >= (may_reverse ? 2 : 1);
-    if (best || (turn != kTurnsBeforeProof && !gives_up)) continue;
-    if (turn <= kTurnsBeforeProof &&
-        is_shut_off(ends.start, ends.goals.front(), takes_any_yaw, space, *memory_, monitor))
+    if (best) break;
+    if ((turn == kTurnsBeforeProof || (gives_up && turn < kTurnsBeforeProof)) && lacks_room(0))
       return {RouteStatus::kDisconnected};
-    if (gives_up) break;
+    if (gives_up || (turn == kTurnsForTightWays && lacks_room(kRoomToSpare))) break;
   }
   return best ? route_of(*std::move(best)) : Route{RouteStatus::kNotFound};
 }

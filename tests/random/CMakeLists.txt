@@ -1,1 +1,1 @@
-prm_add_python_tests(random oracle pipelines)
+prm_add_python_tests(random oracle pipelines vehicles)

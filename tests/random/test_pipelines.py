@@ -20,8 +20,8 @@ from numpy.testing import assert_array_equal
 QUICK_SEEDS = "0-99"
 
 
-def chosen_seeds():
-    first, _, last = os.environ.get("PRM_SEEDS", QUICK_SEEDS).partition("-")
+def chosen_seeds(quick=QUICK_SEEDS):
+    first, _, last = os.environ.get("PRM_SEEDS", quick).partition("-")
     return range(int(first), int(last or first) + 1)
 
 
