@@ -37,6 +37,7 @@ prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map, cons
     const MapOverrides overrides = settings_of(options).map;
     overrides.validate();
     auto made = std::make_unique<prm_map>(*required(map, "map"));
+    made->map.has_poses = static_cast<bool>(settings_of(options).build.robot.vehicle);
     place_on_earth(made->map, overrides.georeference);
     required(context, "context")
         ->shared->run_exclusive_with_files([&](Context&, const Monitor& monitor) {

@@ -46,8 +46,10 @@ void add_graph(Overlay& overlay, const RoadmapData& roadmap, const ShownGraph& g
     return drawn == all ? std::to_string(all) : fmt::format("{} of {}", drawn, all);
   };
   overlay.legend.push_back(symbols::roadmap_entry(
-      fmt::format("{} nodes, {} edges", part(overlay.nodes.size(), roadmap.nodes.size()),
-                  part(overlay.edges.size(), roadmap.edge_count))));
+      roadmap.robot.vehicle
+          ? part(overlay.nodes.size(), roadmap.nodes.size()) + " poses"
+          : fmt::format("{} nodes, {} edges", part(overlay.nodes.size(), roadmap.nodes.size()),
+                        part(overlay.edges.size(), roadmap.edge_count))));
   if (!overlay.one_way.empty()) overlay.legend.push_back(symbols::one_way_entry("one way"));
   if (!overlay.closed.empty()) overlay.legend.push_back(symbols::closed_entry("closed"));
 }

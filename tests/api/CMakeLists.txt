@@ -1,5 +1,5 @@
 prm_add_test(api SOURCES errors_test.cpp missions_test.cpp provenance_test.cpp roadmap_test.cpp
-             route_style_test.cpp routes_test.cpp update_test.cpp zones_test.cpp
+             route_style_test.cpp routes_test.cpp update_test.cpp vehicles_test.cpp zones_test.cpp
              LINK prm::prm prm_pipeline)
 
 add_test(NAME Api.ExportsOnlyItsHeader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${CMAKE_NM}

@@ -14,9 +14,9 @@ from support import PrmTest, has_gpu
 
 PINS = Path(__file__).with_name("pinned.json")
 PARTS = {
-    "nodes": ["nodes", "cells", "waypoints/node"],
+    "nodes": ["nodes", "cells", "waypoints/node", "yaw"],
     "edges": ["D", "N", "steps", "graph/indptr", "graph/indices", "graph/data"],
-    "routes": ["routes/length", "routes/points", "routes/offsets", "routes/tour"],
+    "routes": ["routes/length", "routes/points", "routes/offsets", "routes/tour", "routes/heading"],
 }
 SAMPLERS = ["mix", "uniform", "halton", "gaussian", "bridge", "corner"]
 CELLS = "--continuous=false --border open"
@@ -28,7 +28,11 @@ JOBS += [
     "--robot-radius 0.4 --vertical-radius 0.1 --store both",
     "--continuous --clearance 0.5 --connect knn:8",
 ]
-FLAT_JOBS = ["--preset lanes --robot-radius 0.25"]
+FLAT_JOBS = [
+    "--preset lanes --robot-radius 0.25",
+    "--footprint 0.9x0.5",
+    "--footprint [[0.7,0.2],[-0.2,0.3],[0,0],[-0.2,-0.3]] --turning-radius 1.1 --robot-radius 0.05",
+]
 
 
 def write_map(path, layers):

@@ -81,7 +81,8 @@ class Routes(PackageTest):
         self.assertGreater(roadmap.plan(*ends, clearance=4).clearance, 3.5)
 
     def test_times_stop_at_each_change_of_direction(self):
-        route = roadmap_of(yard()).plan((20, 20, 0), (20, 23, 0), speed=2, acceleration=1, step=0.05)
+        style = {"speed": 2, "acceleration": 1, "step": 0.05}
+        route = roadmap_of(yard()).plan((20, 20, 0), (20, 23, 0), **style)
         speeds = np.hypot(*np.diff(route.points[:, :2], axis=0).T) / np.diff(route.times)
         cusps = np.flatnonzero(np.diff(route.directions[1:]))
         self.assertGreater(len(cusps), 0)
@@ -163,7 +164,7 @@ class CommandLine(PackageTest):
         self.assertEqual(answer["status"], "disconnected")
 
     def test_a_config_file_gives_the_footprint_as_a_list(self):
-        self.write("car.toml", "footprint = [[4, 2], [-4, 2], [-4, -2], [4, -2]]\nturning-radius = 6")
+        self.write("car.toml", "footprint = [[4,2], [-4,2], [-4,-2], [4,-2]]\nturning-radius = 6")
         self.prm("build yard.h5 -o same.h5 --config car.toml --nodes 150 --waypoints docks.csv")
         self.assert_same_datasets("car.h5", "same.h5")
 

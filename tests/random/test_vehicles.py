@@ -1,4 +1,4 @@
-"""Random pipelines of vehicles. The environment's PRM_SEEDS chooses the seeds, as for the others."""
+"""Random pipelines of vehicles. PRM_SEEDS chooses the seeds, as for the others."""
 
 import itertools
 import json

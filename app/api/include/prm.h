@@ -262,7 +262,7 @@ PRM_API void prm_report_destroy(prm_report* report);
  * are refused. */
 
 /* A copy of the map with the waypoints of a table, as --waypoints gives them. It reads the options
- * crs and anchor. */
+ * crs and anchor, and footprint, with which a third number is a yaw. */
 PRM_API prm_status prm_map_with_waypoints(prm_context* context, const prm_map* map,
                                           const char* path, const prm_options* options,
                                           prm_map** copy);
