@@ -5,7 +5,7 @@ if(SKBUILD AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
     message(FATAL_ERROR "There is no C++ compiler. On Debian or Ubuntu: sudo apt-get install g++")
   endif()
 endif()
-project(prm VERSION 0.2.0 DESCRIPTION "Exact probabilistic roadmap planner" LANGUAGES C CXX)
+project(prm VERSION 0.3.0 DESCRIPTION "Exact probabilistic roadmap planner" LANGUAGES C CXX)
 
 option(PRM_CUDA "Build the CUDA back end where a CUDA compiler is found" ON)
 option(PRM_ALL_GPUS "Compile for all common GPUs instead of this machine's" OFF)

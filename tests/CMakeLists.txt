@@ -43,7 +43,7 @@ function(prm_add_python_tests label)
     PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
 endfunction()
 
-foreach(folder api batch cli kernels maps missions outputs pipeline python random search survey trajectory)
+foreach(folder api batch cli kernels manual maps missions outputs pipeline python random search survey trajectory)
   add_subdirectory(${folder})
 endforeach()
 

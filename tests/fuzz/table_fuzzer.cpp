@@ -4,6 +4,7 @@
 
 #include "io/text/boxes.hpp"
 #include "io/text/fields.hpp"
+#include "io/text/footprint.hpp"
 #include "io/text/headings.hpp"
 #include "io/text/points.hpp"
 #include "io/text/queries.hpp"
@@ -60,6 +61,27 @@ void require_finite(Point point) {
     for (const auto& [start, goal] : parse_queries(decode_text(bytes), map).queries) {
       require_finite(start);
       require_finite(goal);
+    }
+  });
+}
+
+/// A footprint, and a vehicle's points and queries, whose yaw may be NaN for any.
+[[maybe_unused]] void try_vehicle(const std::string& bytes, Map map) {
+  if (const auto corners = parse_footprint(bytes))
+    require(parse_footprint(footprint_text(*corners)) == corners);
+  map.occupied = map.unknown = BitGrid({4, 4, 1});
+  map.has_poses = true;
+  const auto require_pose = [](Point place) {
+    require_finite({place.x, place.y, std::isnan(place.z) ? 0 : place.z});
+  };
+  tolerate_errors([&] {
+    parse_points("poses", decode_text(bytes), map, {},
+                 [&](const TableRow& row) { require_pose(row.points[0]); });
+  });
+  tolerate_errors([&] {
+    for (const auto& [start, goal] : parse_queries(decode_text(bytes), map).queries) {
+      require_finite(start);
+      require_pose(goal);
     }
   });
 }

@@ -32,7 +32,7 @@ typedef enum prm_status {
   PRM_ERROR_CANCELLED = 7
 } prm_status;
 
-/* Such as "0.2.0". */
+/* Such as "0.3.0". */
 PRM_API const char* prm_version(void);
 
 /* One line about this thread's latest failure, valid until its next. */

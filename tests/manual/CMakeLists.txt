@@ -1,0 +1,1 @@
+prm_add_python_tests(manual commands links)
