@@ -10,11 +10,11 @@
 namespace prm {
 namespace {
 
-/// Between two points of a route. It is a little under 5 degrees.
+/// The largest turn between two points of a route, in radians: a little under 5 degrees.
 constexpr double kMostTurn = 0.087;
 
-/// The vehicle comes to rest wherever its direction changes. On the spot, the limits hold for the
-/// part of it that lies furthest from the pivot.
+/// Returns the time at each point. The vehicle comes to rest wherever its direction changes. In a
+/// turn on the spot, the limits hold for the point of the body that lies furthest from the pivot.
 std::vector<double> times_of(const Route& route, double reach_m, const RouteStyle& style) {
   std::vector<double> times{0};
   for (std::size_t first = 0; first + 1 < route.points.size();) {

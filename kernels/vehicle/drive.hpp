@@ -4,9 +4,11 @@
 
 #include "kernels/vehicle/vehicle_space.hpp"
 
+// A vehicle's route in the form that the planner works on, and its conversion into a Route.
+
 namespace prm {
 
-/// A vehicle's route as a chain of local paths.
+/// A vehicle's route as a chain of steps, each a local path (Motion) and the pose where it ends.
 struct Drive {
   struct Step {
     Motion motion;
@@ -20,15 +22,16 @@ struct Drive {
   /// Pose 0 is the start, and pose k the end of step k - 1.
   const Pose& pose(std::size_t k) const { return k == 0 ? start : steps[k - 1].to; }
   const Pose& end() const { return pose(steps.size()); }
-  /// The other must start where this one ends.
+  /// Appends the steps of `other`, which must start where this drive ends.
   void append(const Drive& other) {
     steps.insert(steps.end(), other.steps.begin(), other.steps.end());
   }
   Drive reversed() const;
 };
 
-/// Gives the route the drive's points, headings, directions and length, and what else the style
-/// asks for. `ends` are the places that were asked for. Throws kLimit for too many points.
+/// Samples the drive into the route's points, headings, directions and length, and adds the
+/// clearance and times if the style asks for them. The first and last points are exactly those of
+/// `ends`. Throws kLimit for too many points.
 void trace_drive(const Drive& drive, const Query& ends, const VehicleSpace& space,
                  const RouteStyle& style, Route& route);
 

@@ -10,18 +10,19 @@ enum MoveKind { kLongStraight, kStraight, kLeft, kRight, kSpin, kSideways, kMove
 constexpr int kMoves = 2 * kMoveKinds;
 
 constexpr int kFinestLevel = -1;
-/// A move is so many of its level's squares long, so that it leaves its own.
+/// A move's length in units of 2^level cells. It is long enough to leave the square of that size by
+/// which key_of() tells poses apart.
 constexpr double kMoveLength = 1.5;
 constexpr int kMostShunts = 1 << 10;
-/// A move waits as if it were so many moves further on: for each level below the coarsest, and if
-/// it takes shunting.
+/// Penalties on a move's priority, counted in moves: for each level below the coarsest, and for
+/// shunting.
 constexpr std::uint32_t kWaitPerLevel = 2;
 constexpr std::uint32_t kWaitToShunt = 12;
 
-/// An end tries so many of the nearest poses, and each other branch so many.
+/// How many of the graph's nearest poses are tried from a root, and from any other branch.
 constexpr std::size_t kTriesOfEnd = 64;
 constexpr std::size_t kTriesOfBranch = 6;
-/// An end stops looking for its first edges once it has so many, or has tried so many moves.
+/// first_edges() stops once it has kEnoughEdges edges, or has tried kMovesForFirstEdges moves.
 constexpr std::size_t kEnoughEdges = 6;
 constexpr int kMovesForFirstEdges = 200;
 
@@ -113,7 +114,7 @@ bool Explorer::grow() {
   next.pose = motion.end_from(parent.pose);
   next.level = level_of(next.pose);
   if (!is_new(next) || (is_sideways && !space_.is_free(next.pose))) return false;
-  // The more shunts a move to the side is made in, the less room each of them needs.
+  // Splitting a sideways move into more shunts makes each of them need less room.
   const auto is_free = [&] {
     Pose at = parent.pose;
     for (int done = 0; done < next.shunts; ++done, at = motion.end_from(at)) {
@@ -147,7 +148,8 @@ void Explorer::land(std::int32_t branch, std::size_t tries, double reach) {
 }
 
 std::vector<Edge> Explorer::first_edges(const Monitor& monitor) {
-  // The roots of a goal without a yaw are many, and each pose that one of them reaches is taken.
+  // A goal without a yaw has many roots. Only some are tried, each against vertices that no earlier
+  // root has reached.
   for (std::int32_t root = 0; root < roots_; root += roots_ / 8 + 1)
     land(root, kTriesOfEnd / std::min(roots_, 4), HUGE_VAL);
   for (int moves = 0;

@@ -9,32 +9,38 @@
 
 namespace prm {
 
-/// Finds the ways from one end of a query to the graph's poses, and on from those where the graph
-/// has no edge. It grows a tree of small moves, the finer the less room there is. A vehicle that
-/// may reverse also moves sideways by shunting, so it gets wherever its footprint can slide and
-/// turn.
+/// Connects one end of a vehicle's query to the pose graph, and bridges gaps in that graph. It
+/// grows a search tree of short moves, which get shorter as obstacles get nearer. A vehicle that
+/// may reverse also moves sideways by shunting, as in parallel parking, so it gets wherever its
+/// footprint can slide and turn.
 ///
-/// All its drives lead outwards, so those of a goal are driven backwards in time.
+/// Every drive that it returns leads away from its own end, so the drives of a goal's explorer must
+/// be reversed before they are driven.
 class Explorer {
  public:
   enum class End { kStart, kGoal };
 
-  /// `roots` are the end's poses, and `targets` those of the other end.
+  /// `roots` are the poses of this end (several for a goal without a yaw), and `targets` those of
+  /// the other end.
   Explorer(End end, std::span<const Pose> roots, std::span<const Pose> targets,
            const VehicleSpace& space, const PoseGraph& graph, const GraphSearch& search);
 
-  /// Looks for ways onto the graph near the end, and returns them as edges in ascending order.
+  /// Connects the end to a few nearby poses of the graph, and returns those edges by ascending
+  /// vertex.
   std::vector<Edge> first_edges(const Monitor& monitor);
-  /// Joins the end to each pose of the graph as N would, and returns those edges.
+  /// Connects the end to every pose of the graph that a node in its place would be joined to in N,
+  /// and returns those edges.
   std::vector<Edge> edges_as_a_node();
 
-  /// Tries so many moves at most, and returns a drive to the other end if it finds one. The tree
-  /// now also grows from each pose that the graph leads to, first where the other tree is near.
+  /// Tries at most `moves` moves, and returns a drive to the other end if one is found. The tree
+  /// also grows from each pose that it reaches through the graph, starting with those near the
+  /// other tree.
   std::optional<Drive> grow_towards(const Explorer& other, std::int64_t moves,
                                     const Monitor& monitor);
+  /// Whether the tree has no move left to try.
   bool is_exhausted() const { return open_.empty(); }
 
-  /// To a pose of the graph that it has reached.
+  /// The drive from this end to a vertex that the explorer has reached.
   Drive drive_to(std::int32_t vertex, const Monitor& monitor) const;
 
  private:
@@ -42,14 +48,15 @@ class Explorer {
   struct Branch {
     Pose pose;
     std::int32_t parent = -1;
-    std::int32_t vertex = -1;  ///< Where it sets out from the graph.
-    std::int32_t move = 0;     ///< From the parent.
-    std::int32_t shunts = 1;   ///< Of a move to the side.
-    std::int32_t level = 0;    ///< Its moves are about 2 to this power long.
+    std::int32_t vertex = -1;  ///< The graph's vertex at this pose, if the tree restarts there.
+    std::int32_t move = 0;     ///< The move that leads here from the parent.
+    std::int32_t shunts = 1;   ///< The number of shunts, if that move is sideways.
+    std::int32_t level = 0;    ///< Moves from this pose are about 2^level cells long.
+    /// The branch's priority, counted in moves. The lowest is expanded first.
     std::uint32_t effort = 0;
     double cost = 0;
   };
-  /// A way from the tree onto the graph.
+  /// A local path from a branch of the tree to a vertex of the graph.
   struct Landing {
     std::int32_t branch;
     std::int32_t vertex;
@@ -60,15 +67,16 @@ class Explorer {
   std::optional<VehicleSpace::Priced> link(const Pose& inner, const Pose& outer) const;
   Motion motion_of(const Branch& parent, int move, int shunts) const;
   int level_of(const Pose& pose) const;
-  /// Whether the tree has no such pose yet.
+  /// Whether no branch of the same level has nearly the same pose.
   bool is_new(const Branch& branch) const { return !seen_.contains(key_of(branch)); }
   std::uint64_t key_of(const Branch& branch) const;
   void add(const Branch& branch);
   /// Tries the next move, and returns whether the tree has gained a branch.
   bool grow();
-  /// Tries so many of the graph's poses that lie near a branch.
+  /// Tries to link a branch with the `tries` nearest unreached vertices within `reach`.
   void land(std::int32_t branch, std::size_t tries, double reach);
-  /// Follows the graph from the latest landings, and returns one that the other tree has reached.
+  /// Marks the vertices that the latest landings lead to through the graph. Returns one that the
+  /// other tree has reached too, or else adds them all as branches.
   std::optional<std::int32_t> spread(const Explorer& other);
   Drive drive_along(std::int32_t branch, const Monitor& monitor) const;
 
@@ -80,7 +88,7 @@ class Explorer {
   int top_level_;
   std::int32_t roots_;
   std::pmr::vector<Branch> branches_;
-  OpenList open_;  ///< Moves not yet tried, each a branch and a move in one number.
+  OpenList open_;  ///< The untried moves, each packed with its branch into one number.
   std::pmr::unordered_set<std::uint64_t> seen_;
   std::vector<Landing> landings_;
   std::size_t spread_from_ = 0;        ///< The landings from this one on have not been followed.

@@ -7,13 +7,13 @@ namespace {
 
 /// A shortcut replaces no more steps than this at once.
 constexpr std::size_t kLongestShortcut = 12;
-/// A run of no more poses is moved as a whole.
+/// The most poses that shift_all() moves together.
 constexpr std::size_t kLongestShift = 5;
-/// In cells: a pose is moved by no less.
+/// The smallest distance by which a pose is moved, in cells.
 constexpr double kFinestNudge = 0.5;
-/// A step costs so much of the body's reach, so that a route has no more bends than pay.
+/// The cost of each step, as a share of the body's reach. It keeps needless bends out of a route.
 constexpr double kStepCost = 0.02;
-/// A cell that is driven without any of the room asked for costs so many more.
+/// The extra cost of driving one cell with none of the clearance that was asked for.
 constexpr double kTightnessCost = 6;
 
 int first_gear(const Motion& motion) {
@@ -97,7 +97,7 @@ class DriveImprover {
   }
 
  private:
-  /// What the room that a motion lacks costs.
+  /// The penalty for the clearance that a motion lacks.
   double tightness(Pose from, const Motion& motion) const {
     if (clearance_ == 0) return 0;
     const double wanted = clearance_ + 0.5;
@@ -119,8 +119,7 @@ class DriveImprover {
   double gear_change(const Motion& before, const Motion& after) const {
     return last_gear(before) * first_gear(after) < 0 ? space_.cost_of_changing_gear() : 0;
   }
-  /// What the gear costs where these motions would meet the steps before pose `from` and after
-  /// `to`.
+  /// The cost of the gear changes if `first` left pose `from` and `last` arrived at pose `to`.
   double joints(std::size_t from, const Motion& first, const Motion& last, std::size_t to) const {
     return (from > 0 ? gear_change(steps_[from - 1].motion, first) : 0) +
            (to < steps_.size() ? gear_change(last, steps_[to].motion) : 0);
@@ -154,7 +153,8 @@ class DriveImprover {
     }
     std::ranges::stable_sort(shortcuts, std::greater{}, &Shortcut::gain);
 
-    // Two that meet would each have counted on the other's old gear, but the next pass sees that.
+    // Two adjacent shortcuts are each priced with the other's old gear. The next pass sees the true
+    // cost.
     std::vector<std::size_t> ends(steps_.size(), 0);
     std::vector<Drive::Step> taken(steps_.size());
     for (const auto [gain, most, from, to] : shortcuts) {

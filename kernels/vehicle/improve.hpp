@@ -4,8 +4,10 @@
 
 namespace prm {
 
-/// Makes a free drive cheaper, and keeps it free. With a `clearance`, in cells, it also pays for
-/// the room that it lacks. The work is fixed, so the result is the same everywhere.
+/// Lowers the cost of a collision-free drive by taking shortcuts and moving its poses, and keeps it
+/// collision-free. A positive `clearance`, in cells, adds a cost for driving closer than that to an
+/// obstacle. The amount of work does not depend on a clock, so the result is the same on every
+/// machine.
 void improve_drive(Drive& drive, const VehicleSpace& space, double clearance,
                    const Monitor& monitor);
 

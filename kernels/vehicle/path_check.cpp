@@ -7,10 +7,10 @@
 namespace prm {
 namespace {
 
-/// It accepts whatever keeps the margin of a plan.
+/// This tolerance is finer than the planner's margin, so every planned route passes.
 constexpr SweepTolerance kStrict{.margin = 0, .finest = 0.02F};
-/// Digits are rounded, so a step may slide by this share of its length, and bend so much too
-/// tightly.
+/// Coordinates in files are rounded, so a step may slide sideways by this share of its length, and
+/// turn too tightly by the same share.
 constexpr double kSlip = 0.02;
 constexpr double kRoundingOfStep = 1e-3;
 

@@ -4,8 +4,9 @@
 
 namespace prm {
 
-/// Checks a vehicle's route from anywhere, given as x, y and yaw. Between two of them it is taken
-/// to move steadily. A collision anywhere comes before a step that it cannot drive.
+/// Checks that a route from any source, given as x, y and yaw, is collision-free and drivable. The
+/// vehicle is taken to follow a steady arc from each place to the next. A collision is reported in
+/// preference to a step that cannot be driven, even an earlier one.
 PathCheck check_poses(std::span<const Point> places, const VehicleSpace& space,
                       const Monitor& monitor = {});
 

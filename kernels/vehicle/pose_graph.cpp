@@ -7,7 +7,7 @@
 namespace prm {
 namespace {
 
-/// A pose in a passage tries to link with so many of the nearest poses.
+/// The number of nearest poses that each pose in a passage tries to link with.
 constexpr std::size_t kNeighbours = 28;
 
 }  // namespace
@@ -38,7 +38,7 @@ struct PoseGraph::Parts {
     return from != to && !roadmap.collisions->collides(from, to);
   }
 
-  /// Between two nodes, by N.
+  /// The cheapest edge from one node to another that N allows, forwards or in reverse.
   std::optional<VehicleSpace::Priced> stored_edge(std::int32_t from, std::int32_t to) const {
     std::optional<VehicleSpace::Priced> best;
     const auto offer = [&](const Motion& motion) {
@@ -80,7 +80,8 @@ struct PoseGraph::Parts {
     }
   }
 
-  /// Its unit lets a way cost as much as reversing across the map 128 times.
+  /// The unit of weight is chosen so that a route may cost as much as reversing across the map 128
+  /// times.
   WeightMetric metric() const {
     const Map& map = roadmap.data->map;
     const Point cell_m = map.geometry.resolution();

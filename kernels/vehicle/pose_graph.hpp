@@ -6,9 +6,10 @@
 
 namespace prm {
 
-/// A vehicle's roadmap as the searches see it. Vertex i is node i, and a free pair of N is an edge
-/// forwards and, if the vehicle may reverse, one back along the same path. For routes on the map,
-/// the poses in the passages follow, each linked with its neighbours.
+/// A vehicle's roadmap as a SearchGraph, whose vertex i is node i. Each free pair of N gives a
+/// forward edge and, if the vehicle may reverse, an edge back along the same path. For routes on
+/// the map, the poses of passage_poses() are further vertices, each linked with its nearest
+/// neighbours.
 class PoseGraph : public SearchGraph {
  public:
   /// The space and the memory must outlive the graph.
@@ -18,7 +19,8 @@ class PoseGraph : public SearchGraph {
 
   const PoseIndex& poses() const;
   bool is_usable(std::int32_t vertex) const { return vertices()[vertex].reach != 0; }
-  /// Along the edges between these vertices. Throws kLimit if a search found none.
+  /// The drive along the edges between these vertices. Throws kLimit if `way` is empty, which is
+  /// how a search reports a route too costly for a Weight.
   Drive drive_along(std::span<const std::int32_t> way) const;
   Weight weight_of(double cost) const;
 

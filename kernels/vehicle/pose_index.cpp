@@ -40,7 +40,8 @@ std::vector<std::int32_t> PoseIndex::nearest(
       if (away <= reach && is_wanted(number)) found.emplace_back(away, number);
     }
   };
-  // Ring by ring, until enough lie nearer than anything that a further ring can hold.
+  // Buckets are searched ring by ring, until `count` poses lie nearer than any in a further ring
+  // can.
   for (int ring = 0; ring < std::max(extent_.nx, extent_.ny); ++ring) {
     for (int y = -ring; y <= ring; ++y) {
       for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring)

@@ -8,7 +8,8 @@
 
 namespace prm {
 
-/// Numbered poses in square buckets, to find those that lie near a place.
+/// A spatial index for finding the poses nearest to a position. Poses are numbered in the order in
+/// which they are added, and kept in a grid of square buckets.
 class PoseIndex {
  public:
   /// A bucket's side is about `side`.
@@ -17,7 +18,8 @@ class PoseIndex {
   void add(const Pose& pose);
   std::int32_t size() const { return static_cast<std::int32_t>(poses_.size()); }
   const Pose& operator[](std::int32_t number) const { return poses_[number]; }
-  /// Up to `count` of the wanted poses within `reach`, the nearest first, and of equals the lowest.
+  /// Returns up to `count` poses within `reach` that `is_wanted` accepts, the nearest first, with
+  /// ties going to the lower number. Yaw is ignored.
   std::vector<std::int32_t> nearest(const Pose& to, std::size_t count, double reach,
                                     const std::function<bool(std::int32_t)>& is_wanted) const;
 

@@ -9,12 +9,13 @@
 namespace prm {
 namespace {
 
-/// The sampler gives up after so many draws for each pose, and so many more.
+/// The sampler gives up after kDrawsPerPose draws for each pose asked for, plus kSpareDraws.
 constexpr std::int64_t kDrawsPerPose = 64;
 constexpr std::int64_t kSpareDraws = 1 << 18;
-/// Poses along a passage lie so far apart, as a share of the body's reach or of the passage's room.
+/// The spacing of poses along a passage, as a share of the body's reach or of the distance to the
+/// nearest obstacle, whichever is larger.
 constexpr double kPassageSpacing = 0.8;
-/// In cells: a smaller body gains nothing from poses that lie closer.
+/// The least spacing, in cells. Even a small body gains nothing from closer poses.
 constexpr double kLeastSpacing = 3;
 constexpr int kPassageYaws = 12;
 
@@ -93,7 +94,7 @@ class PassageFitter {
   }
 
  private:
-  /// It grows as any part of the rim nears an obstacle.
+  /// A measure of how tightly the body fits, which grows as any part of its rim nears an obstacle.
   double squeeze(const Pose& core) const {
     const Pose pivot = pivot_of(core);
     double sum = 0;
@@ -102,7 +103,8 @@ class PassageFitter {
     return sum;
   }
 
-  /// It only turns and moves sideways, as it would otherwise slide out of the passage.
+  /// Moves a pose to a local minimum of squeeze(). The pose only turns and moves sideways, as it
+  /// would otherwise slide out of the passage.
   Pose settled(Pose core) const {
     double least = squeeze(core);
     double step = reach_ * kPi / (2 * kPassageYaws);

@@ -9,12 +9,13 @@ namespace {
 
 using Words = std::pmr::vector<std::uint64_t>;
 
-/// The lattice has so many yaws for each cell of the body's reach, within these bounds.
+/// The lattice has kYawsPerCell yaws for each cell of the body's reach, within the two bounds
+/// below.
 constexpr double kYawsPerCell = 4;
 constexpr int kFewestYaws = 16;
 constexpr int kMostYaws = 256;
 
-/// The regions have cells a quarter the size of the map's, if that makes no more than this.
+/// CoreRegions splits each map cell into 4 x 4, or fewer if the total would exceed this number.
 constexpr std::int64_t kMostFineCells = 1 << 26;
 
 int fineness_for(const DistanceView& map) {
@@ -24,8 +25,9 @@ int fineness_for(const DistanceView& map) {
   return fineness;
 }
 
-/// No point of a cell lies further from a blocked cell than their centres lie apart, so these are
-/// the fine cells within the core's radius of one, or of one beyond the map's sides.
+/// Marks the fine cells that cannot hold the core's centre: those whose centre lies within the
+/// core's radius of the centre of a blocked fine cell, or of one off the map. That is safe, since
+/// no point of a cell lies further from a blocked cell than their centres lie apart.
 BitGrid without_room_for_core(const VehicleSpace& space, int fineness, const Monitor& monitor) {
   const DistanceView& map = space.field().view();
   const BitGrid& blocked = space.field().blocked();
@@ -60,7 +62,7 @@ BitGrid without_room_for_core(const VehicleSpace& space, int fineness, const Mon
 }
 
 /// A state of the lattice holds all poses whose pivot lies in one cell and whose yaw in one sector.
-/// Its rows are bits, made when first needed.
+/// Each row of states is a bit set, computed when first needed.
 class YawLattice {
  public:
   YawLattice(const VehicleSpace& space, double spare, std::pmr::memory_resource& memory)
@@ -177,7 +179,7 @@ class LatticeFlood {
   }
   bool is_shut_in() const { return waiting_.empty(); }
 
-  /// Takes the next row further, and returns whether it meets the other flood.
+  /// Spreads the flood from the next waiting row, and returns whether it meets the other flood.
   bool advance(const LatticeFlood& other) {
     const std::int32_t row = waiting_.front();
     waiting_.pop_front();

@@ -3,28 +3,31 @@
 #include "kernels/corners/free_boxes.hpp"
 #include "kernels/vehicle/vehicle_space.hpp"
 
-// Proofs that no route joins two poses. Where one fails, a route may exist or not.
+// Two tests that can prove that a vehicle has no route between two poses. If a test proves nothing,
+// a route may or may not exist.
 
 namespace prm {
 
-/// The regions of the map that the body's core cannot pass between. It answers at once.
+/// The quick test: the connected regions of the map for the body's core, the largest disc inside
+/// it. Where that disc cannot pass, the vehicle cannot either.
 class CoreRegions {
  public:
-  /// The space must outlive this.
+  /// The space must outlive this object.
   CoreRegions(const VehicleSpace& space, const Monitor& monitor);
 
-  /// The poses must be free.
+  /// Whether the two poses, which must be collision-free, lie in different regions.
   bool separate(const Pose& a, const Pose& b) const;
 
  private:
   const VehicleSpace& space_;
-  int fineness_;  ///< So many of the regions' cells lie along one of the map's.
+  int fineness_;  ///< The number of the regions' cells along one side of a map cell.
   FreeBoxes regions_;
 };
 
-/// Whether the footprint cannot get from the start to the goal with so many cells to spare, even if
-/// it may slide sideways. It floods a lattice of x, y and yaw from both ends, through all states
-/// that are not certain to collide, until one flood is shut in. Throws OverBudget.
+/// The thorough test: returns true if the footprint, grown by `spare` cells, cannot get from the
+/// start to the goal even by sliding sideways. It flood-fills a lattice of x, y and yaw from both
+/// ends, through all states that are not certain to collide, until the fills meet or one of them
+/// can grow no further. Throws OverBudget.
 bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw, double spare,
                  const VehicleSpace& space, std::pmr::memory_resource& memory,
                  const Monitor& monitor);

@@ -8,14 +8,16 @@
 namespace prm {
 namespace {
 
-/// Where the graph has no way, each end's tree takes turns of so many moves. The lattice is soon
-/// asked for a proof. Later the search goes on only if a way with room to spare may exist, and at
-/// last it gives up.
+/// Where the graph has no path, the two trees take turns of kMovesPerTurn moves. After
+/// kTurnsBeforeProof turns, is_shut_off() tries to prove that there is no route. After
+/// kTurnsForTightWays, the search goes on only if a route with kRoomToSpare may exist. After
+/// kMostTurns it gives up.
 constexpr std::int64_t kMovesPerTurn = 512;
 constexpr int kTurnsBeforeProof = 2;
 constexpr int kTurnsForTightWays = 48;
 constexpr int kMostTurns = 4096;
-/// In cells, and a little less than the manual promises.
+/// The spare room, in cells, with which a route must be found: a little less than the manual
+/// states.
 constexpr double kRoomToSpare = 1.45;
 /// A direct path is taken without a search if it costs no more than this times the straight line.
 constexpr double kAsGoodAsStraight = 1.01;
@@ -35,7 +37,8 @@ double cost_of(const Drive& drive, const VehicleSpace& space) {
   return sum;
 }
 
-/// A goal without a yaw also takes that of the straight way there.
+/// The poses in which a route may end. For a goal without a yaw, they include the two that lie
+/// along the straight line from the start.
 std::vector<Pose> goal_poses(const Pose& start, Point goal, const VehicleSpace& space) {
   std::vector<Pose> poses = space.poses_at(goal);
   if (!std::isnan(goal.z)) return poses;
@@ -156,7 +159,7 @@ Route VehicleRouter::on_roadmap(const Query& query, const Monitor& monitor) cons
       const Motion path =
           is_forwards ? space.forwards(ends.start, goal) : space.forwards(goal, ends.start);
       const Drive direct{ends.start, {{is_forwards ? path : path.reversed(), goal}}};
-      // Where the ends are nodes, the way by those is the same one.
+      // Where the ends are nodes, the path through those nodes equals the direct one, and is kept.
       const bool is_cheaper =
           !best || cost_of(direct, space) < cost_of(*best, space) - Bend::kNothing;
       if (is_cheaper && (is_forwards || !space.vehicle().forward_only) &&

@@ -8,16 +8,17 @@
 
 namespace prm {
 
-/// A vehicle's routes. On the map, both ends find their ways onto the graph of poses, and the
-/// cheapest way through it is then improved; where the graph has none, the ends' trees grow on
-/// until they meet or are proved apart. On the roadmap it takes stored edges only, and improves
-/// nothing.
+/// Plans a vehicle's routes. On the map, an Explorer connects each end to the pose graph, and the
+/// cheapest path through the graph is then improved. If the graph has no path, the explorers' trees
+/// grow until they meet, the ends are proved disconnected, or the search gives up. On the roadmap,
+/// a route takes stored edges only and is not improved.
 class VehicleRouter : public Router {
  public:
   /// Gives the router on the map, which tells why the roadmap has no route.
   using OnMap = std::function<const Router&(const Monitor&)>;
 
-  /// It routes on the roadmap if it is given `on_map`. The threads must outlive the router.
+  /// The router follows the roadmap if `on_map` is given, and otherwise plans on the map. The
+  /// threads must outlive it.
   VehicleRouter(const RoadmapEdges& roadmap, std::shared_ptr<const VehicleSpace> space,
                 OnMap on_map, std::shared_ptr<SearchMemory> memory, ThreadPool& threads,
                 const Monitor& monitor);
@@ -25,11 +26,11 @@ class VehicleRouter : public Router {
   Route find(const Query& query, const Monitor& monitor) const override;
   FoundRoutes find_all(std::span<const PlacedQuery> queries, const Gpu& gpu,
                        const Monitor& monitor) const override;
-  /// It has always told the status already.
+  /// This is only a fallback, since find() and find_all() give every failed route its status.
   RouteStatus why_no_route(const Query& /*query*/, const Monitor& /*monitor*/) const override {
     return RouteStatus::kNotFound;
   }
-  /// It plans each pair.
+  /// Fills the matrix by planning a route for each pair.
   void measure(Places sources, Places targets, const LengthConsumer& consumer, const Gpu& gpu,
                const Monitor& monitor) const override;
   bool follows_roadmap() const override { return on_map_ != nullptr; }
@@ -37,7 +38,7 @@ class VehicleRouter : public Router {
   double seconds_saved_by_gpu(Workload /*work*/) const override { return 0; }
 
  private:
-  /// Has a drive or else a status, but no points yet.
+  /// Plans a route that has either a drive or a failure status, but no points yet.
   Route untraced(const Query& query, const Monitor& monitor) const;
   Route on_map(const Query& query, const Monitor& monitor) const;
   Route on_roadmap(const Query& query, const Monitor& monitor) const;

@@ -10,12 +10,12 @@
 namespace prm {
 namespace {
 
-/// A turn by one radian and a change of gear cost so much of the body's reach.
+/// The costs of a turn by one radian and of a change of gear, as shares of the body's reach.
 constexpr double kTurnCost = 0.1;
 constexpr double kGearCost = 0.4;
-/// A place without a yaw is tried with so many.
+/// The number of yaws that are tried for a place without one.
 constexpr int kYawsTried = 72;
-/// `link` sweeps no more motions.
+/// The most motions that link() tests for collisions, with curves and again without.
 constexpr std::size_t kMotionsTried = 3;
 
 VehicleBody body_in_cells(const Map& map, const RobotModel& robot, double cell_m) {
@@ -144,8 +144,9 @@ double VehicleSpace::cost(const Motion& motion) const {
   return sum;
 }
 
-// Each is an arc, a straight and an arc. With the arcs in whichever gear is shorter, two poses that
-// lie close together have a short path, which is what lets a vehicle out of any tight place.
+// Each local path is an arc, a straight and an arc. With the arcs in whichever gear is shorter, two
+// poses that lie close together have a short path, which is what lets a vehicle out of any tight
+// place.
 template <class Visit>
 void VehicleSpace::for_each_motion(const Pose& from, const Pose& to, bool with_curves,
                                    Visit visit) const {
@@ -181,7 +182,7 @@ VehicleSpace::Priced VehicleSpace::cheapest(const Pose& from, const Pose& to) co
 
 std::optional<VehicleSpace::Priced> VehicleSpace::link(const Pose& from, const Pose& to,
                                                        double most) const {
-  // A path that costs so much more than the cheapest is a loop.
+  // A path that costs this much more than the cheapest is a loop, and is not tried.
   const double loop = kPi * curve_radius();
   for (int with_curves = turning_radius() > 0 ? 1 : 0; with_curves < 2; ++with_curves) {
     std::array<Priced, 16> all;
