@@ -11,7 +11,8 @@
 namespace prm {
 namespace {
 
-/// A cell holds a point of a square grid of this pitch, however that is turned.
+/// The spacing of the hatching. Every cell contains a point of a square grid of this pitch, however
+/// the grid is rotated.
 constexpr double kHatchPitch = 0.7;
 
 BodyLine line_between(Point a, Point b) {
@@ -87,7 +88,8 @@ void VehicleBody::trace_outline() {
   }
 }
 
-/// It also finds the core: of the deepest points, the nearest to the middle of the corners.
+/// Makes the hatching, and finds the core on the way: the deepest point, with ties going to the one
+/// nearest the middle of the bounding box.
 void VehicleBody::hatch() {
   const auto [low_x, high_x] = std::ranges::minmax(polygon_, {}, &Point::x);
   const auto [low_y, high_y] = std::ranges::minmax(polygon_, {}, &Point::y);

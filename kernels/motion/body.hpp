@@ -5,6 +5,9 @@
 
 #include "kernels/model/geometry.hpp"
 
+// A vehicle's footprint in the form that the collision test needs. The pivot is the point that a
+// pose locates, and coordinates are in cells, with x forwards.
+
 namespace prm {
 
 /// A straight piece of a vehicle's body, about its pivot and in cells. The pieces of an outline run
@@ -16,12 +19,12 @@ struct BodyLine {
   float to_y = 0;
 };
 
-/// What a sweep needs to know of a body. It owns nothing.
+/// The parts of a VehicleBody that SweptBody reads. The view owns nothing.
 struct BodyView {
   const BodyLine* outline = nullptr;
   int lines = 0;
   float reach = 0;  ///< No point of the body lies further from the pivot.
-  /// The largest disc in the body.
+  /// The core, which is the largest disc inside the body.
   float core_x = 0;
   float core_y = 0;
   float core_radius = 0;
@@ -30,21 +33,23 @@ struct BodyView {
 /// A vehicle's footprint with its padding, in cells.
 class VehicleBody {
  public:
-  /// The outline cuts round a padded corner outside it, by no more than this.
+  /// The outline follows a padded corner's arc with straight lines, which lie at most this many
+  /// cells outside the arc.
   static constexpr double kBulge = 0.1;
 
   /// The polygon must be simple.
   VehicleBody(std::vector<Point> polygon, double padding);
 
   BodyView view() const;
-  /// It covers the rim of the padded polygon, and may also run inside it.
+  /// Lines that enclose the padded polygon. Some of them may also run inside it.
   std::span<const BodyLine> outline() const { return outline_; }
-  /// Lines across the body, so close together that no cell fits between them.
+  /// Lines across the body, so close together that no cell fits between them. They find an obstacle
+  /// that lies wholly inside the outline.
   std::span<const BodyLine> hatching() const { return hatching_; }
   double reach() const { return reach_; }
   Point core() const { return core_; }
   double core_radius() const { return core_radius_; }
-  /// How far inside the body a point lies at least; negative outside it.
+  /// A lower bound on how deep a point lies inside the body. It is negative outside.
   double depth_of(double x, double y) const;
 
  private:

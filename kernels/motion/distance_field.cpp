@@ -43,7 +43,8 @@ void DistanceField::mark_near_cells(int y) {
   }
 }
 
-/// By the lower envelope of one parabola for each column (Felzenszwalb and Huttenlocher, 2012).
+/// Computes a row's distances from the lower envelope of one parabola for each column (Felzenszwalb
+/// and Huttenlocher, 2012).
 void DistanceField::measure_row(int y, const std::uint16_t* rows_away) {
   struct Parabola {
     int x;

@@ -9,22 +9,23 @@
 
 namespace prm {
 
-/// How far each point of a 2D map lies from the blocked cells and from the map's sides, in the
-/// frame of pose.hpp. It owns nothing.
+/// A distance field of a 2D map: how far each point lies from the blocked cells and from the map's
+/// sides, in the frame of pose.hpp. The view owns nothing.
 struct DistanceView {
-  /// A cell that touches no blocked one holds its gap to the nearest, in sixteenths. Any other has
-  /// kNear, and a bit for each blocked cell among the 3 x 3 around it.
+  /// A cell that touches no blocked one holds its gap to the nearest, in sixteenths of a cell. Any
+  /// other cell holds kNear, and a bit for each blocked cell among the 3 x 3 around it.
   static constexpr std::uint16_t kNear = 0x8000;
   static constexpr float kSteps = 16;
 
   const std::uint16_t* cells = nullptr;
   std::int32_t nx = 0;
   std::int32_t ny = 0;
-  float side_x = 1;  ///< Of a cell. The shorter is 1.
+  float side_x = 1;  ///< A cell's sides, scaled so that the shorter is 1.
   float side_y = 1;
-  float per_x = 1;  ///< Their reciprocals.
+  float per_x = 1;  ///< The reciprocals of the sides.
   float per_y = 1;
-  /// No distance exceeds `at` by more than this, unless it is some 2,000 cells.
+  /// The true distance exceeds at() by no more than this, except beyond about 2,000 cells, where
+  /// the stored values saturate.
   float slack = 0;
 
   /// The exact distance where that is below 1, and otherwise a lower bound of at least 1.
@@ -63,7 +64,7 @@ class DistanceField {
     return {cells_.data(), cells_.data() + cells_.size()};
   }
   const BitGrid& blocked() const { return blocked_; }
-  /// The true distance, which takes time in proportion to its square.
+  /// The exact distance at a point. The time taken grows with the square of that distance.
   double exactly_at(double x, double y) const;
 
  private:

@@ -4,24 +4,25 @@
 
 #include "kernels/base/angles.hpp"
 
-// Poses and motions lie in the map's own frame: from the corner of its first cell, along its axes,
-// and in units of a cell's shorter side.
+// A vehicle's poses, and the motions between them. Both lie in the map's own frame: from the corner
+// of its first cell, along its axes, and in units of a cell's shorter side.
 
 namespace prm {
 
 /// A stretch along which the vehicle steers in one way: a straight, an arc or a turn on the spot.
 struct Bend {
-  double length = 0;  ///< Of the pivot's way; negative in reverse.
+  double length = 0;  ///< The distance that the pivot travels; negative in reverse.
   double turn = 0;    ///< In radians, anticlockwise, and at most a full turn.
 
   /// 1 forwards, -1 in reverse, and 0 on the spot.
   PRM_HD int gear() const { return int{length > kNothing} - int{length < -kNothing}; }
   PRM_HD Bend share(double part) const { return {part * length, part * turn}; }
 
-  /// Rounding leaves bends of this length where there should be none.
+  /// A bend no longer than this is a rounding error, and counts as no movement.
   static constexpr double kNothing = 1e-4;
 };
 
+/// The position of a vehicle's pivot and its yaw, with the yaw's cosine and sine cached.
 struct Pose {
   double x = 0;
   double y = 0;
@@ -34,7 +35,7 @@ struct Pose {
     return {x, y, wrapped(yaw), half.whole_cos(), half.whole_sin()};
   }
 
-  /// So far ahead and to the left, with the same yaw.
+  /// This pose moved by `ahead` and `left` in its own frame, with the same yaw.
   PRM_HD Pose moved(double ahead, double left) const {
     return {x + (cos * ahead - sin * left), y + (sin * ahead + cos * left), yaw, cos, sin};
   }

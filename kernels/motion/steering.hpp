@@ -2,12 +2,12 @@
 
 #include "kernels/motion/pose.hpp"
 
-// The local paths between two poses, with no thought of obstacles. A side is 1 for the left and -1
-// for the right, and a gear 1 forwards and -1 in reverse.
+// Steering functions: the local paths between two poses, ignoring obstacles. A `side` is 1 for the
+// left and -1 for the right, and a `gear` is 1 forwards and -1 in reverse.
 
 namespace prm::steering {
 
-/// In cells and in radians: less than this is taken for rounding.
+/// A length in cells or an angle in radians below this is taken for a rounding error.
 inline constexpr double kRounding = 1e-7;
 
 /// The arc that turns by `angle`, or by that and a full turn, to one side and in one gear.
@@ -16,12 +16,13 @@ PRM_HD inline Bend arc(double angle, int side, int gear, double radius) {
   return {gear * amount * radius, side * gear * amount};
 }
 
-/// The same in whichever gear is the shorter way round.
+/// The arc that turns by `angle` to one side, in whichever gear makes it shorter.
 PRM_HD inline Bend short_arc(double angle, int side, double radius) {
   return {side * wrapped(angle) * radius, wrapped(angle)};
 }
 
-/// The straight that leads from a circle beside one pose to a circle beside the other.
+/// The common tangent that leads from a turning circle of one pose to a turning circle of the
+/// other.
 struct Tangent {
   PRM_HD Tangent(const Pose& a, int side_a, const Pose& b, int side_b, double radius, int gear) {
     const Pose from = a.moved(0, side_a * radius);
@@ -70,7 +71,8 @@ PRM_HD inline void try_three_arcs(const Pose& a, const Pose& b, int side, double
   if (motion.length() < best.length()) best = motion;
 }
 
-/// The shortest path that only drives forwards (Dubins, 1957). Of equals, the first that is tried.
+/// The shortest path that only drives forwards (Dubins, 1957). Ties go to the path that is tried
+/// first.
 PRM_HD inline Motion forwards(const Pose& a, const Pose& b, double radius) {
   if (radius == 0) return turn_drive_turn(a, b, 1);
   Motion best{{Bend{HUGE_VAL, 0}}};

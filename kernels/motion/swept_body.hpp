@@ -4,7 +4,7 @@
 #include "kernels/motion/distance_field.hpp"
 #include "kernels/motion/pose.hpp"
 
-// The test of a moving body, which both back ends share.
+// The continuous collision test for a vehicle's body along a motion, which both back ends share.
 //
 // An obstacle can enter the body only through a part of its outline that moves outwards. Each line
 // of the outline sweeps a surface, which is covered with discs: a disc that reaches an obstacle is
@@ -12,14 +12,17 @@
 
 namespace prm {
 
-/// In cells. A sweep is free only if it keeps `margin`, and always if it keeps `finest` more.
+/// The precision of the test, in cells. A motion that comes within `margin` of an obstacle always
+/// collides, and one that stays `margin + finest` away never does.
 struct SweepTolerance {
-  /// It covers the rounding of floats, and a straight line between two points of a route.
+  /// The margin absorbs the rounding of floats, and the gap between an arc and the straight line
+  /// that joins two points of a route.
   float margin = 0.05F;
   float finest = 0.25F;
 };
 
-/// A steady motion from a pose, in floats. It may slide sideways, though no vehicle does.
+/// A steady motion from a pose, in floats. It may slide sideways, which no vehicle does, but a
+/// route that is being checked may.
 class Glide {
  public:
   struct Place {
@@ -49,7 +52,8 @@ class Glide {
     }
     return {x_ + (cos_ * ahead - sin_ * left), y_ + (sin_ * ahead + cos_ * left)};
   }
-  /// Of a point of the body, in the body's frame. Its length is that of the point's whole way.
+  /// The velocity of a point of the body, in the body's frame. Its length is the distance that the
+  /// point travels in the whole motion.
   PRM_HD Place velocity(float x, float y) const { return {ahead_ - turn_ * y, left_ + turn_ * x}; }
   PRM_HD float speed(float x, float y) const {
     const Place way = velocity(x, y);
@@ -60,7 +64,7 @@ class Glide {
   float x_, y_, cos_, sin_, ahead_, left_, turn_;
 };
 
-/// A body on a map.
+/// Tests the motions of one body against the distance field of one map.
 struct SweptBody {
   DistanceView field;
   BodyView body;
@@ -152,7 +156,8 @@ struct SweptBody {
     }
   }
 
-  /// Returns whether anything is left.
+  /// Cuts a line of the outline down to the part that moves outwards, and returns whether there is
+  /// one.
   PRM_HD static bool clip_to_leading_part(BodyLine& line, const Glide& glide) {
     const float dx = line.to_x - line.from_x;
     const float dy = line.to_y - line.from_y;
