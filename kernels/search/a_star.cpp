@@ -7,7 +7,7 @@
 namespace prm {
 namespace {
 
-/// What the landmarks say of the goal, which is reached by one of several edges.
+/// Bounds on the weight from each landmark to the goal, which is reached by one of several edges.
 struct GoalBounds {
   SourceWeights nearest = SourceWeights::far();
   SourceWeights furthest{};
@@ -71,7 +71,8 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
   touched_.clear();
   open_.clear();
 
-  // Landmarks come with time, and would change what a hurried search finds.
+  // Landmarks exist only after some queries, so using them would make a hurried search's result
+  // depend on the earlier queries.
   if (hurry_) landmarks = {};
   Hurry hurry = hurry_.value_or(Hurry{});
   GoalBounds bounds;

@@ -6,8 +6,8 @@
 
 namespace prm {
 
-/// Where a query enters or leaves a graph. It joins each vertex that it sees, unless its edges are
-/// listed.
+/// The start or goal of a query on a graph. It has an edge to each vertex that it sees or, if
+/// `is_listed`, only the edges in `edges`.
 struct GraphEnd {
   GridPoint point;
   bool is_listed = false;
@@ -16,10 +16,11 @@ struct GraphEnd {
   PRM_HD bool joins_nothing() const { return is_listed && edges.empty(); }
 };
 
-/// Many ends, in arrays that a GPU can take. An array that is empty says the default of each.
+/// Many ends, in arrays that a GPU can take. If `offsets` is empty, all ends are cell centres, and
+/// if `lists` is empty, none has listed edges.
 struct GraphEnds {
   struct List {
-    std::int32_t first = 0;  ///< In `edges`; negative for an end that has no list.
+    std::int32_t first = 0;  ///< An index into `edges`; negative for an end that has no list.
     std::int32_t size = 0;
   };
 

@@ -8,40 +8,44 @@
 
 namespace prm {
 
-/// Finds the lightest ways through one graph: by A* at once, and from a table as soon as that has
-/// paid, with the same result. Any number of threads may search at once; a search that does not
-/// fit the memory even alone throws OverBudget.
+/// Finds the lightest paths through one graph. The first queries use A*, and later ones an
+/// all-pairs table once there are enough to pay for it; the results are the same. Any number of
+/// threads may search at once; a search that does not fit the memory even alone throws OverBudget.
 class GraphSearch {
  public:
   /// Turns the weights from one source into that row of a matrix.
   using RowFinish = std::function<void(std::int64_t source, const Weight* weights, float* row)>;
 
-  /// The graph and the threads must outlive the search. `degree` may be rough. Only a graph that is
-  /// too large for any table may be searched in a hurry.
+  /// The graph and the threads must outlive the search. `degree` is a rough number of edges per
+  /// vertex. `hurry` may be given only for a graph that is too large for any table.
   GraphSearch(const SearchGraph& graph, double degree, ThreadPool& threads,
               std::optional<Hurry> hurry = {})
       : graph_(graph), degree_(degree), hurry_(hurry), threads_(threads), index_(graph) {}
 
   const SearchGraph& graph() const { return graph_; }
   RouteIndex& index() const { return index_; }
-  /// The table on that GPU. Null without one, and where the table does not fit.
+  /// The router that holds the graph's table on that GPU. It is null if `gpu` is, or if the table
+  /// does not fit.
   std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu,
                                           const Monitor& monitor) const {
     return gpu ? index_.router_on(gpu, threads_, monitor) : nullptr;
   }
 
-  /// By one vertex or more.
+  /// Returns the lightest path that passes at least one vertex.
   Way find(const GraphEnd& start, const GraphEnd& goal, const Monitor& monitor) const;
-  /// Weighs each source against each target as a Weigher does, and hands on some rows at a time.
+  /// Weighs each source against each target as a Weigher does, and passes the rows to `consumer` in
+  /// blocks.
   void measure(const GraphEnds& sources, const GraphEnds& targets, const RowFinish& finish,
                const LengthConsumer& consumer, const std::shared_ptr<Backend>& gpu,
                const Monitor& monitor) const;
 
-  /// Roughly, and with its preparation counted but not CUDA's start. `route_s` is what a GPU saves
-  /// a core for each route, once both have the table.
+  /// Estimates the time that a GPU would save on this work, counting its preparation but not CUDA's
+  /// start. `route_s` is the time of one core that a GPU saves on each route, once both have the
+  /// table.
   double seconds_saved_by_gpu(Workload work, double route_s) const;
 
-  /// Returns what `search` does. If memory runs out, it is tried again while no other runs.
+  /// Calls `search` and returns its result. If it runs out of memory, it is called again while no
+  /// other search runs.
   template <class Search>
   auto alone_if_need_be(const Search& search) const {
     try {

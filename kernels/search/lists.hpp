@@ -7,12 +7,14 @@
 #include "kernels/base/executor.hpp"
 #include "kernels/model/cell.hpp"
 
+// The types that hold the results of graph searches, for one query and for a batch.
+
 namespace prm {
 
 /// Many short lists in a few large buffers.
 template <class Item>
 struct Lists {
-  /// Each must be set before it is read.
+  /// Makes `count` lists, each of which must be set before it is read.
   explicit Lists(std::int64_t count) : views(count) {}
 
   HostBuffer<std::span<const Item>> views;
@@ -20,7 +22,8 @@ struct Lists {
 
   std::span<const Item> operator[](std::int64_t index) const { return views.data()[index]; }
 
-  /// On all threads, sets each list for which the optional `find(index)` holds a vector.
+  /// Calls `find(index)` for each list on all threads, and sets the list if the call returns a
+  /// vector and not nullopt.
   template <class Find>
   void fill(ThreadPool& threads, const Monitor& monitor, const Find& find) {
     const std::int64_t count = views.size();
@@ -46,7 +49,7 @@ struct Lists {
   }
 };
 
-/// A cell in half the bytes.
+/// A Cell with 16-bit coordinates, which takes half the memory.
 struct PackedCell {
   std::uint16_t x;
   std::uint16_t y;

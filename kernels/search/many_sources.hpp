@@ -5,6 +5,8 @@
 
 #include "kernels/search/search_graph.hpp"
 
+// A shortest-path search from many sources at once, for tables, landmarks and matrices.
+
 namespace prm {
 
 inline constexpr int kSources = 32;
@@ -20,7 +22,7 @@ struct alignas(64) SourceWeights {
   }
 };
 
-/// The lightest ways from up to kSources sources to all vertices, found together so that an edge
+/// Finds the lightest paths from up to kSources sources to all vertices together, so that an edge
 /// costs a few vector instructions. Sources that lie close together are several times faster
 /// (Yanagisawa, "A multi-source label-correcting algorithm for the all-pairs shortest paths
 /// problem", 2010).
@@ -29,16 +31,16 @@ class ManySources {
   explicit ManySources(const SearchGraph& graph);
   static double bytes_for(double vertices) { return vertices * (sizeof(SourceWeights) + 24); }
 
-  /// Makes a way of that weight lead from that source to a vertex.
+  /// Starts a source at vertex `edge.to`, with the initial weight `edge.weight`.
   void seed(int source, Edge edge);
-  /// The result, by vertex.
+  /// Runs the search, and returns the weights of each vertex.
   const std::pmr::vector<SourceWeights>& spread(const Monitor& monitor);
-  /// For other sources, in the same memory.
+  /// Clears the weights, so that other sources can be searched in the same memory.
   void reset();
 
  private:
   /// Vertices wait in buckets by the least of their weights that changed. Only speed depends on the
-  /// order, so a ring of them will do, which stands for about twice the map's diagonal.
+  /// order, so a ring of buckets will do. The ring spans about twice the map's diagonal.
   static constexpr std::uint32_t kBuckets = 512;
 
   void queue(Edge change);
@@ -46,13 +48,13 @@ class ManySources {
   const SearchGraph& graph_;
   int bucket_shift_;
   std::pmr::vector<SourceWeights> weights_;
-  std::pmr::vector<std::uint32_t> due_;  ///< The bucket that it waits in, or kFar.
+  std::pmr::vector<std::uint32_t> due_;  ///< Per vertex, the bucket that it waits in, or kFar.
   std::pmr::vector<std::pmr::vector<std::int32_t>> buckets_;
   std::uint32_t now_ = 0;
   std::int64_t waiting_ = 0;
 };
 
-/// The lightest of the ways that end with one of these edges.
+/// For each source, the weight of the lightest path that ends with one of these edges.
 SourceWeights lightest_by(std::span<const SourceWeights> weights, std::span<const Edge> edges);
 
 }  // namespace prm

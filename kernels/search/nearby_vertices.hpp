@@ -7,7 +7,8 @@
 
 namespace prm {
 
-/// Per square tile of the map, a list that holds every vertex which a cell of the tile sees.
+/// Narrows down the vertices that a query's end may see. For each square tile of the map, it lists
+/// at least those that are visible from some cell of the tile.
 struct NearbyView {
   static constexpr int kWholeMap = 16;
 
@@ -21,7 +22,7 @@ struct NearbyView {
   PRM_HD const VertexGroup* end(Cell cell) const { return groups + offsets[tile_of(cell) + 1]; }
 };
 
-/// Owns those lists.
+/// Owns the lists of a NearbyView.
 struct NearbyVertices {
   std::pmr::vector<std::int32_t> offsets;
   std::pmr::vector<VertexGroup> groups;

@@ -8,7 +8,8 @@
 
 namespace prm {
 
-/// The queue of a search: gives out the item with the least estimate, and of equals the lowest.
+/// The priority queue of a search. It pops the item with the least estimate, with ties going to the
+/// lower item.
 class OpenList {
  public:
   explicit OpenList(std::pmr::memory_resource& memory) : heap_(&memory) {}

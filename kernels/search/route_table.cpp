@@ -7,7 +7,7 @@
 namespace prm {
 namespace {
 
-/// So few are sooner all tried than sorted out.
+/// With no more entries than this, trying all is quicker than pruning them with a pivot.
 constexpr std::size_t kFewEntries = 4;
 
 }  // namespace
@@ -75,8 +75,8 @@ Way RouteTable::find(const GraphEnd& start, const GraphEnd& goal) const {
   exits.reset(columns_, nearby_, goal, start.point.cell, metric);
   const auto least_bound = [&] { return std::max(entries.least_bound(), exits.least_bound()); };
   if (least_bound() >= kFar) return {};
-  // A pivot right behind one end gives nearly exact bounds at the other. Without tiles an end's
-  // list holds so many vertices that it does not see, that no pivot is worth its time.
+  // A pivot right behind one end gives nearly exact bounds at the other. Without tiles, an end's
+  // list holds too many hidden vertices for a pivot to be worth its time.
   if (nearby_.shift < NearbyView::kWholeMap) {
     const Weight* behind_start = from(entries.excess(from(exits.nearest())).vertex);
     const Weight* behind_goal = from(exits.excess(behind_start).vertex);

@@ -5,11 +5,11 @@
 
 namespace prm {
 
-/// The weights of the lightest ways between all vertices. A query then needs no search: it joins
-/// its ends to the vertices that they see, and takes the least sum.
+/// An all-pairs table: the weights of the lightest ways between all vertices. A query then needs no
+/// search: it joins its ends to the vertices that they see, and takes the least sum.
 class RouteTable {
  public:
-  /// 400 MiB.
+  /// The table of this many vertices takes 400 MiB.
   static constexpr std::int32_t kMostVertices = 10'240;
   static double bytes_for(double vertices) { return vertices * (vertices + 32) * sizeof(Weight); }
 
@@ -18,7 +18,7 @@ class RouteTable {
   RouteTable(const SearchGraph& graph, NearbyView nearby, ThreadPool& threads,
              const Monitor& monitor);
 
-  /// The same as AStar finds. Safe on any thread.
+  /// Returns the same path as AStar does. Safe on any thread.
   Way find(const GraphEnd& start, const GraphEnd& goal) const;
 
  private:

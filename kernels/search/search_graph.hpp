@@ -12,6 +12,8 @@
 #include "kernels/search/nearby_vertices.hpp"
 #include "kernels/search/search_memory.hpp"
 
+// The interface between the searches and every kind of graph: corners, roadmaps and poses.
+
 namespace prm {
 
 using Vertices = std::pmr::vector<Vertex>;
@@ -30,28 +32,29 @@ class SearchGraph {
   SearchMemory& memory() const { return memory_; }
   std::int32_t size() const { return static_cast<std::int32_t>(vertices_.size()); }
   std::span<const Vertex> vertices() const { return vertices_; }
-  /// Of each vertex from its cell's centre. Empty if all are 0.
+  /// The offset of each vertex from its cell's centre. The span is empty if all are 0.
   std::span<const Vec> offsets() const { return offsets_; }
   GridPoint point(std::int32_t v) const {
     return {vertices_[v].cell, offsets_.empty() ? Vec{} : offsets_[v]};
   }
 
-  /// Those that leave a vertex, in ascending order. They lie in `scratch` unless they were kept.
+  /// The edges that leave a vertex, by ascending target. They are stored in `scratch` unless the
+  /// graph has kept them.
   std::span<const Edge> edges(std::int32_t vertex, std::vector<Edge>& scratch) const {
     const Edge* row = rows_[vertex].load(std::memory_order_acquire);
     return row != nullptr ? edges_of(row) : find_and_keep(vertex, scratch);
   }
   /// The graph with every edge turned round, which is this one if it is undirected.
   virtual const SearchGraph& reversed() const { return *this; }
-  /// From a sample of the vertices.
+  /// Estimates the mean number of edges per vertex from a sample of the vertices.
   double estimated_degree(const CpuExecutor& executor) const;
 
   /// Finds all edges, and says whether all could be kept.
   bool keep_all_edges(const CpuExecutor& executor) const;
-  /// Finds and keeps them on a GPU, if that is quicker.
+  /// Finds and keeps all edges with a GPU, if that is quicker.
   virtual void find_edges_on(const std::shared_ptr<Backend>& /*gpu*/, ThreadPool& /*threads*/,
                              const Monitor& /*monitor*/) const {}
-  /// Keeps them as that vertex's edges, if there is memory to spare.
+  /// Keeps `edges` as the edges of that vertex, if there is memory to spare.
   void keep(std::int32_t vertex, std::span<const Edge> edges) const;
   bool has_kept(std::int32_t vertex) const { return rows_[vertex] != nullptr; }
   std::span<const Edge> kept_edges(std::int32_t vertex) const { return edges_of(rows_[vertex]); }
@@ -67,7 +70,8 @@ class SearchGraph {
   /// Appends an edge to each of these vertices that a point sees.
   void add_seen(const GridPoint& from, std::span<const std::int32_t> vertices,
                 std::vector<Edge>& edges) const;
-  /// The vertices that ends may see. None for a graph that is searched without a table.
+  /// Lists the vertices that ends may see. Returns nullopt for a graph that is searched without a
+  /// table.
   virtual std::optional<NearbyVertices> nearby(const CpuExecutor& executor) const = 0;
 
  protected:
@@ -75,10 +79,11 @@ class SearchGraph {
   SearchGraph(WeightMetric metric, Vertices vertices, std::vector<Vec> offsets, SceneSource scenes,
               SearchMemory& memory);
 
-  /// Each appends its edges in ascending order.
+  /// These append the edges of a vertex, and of a point to the vertices it sees, by ascending
+  /// target.
   virtual void find_edges(std::int32_t vertex, std::vector<Edge>& edges) const = 0;
   virtual void find_seen(const GridPoint& from, std::vector<Edge>& edges) const = 0;
-  /// One list for the whole map.
+  /// Makes NearbyVertices with a single tile, which lists these vertices for the whole map.
   NearbyVertices everywhere(std::span<const std::int32_t> vertices) const;
 
  private:

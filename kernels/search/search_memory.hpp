@@ -9,11 +9,12 @@
 
 namespace prm {
 
-/// The memory of the planners of one roadmap and of its updates, shared by their threads. An
-/// allocation past the limit throws OverBudget.
+/// The memory budget that the planners of one roadmap and of its updates share across their
+/// threads. An allocation past the limit throws OverBudget.
 class SearchMemory : public std::pmr::memory_resource {
  public:
-  /// Counts memory that lies elsewhere, for as long as it lives.
+  /// A lease charges memory that was allocated elsewhere to the budget, until the lease is
+  /// destroyed.
   using Lease = std::shared_ptr<void>;
 
   explicit SearchMemory(double limit_bytes = 0x1p62) : limit_(limit_bytes) {}
@@ -22,7 +23,7 @@ class SearchMemory : public std::pmr::memory_resource {
     take(bytes);
     return {nullptr, [this, bytes](void*) { used_ -= bytes; }};
   }
-  /// The same for data that is there already, such as a map. It throws nothing.
+  /// Like lease(), but for data that exists already, such as a map, so it never throws.
   Lease hold(double bytes) {
     used_ += bytes;
     held_ += bytes;
@@ -30,7 +31,8 @@ class SearchMemory : public std::pmr::memory_resource {
   }
   double used_bytes() const { return used_; }
   double limit_bytes() const { return limit_; }
-  /// What may still go on things that only buy speed. The other half is kept for searches.
+  /// The bytes left for caches and tables, which only buy speed. They get half of what is not held,
+  /// and the other half is kept for searches.
   double spare_bytes() const { return (limit_ + held_) / 2 - used_; }
 
  private:

@@ -7,18 +7,20 @@
 #include "kernels/model/requests.hpp"
 #include "kernels/search/search_memory.hpp"
 
+// The small types by which callers configure searches and receive their results.
+
 namespace prm {
 
 struct SearchOptions {
   Effort effort = Effort::kUsual;
-  /// Its limit changes no route.
+  /// The memory budget. Its limit never changes a route.
   std::shared_ptr<SearchMemory> memory = std::make_shared<SearchMemory>();
 };
 
 /// A job's size, for choosing where it runs.
 struct Workload {
   double routes = 0;
-  double sources = 0;  ///< Of a matrix of lengths.
+  double sources = 0;  ///< The rows of a matrix of lengths, whose columns are the targets.
   double targets = 0;
 };
 

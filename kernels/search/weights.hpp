@@ -14,25 +14,27 @@
 namespace prm {
 
 using Weight = std::uint32_t;
-/// Stands for no way, and for any that heavy. Two of them still add up.
+/// The weight of a path that does not exist, or is this heavy or more. Adding two does not
+/// overflow.
 inline constexpr Weight kFar = 0x7FFF'FFFF;
 
-/// A segment's length as a Weight.
+/// Converts a segment's length into a Weight.
 struct WeightMetric {
   Metric units;
   double unit_m = 1;
   /// Added to each segment's rounded weight.
   Weight per_segment = 0;
-  /// A way can be lighter than the segment between its ends' cells by so much, and no more.
+  /// The most by which a path can be lighter than the segment between the cells of its ends.
   Weight slack = 0;
-  Weight diagonal = 0;  ///< Of the map.
+  Weight diagonal = 0;  ///< The weight of the map's diagonal.
 
   static WeightMetric of(Extent extent, Point cell_m, double unit_m, Weight per_segment) {
     return {Metric::of({cell_m.x / unit_m, cell_m.y / unit_m, cell_m.z / unit_m}), unit_m,
             per_segment, 0, static_cast<Weight>(diagonal_m(extent, cell_m) / unit_m)};
   }
-  /// For ways between cell centres, up to 256 times across the map. Each segment weighs more than
-  /// rounding can lose, so a detour is heavier than the segment that it avoids, even along it.
+  /// The metric for ways between cell centres, up to 256 times across the map. Each segment weighs
+  /// more than rounding can lose, so a detour is heavier than the segment that it avoids, even
+  /// along it.
   static WeightMetric of(Extent extent, Point cell_m) {
     return of(extent, cell_m, diagonal_m(extent, cell_m) / (1 << 23), 8);
   }
@@ -54,8 +56,9 @@ struct WeightMetric {
   Weight at_least(Cell a, Cell b) const { return std::max((*this)(a, b), slack) - slack; }
 };
 
-/// A route that bends round an obstacle's edge neither heads for it nor comes straight out of it.
-/// `side` is the step from the turn to the obstacle, along two axes.
+/// Whether a segment along `way` is tangent to an obstacle's edge, as those of a shortest route
+/// are: it neither heads for the obstacle nor comes straight out of it. `side` is the step from the
+/// turn to the obstacle, along two axes.
 PRM_HD inline bool is_tangent(Cell side, Cell way) {
   const auto x = static_cast<float>(way.x) * static_cast<float>(side.x);
   const auto y = static_cast<float>(way.y) * static_cast<float>(side.y);
@@ -66,12 +69,12 @@ PRM_HD inline bool is_tangent(Cell side, Cell way) {
 /// A cell where routes may turn.
 struct alignas(16) Vertex {
   Cell cell;
-  /// The diagonal step to the obstacle that it stands at, or all 0 to allow any segment.
+  /// The diagonal step to the obstacle that the vertex stands at, or all 0 to allow any segment.
   std::int8_t side_x = 0;
   std::int8_t side_y = 0;
   std::int8_t side_z = 0;
-  /// Its edges stay within its own and the neighbouring blocks whose side is 2 to this power.
-  /// With 0 it has none.
+  /// The vertex's edges stay within its own block and the neighbouring ones, where a block's side
+  /// is 2^reach cells. With a reach of 0 it has no edges.
   std::uint8_t reach = kAnyReach;
 
   static constexpr std::uint8_t kAnyReach = 16;
@@ -79,7 +82,8 @@ struct alignas(16) Vertex {
   PRM_HD bool is_tangent(Cell other) const {
     return prm::is_tangent({side_x, side_y, side_z}, other - cell);
   }
-  /// Without a branch, which would be mispredicted.
+  /// Whether an edge would be tangent at both vertices. It avoids a branch, which would be
+  /// mispredicted.
   bool may_join(const Vertex& other) const {
     return (int{is_tangent(other.cell)} & int{other.is_tangent(cell)}) != 0;
   }
@@ -102,11 +106,12 @@ struct VertexGroup {
   static constexpr int kSize = 32;
 
   std::int32_t first = 0;
-  std::uint32_t members = 0;  ///< A bit for each.
+  std::uint32_t members = 0;  ///< Bit i is set if vertex `first + i` belongs to the group.
 };
 
-/// A way through a graph of at most 65,536 vertices, as one integer that orders by rule 1. It is
-/// the sum of its three parts.
+/// A path's weight, first vertex and last vertex, packed into one integer that orders by rule 1
+/// above. The key is the sum of entry(), between() and exit(). The graph may have at most 65,536
+/// vertices.
 struct Passage {
   static constexpr std::uint64_t kNone = std::uint64_t{kFar} << 32;
 
@@ -152,8 +157,8 @@ class Ellipse {
 };
 
 /// Rule 2: calls `visit(vertex)` from the passage's last vertex back to its first. `from_first`
-/// holds the weights of the lightest ways from that, and `edges_into(vertex)` points to the edges
-/// that enter a vertex, in ascending order.
+/// holds the weights of the lightest ways from the first vertex, and `edges_into(vertex)` points to
+/// the edges that enter a vertex, in ascending order.
 template <class Edges, class Visit>
 PRM_HD void trace_back(Passage passage, const Weight* from_first, Edges edges_into, Visit visit) {
   for (std::int32_t at = passage.last(); at != passage.first();) {
