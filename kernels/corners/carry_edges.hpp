@@ -5,8 +5,9 @@
 
 namespace prm {
 
-/// Gives `graph` the edges that the graph of the earlier map had found, and tests only the pairs
-/// that pass a difference or have a new vertex. They are the edges that it would find by itself.
+/// Updates a visibility graph after a change of the map. It copies the edges that `earlier` had
+/// found into `graph`, and tests only the pairs that pass a changed area or have a new vertex. The
+/// edges are the same as `graph` would find by itself.
 void carry_edges(const VisibilityGraph& earlier, const VisibilityGraph& graph,
                  const Differences& differences, const CpuExecutor& executor);
 

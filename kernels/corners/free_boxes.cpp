@@ -107,7 +107,7 @@ template <class Visit>
 void FreeBoxes::for_each_below(std::int32_t box, const Visit& visit) const {
   const Cell low = boxes_[box].low;
   const Cell high = boxes_[box].high;
-  // A neighbour spans many rows of the face; it counts in the first.
+  // A neighbour may span many rows of the face, and is visited only in the first.
   const auto along_row = [&](Cell first, std::int32_t Cell::* across) {
     for (const Run run : runs_from(first)) {
       if (run.first > high.x) break;

@@ -30,7 +30,7 @@ class FreeBoxes {
 
   // The cells must be free.
   std::int32_t box_of(Cell cell) const { return runs_from(cell).front().box; }
-  /// The lowest box of its region.
+  /// A label for the cell's connected region: the lowest number of a box in it.
   std::int32_t region_of(Cell cell) const { return regions_[box_of(cell)]; }
   bool connected(Cell a, Cell b) const { return region_of(a) == region_of(b); }
 

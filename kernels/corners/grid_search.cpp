@@ -56,7 +56,7 @@ GridSearch::GridSearch(const CollisionChecker& checker, Point resolution,
 
 Path GridSearch::find(Cell start, Cell goal, double bound_m, const Monitor& monitor) const {
   std::pmr::vector<bool> entered(boxes_.size(), false, memory_);
-  // Unlike a vector, these never hold their values twice as they grow.
+  // Unlike a vector, a deque never holds its values twice as it grows.
   std::pmr::monotonic_buffer_resource chunks(memory_);
   std::pmr::deque<Label> labels(&chunks);
   OpenList open(*memory_);

@@ -30,8 +30,8 @@ class GridSearch {
 
   /// The cells must be free.
   bool connected(Cell a, Cell b) const { return boxes_.connected(a, b); }
-  /// Gives up on ways longer than `bound_m`. With an infinite bound it finds one wherever one
-  /// exists.
+  /// Returns a path, or an empty one if it finds none shorter than `bound_m`. With an infinite
+  /// bound it finds a path wherever one exists.
   Path find(Cell start, Cell goal, double bound_m, const Monitor& monitor) const;
 
  private:

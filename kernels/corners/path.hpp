@@ -6,12 +6,15 @@
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/geometry.hpp"
 
+// Paths on the grid, and their lengths.
+
 namespace prm {
 
 /// The cells at whose centres a route starts, turns and ends. Empty where there is no route.
 using Path = std::vector<Cell>;
 
-/// Metres between cell centres. Finer than Metric, since sums of them are compared.
+/// Measures metres between cell centres. It is more precise than Metric, since sums of lengths are
+/// compared.
 struct PathMetric {
   Point cell_m;
 
@@ -21,7 +24,7 @@ struct PathMetric {
     const double z = (b.z - a.z) * cell_m.z;
     return std::sqrt(x * x + y * y + z * z);
   }
-  /// The shortest way by straight and diagonal steps, if nothing stands in it.
+  /// The length of the shortest path of straight and diagonal steps, ignoring obstacles.
   double by_steps(Cell a, Cell b) const {
     double length = 0;
     for (Cell left{std::abs(b.x - a.x), std::abs(b.y - a.y), std::abs(b.z - a.z)};
@@ -42,7 +45,7 @@ struct PathMetric {
   }
 };
 
-/// To the nearest whole number, halves away from 0, without a call into the C library.
+/// Rounds to the nearest whole number, halves away from 0, without a call into the C library.
 inline std::int32_t rounded(double value) {
   return static_cast<std::int32_t>(value + std::copysign(0.5, value));
 }

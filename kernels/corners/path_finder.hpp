@@ -21,7 +21,8 @@ struct Differences;
 /// once; a search that does not fit the memory even alone throws OverBudget.
 class PathFinder {
  public:
-  /// The finder of a grid that differed so. It saves work, and changes no path.
+  /// The finder of an earlier grid, and how that grid differed. Reusing it saves work, and changes
+  /// no path.
   struct Earlier {
     const PathFinder& finder;
     const Differences& differences;
@@ -45,7 +46,7 @@ class PathFinder {
   const GraphSearch& search() const { return *search_; }
   /// Whether the graph leaves corners out.
   bool is_thinned() const { return is_thinned_; }
-  /// Whether it holds all corners of a 2D map, and so joins all that is connected.
+  /// Whether the graph holds all corners of a 2D map, and so joins all that is connected.
   bool is_complete() const { return !spread_; }
 
   /// The cells must be free.
@@ -53,13 +54,13 @@ class PathFinder {
     return grid(monitor).connected(a, b);
   }
   Found find(Cell start, Cell goal, const Monitor& monitor) const;
-  /// The same, with no thought of the index that later queries may want.
+  /// Like find(), but the query does not count towards building the index for later queries.
   Found find_alone(Cell start, Cell goal, const Monitor& monitor) const;
-  /// On all threads, and on the GPU if one is given and the table fits on it. In `pairs`, each
-  /// start is followed by its goal.
+  /// Finds many paths on all threads, and on the GPU if one is given and the table fits on it. In
+  /// `pairs`, each start is followed by its goal.
   AllFound find_all(std::span<const Cell> pairs, const std::shared_ptr<Backend>& gpu,
                     const Monitor& monitor) const;
-  /// The better of the grid's path and one that is known, which may be empty.
+  /// Searches the grid, and returns the shorter of its path and `known`, which may be empty.
   Found find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const;
 
   double seconds_saved_by_gpu(Workload work) const {
@@ -73,7 +74,7 @@ class PathFinder {
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
   template <class Cells>
   bool is_trusted(const Cells& path) const;
-  /// Made when first needed, which may be never.
+  /// The grid search, which is made when first needed.
   const GridSearch& grid(const Monitor& monitor) const;
 
   std::shared_ptr<const CollisionChecker> checker_;

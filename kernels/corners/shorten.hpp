@@ -3,11 +3,13 @@
 #include "kernels/collision/leaping_walk.hpp"
 #include "kernels/search/weights.hpp"
 
+// Shortens a path on the grid, with the same code on the CPU and the GPU.
+
 namespace prm {
 
 struct Turn {
   Cell cell;
-  bool settled = false;  ///< Nothing has moved beside it since it was last tried.
+  bool settled = false;  ///< Neither neighbour has moved since this turn was last tried.
 };
 
 /// Pulls a free path taut between its ends: drops the turns that it can do without, slides the
@@ -16,9 +18,11 @@ struct Shortener {
   LeapFieldView field;
   Extent extent;
   WeightMetric metric;
-  int rounds = 0;  ///< Few are for a path that is nearly taut, and also take short steps.
+  /// The most passes over the path. Few rounds suit a path that is nearly taut, and also limit the
+  /// size of the steps.
+  int rounds = 0;
 
-  /// The turns that a path of so many may grow to.
+  /// The number of turns that a path of `size` turns may grow to.
   PRM_HD static int room_for(int size) { return 2 * size + 2; }
 
   /// Works in place, with `room_for(size)` turns, and returns the new size. Calls `check` often.
@@ -28,7 +32,8 @@ struct Shortener {
     size = drop_turns(turns, size);
     bool changed = true;
     for (int round = 0; round < rounds && changed; ++round) {
-      // Read from the far end of the room, so that splits do not overtake it.
+      // The path is moved to the far end of the buffer and read from there, so that splits never
+      // overwrite unread turns.
       Turn* const end = turns + room;
       for (int i = 1; i < size; ++i) end[-i] = turns[size - i];
       changed = false;
@@ -52,7 +57,7 @@ struct Shortener {
   PRM_HD bool is_free(Cell cell) const {
     return extent.contains(cell) && (field.cell_bits(cell) & 1) == 0;
   }
-  /// A move must gain more than rounding can.
+  /// The weight that a changed turn must stay below, so that it gains more than rounding can.
   PRM_HD Weight to_beat(Cell a, Cell turn, Cell b) const {
     return metric(a, turn) + metric(turn, b) - metric.per_segment;
   }
@@ -63,7 +68,7 @@ struct Shortener {
     return step;
   }
 
-  /// The cell so many steps on the way to `target`, and no further than that.
+  /// The cell that lies `steps` steps towards `target`, or the target itself if that is nearer.
   PRM_HD static Cell towards(Cell from, Cell target, int steps) {
     const auto whole = static_cast<int>(steps_between(from, target)) - 1;
     if (steps >= whole) return target;
@@ -93,7 +98,8 @@ struct Shortener {
     return kept;
   }
 
-  /// Puts what becomes of the turn `next` after `last`, and says whether that is a change.
+  /// Drops, slides or splits the turn `next`, appends the result after `last`, and returns whether
+  /// anything changed.
   PRM_HD bool tighten(Turn*& last, Turn* next) const {
     const Turn turn = *next;
     if (turn.settled) {
@@ -116,7 +122,7 @@ struct Shortener {
     return true;
   }
 
-  /// Moves the turn between `a` and `b` downhill, in steps that halve.
+  /// Moves the turn between `a` and `b` while that shortens the path, in steps that halve.
   PRM_HD Cell slide(Cell a, Cell turn, Cell b) const {
     Weight bound = to_beat(a, turn, b);
     for (int step = first_step(a, turn, b), move = 0; step > 0;) {
@@ -140,7 +146,7 @@ struct Shortener {
 
   /// Writes two turns that cut the corner at `turn`, as far from it as will fit.
   PRM_HD bool split(Cell a, Cell turn, Cell b, Turn* two) const {
-    // A further turn must be worth driving.
+    // An extra turn must save at least this much weight.
     const auto worth = static_cast<Weight>(0.05F * std::min(metric.units.x_m, metric.units.y_m));
     const Weight bound = to_beat(a, turn, b);
     for (int step = first_step(a, turn, b); step > 0; step /= 2) {

@@ -8,8 +8,8 @@
 
 namespace prm {
 
-/// Finds all that a cell of a 2D grid sees, by the rule of the segment test, in time that follows
-/// the rows in view and not the map (shadow casting).
+/// Finds all cells that are visible from a cell of a 2D grid, by shadow casting. It agrees with the
+/// segment test, and its time depends on the rows in view, not on the size of the map.
 ///
 /// Slopes are ratios of integers below 2^18. So equal ones are equal as doubles, and unequal ones
 /// differ by far more than rounding: every decision is exact.
@@ -42,7 +42,7 @@ class Sweep {
   static constexpr double kJustAboveZero = 0x1p-18;
   static constexpr double kRounding = 1e-7;
 
-  /// The rays with low < dx / |dy| < high, about to enter the row so many rows away.
+  /// The rays with low < dx / |dy| < high, about to enter the row that is `rows` away.
   struct Beam {
     double low;
     double high;

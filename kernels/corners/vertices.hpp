@@ -6,11 +6,12 @@
 #include "kernels/model/bit_grid.hpp"
 #include "kernels/search/search_graph.hpp"
 
-// The cells where routes may turn. Every list of them is in Morton order.
+// Chooses the vertices of the visibility graph: the cells at obstacles' corners, where routes may
+// turn. Every list of them is in Morton order.
 
 namespace prm {
 
-/// Every free cell of a 2D grid that meets an obstacle at a corner alone. Routes that turn only
+/// Every free cell of a 2D grid that touches an obstacle only diagonally. Routes that turn only
 /// there join all that is connected, and none is longer than the best way by grid steps.
 Vertices all_corners(BitGridView blocked, std::pmr::memory_resource& memory,
                      const Monitor& monitor);
@@ -19,27 +20,28 @@ Vertices all_corners(BitGridView blocked, std::pmr::memory_resource& memory,
 /// ways that an edge can face. They depend on the grid alone, also after updates.
 class SpreadCorners {
  public:
-  /// With blocks whose side is 2 to the power of `level`.
+  /// Finds the corners with blocks whose side is 2^level cells.
   SpreadCorners(BitGridView blocked, int level, const CpuExecutor& executor,
                 std::pmr::memory_resource& memory);
-  /// For a grid that differs from the earlier one only in these boxes.
+  /// Updates the `earlier` corners for a grid that differs only in the `changed` boxes.
   SpreadCorners(BitGridView blocked, const SpreadCorners& earlier, std::span<const CellBox> changed,
                 const CpuExecutor& executor, std::pmr::memory_resource& memory);
 
   /// The lowest level at which the grid has few blocks.
   static int coarse_level(Extent extent);
-  /// The lowest at which about so many corners are left.
+  /// The lowest level at which about `most` corners are left.
   static int level_for(std::size_t most, BitGridView blocked, const CpuExecutor& executor);
 
-  /// Whether a choice of so many leaves no corner of the grid out.
+  /// Whether choosing `most` corners leaves out no corner of the grid.
   bool are_all_within(std::size_t most) const { return level_ == 0 && corners_.size() <= most; }
-  /// Up to `most`, spread evenly. `far_reaching` of them may join any vertex, and each other only
-  /// those nearby: the larger the block that it is the best of, the further it reaches.
+  /// Returns up to `most` vertices, spread evenly. `far_reaching` of them may join any vertex. The
+  /// others join only nearby vertices, and reach further the larger the block in which they are the
+  /// best corner.
   Vertices choose(std::size_t far_reaching, std::size_t most) const;
 
  private:
   struct Corner {
-    std::uint64_t place = 0;  ///< Its Morton key, above the four bits of its side.
+    std::uint64_t place = 0;  ///< The cell's Morton key, followed by four bits for the side.
     std::uint32_t merit = 0;
 
     Cell cell() const;

@@ -15,13 +15,13 @@ class VisibilityGraph : public SearchGraph {
 
   const CollisionChecker& checker() const { return checker_; }
   /// Whether a cell's edges are found by a sweep of what it sees, as on most 2D maps, or by a test
-  /// of each vertex within reach. They are the same.
+  /// of each vertex within reach. Both methods give the same edges.
   bool sweeps() const { return !first_column_.empty(); }
   /// Appends the edges that a vertex at this cell has, in ascending order.
   void find_edges(const Vertex& from, std::vector<Edge>& edges) const;
 
   AnyWalk walk() const override { return LeapingWalk{checker_.field()}; }
-  /// By the kernel that makes N.
+  /// Finds the edges with the GPU kernel that computes N.
   void find_edges_on(const std::shared_ptr<Backend>& gpu, ThreadPool& threads,
                      const Monitor& monitor) const override;
   std::optional<NearbyVertices> nearby(const CpuExecutor& executor) const override;
