@@ -9,7 +9,7 @@ namespace {
 
 class LatticeGrid : public RobotGrid {
  public:
-  /// `earlier` and `changed` are as for Robot::grid.
+  /// `earlier` and `changed` are as for RoundRobot::grid.
   LatticeGrid(const Lattice& lattice, ThreadPool& threads, const Monitor& monitor,
               const RobotGrid* earlier = nullptr, std::span<const CellBox> changed = {})
       : lines_(lattice, monitor) {

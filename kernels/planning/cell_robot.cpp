@@ -8,7 +8,7 @@
 namespace prm {
 namespace {
 
-/// Its grid is the map's own, so one object is both.
+/// This robot's grid is the map's own, so one object is both the robot and its grid.
 class CellRobot : public RoundRobot,
                   public RobotGrid,
                   public std::enable_shared_from_this<CellRobot> {
@@ -42,8 +42,8 @@ class CellRobot : public RoundRobot,
   }
   bool is_quick() const override { return true; }
 
-  /// An end that lies off centre passes over the turns beyond which it can see, its own cell's
-  /// centre first. Otherwise a robot that replans would keep going back there.
+  /// An end that lies off its cell's centre skips each turn, starting with that centre, while it
+  /// can see the next one. Otherwise a robot that replans would keep going back to the centre.
   std::vector<Point> along(const Query& ends, std::span<const Cell> path) const override {
     const GridPoint start = GridPoint::of(ends.start, path.front(), geometry_);
     const GridPoint goal = GridPoint::of(ends.goal, path.back(), geometry_);

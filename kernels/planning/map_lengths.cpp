@@ -12,20 +12,21 @@
 namespace prm {
 namespace {
 
-/// In steps of the grid: about so much longer is the graph's way than the route, near each end.
+/// Roughly how much longer the graph's path is than the route, near each end, in steps of the grid.
 constexpr double kDetourOfGraph = 1.5;
-/// An entry is planned if the detours near its ends may be such a share of the straight line,
+/// An entry is planned if the detours near its ends may exceed kMostDoubt of the straight line,
 constexpr double kMostDoubt = 0.1;
-/// unless it is within this factor of that line anyway.
+/// unless the entry is within kNearlyStraight times the length of that line anyway.
 constexpr double kNearlyStraight = 1.05;
 /// A thinned graph may lack a small obstacle's corners. So an entry is also planned if its ends lie
-/// within so many spacings of the vertices, so few blocked cells part them, and it is such a
-/// detour.
+/// within kNearInSpacings spacings of the vertices, at most kSmallObstacleCells blocked cells part
+/// them, and the graph's path is over kLongDetour times the straight line.
 constexpr double kNearInSpacings = 6;
 constexpr int kSmallObstacleCells = 12;
 constexpr double kLongDetour = 1.15;
 
-/// The same from either end, as the cells that a segment touches are.
+/// Whether the segment crosses only a small obstacle. The answer is the same from either end, since
+/// the segment touches the same cells.
 bool crosses_few_cells(const BitGrid& blocked, Cell a, Cell b) {
   int crossed = 0;
   return !plain_walk_collides(
@@ -63,7 +64,8 @@ std::vector<std::int32_t> main_part(const SearchGraph& graph, const CpuExecutor&
   return part;
 }
 
-/// Starts with those that lie near it.
+/// Whether the cell has an edge to any vertex of `part`. The vertices near the cell are tried
+/// first.
 bool joins_any(const VisibilityGraph& graph, Cell cell, std::span<const std::int32_t> part) {
   const auto key_of = [&](std::int32_t v) { return morton_key(graph.vertices()[v].cell); };
   const std::size_t near =

@@ -6,8 +6,9 @@
 
 namespace prm {
 
-/// Routes through free space. Two places are joined exactly if their anchors are connected on the
-/// robot's grid, so whatever reaches one place also reaches all that this place reaches.
+/// Plans routes anywhere in free space, without a roadmap. Two places have a route exactly if their
+/// anchors (see RobotGrid) are connected on the robot's grid, so whatever reaches one place also
+/// reaches all that this place reaches.
 class MapRouter : public Router {
  public:
   /// `scenes` gives copies of the grid's blocked cells. The threads must outlive the router.
@@ -36,7 +37,8 @@ class MapRouter : public Router {
   }
 
  private:
-  /// Has no points if the path is empty, unless the ends are the same.
+  /// Turns a path into a route. An empty path gives a route without points, unless the ends are the
+  /// same.
   static Route route_along(const RobotGrid& grid, const Query& ends,
                            const PathFinder::Found& found);
 

@@ -8,7 +8,7 @@ namespace prm {
 
 class MapRouter;
 
-/// Routes along a roadmap's stored edges: the cheapest, with nothing shortened.
+/// Plans the cheapest routes along a roadmap's stored edges, and does not shorten them.
 class RoadmapRouter : public Router {
  public:
   /// Gives the router through free space, which is needed only to tell why there is no route.
@@ -33,7 +33,7 @@ class RoadmapRouter : public Router {
   class Legs;
   class EndList;
 
-  /// Empty where the two need no node, or have no way.
+  /// The nodes between two ends. The list is empty if the ends need no node, or have no route.
   Way way_between(const Join& start, const Join& goal, const Monitor& monitor) const;
   Ways ways_on_gpu(std::span<const PlacedQuery> queries, DeviceRouter& router,
                    const Monitor& monitor) const;

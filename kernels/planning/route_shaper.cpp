@@ -16,9 +16,10 @@
 namespace prm {
 namespace {
 
-/// One clearance takes two.
+/// How many routers for wider robots are cached. Each value of the clearance needs two.
 constexpr std::size_t kWidePlannersKept = 4;
-/// Of the clearance, or of four cells if that is less: what a route may lose to have fewer points.
+/// The clearance that a route may give up to have fewer points, as a share of the clearance or of
+/// four cells, whichever is less.
 constexpr double kClearanceSlack = 0.025;
 /// On the roadmap a curve passes each corner within this share of the robot's radius, or a cell.
 constexpr double kCornerCut = 0.5;

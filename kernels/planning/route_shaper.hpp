@@ -38,9 +38,11 @@ class RouteShaper {
                               const Monitor& monitor) const;
   /// Also gives the route the speed limits of the new points.
   Polyline along_roadmap(Route& route, const RouteStyle& style) const;
-  /// Gives the route the points of `line`, if it has any, and what the style asks to know of them.
+  /// Gives the route the points of `line`, if it has any, then its clearance, and the headings and
+  /// times if the style asks for them.
   void finish(Route& route, const Polyline& line, const RouteStyle& style) const;
-  /// For a robot that is so much larger. Most routes need none, so it is made on first use.
+  /// The router for a robot that is `extra_m` larger. Most routes need none, so it is made on first
+  /// use.
   std::shared_ptr<const MapRouter> wide_planner(double extra_m, const Monitor& monitor) const;
 
   FreeSpace space_;

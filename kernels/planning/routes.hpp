@@ -6,6 +6,8 @@
 #include "kernels/base/executor.hpp"
 #include "kernels/model/route.hpp"
 
+// The queries that a Planner passes to its Router, and the answers to a batch of them.
+
 namespace prm {
 
 /// Where a route begins or ends: at the point asked for, or at the centre that it was snapped to.
@@ -31,7 +33,8 @@ struct PlacedQuery {
 struct FoundRoutes {
   /// Gives the points, the length and whatever else the router knows. Safe on any thread.
   std::function<Route(std::int64_t index, const Query& ends)> trace;
-  /// Then `trace` owns all that it needs, and keeping it takes less memory than keeping the routes.
+  /// Whether routes are traced on demand. If so, `trace` owns all that it needs, and keeping it
+  /// takes less memory than keeping the routes.
   bool is_quick = false;
 };
 
@@ -57,11 +60,12 @@ class Routes {
  private:
   HostBuffer<PlacedQuery> queries_;
   FoundRoutes found_;
-  std::vector<Route> whole_;  ///< In place of those two, where tracing is not quick.
+  /// The finished routes, which replace `queries_` and `found_` where tracing is not quick.
+  std::vector<Route> whole_;
   HostBuffer<double> lengths_m_;
 };
 
-/// Gives planned routes their last shape, if there is one.
+/// An optional last step that shapes planned routes, for example into curves.
 using RouteFinish = std::function<Routes(Routes routes)>;
 
 }  // namespace prm
