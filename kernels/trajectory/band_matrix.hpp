@@ -5,17 +5,18 @@
 
 namespace prm {
 
-/// A symmetric, positive definite system whose entries lie within `kWidth` of the diagonal.
+/// Solves a symmetric, positive definite linear system whose entries lie within `kWidth` of the
+/// diagonal.
 template <int kWidth>
 class BandMatrix {
  public:
   explicit BandMatrix(int size) : entries_(size * (kWidth + 1)), right_(size) {}
 
-  /// The column must not lie beyond the row.
+  /// An entry of the lower triangle, so `column` must not exceed `row`.
   double& at(int row, int column) { return entries_[row * (kWidth + 1) + row - column]; }
   double& right(int row) { return right_[row]; }
 
-  /// By the factors L D L', which take the place of the entries.
+  /// Solves the system by an LDL' factorisation, which overwrites the entries.
   std::vector<double> solve() && {
     const int size = static_cast<int>(right_.size());
     for (int pivot = 0; pivot < size; ++pivot) {

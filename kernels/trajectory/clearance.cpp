@@ -9,13 +9,14 @@
 namespace prm {
 namespace {
 
-/// The fair price for avoiding a passage that the robot just fits: so many times the radius with
-/// its clearance, and such a share of the route's length. A wider passage is worth less.
+/// The extra length allowed for avoiding a passage that the robot just fits: kPriceInRadii times
+/// the radius with its clearance, plus kPriceInLength times the route's length. A wider passage is
+/// worth less.
 constexpr double kPriceInRadii = 10;
 constexpr double kPriceInLength = 0.25;
 /// A passage that lacks a smaller share of the clearance is not worth a search.
 constexpr double kLeastLack = 0.1;
-/// One detour avoids all the passages that are left, or at most so many.
+/// One detour avoids all the passages that are left, or else at most this many.
 constexpr std::size_t kMostPassages = 4;
 
 /// A stretch of a line with too little room, between two points that have enough.

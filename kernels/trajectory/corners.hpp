@@ -14,14 +14,15 @@ class Corners {
   struct Corner {
     std::uint16_t x;
     std::uint16_t y;
-    /// The way out of the obstacle, 1 or -1 on each axis.
+    /// The direction out of the obstacle, 1 or -1 on each axis.
     std::int8_t out_x;
     std::int8_t out_y;
   };
 
   explicit Corners(BitGridView blocked, const Monitor& monitor = {});
 
-  /// Calls `visit(corner)` for at least those within `reach` of a segment on each axis, in cells.
+  /// Calls `visit(corner)` for at least the corners within `reach` of a segment on each axis, in
+  /// cells.
   template <class Visit>
   void for_each_near(Vec a, Vec b, Vec reach, Visit visit) const {
     if (a.y > b.y) std::swap(a, b);

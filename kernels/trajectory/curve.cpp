@@ -10,16 +10,17 @@ namespace {
 
 /// In radians, roughly: the most that the direction changes along one step.
 constexpr double kMostTurn = 0.1;
-/// A corner that is not legal when rounded so much more tightly stays a corner.
+/// How often a corner's curve is halved in size to make it legal, before the corner is left sharp.
 constexpr int kMostTightenings = 16;
 /// Keeps a step within its limit when it is rounded into the world.
 constexpr double kStepSpare = 1e-6;
-/// A parabola is split at most so often. One that doubles back has a corner at any scale.
+/// The most times that a parabola is split. A limit is needed because one that doubles back has a
+/// corner at any scale.
 constexpr int kMostSplits = 12;
 /// How far the bend to a joint may reach, in radii with their spare room, or else in cells.
 constexpr double kJointRadii = 4;
 constexpr double kJointCells = 16;
-/// As a share of that radius: a bend that loses so little room loses none.
+/// A bend may lose this share of the radius with its spare room, and still count as losing none.
 constexpr double kRoomTolerance = 0.01;
 
 void add_straight(Vec a, Vec b, double step_m, Polyline& points) {

@@ -4,19 +4,21 @@
 
 namespace prm {
 
-// The curves below are points at most `step_m` apart. These lie closer in a tight bend, so that the
-// direction changes by only a few degrees at each. The line through them is legal.
+// Rounds the corners of a polyline into a smooth curve. A curve is a list of points at most
+// `step_m` apart. They lie closer in a tight bend, so that the direction changes by only a few
+// degrees at each. The line through them is legal (see FreeSpace).
 
 /// Rounds each corner of a legal line with a parabola, as wide as stays legal.
 Polyline as_curve(const Polyline& line, const FreeSpace& space, double step_m);
 
 struct RoundedLine {
   Polyline points;
-  /// For each step between two points, the segment of the first line that it follows.
+  /// For each step between two points, the segment of the original line that it follows.
   std::vector<std::size_t> segments;
 };
 
-/// The same, but passing within `near_m` of each corner, and otherwise keeping to the line.
+/// Like as_curve(), but the curve passes within `near_m` of each corner, and otherwise keeps to the
+/// line.
 RoundedLine with_round_corners(const Polyline& line, const FreeSpace& space, double step_m,
                                double near_m);
 

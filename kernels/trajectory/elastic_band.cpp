@@ -18,13 +18,14 @@ namespace {
 // These five are in cells.
 constexpr double kLeastClearance = 0.5;
 constexpr double kLeastSpacing = 0.35;
-/// The same beside an end that has less room than that.
+/// The least spacing beside an end that has less room than kLeastSpacing.
 constexpr double kLeastSpacingAtEnds = 0.02;
 constexpr double kRoomAtJoints = 0.02;
 /// Over about this length a bend is spread, or over the room wanted if that is more.
 constexpr double kLeastBend = 4;
 
-/// Makes up for what the springs yield, and for the chords between the beads.
+/// This factor on the clearance makes up for what the springs yield, and for the chords between the
+/// beads.
 constexpr double kOverreach = 1.04;
 constexpr double kBeadsPerRoom = 3;
 constexpr double kSpringStiffness = 400;
@@ -37,10 +38,12 @@ constexpr double kOpposite = -0.4;
 /// As a share of a bead's room: once no bead moves farther, the band is at rest.
 constexpr double kAtRest = 0.04;
 constexpr int kMostRounds = 16;
-/// After so many solutions of one round no spring lets go any more, so that the round ends.
+/// After this many solutions in one round, no pressed spring is released any more, so that the
+/// round ends.
 constexpr int kFreeSolutions = 6;
 
-/// In stretched space. A wall that was not found has no direction.
+/// The direction and distance from a bead to an obstacle, in the space where the robot is a sphere
+/// (see Ball). A wall that was not found has no direction.
 struct Wall {
   Vec towards;
   double distance = 0;
@@ -57,10 +60,11 @@ struct Spring {
 
 struct Bead {
   Vec at;
-  double along;     ///< Where it came from: the index of a segment of the first line, and a share.
-  double room = 0;  ///< To the nearest obstacle, within what matters.
+  /// The bead's origin on the original line: a segment's index plus a share of that segment.
+  double along;
+  double room = 0;  ///< The distance to the nearest obstacle, capped at the band's horizon.
   double wanted = 0;
-  double spacing = 0;  ///< To the next bead.
+  double spacing = 0;  ///< The distance to the next bead.
   std::array<Vec, 2> sideways{};
   std::array<Wall, 4> walls{};  ///< The nearest first.
 };
@@ -329,8 +333,8 @@ class Band {
   std::vector<Bead> beads_;
 };
 
-/// The beads as a line, but for where that is not legal, as in a gap that the robot just fits:
-/// there the first line stays.
+/// Returns the line through the beads. Where that is not legal, as in a gap that the robot just
+/// fits, the original line `first` is kept.
 Polyline legal_line(const std::vector<Bead>& beads, const Polyline& first, const FreeSpace& space) {
   std::vector<bool> restored(beads.size());
   const auto place = [&](std::size_t i) {

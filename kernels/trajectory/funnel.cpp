@@ -116,7 +116,7 @@ class Funnel {
   }
 
   std::vector<Peg> thread_;
-  /// From `right_` over `apex_` to `left_`.
+  /// The funnel's two sides in one array, from `right_` over `apex_` to `left_`.
   std::vector<Vec> ways_;
   std::ptrdiff_t apex_;
   std::ptrdiff_t left_;

@@ -4,6 +4,9 @@
 
 #include "kernels/collision/free_space.hpp"
 
+// The funnel algorithm on a 2D map: pulls a line tight round the obstacles, like a thread. The
+// result is the shortest path for a point in the line's homotopy class.
+
 namespace prm {
 
 /// In cells: how far a thread stays from the obstacles along each axis. A power of two, so that
@@ -17,7 +20,7 @@ struct Peg {
   int side = 0;
 };
 
-/// Positive for a turn to the left.
+/// The 2D cross product, which is positive for a turn to the left.
 inline double turn(Vec in, Vec out) {
   return in.x * out.y - in.y * out.x;
 }

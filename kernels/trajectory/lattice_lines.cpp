@@ -14,7 +14,7 @@ std::vector<Cell> staircase(Cell a, Cell b) {
   const std::int64_t lengths[] = {std::abs(way.x), std::abs(way.y), std::abs(way.z)};
   const Cell steps[] = {
       {way.x < 0 ? -1 : 1, 0, 0}, {0, way.y < 0 ? -1 : 1, 0}, {0, 0, way.z < 0 ? -1 : 1}};
-  // In half entries from the start.
+  // Per axis, where the segment next crosses a side, in half entries from the start.
   std::int64_t next_side[] = {1, 1, 1};
   std::vector<Cell> stairs{a};
   while (stairs.back() != b) {

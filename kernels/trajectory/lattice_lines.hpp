@@ -16,12 +16,13 @@ class LatticeLines {
   const Lattice& lattice() const { return lattice_; }
   const FreeSpace& space() const { return lattice_.space(); }
 
-  /// The path joins the anchors of `start` and `goal`, and its segments touch no blocked entry.
+  /// Returns the line from `start` to `goal`. `path` must join their anchors, and its segments must
+  /// touch no blocked entry of the lattice.
   Polyline along(Vec start, std::span<const Cell> path, Vec goal) const;
 
  private:
   Lattice lattice_;
-  std::optional<Corners> corners_;  ///< On a 2D map.
+  std::optional<Corners> corners_;  ///< Only a 2D map has these.
 };
 
 }  // namespace prm

@@ -5,14 +5,16 @@
 namespace prm {
 namespace {
 
-/// A move is not worth its tests unless it gains so many cells, and such a share of its segments.
+/// A move is worth its collision tests only if it gains kLeastGain cells, and kLeastShare of the
+/// length of its two segments.
 constexpr double kLeastGain = 0.02;
 constexpr double kLeastShare = 1e-3;
 constexpr int kRounds = 2;
-/// As a share of a segment.
+/// The share of a shortcut that can_skip() tests first, on each side of the turn.
 constexpr double kNearTurn = 0.05;
 
-/// What a turn goes round is near it, and a short piece is tested much sooner than a long one.
+/// Whether the segment from `a` to `b` is legal. The piece beside the turn is tested first, since
+/// the obstacle is likely to be there, and a short piece is much quicker to test.
 bool can_skip(Vec a, Vec turn, Vec b, const FreeSpace& space) {
   const Vec beside = nearest_on_segment(turn, a, b);
   return space.is_legal(between(beside, a, kNearTurn), between(beside, b, kNearTurn)) &&

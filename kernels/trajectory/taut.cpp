@@ -14,19 +14,20 @@ namespace prm {
 namespace {
 
 // These four are in cells.
-/// A corner counts as so far inside its obstacle, which gives a side to one that a line touches.
+/// A corner is taken to lie this far inside its obstacle, so that it has a side even if the line
+/// touches it.
 constexpr double kNudge = 1e-7;
 /// Kept beyond the radius where there is room, so that a route stays legal when it is rounded.
 constexpr double kSpare = 1e-4;
-/// An arc gets no more pieces once they would gain so little.
+/// An arc gets no more pieces once they would gain less than this.
 constexpr double kLeastArcGain = 0.05;
-/// A corner may hold a turn of a line that is not quite taut from so far beyond the radius.
+/// A corner may hold a turn of a line that is not quite taut from this far beyond the radius.
 constexpr double kSlack = 2;
 
-/// Of the widest angle that one corner stands for: 45 degrees.
+/// The cosine of the widest arc that one turn of the line replaces, which is about 45 degrees.
 constexpr double kWidestCosine = 0.7;
 constexpr int kHalvingsForAngle = 2;
-/// Where a gap is tight.
+/// How often an arc may be halved where a gap is tight.
 constexpr int kMostHalvings = 8;
 
 Vec left_of(Vec way) {
