@@ -12,7 +12,7 @@ namespace {
 constexpr int kSuccessors = 10;
 constexpr int kKicksPerStop = 20;
 constexpr int kLeastKicks = 4000;
-/// A kick reorders a stretch of at most so many stops.
+/// A kick reorders a stretch of at most this many stops.
 constexpr int kKickWidth = 50;
 
 /// A closed tour. An open one is closed by legs back to stop 0 that cost nothing.

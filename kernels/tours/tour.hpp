@@ -6,6 +6,8 @@
 
 #include "kernels/base/monitor.hpp"
 
+// Orders the stops of a tour: the travelling salesman problem on a matrix of lengths.
+
 namespace prm {
 
 inline constexpr int kMostStopsOfExactTour = 16;

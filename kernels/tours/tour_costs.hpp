@@ -4,8 +4,9 @@
 
 namespace prm {
 
-/// The legs as integers, for a search among closed tours. An open tour is closed through an extra
-/// stop, which is as near to one stop as to another, and pays a bonus for lying next to stop 0.
+/// The integer costs and candidate legs that search_tour() works on. That search knows only closed
+/// tours, so an open tour is closed through an extra stop. The extra stop is equally near to all
+/// others, except that a bonus keeps it next to stop 0.
 class TourCosts {
  public:
   using Cost = std::int64_t;
@@ -17,7 +18,7 @@ class TourCosts {
     auto operator<=>(const Leg&) const = default;
   };
 
-  /// The lengths must outlive this.
+  /// The lengths must outlive this object.
   TourCosts(const LegLengths& legs, bool closed, const Monitor& monitor);
 
   int stops() const { return std::ssize(penalties_); }
@@ -39,7 +40,8 @@ class TourCosts {
 
   const LegLengths& legs_;
   double scale_;
-  /// Added to each leg of a stop. Every tour pays them all twice, so the shortest stays the same.
+  /// Each stop's penalty is added to all its legs. Every tour pays each penalty twice, so the
+  /// shortest tour stays the same.
   std::vector<Cost> penalties_;
   std::vector<std::vector<Leg>> candidates_;
 };

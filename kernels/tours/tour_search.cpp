@@ -21,7 +21,7 @@ constexpr std::array kBreadths{5, 2, 1, 1, 1, 1, 1, 1, 1, 1};
 constexpr std::int64_t kStepsPerStop = 200;
 constexpr std::int64_t kLeastSteps = 40'000;
 constexpr int kStopsPerCoarseStop = 8;
-/// Of a kick, in stops.
+/// The width of a narrow kick, in stops.
 constexpr int kNarrowWidth = 50;
 
 /// A closed tour, and each stop's place in it. Places may be up to one round out of range.
@@ -126,7 +126,7 @@ class Chain {
   };
   struct Step {
     Cost gain;
-    int run;     ///< Which holds the two offsets below.
+    int run;     ///< The run that holds the two offsets below.
     int joined;  ///< The candidate.
     int loose;   ///< The stop before it.
   };

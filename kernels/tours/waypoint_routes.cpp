@@ -17,8 +17,8 @@ namespace {
 /// Pairs are planned in blocks, so that only the stored points grow with their number.
 constexpr double kBytesPerPair = 8192;
 
-/// `share` of the pairs have given so many points. A list that grows holds its values twice at
-/// times.
+/// Throws OverBudget if the routes outgrow the budget, given that `share` of the pairs have made
+/// `points` points. Memory counts twice, since a growing vector holds two copies at times.
 void require_room(double points, double share, double used_bytes, const GraphBudget& budget) {
   const double bytes = points * sizeof(Point);
   const auto refusal = [&](OverBudget::Resource resource, double needed, double at_hand) {
@@ -68,7 +68,7 @@ std::vector<double> append_points(const Planner& planner, const Routes& routes, 
   return costs;
 }
 
-/// Returns the matrix of their costs.
+/// Plans the routes between all pairs of waypoints, and returns the matrix of their costs.
 std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
                                const Monitor& monitor, const GraphBudget& budget,
                                const Planner::Gpu& gpu, const RouteFinish& finish) {
@@ -111,7 +111,7 @@ std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
   return costs;
 }
 
-/// Numbered from 1, as in summaries and pictures.
+/// Names a waypoint for a message. Waypoints are numbered from 1, as in summaries and pictures.
 std::string describe(const Waypoint& waypoint, std::size_t index) {
   const Point at = waypoint.position;
   const std::string& name = waypoint.name;
@@ -143,8 +143,9 @@ std::string why_unreachable(const Planner& planner, Point point, const std::stri
   return no_route + advice;
 }
 
-/// From the first usable stop on, those that have routes from and to all that came before, in the
-/// order to visit them in. So every order has a route. `lengths` is square.
+/// Returns the stops in the order of their visits. From the first usable stop on, a stop is kept if
+/// it has routes from and to all that were kept before, so every order has a route. `lengths` is
+/// square.
 template <class Length>
 std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Waypoint> all,
                                       const std::vector<Length>& lengths, TourRule rule,

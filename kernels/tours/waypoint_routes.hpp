@@ -6,6 +6,8 @@
 #include "kernels/planning/planner.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
+// Plans tours on a map: the order in which to visit several points, and the routes between them.
+
 namespace prm {
 
 /// Plans between all pairs of the waypoints of the planner's map, and finds the order to visit
@@ -19,15 +21,17 @@ WaypointRoutes plan_waypoint_routes(const Planner& planner, std::vector<std::int
                                     const Planner::Gpu& gpu = nullptr,
                                     const RouteFinish& finish = {});
 
-/// A short way by many points.
+/// A short route that visits many points.
 struct Tour {
-  /// From the first usable point; those that it cannot reach are left out. A closed tour does not
-  /// repeat the first.
+  /// The points in the order of their visits, from the first usable one. Points that cannot be
+  /// reached are left out. A closed tour does not repeat the first.
   std::vector<std::int32_t> order;
-  Route route;  ///< Along all of it. kDisconnected if no point is usable.
+  /// The route of the whole tour. If no point is usable, its status says why the first is not.
+  Route route;
 };
 
-/// Warns of each point that it leaves out. Throws kLimit for more than limits::kTourStops.
+/// Plans a tour of the points, and warns of each that it leaves out. Throws kLimit for more than
+/// limits::kTourStops.
 Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule rule, double snap_m,
                const Monitor& monitor = {}, const Planner::Gpu& gpu = nullptr,
                const RouteFinish& finish = {});
