@@ -9,8 +9,8 @@
 
 namespace prm {
 
-/// Holds results against those of another back end. Every difference throws kMismatch and says
-/// where it is.
+/// Compares results with those of another back end, for verification. Any difference throws
+/// kMismatch with a message that says where it is.
 class Comparison {
  public:
   /// `other` is that back end's name.
@@ -18,14 +18,15 @@ class Comparison {
 
   std::int64_t values_compared() const { return values_; }
 
-  /// The rows that `check` will be given, in order and in blocks of any size.
+  /// Sets the source of the expected rows. `check` must then get the same rows in order, in blocks
+  /// of any size.
   void expect_rows(std::unique_ptr<RowSource> rows) {
     rows_ = std::move(rows);
     expected_ = {};
   }
   void check(const RowBlock& block);
 
-  /// `what` names an entry: "node".
+  /// Compares two arrays. `what` names one entry in the message, such as "node".
   template <class T>
   void check(const std::string& what, std::span<const T> found, std::span<const T> expected) {
     const auto [at, _] =

@@ -5,9 +5,11 @@
 #include "kernels/motion/steering.hpp"
 #include "kernels/motion/swept_body.hpp"
 
+// Computes D and N for a vehicle, whose nodes are poses, with the same code on both back ends.
+
 namespace prm {
 
-/// A vehicle's nodes on its map.
+/// The input of that computation: a vehicle, its map and its nodes.
 struct PoseJob {
   const DistanceField& field;
   const VehicleBody& body;
@@ -40,7 +42,7 @@ struct PosePair {
   }
 };
 
-/// D and N of poses, on either back end.
+/// Produces the rows of D and N block by block.
 template <class Executor>
 class PoseRows : public RowSource {
  public:

@@ -12,9 +12,11 @@
 #include "kernels/roadmap/edges.hpp"
 #include "kernels/sampling/samplers.hpp"
 
+// The implementation of Scene, a back end's copy of a map, as a template over the executor.
+
 namespace prm {
 
-/// The segment test of both back ends. It builds its field when it is first needed.
+/// The segment test of both back ends. It builds the leap field when that is first needed.
 template <class Executor>
 struct Leaping {
   void use_true_margin(Executor& executor, const TrueMargin& margin) {
@@ -109,7 +111,7 @@ class SceneOn : public Scene {
     Executor executor = executor_for(monitor);
     return walk_.with_walk(executor, grid(), monitor.profile, use);
   }
-  /// Null until a walk has needed it.
+  /// The leap field, which is null until a walk has needed it.
   const auto& field() const { return walk_.field; }
 
  private:

@@ -85,7 +85,7 @@ class VerifyingScene : public Scene {
   }
 
  private:
-  /// Times the reference apart.
+  /// A monitor for the reference back end, whose times go into a profile of their own.
   Monitor aside(const Monitor& monitor) const {
     return {.cancel = monitor.cancel, .profile = &verification_.profile};
   }
