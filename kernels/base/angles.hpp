@@ -4,14 +4,15 @@
 
 #include "kernels/base/host_device.hpp"
 
-// The C library's trigonometry differs between machines in the last bit, and these series do not.
+// Trigonometry that gives the same bits on every machine. The C library's functions differ between
+// machines in the last bit, so these use series of their own.
 
 namespace prm {
 
 inline constexpr double kPi = 3.14159265358979323846;
 inline constexpr double kFullTurn = 2 * kPi;
 
-/// The same angle, from `lowest` up to a full turn more.
+/// Wraps an angle into the range from `lowest` up to a full turn more.
 PRM_HD inline double wrapped(double angle, double lowest = -kPi) {
   return angle - kFullTurn * floor((angle - lowest) * (1 / kFullTurn));
 }
@@ -46,7 +47,8 @@ PRM_HD Real taylor_series(Real squared) {
   }
 }
 
-/// Half of a turn by some angle, which is all that it takes to move along an arc.
+/// The sine and cosine of half an angle, and the chord of an arc that turns by the whole angle.
+/// They are all that it takes to move along that arc.
 template <class Real>
 struct HalfAngle {
   /// The angle may be up to a full turn either way.
@@ -64,7 +66,7 @@ struct HalfAngle {
 
   Real cos;
   Real sin;
-  Real chord;  ///< Of an arc of length 1.
+  Real chord;  ///< The chord's length if the arc's is 1.
 };
 
 }  // namespace prm

@@ -4,6 +4,8 @@
 
 #include "kernels/base/host_device.hpp"
 
+// Bit operations and integer helpers, for host and device code.
+
 namespace prm {
 
 PRM_HD inline int count_bits(std::uint64_t word) {
@@ -14,7 +16,7 @@ PRM_HD inline int count_bits(std::uint64_t word) {
 #endif
 }
 
-/// The word must not be 0.
+/// The index of the lowest set bit. The word must not be 0.
 PRM_HD inline int lowest_bit(std::uint64_t word) {
 #ifdef __CUDA_ARCH__
   return __ffsll(static_cast<long long>(word)) - 1;

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+// The exceptions that prm throws.
+
 namespace prm {
 
 /// Why work stopped. The command line maps these to exit statuses and the C API to its codes.
@@ -17,7 +19,7 @@ enum class Failure {
   kCancelled,
 };
 
-/// The message is one line that names the file, the cause and the way out.
+/// An error's message is one line that names the file, the cause and the way out.
 class Error : public std::runtime_error {
  public:
   Error(Failure failure, const std::string& message)

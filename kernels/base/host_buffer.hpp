@@ -4,9 +4,11 @@
 #include <cstdlib>
 #include <memory>
 
+// Arrays in host memory that are left uninitialised. They are the CPU executor's buffers.
+
 namespace prm {
 
-/// Uninitialised host memory. Throws std::bad_alloc; release it with std::free.
+/// Allocates uninitialised host memory. Throws std::bad_alloc; release it with std::free.
 void* allocate_host(std::size_t bytes);
 
 template <class T>

@@ -5,7 +5,8 @@
 
 namespace prm {
 
-// `root` is where /proc and /sys are looked for; tests point it at files of their own.
+// Finds how many cores and how much memory this process may use, also in a container. `root` is
+// where /proc and /sys are looked for; tests point it at files of their own.
 
 /// The cores of the affinity mask, or fewer if a cgroup's CPU quota pays for fewer.
 int usable_cores(const std::filesystem::path& root = "/");

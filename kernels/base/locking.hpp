@@ -7,7 +7,7 @@
 
 namespace prm {
 
-/// Waits for a timed mutex, or throws kCancelled.
+/// Locks a timed mutex. Throws kCancelled if the work is cancelled while it waits.
 template <class Mutex>
 std::unique_lock<Mutex> lock_unless_cancelled(Mutex& mutex, const Monitor& monitor) {
   std::unique_lock lock(mutex, std::defer_lock);

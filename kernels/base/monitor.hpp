@@ -10,15 +10,16 @@ namespace prm {
 
 class Profile;
 
-/// How one call of long work talks to its caller. Every member is optional.
+/// Connects a long computation to its caller, for cancelling, progress, messages and timing. Every
+/// member is optional.
 struct Monitor {
-  /// May be set from any thread or a signal handler.
+  /// The flag that cancels the work. It may be set from any thread or a signal handler.
   const std::atomic<bool>* cancel = nullptr;
   /// These are called on the thread that started the work.
   std::function<void(std::string_view stage, double share_done)> on_progress;
   std::function<void(std::string_view message)> on_note;
   std::function<void(std::string_view message)> on_warning;
-  /// Gets the time of each stage, from that thread.
+  /// Receives the time of each stage, also on that thread.
   Profile* profile = nullptr;
 
   /// Throws kCancelled once the flag is set. Safe on any thread.
@@ -31,7 +32,8 @@ struct Monitor {
     check();
     if (on_progress) on_progress(stage, share_done);
   }
-  /// For a step that takes the work from one share to another. It must not outlive this monitor.
+  /// Returns a monitor for one step, whose progress is scaled into the range `from` to `to` of the
+  /// whole. It must not outlive this monitor.
   Monitor part(double from, double to) const {
     const auto scaled = [=, this](std::string_view stage, double done) {
       progress(stage, from + done * (to - from));

@@ -4,8 +4,8 @@
 
 namespace prm {
 
-/// A result or a search has outgrown its budget. The message is the start of a sentence, such as
-/// "a search needs "; whoever set the budget knows the way out, and finishes it.
+/// The error for a result or a search that has outgrown its budget. The message is the start of a
+/// sentence, such as "a search needs "; whoever set the budget knows the way out, and finishes it.
 class OverBudget : public Error {
  public:
   enum class Use { kGraph, kRoutes, kSearch, kTrueMargin };

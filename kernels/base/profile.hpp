@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+// Measures the time of each named stage of a job.
+
 namespace prm {
 
 struct Stage {

@@ -4,7 +4,7 @@
 
 #include "kernels/base/host_device.hpp"
 
-// What one thread needs of <algorithm>, which a GPU thread cannot call.
+// Binary search and heap sort for a single thread, since GPU code cannot call <algorithm>.
 
 namespace prm {
 

@@ -11,7 +11,8 @@
 
 namespace prm {
 
-/// Threads that share out loops. The caller works too, so a pool of one starts no thread.
+/// A pool of threads that runs parallel loops. The caller works too, so a pool of one starts no
+/// thread.
 class ThreadPool {
  public:
   /// `worker` is below size(), and no two tasks of one loop run with the same value at once.
