@@ -7,17 +7,17 @@
 
 namespace prm {
 
-/// The robot's true shape. Space is stretched so that an ellipsoid becomes a ball: a place is
-/// legal when, stretched, it lies at least `radius` from every blocked box.
+/// The shape of a round robot at its true size. Space is stretched so that an ellipsoid becomes a
+/// ball: a place is legal when, stretched, it lies at least `radius` from every blocked box.
 struct Ball {
-  /// In cells. What is nearer than this touches, so even a point has this size.
+  /// A distance below this many cells counts as touching, so even a point robot has this size.
   static constexpr double kTouching = 1e-8;
   /// No half-axis counts as less than this share of the other, or rounding would drown it.
   static constexpr double kFlattest = 1e-4;
-  /// So little short of the radius counts as the radius.
+  /// A distance that falls short of the radius by no more than this share counts as the radius.
   static constexpr double kTolerance = 1e-9;
 
-  Vec stretch;  ///< At most 1, and 1 along the robot's shortest axis.
+  Vec stretch;  ///< The scale per axis: at most 1, and 1 along the robot's shortest axis.
   Vec cell;     ///< A cell's sides, stretched.
   double radius = 0;
 

@@ -8,9 +8,11 @@
 #include "kernels/collision/leap_field.hpp"
 #include "kernels/model/bit_grid.hpp"
 
+// Builds the leap field of leap_field.hpp from a grid, on either back end.
+
 namespace prm {
 
-/// Owns the memory behind a LeapFieldView, where `Executor` computes.
+/// Owns the memory behind a LeapFieldView, on the host or the device as `Executor` decides.
 template <class Executor>
 struct LeapField {
   BitGridView grid;
@@ -39,7 +41,7 @@ constexpr std::int64_t leap_field_bytes(Extent cells) {
 namespace field {
 
 inline constexpr int kQuadrants = 4;
-/// The most that an EmptyBox can say. Outside the map everything is empty.
+/// The largest side or height of an EmptyBox. Outside the map everything counts as empty.
 inline constexpr int kFar = 255;
 
 PRM_HD inline Cell brick_at(Extent bricks, std::uint32_t index) {
@@ -83,7 +85,8 @@ inline std::uint64_t cells_near_line(int line) {
   return cells;
 }
 
-/// The same for every map, and more work than all the rest of a small map's field.
+/// The table of cells_near_line() for all lines. It is made once, since it is the same for every
+/// map and takes more work than all the rest of a small map's field.
 inline std::span<const std::uint64_t> cells_near_lines() {
   static const auto table = [] {
     std::array<std::uint64_t, kSlants * kOffsets> lines{};

@@ -9,6 +9,8 @@
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/map.hpp"
 
+// The collision test that planners call on the host, and the grid of blocked cells that it reads.
+
 namespace prm {
 
 /// The cells that the robot may not enter: the obstacles, its margin around them, and those
@@ -23,10 +25,10 @@ class CollisionChecker {
                    const Monitor& monitor = {});
   CollisionChecker(BitGrid blocked, ThreadPool& threads, const Monitor& monitor = {})
       : CollisionChecker(std::make_shared<BitGrid>(std::move(blocked)), threads, monitor) {}
-  /// With a field that was built on any copy of that grid.
+  /// Reuses a leap field that was built on any copy of that grid.
   CollisionChecker(std::shared_ptr<const BitGrid> blocked,
                    std::shared_ptr<const LeapField<CpuExecutor>> field);
-  /// For a grid that differs from the earlier checker's only in these boxes.
+  /// Repairs the `earlier` checker's field, for a grid that differs only in the `changed` boxes.
   CollisionChecker(std::shared_ptr<const BitGrid> blocked, const CollisionChecker& earlier,
                    std::span<const CellBox> changed, ThreadPool& threads, const Monitor& monitor);
 
@@ -39,7 +41,7 @@ class CollisionChecker {
   std::shared_ptr<const BitGrid> blocked_;
   std::shared_ptr<const LeapField<CpuExecutor>> field_;
   LeapFieldView view_;
-  int repairs_ = 0;  ///< Of the field, since it was built.
+  int repairs_ = 0;  ///< How often the field has been repaired since it was built.
 };
 
 }  // namespace prm

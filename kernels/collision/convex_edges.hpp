@@ -9,12 +9,14 @@
 #include "kernels/collision/box_distance.hpp"
 #include "kernels/model/bit_grid.hpp"
 
+// The obstacles' convex edges, against which a robot at its true size is tested.
+
 namespace prm {
 
 /// A straight edge of the obstacles with three free cells around it; on a 2D map, a corner. A
 /// segment that touches no obstacle is nearest to them at one of its ends or at such an edge.
 struct ConvexEdge {
-  /// Where it starts, in cells.
+  /// The point where the edge starts, in cells.
   std::uint16_t x;
   std::uint16_t y;
   std::uint16_t z;
@@ -28,8 +30,8 @@ struct ConvexEdge {
     return box;
   }
 
-  /// Whether the ball meets it on the way from `from`, in cells, along `way`, which is stretched.
-  /// After Ericson, "Real-Time Collision Detection", 2005, section 5.1.9.
+  /// Whether the ball meets this edge as it moves from `from`, in cells, by `way`, in the ball's
+  /// stretched space. After Ericson, "Real-Time Collision Detection", 2005, section 5.1.9.
   PRM_HD bool is_met(const Ball& ball, Vec from, Vec way) const {
     const auto upright = [this](Vec v) {
       return axis == 2 ? v : axis == 0 ? Vec{v.y, v.z, v.x} : Vec{v.z, v.x, v.y};
@@ -50,7 +52,7 @@ struct ConvexEdge {
   }
 };
 
-/// All but those on the map's border, which no segment within the map passes.
+/// Lists all convex edges except those on the map's border, which no segment within the map passes.
 std::vector<ConvexEdge> convex_edges(BitGridView blocked, const Monitor& monitor = {});
 
 }  // namespace prm

@@ -4,12 +4,12 @@
 
 namespace prm {
 
-/// An upright rectangle of blocked cells, one cell thick. Whether a segment crosses it follows from
-/// slopes that each end has by itself, so one curtain settles the pairs of a tile at four
-/// comparisons each.
+/// An upright rectangle of blocked cells, one cell thick, with which a GPU proves many collisions
+/// without walking the segments. Whether a segment crosses it follows from slopes that each end has
+/// by itself, so one curtain settles the pairs of a tile at four comparisons each.
 struct Curtain {
-  /// From a cell to each of the curtain's edges: positive where the cell lies within that edge.
-  /// They are rounded down, so a crossing may be missed but is never made up.
+  /// The slopes from a cell to each of the curtain's edges: positive where the cell lies within
+  /// that edge. They are rounded down, so a crossing may be missed but is never made up.
   struct alignas(16) Slopes {
     std::int32_t first;
     std::int32_t last;
@@ -36,7 +36,8 @@ struct Curtain {
             slope(below.z)};
   }
 
-  /// For two cells' slopes from opposite sides.
+  /// Whether the segment between two cells crosses the curtain, given their slopes from opposite
+  /// sides.
   PRM_HD static bool is_crossed(Slopes a, Slopes b) {
     return (int{b.first >= -a.first} & int{b.last >= -a.last} & int{b.bottom >= -a.bottom} &
             int{b.top >= -a.top}) != 0;

@@ -12,8 +12,9 @@ namespace {
 using Heights = GroundBand::Heights;
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
-/// In cells. A place on the side between two columns is in the upper one, as for Geometry::locate.
-/// The two differ, so that rounding never decides on which side of a corner a diagonal passes.
+/// A small shift, in cells, that puts a place on the side between two columns into the upper one,
+/// as Geometry::locate does. Its x and y differ, so that rounding never decides on which side of a
+/// corner a diagonal passes.
 constexpr Vec kOntoUpperColumn{1e-7, 1.618e-7, 0};
 
 Heights common_to(Heights a, Heights b) {

@@ -7,11 +7,12 @@
 
 namespace prm {
 
-/// The space between two heights over the ground of a 3D map. Each column has its own ground, and
-/// one whose ground is not known has no such space. Places are in metres along the map's axes.
+/// The space in which a drone may fly if its height above the ground of a 3D map is bounded. Each
+/// column has its own ground, and one whose ground is not known has no such space. Places are in
+/// metres along the map's axes.
 class GroundBand {
  public:
-  /// From one height to another, both included. It is empty if `low` is the higher.
+  /// A range of heights, with both ends included. It is empty if `low` is the higher.
   struct Heights {
     double low;
     double high;
@@ -22,7 +23,7 @@ class GroundBand {
   /// The cells that do not lie wholly in the band.
   const BitGrid& other_cells() const { return other_cells_; }
   /// Whether the segment lies in the band, and so does every place within `spare_m` of it. A
-  /// negative `spare_m` allows for so much rounding. What lies beside the map does not count.
+  /// negative `spare_m` allows for that much rounding. What lies beside the map does not count.
   bool holds(Vec a, Vec b, double spare_m = 0) const;
   /// The heights that are in the band in every column within `reach_m` of the place.
   Heights heights_near(Vec place, double reach_m) const;

@@ -5,6 +5,9 @@
 
 #include "kernels/model/map.hpp"
 
+// Inflates the obstacles by the robot's radius, so that a robot of whole cells can be planned for
+// as a point. Both back ends run this code.
+
 namespace prm {
 
 /// The robot's half-axes in cells. A cell is too close to an obstacle when the gaps between their
@@ -28,7 +31,7 @@ inline constexpr std::uint16_t kNothingNear = 0xFFFF;
 inline constexpr std::int64_t kCellsAtOnce = 1 << 23;
 
 struct Axis {
-  /// Of a squared gap in cells.
+  /// The factor on a squared gap in cells, which is 1 over the squared half-axis.
   double weight;
   /// Boxes of neighbouring cells touch, so the gap is one less than the cells' distance. Along an
   /// axis where the robot has no size, only the cell itself counts.

@@ -9,7 +9,8 @@ namespace prm {
 namespace {
 
 constexpr Footprint kHalfCell{0.5, 0, 0};
-/// In entries. A place in the tip of a wedge has none of its own neighbours.
+/// How many entries away anchor() looks. A place in the tip of a wedge has no legal entry next to
+/// it.
 constexpr int kSightIn2d = 6;
 constexpr int kSightIn3d = 2;
 

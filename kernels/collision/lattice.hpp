@@ -9,9 +9,10 @@
 
 namespace prm {
 
-/// Evenly spaced places, as a grid whose blocked entries are those that are not legal. No blocked
-/// box lies strictly between two neighbours, so the step between legal neighbours is legal, and a
-/// grid search never claims a way that is not there.
+/// The grid on which routes are searched for a robot at its true size. Its entries are evenly
+/// spaced places, and the blocked entries are those that are not legal. No blocked box lies
+/// strictly between two neighbours, so the step between legal neighbours is legal, and a grid
+/// search never claims a way that is not there.
 class Lattice {
  public:
   enum class Spacing {
@@ -21,13 +22,14 @@ class Lattice {
     kHalfCells,
   };
 
-  /// Half cells where a radius makes them worth their cost, and a grid can hold so many.
+  /// Chooses half cells if the robot has a radius, the map is 2D, and a grid can hold that many
+  /// entries.
   static Spacing finest_for(const FreeSpace& space);
 
-  /// The spacing must be no finer than that.
+  /// The spacing must be no finer than finest_for() gives.
   Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
           const Monitor& monitor = {});
-  /// For a space in which only places of the `changed` cells differ from the earlier lattice's.
+  /// Updates the `earlier` lattice for a space that differs only in the `changed` cells.
   Lattice(const FreeSpace& space, const Lattice& earlier, std::span<const CellBox> changed,
           ThreadPool& threads, const Monitor& monitor);
 
@@ -35,7 +37,7 @@ class Lattice {
   const std::shared_ptr<const BitGrid>& blocked() const { return blocked_; }
   Point spacing_m() const;
   Vec place(Cell entry) const;
-  /// Those whose places lie in these cells, or on their sides.
+  /// The entries whose places lie in these cells, or on their sides.
   CellBox entries_of(const CellBox& cells) const;
 
   /// The legal entry by which a legal place joins the lattice: one nearby, to which the straight

@@ -5,6 +5,9 @@
 
 #include "kernels/model/cell.hpp"
 
+// The leap field is the acceleration structure of the segment test. It cuts the grid into bricks,
+// and stores for each an empty box that a segment can skip in one leap (see leaping_walk.hpp).
+
 namespace prm {
 
 /// A brick holds 8 x 8 cells of one layer, and the next one starts 7 cells on. It stands for the
@@ -44,7 +47,8 @@ struct LeapFieldView {
   std::uint32_t row_bytes = 0;
   std::uint32_t layer_bytes = 0;
 
-  /// From a brick's index to that of the brick so far away. It wraps around for a way back.
+  /// The difference between the indices of two bricks that lie `way` apart. A negative one wraps
+  /// around.
   PRM_HD std::uint32_t offset(Cell way) const {
     return (way.z * bricks.ny + way.y) * bricks.nx + way.x;
   }

@@ -7,6 +7,9 @@
 #include "kernels/collision/rough_math.hpp"
 #include "kernels/collision/vec.hpp"
 
+// The exact collision test for a segment between two cell centres, which both back ends share. It
+// skips empty space with the help of leap_field.hpp, and decides every hit in integers.
+
 namespace prm {
 
 /// The collision rule itself: whether the segment from the centre of cell 0 to that of cell `d`
@@ -178,7 +181,7 @@ class Walker {
                                             slant, (kSlants - 1) / 2.0F, kSlants / 2.0F)));
     }
 
-    /// The entry of `LeapFieldView::lines` for the brick of the walk that lies so far from the
+    /// The entry of `LeapFieldView::lines` for the brick of the walk that lies `way` from the
     /// first.
     PRM_HD std::uint32_t line_through(Cell way) const {
       const float offset = rough::multiply_add(static_cast<float>(way.x), per_x_, first_offset_);
@@ -199,7 +202,7 @@ class Walker {
     AxisRay ray;
   };
 
-  /// Arithmetic in place of choices, which a CPU would mispredict.
+  /// Returns 1 or -1 by arithmetic, since a CPU would mispredict a branch.
   PRM_HD static int sign_of(int length) { return length >> 31 | 1; }
 
   PRM_HD static Start start_of(int cell, int length, int bricks) {
@@ -251,7 +254,8 @@ PRM_HD bool walk_collides(const Walk& walk, Cell a, Cell b) {
 
 /// The segment test on whole cells, as a value that stages take.
 struct LeapingWalk {
-  /// In cells: a segment between any two points touches what is so near, as rounding may hide that.
+  /// A segment between any two points touches whatever lies within this many cells, since rounding
+  /// could hide a contact.
   static constexpr double kTouching = 1e-6;
 
   LeapFieldView field;

@@ -6,10 +6,10 @@
 
 namespace prm {
 
-/// The collision rule, cell by cell until the first hit: the yardstick for verification and
-/// benchmarks, sharing nothing with the leaping walk. `blocked(cell)` is asked for exactly the
-/// cells that the segment touches. `Integer` must hold twice the product of any two of the map's
-/// sides.
+/// A simple segment test that visits the cells one by one until the first hit. It is the reference
+/// for verification and benchmarks, and shares nothing with the leaping walk. `blocked(cell)` is
+/// asked for exactly the cells that the segment touches. `Integer` must hold twice the product of
+/// any two of the map's sides.
 template <class Integer = std::int64_t, class Blocked>
 PRM_HD bool plain_walk_collides(Cell a, Cell b, Blocked blocked) {
   const Cell step{b.x < a.x ? -1 : 1, b.y < a.y ? -1 : 1, b.z < a.z ? -1 : 1};

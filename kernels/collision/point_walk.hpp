@@ -26,8 +26,8 @@ struct Ray {
   PRM_HD double time_at(double place) const { return (place - start) * pace; }
 };
 
-/// Of the `blocked` cells of the brick whose first cell is `corner`, those within `touching` of the
-/// segment between two times.
+/// Returns, of the `blocked` cells of the brick whose first cell is `corner`, those within
+/// `touching` of the segment between two times.
 PRM_HD inline std::uint64_t touched_cells(std::uint64_t blocked, Cell corner, Ray x, Ray y,
                                           double enter, double leave, double touching) {
   const double half = 0.5 + touching;
@@ -149,7 +149,8 @@ struct GridPoint {
 /// The segment test of a robot of whole cells, or of one at its true size.
 using AnyWalk = std::variant<LeapingWalk, BallWalk>;
 
-/// Between two centres it decides as the kernel of N does.
+/// The segment test for any two points. Between two cell centres it decides as the kernel of N
+/// does.
 template <class Walk>
 PRM_HD bool collides(const Walk& walk, const GridPoint& a, const GridPoint& b) {
   return a.is_centre() && b.is_centre() ? walk(a.cell, b.cell)

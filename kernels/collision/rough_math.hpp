@@ -16,7 +16,7 @@ PRM_HD inline float multiply_add(float a, float b, float c) {
 #endif
 }
 
-/// Of a length that is 0 or at least 1/7. That of 0 is merely huge.
+/// The reciprocal of a length that is 0 or at least 1/7. For 0 it is huge but finite.
 PRM_HD inline float reciprocal(float length) {
   length += 1e-20F;
 #ifdef __CUDA_ARCH__
@@ -35,7 +35,7 @@ PRM_HD inline float min(float a, float b) {
 #endif
 }
 
-/// For values from 0 to 2^23. A GPU adds eight times as fast as it converts.
+/// Rounds down values from 0 to 2^23. A GPU adds eight times as fast as it converts.
 PRM_HD inline int round_down(float value) {
 #ifdef __CUDA_ARCH__
   return __float_as_int(__fadd_rd(value, 0x1p23F)) - __float_as_int(0x1p23F);

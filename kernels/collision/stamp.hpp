@@ -10,6 +10,8 @@
 #include "kernels/collision/box_distance.hpp"
 #include "kernels/model/bit_grid.hpp"
 
+// Marks the entries of a grid that lie within a round robot's radius of obstacle boxes.
+
 namespace prm {
 
 /// What the entries of a grid stand for: along each axis, entry i is the stretch from
@@ -30,7 +32,7 @@ class Stamp {
  public:
   Stamp(const Ball& ball, Footprint footprint) : ball_(ball), footprint_(footprint) {}
 
-  /// What is left of the squared radius at that entry of an axis, of `squared` before.
+  /// Returns `squared` less the squared gap, along one axis, between that entry and the box.
   double left_at(int axis, int entry, const Bounds& box, double squared) const {
     const double at = entry * footprint_.pitch;
     const double gap = ball_.cell[axis] * std::max({box.low[axis] - (at + footprint_.high),
@@ -38,7 +40,8 @@ class Stamp {
     return squared - gap * gap;
   }
 
-  /// The entries from `begin` up to `end` of an axis that leave some of a squared radius.
+  /// The range of entries along an axis, within `begin` up to `end`, whose squared gap to the box
+  /// is below `squared`.
   std::pair<int, int> within(int axis, const Bounds& box, double squared, int begin,
                              int end) const {
     if (squared <= 0) return {};
@@ -51,7 +54,8 @@ class Stamp {
     return {static_cast<int>(entry(box.low[axis] - reach - footprint_.high) + 1), above};
   }
 
-  /// Sets them for every box that `for_each_box(visit)` visits. Each thread takes a band of rows.
+  /// Sets the entries near every box that `for_each_box(visit)` visits. Each thread takes a band of
+  /// rows.
   template <class ForEachBox>
   void set_near(ForEachBox for_each_box, BitGrid& grid, ThreadPool& threads,
                 const Monitor& monitor) const {

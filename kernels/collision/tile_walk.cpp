@@ -98,7 +98,7 @@ struct Span {
   Ints length;
 };
 
-/// The same in bricks from the first, mirrored to run forwards, as in Walker.
+/// Segments along one axis, in bricks from the first, mirrored to run forwards, as in Walker.
 struct Ray {
   HWY_INLINE Ray(Floats first_place, Floats whole)
       : start(first_place), length(whole), pace(all(1.0F) / (whole + all(1e-20F))) {}
@@ -113,7 +113,7 @@ struct Ray {
   Floats pace;
 };
 
-/// Along x or y.
+/// Segments along x or y, both in cells and in bricks.
 struct Axis : Span {
   HWY_INLINE Axis(Ints ends, int bricks)
       : Span(ends),
@@ -128,13 +128,13 @@ struct Axis : Span {
   HWY_INLINE Ints unmirrored(Ints at) const { return ((first + at) ^ backwards) + count; }
 
   Ints backwards;  ///< -1 or 0.
-  Ints count;      ///< Of the bricks where it runs backwards, else 0.
+  Ints count;      ///< The number of bricks where the walk runs backwards, else 0.
   Floats cell;     ///< The start, mirrored.
-  Ints first;      ///< Its brick.
+  Ints first;      ///< The brick of that start.
   Ray ray;
 };
 
-/// Walks at their time.
+/// A vector of walks, each in the brick that it has reached at its time.
 struct Walkers {
   HWY_INLINE Walkers(const Walking::Walks& walks, Extent size)
       : bricks(size),
@@ -160,7 +160,8 @@ struct Walkers {
     return Min(Min(x.ray.time_to_enter(at_x + side), y.ray.time_to_enter(at_y + side)),
                up.time_to_enter(at_z + layers));
   }
-  /// The entry of `LeapFieldView::lines` for a brick whose first cell lies so far from the start.
+  /// The entry of `LeapFieldView::lines` for a brick whose first cell lies at (`corner_x`,
+  /// `corner_y`) from the start.
   HWY_INLINE Ints line_through(Ints corner_x, Ints corner_y) const {
     const Floats slant = to_floats((y.length ^ x.backwards) - x.backwards) /
                          (to_floats(Abs(x.length) + Abs(y.length)) + all(1e-20F));
@@ -365,9 +366,9 @@ class TileWalks {
   LeapFieldView field_;
   TileNodes nodes_;
   Walking walking_;
-  Walking near_;  ///< In a brick with an obstacle.
+  Walking near_;  ///< Walks in a brick with an obstacle.
   Suspecting suspecting_;
-  Suspecting touching_;  ///< Their lowest suspect.
+  Suspecting touching_;  ///< Walks that touch their lowest suspect.
   std::int32_t hit_pairs_[kPairs + kWidth];
   std::size_t hit_count_ = 0;
 };

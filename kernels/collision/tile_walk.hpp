@@ -6,6 +6,8 @@
 #include "kernels/collision/leaping_walk.hpp"
 #include "kernels/collision/tiles.hpp"
 
+// Tests a whole tile of node pairs for collisions at once, on the CPU.
+
 namespace prm {
 
 struct BallWalk;
@@ -18,7 +20,7 @@ struct TileNodes {
   std::span<const Cell> rows;
   std::span<const Cell> columns;
 
-  /// Of those to test in a row: on the diagonal, only those above it are.
+  /// The first column to test in a row. A tile on the diagonal tests only the pairs above it.
   int first_column(int row) const { return rows.data() == columns.data() ? row + 1 : 0; }
 };
 
@@ -33,7 +35,7 @@ Tile test_tile(const Collides& collides, TileNodes nodes) {
   return hits;
 }
 
-/// The same, faster: the walks advance together.
+/// These overloads give the same result faster, by advancing the walks together in SIMD vectors.
 Tile test_tile(const LeapingWalk& walk, TileNodes nodes);
 Tile test_tile(const BallWalk& walk, TileNodes nodes);
 
