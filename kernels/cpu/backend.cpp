@@ -24,7 +24,8 @@ struct Plain {
     });
   }
 
-  std::shared_ptr<const LeapField<CpuExecutor>> field;  ///< It needs none.
+  /// Always null, as the plain walk needs no field.
+  std::shared_ptr<const LeapField<CpuExecutor>> field;
   std::optional<FreeSpace> space;
 };
 

@@ -10,7 +10,8 @@
 
 namespace prm {
 
-/// Makes one row block at a time, sharing its tiles out to the threads.
+/// Computes D and N on the CPU. It makes one row block at a time, sharing its tiles out to the
+/// threads.
 template <class Collides>
 class CpuRows : public RowSource {
  public:
