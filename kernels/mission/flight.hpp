@@ -8,17 +8,17 @@
 
 namespace prm {
 
-/// A roadmap's tour as a vehicle is to follow it.
+/// A roadmap's tour as a drone's mission: a home point, a take-off and the turns to fly.
 struct Flight {
   struct Turn {
     Point position;
-    std::int32_t waypoint = -1;  ///< Its index, if this is the tour's visit to one.
+    std::int32_t waypoint = -1;  ///< The waypoint's index, if the tour visits one at this turn.
   };
 
-  /// On the ground under the first turn: at the height that was given for it, or else as low as
-  /// the ground there can be. On a 2D map it is that turn.
+  /// Home lies on the ground under the first turn: at the height that was given for it, or else as
+  /// low as the ground there can be. On a 2D map it is that turn.
   Point home;
-  /// It climbs from home to the first turn, ends above home, and lands there.
+  /// Whether the drone climbs from home to the first turn, ends above home, and lands there.
   bool takes_off = false;
   std::vector<Turn> turns;
 };
@@ -26,8 +26,8 @@ struct Flight {
 /// The home and the take-off of a roadmap's tour, which must not be empty, without any turn.
 Flight start_of_flight(const RoadmapData& roadmap);
 
-/// From and to, for each route that is flown. A flight that takes off comes back, even if the tour
-/// is open.
+/// The start and goal waypoints of each route that is flown. A flight that takes off comes back,
+/// even if the tour is open.
 std::vector<std::pair<std::int32_t, std::int32_t>> legs_of(const Flight& flight,
                                                            const WaypointRoutes& routes);
 

@@ -8,16 +8,17 @@
 
 namespace prm {
 
-/// The ground at a point of a 3D map, and the air straight above it. A vehicle that stands there
-/// is within its own radius of the ground, so the planner's rules cannot judge its climb.
+/// A drone's take-off and landing site: the ground at a point of a 3D map, and the air straight
+/// above it. A drone that stands there is within its own radius of the ground, so the planner's
+/// rules cannot judge its climb.
 ///
 /// A point on a roof or an upper floor has that for its ground. Heights are world z.
 class Pad {
  public:
   using IsUsable = std::function<bool(Point)>;
 
-  /// None on a 2D map, beside the map, and where the ground is not known. The map must outlive the
-  /// pad.
+  /// Returns nullopt on a 2D map, beside the map, and where the ground is not known. The map must
+  /// outlive the pad.
   static std::optional<Pad> at(Point point, const Map& map, const RobotModel& robot);
 
   /// As far as the map can tell, the ground at the point lies between these two.
@@ -26,11 +27,13 @@ class Pad {
   /// Whether the point lies deeper than the map's and the measurement's errors explain.
   bool is_buried() const;
   bool is_on_ground() const;
-  /// On the ground, or so little above it that the robot's margin may reach the ground's cells.
+  /// Whether the point is on the ground, or so little above it that the robot's margin may reach
+  /// the ground's cells.
   bool is_near_ground() const;
 
-  /// Whether nothing but the ground comes within the robot's radius on the way up to that z. All
-  /// counts as ground that stands at most a metre, or a cell's rounding, above the ground's slope.
+  /// Whether nothing but the ground comes within the robot's radius on the way up to that z.
+  /// Anything counts as ground if it stands at most a metre, or a cell's rounding, above the
+  /// ground's slope.
   bool is_clear_up_to(double z) const { return z <= ceiling_z(); }
   /// The lowest usable point, at the height of a cell's centre, to which autopilots will take off;
   /// under a low ceiling, the highest.
@@ -50,14 +53,15 @@ class Pad {
   const Map& map_;
   RobotModel robot_;
   Point point_;
-  Cell cell_;               ///< The first above the pad.
-  Cell reach_;              ///< So many columns away, none is within the robot's radius.
-  bool is_on_top_ = false;  ///< It lies on a survey's top, not on its ground.
-  double rounding_m_ = 0;   ///< How far the map's heights may have been rounded up.
+  Cell cell_;   ///< The first cell above the pad.
+  Cell reach_;  ///< No column further away than this is within the robot's radius.
+  /// Whether the pad lies on a roof or another top, and not on the ground.
+  bool is_on_top_ = false;
+  double rounding_m_ = 0;  ///< How far the map's heights may have been rounded up.
   double level_z_ = 0;
-  /// Per column, towards -x, +x, -y and +y.
+  /// The ground's rise per column, towards -x, +x, -y and +y.
   std::array<double, 4> rises_m_{};
-  double tilt_m_ = 0;  ///< From a column's lowest corner to its highest, on that slope.
+  double tilt_m_ = 0;  ///< The rise from a column's lowest corner to its highest, on that slope.
   double lowest_z_ = 0;
   double highest_z_ = 0;
 };
@@ -65,8 +69,8 @@ class Pad {
 /// Whether routes on this map are flights, which take off from the ground and land on it.
 bool has_flights(const Map& map, const RobotModel& robot);
 
-/// Where a route begins or ends that is asked for at a point where the robot may not be: at the top
-/// of the climb for the map's home and any point on the ground, and else at the point itself.
+/// Moves a route's end at which the robot may not be. The map's home and any point on the ground
+/// move to the top of their climb, and any other point stays where it is.
 Point lifted_end(Point end, const Map& map, const RobotModel& robot,
                  const Pad::IsUsable& is_usable);
 
