@@ -11,7 +11,7 @@ inline Blocker blocker_at(Point point, const Map& map, const RobotModel& robot) 
   const Cell cell = *map.locate(point);
   if (map.in_zone(cell)) return Blocker::kZone;
   if (map.occupied.test(cell)) return Blocker::kObstacle;
-  // A robot of whole cells goes by the centre of the one that it is in.
+  // A robot of whole cells is judged by the centre of the cell that it is in.
   const Point by = robot.continuous ? point : map.geometry.centre(cell);
   if (!robot.altitude.allows(point.z) || !robot.altitude.allows(by.z)) return Blocker::kAltitude;
   if (!robot.unknown_is_free && map.unknown.test(cell)) return Blocker::kUnknown;

@@ -4,6 +4,8 @@
 
 #include "kernels/base/bits.hpp"
 
+// The coordinates of a grid's cells, and the size of a grid.
+
 namespace prm {
 
 /// A cell's coordinates, from 0. Laid out as a row of the roadmap's `/cells`.

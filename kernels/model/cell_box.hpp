@@ -6,7 +6,7 @@
 
 namespace prm {
 
-/// The cells from `low` to `high`, both included.
+/// An axis-aligned box of cells, from `low` to `high`, both included.
 struct CellBox {
   Cell low;
   Cell high;
@@ -31,7 +31,7 @@ inline bool overlap(const CellBox& a, const CellBox& b) {
   const Cell nearest = a.nearest_to(b.low);
   return b.nearest_to(nearest) == nearest;
 }
-/// By so many cells on each side, as far as the grid goes.
+/// Grows the box by `by` cells on each side, as far as the grid goes.
 inline CellBox grown(const CellBox& box, Cell by, Extent extent) {
   const CellBox grid = all_of(extent);
   return {grid.nearest_to(box.low - by), grid.nearest_to(box.high + by)};

@@ -9,8 +9,9 @@
 
 namespace prm {
 
-/// A graph as a user's file has it, in that order, and then what attaches the waypoints. Each
-/// `properties` is a JSON object on one line, or empty; prm only hands it on to exports.
+/// A graph that was imported from a user's file. The file's nodes and edges come first, in its
+/// order, followed by those that attach the waypoints. Each `properties` is a JSON object on one
+/// line, or empty; prm only hands it on to exports.
 struct GivenGraph {
   /// Nav2 reads ids as unsigned 32-bit numbers.
   static constexpr std::int64_t kLargestId = 0xFFFF'FFFF;
@@ -20,18 +21,18 @@ struct GivenGraph {
     Point position;
     std::string properties;
   };
-  /// It runs one way, from `ends.a` to `ends.b`. Several may run between the same two nodes.
+  /// An edge runs one way, from `ends.a` to `ends.b`. Several may run between the same two nodes.
   struct Edge {
     std::int64_t id = 0;  ///< No other edge has it.
     NodePair ends;
-    float speed_limit = 0;  ///< Its own, without the zones'.
+    float speed_limit = 0;  ///< The edge's own limit, without those of the zones.
     float penalty = 0;
     std::string properties;
   };
 
   std::vector<Node> nodes;
   std::vector<Edge> edges;
-  std::string properties;  ///< Of the file as a whole, such as its name.
+  std::string properties;  ///< The properties of the file as a whole, such as its name.
 };
 
 /// These bounds keep every cost finite, and none below its edge's length.

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+// A roadmap's edges as a sparse graph, and what they cost.
+
 namespace prm {
 
 /// What an edge costs, as in Nav2's route server. The limit is in percent, and 0 stands for none.
@@ -18,23 +20,25 @@ struct Graph {
   std::vector<std::int64_t> indptr{0};
   std::vector<std::int32_t> indices;
   std::vector<float> lengths_m;
-  /// Per entry, or empty where no edge has one. A limit is at most 100, and no penalty is negative.
+  /// Each holds a value per entry, or is empty if no edge has one. A limit is at most 100, and no
+  /// penalty is negative.
   std::vector<float> speed_limits;
   std::vector<float> penalties;
-  /// Some entry has no mirror image of the same cost.
+  /// Whether some edge has no reverse edge of the same cost.
   bool is_directed = false;
 
   std::int32_t node_count() const { return static_cast<std::int32_t>(indptr.size() - 1); }
-  /// The pairs of nodes that are joined, one way or both.
+  /// The number of pairs of nodes that are joined, one way or both.
   std::int64_t edge_count() const;
   std::span<const std::int32_t> neighbours(std::int32_t node) const {
     return {indices.data() + indptr[node], indices.data() + indptr[node + 1]};
   }
   /// The entry of the edge from one node to another, or -1.
   std::int64_t find(std::int32_t from, std::int32_t to) const;
-  /// Whether the entry, which lies in the row `from`, has a mirror image of the same cost.
+  /// Whether the entry, which lies in the row `from`, has a reverse edge (its mirror image) of the
+  /// same cost.
   bool is_mirrored(std::int32_t from, std::int64_t entry) const;
-  /// What `is_directed` must be.
+  /// Computes the value that `is_directed` must have.
   bool lacks_a_mirror_image() const;
 
   bool has_costs() const { return !speed_limits.empty() || !penalties.empty(); }

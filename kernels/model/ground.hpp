@@ -13,9 +13,10 @@ namespace prm {
 
 /// NaN where the ground is not known, and all over a 2D map. The cell's z does not count.
 double ground_z(const Map& map, Cell column);
-/// The same for every column, with x varying fastest.
+/// The ground_z() of every column, with x varying fastest.
 std::vector<double> ground_heights(const Map& map);
-/// None beside the map, and where the ground is not known. The point's z does not count.
+/// The ground's height under a point, whose z is ignored. Returns nullopt beside the map, and where
+/// the ground is not known.
 std::optional<double> ground_under(const Map& map, Point point);
 
 /// The column that holds the point's x and y, as its cell in layer 0.

@@ -8,7 +8,8 @@
 
 namespace prm {
 
-/// The entries of D: float32 throughout, in a fixed order, so every machine gets the same bits.
+/// The distance in metres between two cell centres, as the matrix D holds it. It is computed in
+/// float32 and in a fixed order, so every machine gets the same bits.
 struct Metric {
   float x_m = 1;
   float y_m = 1;
@@ -27,7 +28,7 @@ struct Metric {
   }
 };
 
-/// Cells along the segment's longest axis.
+/// The number of cells along the segment's longest axis, with both ends counted.
 PRM_HD inline std::uint32_t steps_between(Cell a, Cell b) {
   return std::max(std::max(abs(b.x - a.x), abs(b.y - a.y)), abs(b.z - a.z)) + 1;
 }

@@ -4,7 +4,8 @@
 
 namespace prm {
 
-/// The bits of x, y and z interleaved, x lowest: cells that are close get keys that are close.
+/// A cell's Morton (Z-order) key, which is the bits of x, y and z interleaved, x lowest: cells that
+/// are close get keys that are close.
 PRM_HD inline std::uint64_t morton_key(Cell cell) {
   const auto spread = [](std::uint64_t bits) {
     bits = (bits | bits << 16) & 0x0000FF0000FFU;

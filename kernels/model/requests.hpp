@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+// The settings that say how a roadmap is built and how routes are planned on it.
+
 namespace prm {
 
 /// How nodes are chosen.
@@ -12,11 +14,11 @@ struct Sampling {
   std::int64_t nodes = 1900;
   std::uint64_t seed = 0;
   double min_spacing_m = 0;
-  /// In place of `nodes`: as many as the map has corner cells, within what Connect's kAuto can
-  /// join.
+  /// If set, `nodes` is ignored. There are as many nodes as the map has corner cells, within what
+  /// Connect's kAuto can join.
   bool auto_nodes = false;
 
-  /// Whether it gives exactly `nodes`, or else every free cell.
+  /// Whether the sampler gives exactly `nodes` nodes, or every free cell if there are fewer.
   bool is_exact() const {
     return (sampler == "mix" || sampler == "uniform") && min_spacing_m == 0 && !auto_nodes;
   }
@@ -31,10 +33,10 @@ struct Connect {
   std::int32_t neighbours = 0;
   double radius_m = 0;
 
-  /// Whether the edges were drawn, and do not follow from a rule on pairs of nodes.
+  /// Whether the edges are lanes or come from a file, and so follow from no rule on pairs of nodes.
   bool is_drawn() const { return kind == Kind::kLanes || kind == Kind::kGiven; }
-  /// What kAuto means for so many nodes: all pairs while they stay under 1 GB even if all are free,
-  /// and then ever fewer neighbours. Any other rule means itself.
+  /// What kAuto means for this many nodes: all pairs while they stay under 1 GB even if all are
+  /// free, and then ever fewer neighbours. Any other rule means itself.
   Connect for_nodes(std::int64_t nodes) const {
     if (kind != Kind::kAuto) return *this;
     if (nodes <= 10'000) return {Kind::kAll};

@@ -5,8 +5,8 @@
 
 namespace prm {
 
-/// Consecutive whole rows of the matrices, row-major and without padding. The memory is lent only
-/// for the call that receives the block. A matrix that was not asked for is null.
+/// Consecutive whole rows of the matrices D and N, row-major and without padding. The memory is
+/// lent only for the call that receives the block. A matrix that was not asked for is null.
 struct RowBlock {
   std::int32_t first_row = 0;
   std::int32_t rows = 0;

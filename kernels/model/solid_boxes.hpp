@@ -7,6 +7,8 @@
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/bit_grid.hpp"
 
+// Turns a grid into a few boxes or into a coarser grid, for drawing it.
+
 namespace prm {
 
 /// The cells from `low` up to, but without, `high`.

@@ -4,15 +4,16 @@
 
 #include "kernels/model/map.hpp"
 
-/// Speed limits are in percent of the full speed, and 0 stands for none. A zone's limit holds in
-/// every column of cells that it overlaps, at every height.
+/// Looks up the speed limits that a map's zones set. Limits are in percent of the full speed, and 0
+/// stands for none. A zone's limit holds in every column of cells that it overlaps, at every
+/// height.
 namespace prm {
 
 inline bool has_speed_zones(const Map& map) {
   return !map.speed_zones.empty();
 }
 
-/// The one of two limits that binds.
+/// The stricter of two limits.
 inline float lower_limit(float a, float b) {
   return a > 0 && b > 0 ? std::min(a, b) : std::max(a, b);
 }
@@ -20,7 +21,8 @@ inline float lower_limit(float a, float b) {
 /// The lowest limit of the columns that the segment touches. The order of the ends does not matter.
 float speed_limit_along(const Map& map, Point a, Point b);
 
-/// Runs in any order, as a map holds them. Where they overlap, the lowest limit holds.
+/// Sorts and merges runs into the form that a Map holds. Where they overlap, the lowest limit
+/// holds.
 std::vector<SpeedRun> merge_speed_runs(std::vector<SpeedRun> runs);
 
 }  // namespace prm

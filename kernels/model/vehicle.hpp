@@ -12,7 +12,7 @@ struct Vehicle {
   std::vector<Point> footprint;
   double turning_radius_m = 0;  ///< With 0 it may turn on the spot.
   bool forward_only = false;
-  double reverse_cost = 2;  ///< Of a metre in reverse, in metres forwards.
+  double reverse_cost = 2;  ///< The cost of a metre in reverse, in metres forwards.
 
   explicit operator bool() const { return !footprint.empty(); }
   friend bool operator==(const Vehicle&, const Vehicle&) = default;
@@ -20,7 +20,7 @@ struct Vehicle {
 
 /// Twice the area, which is positive if the corners run anticlockwise.
 double twice_the_area(const std::vector<Point>& polygon);
-/// Whether it has an area, and its sides meet only at their common corners.
+/// Whether the polygon has an area, and its sides meet only at their common corners.
 bool is_simple_polygon(const std::vector<Point>& polygon);
 
 }  // namespace prm

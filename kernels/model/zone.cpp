@@ -18,7 +18,7 @@ struct Span {
   std::int32_t end;
 };
 
-/// Safe for any value, NaN included.
+/// Clamps a whole number to the range from 0 to `count`. It is safe for any value, NaN included.
 std::int32_t within(double whole, std::int32_t count) {
   return whole > 0 ? static_cast<std::int32_t>(std::min<double>(whole, count)) : 0;
 }

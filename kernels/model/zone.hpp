@@ -5,21 +5,23 @@
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/map.hpp"
 
+// Rasterises zones and masks into the cells of a grid.
+
 namespace prm {
 
 /// A polygon within a millimetre of the circle, which forbids all that the circle does.
 std::vector<Point> ring_of_circle(const Zone& circle);
 
-/// Sets the cells, of a grid with that geometry, whose inside the zone overlaps by more than
-/// rounding; for one that keeps in, those that reach out of it. Returns whether there are any. All
-/// that an outline winds around is inside. Heights above the ground do not count here.
+/// Sets the cells of a grid whose inside the zone overlaps by more than rounding, or for a keep-in
+/// zone the cells that reach out of it. Returns whether there are any. Everything that an outline
+/// winds around is inside. Heights above the ground are ignored here.
 bool mark_zone(const Zone& zone, const Geometry& geometry, BitGrid& cells);
 
-/// Gets the cells of a row from `first` up to, but without, `end_x`.
+/// Receives the cells of a row from `first` up to, but without, `end_x`.
 using RunVisitor = std::function<void(Cell first, std::int32_t end_x)>;
 
-/// Visits those cells of a map, some more than once, in the columns of the box. Heights above the
-/// ground count in each column whose ground is known.
+/// Visits the cells of a map that the zone forbids, some more than once, in the columns of the box.
+/// Heights above the ground count in each column whose ground is known.
 void visit_zone(const Zone& zone, const Map& map, const CellBox& columns, const RunVisitor& visit);
 
 /// Makes `keep_out` anew in the columns of the box, from `fixed_keep_out` and the zones that follow
