@@ -7,6 +7,8 @@
 #include "kernels/model/row_block.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
+// Assembles a roadmap's sparse Graph, and gives its edges their lengths and speed limits.
+
 namespace prm {
 
 /// Gathers the free pairs of N into a graph, without lengths, as its rows stream past.
@@ -21,7 +23,7 @@ class GraphCollector {
  private:
   GraphBudget budget_;
   Graph graph_;
-  /// Per block, because one growing vector would need twice the room.
+  /// The neighbours are kept per block, because one growing vector would need twice the room.
   std::vector<std::vector<std::int32_t>> indices_;
 };
 

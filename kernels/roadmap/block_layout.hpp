@@ -7,9 +7,10 @@
 
 namespace prm {
 
-/// Which matrices are made, and in what pieces. The pieces never change a result.
+/// Says which matrices are computed, and how their rows are split into blocks. The split never
+/// change a result.
 struct BlockLayout {
-  /// Blocks that are on their way from a GPU at once.
+  /// The number of blocks that are on their way from a GPU at once.
   static constexpr int kRingSlots = 3;
 
   std::int32_t nodes = 0;
@@ -17,7 +18,8 @@ struct BlockLayout {
   bool steps = false;
   std::int32_t block_rows = 0;  ///< A multiple of kTile.
   bool keep_bits = true;        ///< Keep N as bits between blocks, so that no pair is tested twice.
-  /// A launch waits for its slowest tile, so a GPU with memory of its own makes so many at once.
+  /// A launch waits for its slowest tile, so a GPU with memory of its own makes this many blocks at
+  /// once.
   std::int32_t blocks_per_launch = 1;
 
   /// The fastest layout whose ring and bits fit in `spare_bytes`, else the smallest there is.

@@ -7,6 +7,8 @@
 #include "kernels/model/graph.hpp"
 #include "kernels/model/row_block.hpp"
 
+// Counts a roadmap's edges and connected components.
+
 namespace prm {
 
 struct Connectivity {
@@ -14,34 +16,34 @@ struct Connectivity {
   std::int64_t components = 0;
 };
 
-/// The nodes that the edges added so far join, as a disjoint-set forest.
+/// Connected components as a disjoint-set forest (union-find).
 class Components {
  public:
   explicit Components(std::int32_t nodes,
                       std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
-  /// Returns whether the two were apart.
+  /// Merges the components of two nodes, and returns whether they were apart.
   bool join(std::int32_t a, std::int32_t b);
   /// The lowest node of the component.
   std::int32_t of(std::int32_t node);
-  /// That of every node.
+  /// For each node, the lowest node of its component.
   std::pmr::vector<std::int32_t> labels() &&;
 
  private:
   std::pmr::vector<std::int32_t> parents_;
 };
 
-/// An edge joins its nodes, whichever way it runs.
+/// Counts edges and components. An edge joins its nodes, whichever way it runs.
 Connectivity connectivity_of(const Graph& graph, ThreadPool& threads);
 
-/// The same for the free pairs of N, as its rows stream past.
+/// Counts edges and components of the free pairs of N, as its rows stream past.
 class ConnectivityCounter {
  public:
   void add(const RowBlock& block);
   Connectivity result() const { return result_; }
 
  private:
-  std::vector<std::int32_t> components_;  ///< Of the nodes whose rows have come.
+  std::vector<std::int32_t> components_;  ///< The component of each node whose row has come.
   Connectivity result_;
 };
 

@@ -6,14 +6,15 @@
 #include "kernels/model/graph.hpp"
 #include "kernels/roadmap/neighbours.hpp"
 
-// `nodes` lie in the executor's memory, and `collides(a, b)` tests the segment between two cells.
+// Tests candidate edges for collisions, on either back end. `nodes` lie in the executor's memory,
+// and `collides(a, b)` tests the segment between two cells.
 
 namespace prm {
 
-/// What a segment test is worth to an executor's `for_each`.
+/// The `effort` of one segment test, for an executor's `for_each`.
 inline constexpr std::int64_t kWalkEffort = 16;
 
-/// Per pair, 1 if it collides.
+/// Returns, for each pair, 1 if it collides.
 template <class Executor, class Collides>
 std::vector<std::uint8_t> test_pair_list(Executor& executor, Collides collides, const Cell* nodes,
                                          std::span<const NodePair> list) {

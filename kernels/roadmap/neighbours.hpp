@@ -9,6 +9,10 @@
 #include "kernels/roadmap/graph_budget.hpp"
 #include "kernels/roadmap/node_tree.hpp"
 
+// Finds the candidate edges of a `knn` or `radius` roadmap, on either back end. Each node has a
+// reach, which is its k-th nearest node or the radius, and a pair is tried if either node reaches
+// the other.
+
 namespace prm {
 
 /// The pairs to try, as a symmetric CSR pattern whose rows ascend.
@@ -107,7 +111,8 @@ NodeTree<Executor> build_tree(Executor& executor, const Cell* nodes, std::int32_
   return tree;
 }
 
-/// Partners per node, from a sample, so that a hopeless radius is refused without counting it all.
+/// Estimates the partners per node from a sample, so that a hopeless radius is refused without
+/// counting it all.
 template <class Executor>
 double typical_partners(Executor& executor, NodeTreeView tree) {
   const std::int64_t sample = std::min(tree.size, 512);
@@ -122,7 +127,7 @@ double typical_partners(Executor& executor, NodeTreeView tree) {
 
 }  // namespace neighbours
 
-/// For `knn` and `radius`. `nodes` lie in the executor's memory.
+/// Finds the pairs that `knn` or `radius` tries. `nodes` lie in the executor's memory.
 template <class Executor>
 Neighbours<Executor> find_neighbours(Executor& executor, const Cell* nodes, std::int32_t count,
                                      Extent extent, Point resolution, Connect connect,

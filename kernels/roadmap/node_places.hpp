@@ -6,12 +6,14 @@
 #include "kernels/model/metric.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
+// Where a roadmap's nodes lie, also if they are not at their cells' centres.
+
 namespace prm {
 
 /// The cell that holds the point or, for one off the map, the nearest.
 Cell nearest_cell(Point point, const Map& map);
 
-/// Of all nodes, wherever they lie.
+/// The positions of all nodes in the world.
 std::vector<Point> positions_of(const RoadmapData& roadmap);
 /// Each node's id in a given graph, and otherwise its index.
 std::int64_t id_of_node(std::int32_t node, const RoadmapData& roadmap);
@@ -20,12 +22,12 @@ std::int64_t id_of_node(std::int32_t node, const RoadmapData& roadmap);
 /// left to the host.
 class NodePlaces {
  public:
-  /// The roadmap's nodes must outlive it, unchanged.
+  /// The roadmap's nodes must outlive this object, unchanged.
   explicit NodePlaces(const RoadmapData& roadmap);
 
   bool is_centred(std::int32_t node) const { return off_centre_.empty() || is_centred_[node]; }
   bool are_centred(std::int32_t a, std::int32_t b) const { return is_centred(a) && is_centred(b); }
-  /// As in D.
+  /// The distance between two nodes, as D holds it.
   float length_m(std::int32_t a, std::int32_t b) const {
     return are_centred(a, b) ? metric_(cells_[a], cells_[b])
                              : static_cast<float>(distance(positions_[a], positions_[b]));

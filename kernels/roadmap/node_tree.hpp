@@ -9,6 +9,8 @@
 #include "kernels/model/limits.hpp"
 #include "kernels/model/morton.hpp"
 
+// The spatial index of the nodes for nearest-neighbour and radius searches, on either back end.
+
 namespace prm {
 
 /// How near a node is, as one integer that orders by distance and then by the node's index.
@@ -52,13 +54,13 @@ struct NodeTreeView {
   struct Entry {
     Cell cell;
     std::int32_t index;
-    /// This node wants an edge to every node that is at least so near.
+    /// This node wants an edge to every node that is at least this near.
     Nearness reach;
   };
   struct Branch {
     Cell low;
     Cell high;
-    Nearness reach;  ///< The widest below it.
+    Nearness reach;  ///< The widest reach of any node in the branch.
   };
 
   Entry* entries;

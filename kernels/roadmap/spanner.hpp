@@ -9,6 +9,9 @@
 #include "kernels/base/monitor.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
+// Thins a roadmap to a spanner: a subgraph with few edges, in which no shortest path is much
+// longer.
+
 namespace prm {
 
 /// Receives a node and its neighbours of higher index, ascending.
@@ -23,8 +26,9 @@ struct Spanner {
   double stretch = 1;
 };
 
-/// All edges if there are at most `most_edges`; otherwise the spanner of the lowest of several
-/// stretches that has so few. None if even a spanning forest has more.
+/// Returns all edges if there are at most `most_edges`. Otherwise it tries several stretches, and
+/// returns the spanner of the lowest that has few enough edges, or nullopt if even a spanning
+/// forest has too many.
 std::optional<Spanner> thin_to_spanner(const RoadmapData& roadmap, const EdgeRows& for_each_row,
                                        std::int64_t most_edges, const Monitor& monitor);
 
