@@ -2,8 +2,8 @@
 
 #include "kernels/model/bit_grid.hpp"
 
-// Sets of cells that are worked out 64 at a time from the grid, and never stored. Each gives the
-// word of members that starts at a cell whose x is a multiple of 64.
+// The sets of cells that samplers draw from. They are worked out 64 at a time from the grid, and
+// never stored. Each gives the word of members that starts at a cell whose x is a multiple of 64.
 
 namespace prm {
 

@@ -7,6 +7,8 @@
 #include "kernels/sampling/node_set.hpp"
 #include "kernels/sampling/proposals.hpp"
 
+// The loops that the samplers share. They compute proposals in parallel, and accept them in order.
+
 namespace prm {
 
 /// What a sampler works with. `grid` lies in the executor's memory.
@@ -44,7 +46,7 @@ constexpr std::int64_t tries_for(std::int64_t target) {
   return std::max<std::int64_t>(std::int64_t{1} << 20, 16 * target);
 }
 
-/// Distinct members of the set, each as likely as any other.
+/// Draws distinct members of the set, each as likely as any other.
 template <class Set, class Executor>
 void draw_members(Draw<Executor> draw, std::int64_t target) {
   const auto members = rank_cells(draw.executor, Set{draw.grid});

@@ -5,7 +5,7 @@
 
 namespace prm {
 
-/// What `Sampling::sampler` may be; the default comes first.
+/// The names of the samplers, which `Sampling::sampler` may take; the default comes first.
 std::vector<std::string> sampler_names();
 
 }  // namespace prm

@@ -6,7 +6,8 @@
 #include "kernels/sampling/random.hpp"
 #include "kernels/sampling/ranking.hpp"
 
-// A proposal turns a number into a free cell, or into kNoCell.
+// The samplers' rules for proposing nodes. A proposal turns a sample's number into a free cell, or
+// into kNoCell if that sample fails.
 
 namespace prm {
 
@@ -39,7 +40,7 @@ struct Halton {
   }
 
   PRM_HD std::int32_t along(std::uint64_t number, std::uint32_t base, std::int32_t cells) const {
-    auto share = static_cast<std::uint32_t>(random(base));  // Of 2^32, so that it wraps.
+    auto share = static_cast<std::uint32_t>(random(base));  // In units of 2^-32, so it wraps.
     for (std::uint64_t weight = (std::uint64_t{1} << 32) / base; number > 0; weight /= base) {
       share += static_cast<std::uint32_t>(number % base * weight);
       number /= base;
@@ -48,7 +49,7 @@ struct Halton {
   }
 };
 
-/// A random blocked cell and a normal step away from it.
+/// A random blocked cell and a normally distributed step away from it.
 struct ObstacleStep {
   RankingView<BlockedCells> blocked;
   Random random;

@@ -6,8 +6,8 @@
 
 namespace prm {
 
-/// A counter-based generator: a draw depends only on the key and its number, so any thread can
-/// make any draw. The mixing function is SplitMix64's (Steele, Lea and Flood, 2014).
+/// A counter-based random number generator: a draw depends only on the key and its number, so any
+/// thread can make any draw. The mixing function is SplitMix64's (Steele, Lea and Flood, 2014).
 class Random {
  public:
   PRM_HD explicit Random(std::uint64_t seed) : key_(mix(seed)) {}
@@ -18,7 +18,8 @@ class Random {
   /// An independent generator for each `number`.
   PRM_HD Random stream(std::uint64_t number) const { return Random((*this)(number)); }
 
-  /// Close to normal, as the sum of four uniform draws, and in integers throughout.
+  /// A draw that is close to normally distributed, as the sum of four uniform draws, and in
+  /// integers throughout.
   PRM_HD std::int32_t normal(std::uint64_t number, std::int32_t deviation) const {
     constexpr std::int64_t kDeviationOfSum = 37'837;
     std::int64_t sum = -2 * std::int64_t{0xFFFF};

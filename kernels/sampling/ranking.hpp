@@ -6,6 +6,8 @@
 #include "kernels/base/sorting.hpp"
 #include "kernels/model/bit_grid.hpp"
 
+// Numbers the members of a set of cells, so that a sampler can draw them without rejection.
+
 namespace prm {
 
 /// Finds the k-th member of a set from cell_sets.hpp, counting along x, then y, then z.

@@ -8,6 +8,8 @@
 #include "kernels/model/requests.hpp"
 #include "kernels/sampling/draw.hpp"
 
+// The table of samplers, and sample_nodes(), which chooses a roadmap's nodes on either back end.
+
 namespace prm {
 
 template <class Executor>
