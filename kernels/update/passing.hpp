@@ -7,6 +7,9 @@
 
 #include "kernels/model/cell_box.hpp"
 
+// Finds the pairs of nodes whose segments pass through the changed boxes of a map, so that an
+// update tests only those again.
+
 namespace prm {
 
 /// Whether the segment between two centres meets the closed box. Separating axes, in half cells.
@@ -34,12 +37,12 @@ inline bool meets_any(Cell a, Cell b, std::span<const CellBox> boxes) {
   return false;
 }
 
-/// Finds the pairs of some cells whose segments may meet one of a few boxes. It looks from above
-/// and allows for rounding, so it names some more, but it is vector code. It is fastest where
-/// consecutive cells lie close together.
+/// Finds the pairs of some cells whose segments may meet one of a few boxes. It is a quick filter
+/// in vector code that ignores z and allows for rounding, so it also returns some pairs that miss.
+/// It is fastest where consecutive cells lie close together.
 class PassingPairs {
  public:
-  /// Each holds the rectangles around so many cells, or around so many groups of them.
+  /// The bounding rectangles of kSize cells, or of kSize groups of cells.
   struct Group {
     static constexpr int kSize = 32;
     using Values = std::array<float, kSize>;
@@ -47,10 +50,10 @@ class PassingPairs {
     Values x, y, half_x, half_y;
   };
 
-  /// The cells and the boxes must outlive it.
+  /// The cells and the boxes must outlive this object.
   PassingPairs(std::span<const Cell> cells, std::span<const CellBox> boxes);
 
-  /// The partners of cell `a` from the `first` on, ascending.
+  /// The cells from index `first` on whose segments to cell `a` may meet a box, ascending.
   std::vector<std::int32_t> partners(std::int32_t a, std::int32_t first) const;
 
  private:

@@ -10,11 +10,13 @@
 #include "kernels/model/requests.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 
+// Updates a roadmap's edges after a change of the map.
+
 namespace prm {
 
 class PassingPairs;
 
-/// Pairs with a < b, in row order.
+/// The edges that a change closes and opens, as pairs with a < b in row order.
 struct EdgeChanges {
   std::vector<NodePair> closed;
   std::vector<NodePair> opened;
@@ -26,19 +28,19 @@ class Retest {
   /// Whether two nodes are joined on the new map.
   using Joins = std::function<bool(std::int32_t a, std::int32_t b)>;
 
-  /// The roadmap's nodes must outlive it. Those from `first_added` on are new, and all their pairs
-  /// are tested.
+  /// The roadmap's nodes must outlive this object. The nodes from `first_added` on are new, and all
+  /// their pairs are tested.
   Retest(const RoadmapData& roadmap, std::int32_t first_added, const Differences& differences,
          Joins joins, const CpuExecutor& executor);
 
   bool may_open() const { return !opening_.empty() || first_added_ < std::ssize(nodes_); }
 
   EdgeChanges of(const CollisionBits& collisions) const;
-  /// For a graph that has every free pair.
+  /// The changes to a graph that has every free pair.
   EdgeChanges of_all_pairs(const Graph& graph) const;
-  /// For one that is to have the free ones among these pairs.
+  /// The changes to a graph that is to have the free pairs of `tried`.
   EdgeChanges of(const Graph& graph, const Graph& tried) const;
-  /// For one that has only the free ones among its own edges and these, which are in row order.
+  /// The changes to a graph that may have only its own edges and `others`, which are in row order.
   EdgeChanges of(const Graph& graph, std::span<const NodePair> others) const;
 
  private:
@@ -62,7 +64,7 @@ class Retest {
 /// The pairs that `knn` or `radius` tries, without lengths.
 Graph tried_pairs(const RoadmapData& roadmap, Connect connect, CpuExecutor executor);
 
-/// Without lengths.
+/// Applies the changes to a graph. The result has no lengths.
 Graph changed_graph(const Graph& graph, const EdgeChanges& changes);
 
 }  // namespace prm
