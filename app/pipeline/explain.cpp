@@ -26,7 +26,8 @@ std::string blocked_end(std::string_view end, Blocker blocker) {
           : "in an obstacle; choose another point";
   if (blocker == Blocker::kFootprint) {
     return fmt::format(
-        "at the {}, the footprint touches an obstacle, unknown space, a zone or the map's side; "
+        "at the {}, the footprint with its padding touches an obstacle, unknown space, a zone or "
+        "the map's side; "
         "move or turn it",
         end);
   }
@@ -45,7 +46,8 @@ std::string cause_of(const Route& route) {
       return "the goal lies outside the map; `prm info` shows its origin and size";
     case RouteStatus::kNoRoadmapRoute:
       return "the map has a route, but the roadmap's edges do not lead from the start to the goal; "
-             "give it more nodes or edges, or plan with --on map";
+             "give it more nodes or edges, check those that are closed or run one way, or plan "
+             "with --on map";
     case RouteStatus::kNotFound:
       return "the search gave up, and could not prove that no route exists; give the start and the "
              "goal more room, or let the vehicle reverse";

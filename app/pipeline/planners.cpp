@@ -55,7 +55,7 @@ const VehicleRouter& Planners::vehicle_router(
   const std::scoped_lock lock(mutex_);
   std::optional<VehicleRouter>& router = vehicle_routers_[static_cast<int>(on)];
   if (router) return *router;
-  if (!collisions && !data_->nodes.empty())
+  if (!collisions && data_->contents.matrices)
     throw Error(Failure::kUsage, "a vehicle's roadmap must keep its matrices to plan");
   VehicleRouter::OnMap on_map;
   if (on == On::kRoadmap)

@@ -154,17 +154,17 @@ void list_changed_nodes(const RoadmapData& before, const RoadmapData& after, Upd
 
 Update Roadmap::update_poses(const std::shared_ptr<RoadmapData>& data, KeepNodes keep,
                              const Monitor& monitor) const {
-  if (keep == KeepNodes::kNo) {
-    data->map.waypoints.clear();
-    return {Roadmap(context_, {data}).planning_on(On::kMap)};
-  }
   const auto space = std::make_shared<const VehicleSpace>(data->map, data->robot,
                                                           CpuExecutor(context_.threads(), monitor));
-  data->contents = data_->contents;
   data->nodes = data_->nodes;
   data->positions = data_->positions;
   data->yaws_rad = data_->yaws_rad;
   data->disabled = disabled_poses(*data, *space);
+  if (keep == KeepNodes::kNo) {
+    data->map.waypoints.clear();
+    return {Roadmap(context_, {.data = data, .vehicle = space}).planning_on(On::kMap)};
+  }
+  data->contents = data_->contents;
   const auto count = static_cast<std::int32_t>(data->nodes.size());
   const auto collisions = make_collision_bits(context_, count);
   const BlockLayout layout = BlockLayout::fitting(count, false, false, 16 << 20);

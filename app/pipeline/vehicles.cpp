@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/backend/pose_rows.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/roadmap/connectivity.hpp"
 #include "kernels/roadmap/node_places.hpp"
 #include "kernels/vehicle/pose_graph.hpp"
@@ -18,7 +19,8 @@ std::vector<Point> given_poses(const NodeList& given, const Map& map, const Vehi
     throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
   for (std::size_t row = 0; row < given.points.size(); ++row) {
     const Point place = given.points[row];
-    const char* fault = !std::isfinite(place.z) ? "has no yaw; give x, y, yaw"
+    const char* fault = !(std::abs(place.z) <= limits::kYawRad)
+                            ? "has no yaw within a full turn; give x, y and a yaw in radians"
                         : !map.locate(map.position_of(place))
                             ? "is outside the map; give world coordinates in metres"
                         : !space.is_valid(place)
@@ -58,19 +60,29 @@ std::vector<Point> sampled_poses(const BuildJob& job, const VehicleSpace& space,
   return places;
 }
 
+/// Room counts most, and then facing from the waypoint before towards the one after.
 void turn_waypoints(Map& map, const VehicleSpace& space, const Monitor& monitor) {
-  for (std::size_t number = 1; Waypoint& waypoint : map.waypoints) {
-    waypoint.position = map.position_of(waypoint.position);
-    if (!waypoint.yaw_rad) {
-      const std::vector<Pose> free = space.poses_at(map.place_of(waypoint));
-      const auto room = [&](const Pose& pose) { return space.room(pose, space.body().reach()); };
-      waypoint.yaw_rad = free.empty() ? 0 : space.heading_of(std::ranges::max(free, {}, room));
-      if (!free.empty())
-        monitor.note(
-            fmt::format("waypoint {} has no yaw, and gets the one with the most room: {:.4g}",
-                        number, *waypoint.yaw_rad));
-    }
-    ++number;
+  std::vector<Waypoint>& stops = map.waypoints;
+  const double reach = space.body().reach();
+  for (std::size_t k = 0; k < stops.size(); ++k) {
+    stops[k].position = map.position_of(stops[k].position);
+    if (stops[k].yaw_rad) continue;
+    const Point before = stops[k > 0 ? k - 1 : k].position;
+    const Point after = stops[std::min(k + 1, stops.size() - 1)].position;
+    const Pose onwards = space.pose_of({0, 0, angle_of(after.x - before.x, after.y - before.y)});
+    const auto merit = [&](const Pose& pose) {
+      const auto is_free = [&](double ahead) {
+        return int{space.is_free(pose, {{Bend{ahead, 0}}})};
+      };
+      return 2 * (is_free(reach) + is_free(-reach) + space.room(pose, reach) / reach) +
+             (pose.cos * onwards.cos + pose.sin * onwards.sin) / 2;
+    };
+    const std::vector<Pose> free = space.poses_at(map.place_of(stops[k]));
+    stops[k].yaw_rad = free.empty() ? 0 : space.heading_of(std::ranges::max(free, {}, merit));
+    if (!free.empty())
+      monitor.warn(
+          fmt::format("waypoint {} has no yaw, and gets {:.4g}; give it one in the column yaw",
+                      k + 1, *stops[k].yaw_rad));
   }
 }
 

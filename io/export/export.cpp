@@ -56,12 +56,14 @@ ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
   if (is_of_vehicle && format.write != export_mat &&
       options.table.value_or(CsvTable::kEdges) == CsvTable::kEdges) {
     source.refuse(Failure::kUsage,
-                  "a vehicle's edges are curves between poses, which this format cannot hold; "
-                  "export a .mat, or a .csv with --table routes or --table tour");
+                  "a vehicle's edges are curves between poses, so only a .mat holds them; for a "
+                  ".csv, give --table routes or --table tour");
   }
+  // Whoever takes D and N to MATLAB wants those of these very nodes, however well they are joined.
+  const bool is_of_matrices = format.write == export_mat && source.roadmap().contents.matrices;
   OutputFile out(output);
   ExportReport report = format.write(source, options, out);
-  if ((report.nodes > 0 || report.edges > 0) && !source.roadmap().given && !is_of_vehicle)
+  if ((report.nodes > 0 || report.edges > 0) && !source.roadmap().given && !is_of_matrices)
     warn_of_unjoined_space(source);
   out.commit(monitor);
   return report;

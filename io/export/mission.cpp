@@ -168,11 +168,13 @@ void tell_of_home(const ExportSource& source, const Mission& mission) {
   const std::optional<Pad> pad = Pad::at(given, roadmap.map, roadmap.robot);
   if (!pad) return;
   if (!pad->is_on_ground()) {
+    const double doubt_m = pad->highest_z() - pad->lowest_z();
     monitor.warn(fmt::format(
         "waypoint 1 is in the air, so heights count from the lowest that the ground under it can "
-        "be, {:.2f} m, and the flight may be {:.2f} m higher than planned; list a home at its "
-        "measured height first",
-        mission.home.alt_m, pad->highest_z() - pad->lowest_z()));
+        "be, {:.2f} m{}; list a home at its measured height first",
+        mission.home.alt_m,
+        doubt_m > 0 ? fmt::format(", and the flight may be {:.2f} m higher than planned", doubt_m)
+                    : ""));
   } else if (given.z - pad->highest_z() > 0.1) {
     monitor.warn(fmt::format(
         "home is {:.2f} m above the map's ground; if the vehicle stands lower, so is the "

@@ -279,6 +279,11 @@ Columns other_columns(std::span<const Title> titles, bool flat) {
       columns.hold = field;
       columns.hold_unit_s = *unit_s;
     }
+    if (title.has({"orientation", "rotation", "quaternion", "quat"}) || title.key == "qz" ||
+        title.key == "qw") {
+      if (title.key.ends_with('z')) columns.quaternion[0] = field;
+      if (title.key.ends_with('w') && !title.key.ends_with("yaw")) columns.quaternion[1] = field;
+    }
     if (title.key == "altitudemode" && !flat) columns.height_mode = field;
     // Only Litchi has this column, and its heights are above take-off unless a mode says otherwise.
     if (title.key == "curvesize" && !flat) columns.datums.fill(Datum::kHome);

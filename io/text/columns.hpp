@@ -40,6 +40,7 @@ struct Columns {
   HeadingStyle heading_style;
   std::optional<std::size_t> goal_heading;  ///< Of a query, whose `heading` is then its start's.
   HeadingStyle goal_heading_style;
+  std::array<std::optional<std::size_t>, 2> quaternion;  ///< Its z and w.
   std::optional<std::size_t> hold;
   double hold_unit_s = 1;
 

@@ -9,6 +9,7 @@
 #include "io/earth/projection.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/points.hpp"
+#include "kernels/model/limits.hpp"
 
 namespace prm {
 namespace {
@@ -54,8 +55,9 @@ double degrees_per_unit(const TableRow& row, bool exceeds_a_turn, const Map& map
 }
 
 void set_heading(Waypoint& waypoint, const TableRow& row, double unit_deg, const Map& map) {
-  const double given = *number_within(row.heading, unit_deg, -kLargestHeadingDeg,
-                                      kLargestHeadingDeg, "heading", row);
+  constexpr double kLargestDeg = 360.5;  // 6.29 rad is a full turn as people round it.
+  const double given =
+      *number_within(row.heading, unit_deg, -kLargestDeg, kLargestDeg, "heading", row);
   const double degrees = given * unit_deg;
   const bool is_placed_in_degrees = row.unit == Unit::kDegrees;
   const bool is_in_radians = unit_deg == kDegreesPerRadian;
@@ -81,10 +83,18 @@ bool has_heading(const TableRow& row) {
 
 double yaw_in_row(const TableRow& row, const Map& map) {
   if (!has_heading(row)) return NAN;
+  const double unit_deg = degrees_per_unit(row, false, map);
+  if (unit_deg == kDegreesPerRadian &&
+      std::abs(parse_number(row.heading).value_or(0)) > limits::kYawRad) {
+    row.reject(fmt::format(
+        "the yaw {} is more than a full turn; give it in radians, or title its column yaw_deg",
+        excerpt(row.heading)));
+  }
   Waypoint given;
-  set_heading(given, row, degrees_per_unit(row, false, map), map);
-  return given.yaw_rad ? *given.yaw_rad
-                       : (90 - *given.heading_deg + east_deg(map)) / kDegreesPerRadian;
+  set_heading(given, row, unit_deg, map);
+  const double yaw = given.yaw_rad ? *given.yaw_rad
+                                   : (90 - *given.heading_deg + east_deg(map)) / kDegreesPerRadian;
+  return std::abs(yaw) > limits::kYawRad ? std::remainder(yaw, 2 * std::numbers::pi) : yaw;
 }
 
 void set_headings(std::span<Waypoint> waypoints, std::span<const TableRow> rows, const Map& map,

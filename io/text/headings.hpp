@@ -6,9 +6,6 @@
 
 namespace prm {
 
-/// 6.29 rad is a full turn as people round it.
-inline constexpr double kLargestHeadingDeg = 360.5;
-
 /// A row's heading as a vehicle's yaw, or NaN if it has none. Throws kInput, naming the row.
 double yaw_in_row(const TableRow& row, const Map& map);
 

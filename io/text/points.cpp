@@ -17,10 +17,10 @@ namespace prm {
 GivenPoint parse_point(std::string_view text, std::string_view option) {
   const auto fields = split_fields(text, ',').value_or(std::vector<std::string>());
   if (const std::optional<GivenPoint> point = parse_given_point(fields)) return *point;
-  throw Error(Failure::kUsage,
-              fmt::format("{} is {}; it must be X,Y or X,Y,Z in finite numbers, such as 1.5,-2, or "
-                          "degrees, such as 47.39N,8.54E,450",
-                          option, excerpt(text)));
+  throw Error(Failure::kUsage, fmt::format("{} is {}; it must be X,Y or X,Y,Z (X,Y,YAW in radians "
+                                           "for a vehicle) in finite numbers, such as 1.5,-2, or "
+                                           "degrees, such as 47.39N,8.54E,450",
+                                           option, excerpt(text)));
 }
 
 Point parse_point(std::string_view text, std::string_view option, const Map& map,
@@ -32,11 +32,6 @@ Point parse_point(std::string_view text, std::string_view option, const Map& map
   if (!point) {
     throw Error(Failure::kUsage,
                 fmt::format("{} is {}, but the map is 3D; give X,Y,Z", option, excerpt(text)));
-  }
-  if (map.has_poses && std::abs(point->z) * kDegreesPerRadian > kLargestHeadingDeg) {
-    throw Error(Failure::kUsage,
-                fmt::format("{} is {}, and its yaw more than a full turn; give it in radians",
-                            option, excerpt(text)));
   }
   if (!map.has_poses && leaves_layer(point->z, map)) {
     monitor.warn(

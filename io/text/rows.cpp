@@ -8,6 +8,7 @@
 
 #include "io/text/fields.hpp"
 #include "io/text/headings.hpp"
+#include "kernels/base/angles.hpp"
 #include "kernels/model/ground.hpp"
 
 namespace prm {
@@ -59,6 +60,9 @@ void GivenRow::describe(const Columns& columns, std::span<const std::string> fie
   heading = field(columns.heading);
   goal_heading = field(columns.goal_heading);
   goal_heading_style = columns.goal_heading_style;
+  const auto z = parse_number(field(columns.quaternion[0]));
+  const auto w = parse_number(field(columns.quaternion[1]));
+  if (z && w && std::isfinite(*z * *w)) quaternion_yaw = wrapped(2 * angle_of(*w, *z));
   hold = field(columns.hold);
   heading_style = columns.heading_style;
   hold_unit_s = columns.hold_unit_s;
@@ -144,6 +148,8 @@ double RowPlacer::yaw_of(const GivenRow& row, std::size_t index, Unit unit) cons
     own.heading = row.goal_heading;
     own.heading_style = row.goal_heading_style;
   }
+  if (own.heading.empty() && row.quaternion_yaw && kind_ == TableKind::kPoints)
+    return *row.quaternion_yaw;
   const double yaw = yaw_in_row(own, map_);
   if (kind_ == TableKind::kQueries && index == 0 && std::isnan(yaw))
     row.reject("a vehicle's start needs a yaw; give sx, sy, syaw, gx, gy[, gyaw]");

@@ -32,6 +32,7 @@ struct GivenRow : RowFacts {
   std::array<GivenPoint, 2> points;
   std::string goal_heading;
   HeadingStyle goal_heading_style;
+  std::optional<double> quaternion_yaw;
   bool has_titles = false;      ///< Titles such as x and y, under which degrees have x east.
   bool has_bare_third = false;  ///< On a 2D map, its z may be a heading.
 

@@ -27,6 +27,8 @@ inline constexpr int kFootprintCells = 1'000;
 /// Of the side of a vehicle's map, on which floats must resolve a hundredth of a cell.
 inline constexpr int kVehicleMapCells = 16'384;
 inline constexpr double kReverseCost = 100;
+/// A full turn, as people round it. A larger yaw is probably in degrees.
+inline constexpr double kYawRad = 6.3;
 inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.

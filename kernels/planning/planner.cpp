@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/model/blocker.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/planning/snap.hpp"
 #include "kernels/search/graph_search.hpp"
 
@@ -20,6 +21,11 @@ void require_usable(Point p, const Map& map, double snap_m) {
                 fmt::format("cannot plan with the point ({}, {}, {}); coordinates must be finite "
                             "numbers",
                             p.x, p.y, p.z));
+  }
+  if (map.has_poses && std::abs(p.z) > limits::kYawRad) {
+    throw Error(Failure::kUsage,
+                fmt::format("the yaw {} at ({}, {}) is more than a full turn; give it in radians",
+                            p.z, p.x, p.y));
   }
   if (!(snap_m >= 0)) {
     throw Error(Failure::kUsage,

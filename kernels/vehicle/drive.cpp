@@ -45,6 +45,18 @@ Drive Drive::reversed() const {
   return back;
 }
 
+double Drive::cost(const VehicleSpace& space) const {
+  double sum = 0;
+  int gear = 0;
+  for (const Step& step : steps) {
+    for (const Bend bend : step.motion.bends) {
+      sum += space.cost({{bend}}) + (bend.gear() * gear < 0 ? space.cost_of_changing_gear() : 0);
+      if (bend.gear() != 0) gear = bend.gear();
+    }
+  }
+  return sum;
+}
+
 void trace_drive(const Drive& drive, const Query& ends, const VehicleSpace& space,
                  const RouteStyle& style, Route& route) {
   // Rounding must not carry two points more than a step apart.

@@ -27,6 +27,8 @@ struct Drive {
     steps.insert(steps.end(), other.steps.begin(), other.steps.end());
   }
   Drive reversed() const;
+  /// In cells, with each change of gear between two steps.
+  double cost(const VehicleSpace& space) const;
 };
 
 /// Samples the drive into the route's points, headings, directions and length, and adds the

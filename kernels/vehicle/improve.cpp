@@ -13,6 +13,8 @@ constexpr std::size_t kLongestShift = 5;
 constexpr double kFinestNudge = 0.5;
 /// The cost of each step, as a share of the body's reach. It keeps needless bends out of a route.
 constexpr double kStepCost = 0.02;
+/// The same for a vehicle that turns on the spot, where each step is a stop.
+constexpr double kStopCost = 0.3;
 /// The extra cost of driving one cell with none of the clearance that was asked for.
 constexpr double kTightnessCost = 6;
 
@@ -144,7 +146,7 @@ class DriveImprover {
       for (std::size_t to = from + 2; to <= std::min(steps_.size(), from + kLongestShortcut);
            ++to) {
         now += prices[to - 1] + gear_change(steps_[to - 2].motion, steps_[to - 1].motion) +
-               kStepCost * reach_;
+               (space_.turning_radius() > 0 ? kStepCost : kStopCost) * reach_;
         const double most = now + joints(from, steps_[from].motion, steps_[to - 1].motion, to);
         const auto [motion, cost] = space_.cheapest(drive_.pose(from), drive_.pose(to));
         const double gain = most - cost - joints(from, motion, motion, to);

@@ -9,6 +9,8 @@ namespace {
 
 /// The number of nearest poses that each pose in a passage tries to link with.
 constexpr std::size_t kNeighbours = 28;
+/// A vehicle that cannot reverse reaches few poses nearby, so it tries more.
+constexpr std::size_t kNeighboursForwards = 112;
 
 }  // namespace
 
@@ -22,7 +24,7 @@ struct PoseGraph::Parts {
   Parts(RoadmapEdges stored, const VehicleSpace& its_space, On on, const CpuExecutor& executor)
       : roadmap(std::move(stored)),
         space(its_space),
-        nodes(static_cast<std::int32_t>(roadmap.data->nodes.size())),
+        nodes(roadmap.collisions ? static_cast<std::int32_t>(roadmap.data->nodes.size()) : 0),
         poses(space.field().view(), 2 * space.body().reach()) {
     for (const Point place : places_of_nodes(*roadmap.data)) poses.add(space.pose_of(place));
     if (on == On::kMap) {
@@ -32,7 +34,7 @@ struct PoseGraph::Parts {
   }
 
   bool is_usable(std::int32_t vertex) const {
-    return vertex >= nodes || !roadmap.data->is_disabled(vertex);
+    return vertex >= std::ssize(roadmap.data->nodes) || !roadmap.data->is_disabled(vertex);
   }
   bool is_free_pair(std::int32_t from, std::int32_t to) const {
     return from != to && !roadmap.collisions->collides(from, to);
@@ -54,9 +56,10 @@ struct PoseGraph::Parts {
     std::vector<std::vector<std::int32_t>> near(poses.size());
     const auto find_near = [&](std::int64_t i) {
       const auto own = static_cast<std::int32_t>(nodes + i);
-      near[own] = poses.nearest(poses[own], kNeighbours, HUGE_VAL, [&](std::int32_t other) {
-        return other != own && is_usable(other);
-      });
+      if (!is_usable(own)) return;
+      near[own] = poses.nearest(
+          poses[own], space.vehicle().forward_only ? kNeighboursForwards : kNeighbours, HUGE_VAL,
+          [&](std::int32_t other) { return other != own && is_usable(other); });
     };
     executor.for_each(poses.size() - nodes, find_near, 64);
     std::vector<std::vector<std::int32_t>> partners = near;
@@ -103,7 +106,7 @@ struct PoseGraph::Parts {
 
   RoadmapEdges roadmap;
   const VehicleSpace& space;
-  std::int32_t nodes;
+  std::int32_t nodes;  ///< The vertices that N covers.
   PoseIndex poses;
   /// The edges that have a pose of a passage at one end or both, in ascending order.
   std::vector<std::vector<Link>> leaving;
@@ -115,14 +118,15 @@ std::unique_ptr<const PoseGraph> PoseGraph::make(const RoadmapEdges& roadmap,
                                                  SearchMemory& memory,
                                                  const CpuExecutor& executor) {
   return std::unique_ptr<const PoseGraph>(
-      new PoseGraph(std::make_shared<Parts>(roadmap, space, on, executor), false, memory));
+      new PoseGraph(std::make_shared<Parts>(roadmap, space, on, executor), nullptr, memory));
 }
 
-PoseGraph::PoseGraph(const std::shared_ptr<const Parts>& parts, bool is_reversed,
+PoseGraph::PoseGraph(const std::shared_ptr<const Parts>& parts, const PoseGraph* forward,
                      SearchMemory& memory)
     : SearchGraph(parts->metric(), parts->vertices(memory), {}, {}, memory),
       parts_(parts),
-      reversed_(is_reversed ? nullptr : new PoseGraph(parts, true, memory)) {}
+      forward_(forward),
+      reversed_(forward != nullptr ? nullptr : new PoseGraph(parts, this, memory)) {}
 
 const PoseIndex& PoseGraph::poses() const {
   return parts_->poses;
@@ -147,12 +151,13 @@ Drive PoseGraph::drive_along(std::span<const std::int32_t> way) const {
 }
 
 void PoseGraph::find_edges(std::int32_t vertex, std::vector<Edge>& edges) const {
+  const bool is_reversed = forward_ != nullptr;
   for (std::int32_t other = 0; vertex < parts_->nodes && other < parts_->nodes; ++other) {
     const auto edge =
-        reversed_ ? parts_->stored_edge(vertex, other) : parts_->stored_edge(other, vertex);
+        is_reversed ? parts_->stored_edge(other, vertex) : parts_->stored_edge(vertex, other);
     if (edge) edges.push_back({other, weight_of(edge->cost)});
   }
-  for (const auto [other, cost] : (reversed_ ? parts_->leaving : parts_->entering)[vertex])
+  for (const auto [other, cost] : (is_reversed ? parts_->entering : parts_->leaving)[vertex])
     edges.push_back({other, weight_of(cost)});
 }
 

@@ -5,7 +5,7 @@
 namespace prm {
 namespace {
 
-constexpr double kMostBucketsAlong = 512;
+constexpr double kMostBucketsAlong = 128;
 
 }  // namespace
 

@@ -1,5 +1,7 @@
 #include "kernels/vehicle/vehicle_router.hpp"
 
+#include <fmt/core.h>
+
 #include <limits>
 
 #include "kernels/vehicle/explorer.hpp"
@@ -11,11 +13,13 @@ namespace {
 /// Where the graph has no path, the two trees take turns of kMovesPerTurn moves. After
 /// kTurnsBeforeProof turns, is_shut_off() tries to prove that there is no route. After
 /// kTurnsForTightWays, the search goes on only if a route with kRoomToSpare may exist. After
-/// kMostTurns it gives up.
+/// kMostTurns it gives up, and sooner for a vehicle that cannot reverse, which is promised no
+/// route.
 constexpr std::int64_t kMovesPerTurn = 512;
 constexpr int kTurnsBeforeProof = 2;
 constexpr int kTurnsForTightWays = 48;
 constexpr int kMostTurns = 4096;
+constexpr int kMostTurnsForwards = 256;
 /// The spare room, in cells, with which a route must be found: a little less than the manual
 /// states.
 constexpr double kRoomToSpare = 1.45;
@@ -29,12 +33,6 @@ Route route_of(Drive drive) {
 Route traced(Route route, const Query& ends, const VehicleSpace& space) {
   if (route.drive) trace_drive(*route.drive, ends, space, {}, route);
   return route;
-}
-
-double cost_of(const Drive& drive, const VehicleSpace& space) {
-  double sum = 0;
-  for (const Drive::Step& step : drive.steps) sum += space.cost(step.motion);
-  return sum;
 }
 
 /// The poses in which a route may end. For a goal without a yaw, they include the two that lie
@@ -73,6 +71,24 @@ struct Ends {
     drive.append(from_goal.drive_to(way.back(), monitor).reversed());
     return drive;
   }
+  /// Grows both trees until they meet. `lacks_room(spare)` tells whether it is proved that no route
+  /// has so many cells to spare.
+  Route grow_trees(const Vehicle& vehicle, const std::function<bool(double)>& lacks_room,
+                   const Monitor& monitor) {
+    for (int turn = 0; turn < (vehicle.forward_only ? kMostTurnsForwards : kMostTurns); ++turn) {
+      const std::int64_t moves = turn > 0 ? kMovesPerTurn : 0;
+      if (const auto drive = from_start.grow_towards(from_goal, moves, monitor))
+        return route_of(*drive);
+      if (const auto back = from_goal.grow_towards(from_start, moves, monitor))
+        return route_of(back->reversed());
+      const int exhausted = int{from_start.is_exhausted()} + int{from_goal.is_exhausted()};
+      const bool gives_up = exhausted >= (vehicle.forward_only ? 1 : 2);
+      if ((turn == kTurnsBeforeProof || (gives_up && turn < kTurnsBeforeProof)) && lacks_room(0))
+        return {RouteStatus::kDisconnected};
+      if (gives_up || (turn == kTurnsForTightWays && lacks_room(kRoomToSpare))) break;
+    }
+    return {RouteStatus::kNotFound};
+  }
 
   Pose start;
   std::vector<Pose> goals;
@@ -105,46 +121,31 @@ Route VehicleRouter::on_map(const Query& query, const Monitor& monitor) const {
   if (has_core_there && regions_.separate(ends.start, ends.goals.front()))
     return {RouteStatus::kDisconnected};
 
-  std::optional<Drive> best;
+  Route direct;
   double least = HUGE_VAL;
   for (const Pose& goal : ends.goals) {
     if (const auto link = space.link(ends.start, goal, least)) {
-      best = Drive{ends.start, {{link->motion, goal}}};
+      direct = route_of({ends.start, {{link->motion, goal}}});
       least = link->cost;
     }
   }
-  const auto offer = [&](Drive drive) {
-    drive.may_end_at_any_yaw = takes_any_yaw;
-    improve_drive(drive, space, 0, monitor);
-    if (cost_of(drive, space) < least) best = std::move(drive);
-  };
   if (least <= kAsGoodAsStraight * ends.start.distance_to(ends.goals.front()) + Bend::kNothing)
-    return route_of(*std::move(best));
+    return direct;
   const std::vector<Edge> entries = ends.from_start.first_edges(monitor);
   const Way way = ends.way_between(entries, ends.from_goal.first_edges(monitor), space, monitor);
-  if (!way.empty()) offer(ends.drive_along(way, monitor));
+  if (way.empty() && direct.drive) return direct;
 
-  const bool may_reverse = !space.vehicle().forward_only;
   const auto lacks_room = [&](double spare) {
     return is_shut_off(ends.start, ends.goals.front(), takes_any_yaw, spare, space, *memory_,
                        monitor);
   };
-  for (int turn = 0; !best && turn < kMostTurns; ++turn) {
-    if (auto drive =
-            ends.from_start.grow_towards(ends.from_goal, turn > 0 ? kMovesPerTurn : 0, monitor)) {
-      offer(*std::move(drive));
-    } else if (const auto back = ends.from_goal.grow_towards(
-                   ends.from_start, turn > 0 ? kMovesPerTurn : 0, monitor)) {
-      offer(back->reversed());
-    }
-    const int exhausted = int{ends.from_start.is_exhausted()} + int{ends.from_goal.is_exhausted()};
-    const bool gives_up = exhausted >= (may_reverse ? 2 : 1);
-    if (best) break;
-    if ((turn == kTurnsBeforeProof || (gives_up && turn < kTurnsBeforeProof)) && lacks_room(0))
-      return {RouteStatus::kDisconnected};
-    if (gives_up || (turn == kTurnsForTightWays && lacks_room(kRoomToSpare))) break;
-  }
-  return best ? route_of(*std::move(best)) : Route{RouteStatus::kNotFound};
+  Route found = way.empty() ? ends.grow_trees(space.vehicle(), lacks_room, monitor)
+                            : route_of(ends.drive_along(way, monitor));
+  if (!found.drive) return found;
+  Drive drive = *found.drive;
+  drive.may_end_at_any_yaw = takes_any_yaw;
+  improve_drive(drive, space, 0, monitor);
+  return drive.cost(space) < least ? route_of(std::move(drive)) : direct;
 }
 
 Route VehicleRouter::on_roadmap(const Query& query, const Monitor& monitor) const {
@@ -160,8 +161,7 @@ Route VehicleRouter::on_roadmap(const Query& query, const Monitor& monitor) cons
           is_forwards ? space.forwards(ends.start, goal) : space.forwards(goal, ends.start);
       const Drive direct{ends.start, {{is_forwards ? path : path.reversed(), goal}}};
       // Where the ends are nodes, the path through those nodes equals the direct one, and is kept.
-      const bool is_cheaper =
-          !best || cost_of(direct, space) < cost_of(*best, space) - Bend::kNothing;
+      const bool is_cheaper = !best || direct.cost(space) < best->cost(space) - Bend::kNothing;
       if (is_cheaper && (is_forwards || !space.vehicle().forward_only) &&
           space.is_free(is_forwards ? ends.start : goal, path)) {
         best = direct;
@@ -173,7 +173,7 @@ Route VehicleRouter::on_roadmap(const Query& query, const Monitor& monitor) cons
     const RouteStatus status = on_map_(monitor).find(query, monitor).status;
     return {status == RouteStatus::kOk ? RouteStatus::kNoRoadmapRoute : status};
   }
-  const double cost = cost_of(*best, space) * space.cell_m();
+  const double cost = best->cost(space) * space.cell_m();
   Route route = route_of(*std::move(best));
   route.cost = cost;
   route.nodes = std::move(way);
@@ -182,7 +182,9 @@ Route VehicleRouter::on_roadmap(const Query& query, const Monitor& monitor) cons
 
 Route VehicleRouter::untraced(const Query& query, const Monitor& monitor) const {
   if (std::isnan(query.start.z))
-    throw Error(Failure::kUsage, "a vehicle's start needs a yaw; give X,Y,YAW");
+    throw Error(Failure::kUsage,
+                fmt::format("a vehicle's start needs a yaw, and ({}, {}) has none; give X,Y,YAW",
+                            query.start.x, query.start.y));
   return on_map_ ? on_roadmap(query, monitor) : on_map(query, monitor);
 }
 

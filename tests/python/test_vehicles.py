@@ -101,6 +101,22 @@ class Routes(PackageTest):
         assert_array_equal(shut.update(map=yard()).N, before.N)
         self.assertEqual(shut.component_count, connected_components(shut.N == 0)[0])
 
+    def test_a_yaw_in_degrees_is_refused(self):
+        with self.assertRaisesRegex(prm.ArgumentError, "radians"):
+            roadmap_of(yard()).plan((20, 20, 0), (30, 20, 90))
+
+    def test_waypoints_without_yaws_face_the_way_that_they_are_listed(self):
+        with self.assertWarnsRegex(prm.PrmWarning, "no yaw"):
+            roadmap = roadmap_of(yard(), waypoints=[(35, 30), (25, 30), (15, 30)])
+        self.assertAlmostEqual(roadmap.waypoints.tour_length, 20, delta=0.1)
+        assert_allclose(np.cos(roadmap.yaws[-3:]), -1, atol=0.01)
+
+    def test_a_waypoint_takes_its_yaw_from_a_quaternion(self):
+        pose = "{position: {x: 20, y: 20, z: 0}, orientation: {x: 0, y: 0, z: -0.6, w: 0.8}}"
+        self.write("stops.yaml", f"waypoints:\n- {pose}")
+        yaw = roadmap_of(yard(), waypoints="stops.yaml").yaws[-1]
+        self.assertAlmostEqual(yaw, -2 * np.arcsin(0.6))
+
     def test_a_pickle_keeps_the_vehicle(self):
         roadmap = roadmap_of(yard(), footprint=[(5, 2), (-1, 2), (-1, -2), (5, -2)])
         again = pickle.loads(pickle.dumps(roadmap))

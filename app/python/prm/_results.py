@@ -49,6 +49,11 @@ class Route:
     _message: str
 
     @property
+    def poses(self) -> Floats | None:
+        """Rows of x, y, yaw, as a vehicle's roadmap takes them; None without headings."""
+        return None if self.headings is None else np.c_[self.points[:, :2], self.headings]
+
+    @property
     def message(self) -> str:
         """Why there is no route, and the way out; otherwise empty."""
         return in_keywords(self._message)

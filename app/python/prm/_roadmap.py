@@ -418,8 +418,8 @@ class Roadmap:
 
     def _line(self, route: Route | ArrayLike) -> Floats:
         if isinstance(route, Route):
-            is_driven = self._grid.has_poses and route.headings is not None
-            route = np.c_[route.points[:, :2], route.headings] if is_driven else route.points
+            poses = route.poses if self._grid.has_poses else None
+            route = route.points if poses is None else poses
         return self._grid.points(route, "the route")
 
     def _rows(self, kind: type[Scalar], start: int, stop: int) -> NDArray[Scalar]:
