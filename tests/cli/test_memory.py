@@ -103,12 +103,11 @@ class PeakMemory(PrmTest):
         self.write("trips.csv", "190,0,0,210,0,0\n" * 4)
         self.assert_limit_binds("plan roadmap.h5 --queries trips.csv", 120)
 
-    def test_on_standard_input_that_costs_one_answer(self):
-        self.speckle()
-        self.write("node.csv", "190,0,0\n")
-        self.prm("build map.h5 -o roadmap.h5 --nodes-from node.csv")
-        lines = "190,0,0,210,0,0\n190,0,0,190,0,0\n"
-        answers = self.prm("plan roadmap.h5 --queries - --json --memory-limit 90M", stdin=lines)
+    def test_on_standard_input_a_refusal_costs_one_answer(self):
+        self.write_map("map.h5", np.zeros((20, 1000)))
+        self.prm("build map.h5 -o roadmap.h5 --nodes 10")
+        command = "plan roadmap.h5 --queries - --json --step 0.001 --memory-limit 12M"
+        answers = self.prm(command, stdin="2,2,990,15\n2,2,3,2\n")
         refused, answered = map(json.loads, answers.stdout.splitlines())
         self.assertEqual((refused["status"], answered["status"]), ("out_of_memory", "ok"))
         self.assertIn("--memory-limit", refused["message"])

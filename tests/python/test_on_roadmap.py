@@ -30,7 +30,7 @@ class OnRoadmap(PackageTest):
             prm.build(OFFICE, nodes=nodes, sampler="uniform", on="roadmap", waypoints=[])
             for nodes in (8, 2000)
         )
-        points = many.nodes[-30:]
+        points = many.nodes[::67]
         free = many.matrix(points, on="map")
         self.assertLess(np.isfinite(few.matrix(points)).sum(), np.isfinite(free).sum())
         self.assertLess(many.matrix(points).sum(), 1.2 * free.sum())

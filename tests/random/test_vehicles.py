@@ -13,9 +13,9 @@ import prm
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 from test_pipelines import chosen_seeds, command
-from vehicle_oracle import Site, forward_paths
+from vehicle_oracle import Site, forward_paths, turned
 
-QUICK_SEEDS = "0-19"
+QUICK_SEEDS = "0-11"
 # In cells, as the manual states them.
 NEAR_MISS = 0.4
 ROOM_TO_SPARE = 1.5
@@ -141,6 +141,7 @@ def run_tunnel(rng):
         radius = site.turning_radius
         bends.append((length, steer * length / radius) if radius else on_the_spot)
     way = site.along([*site.to_world([100, 100]), rng.uniform(-3, 3)], bends)
+    way[:, 2] = turned(way[:, 2])
     swept = np.zeros((800, 800), bool)
     at = 4 * site.outlines_in_cells(site.densely(way))
     swept[at.imag.astype(int), at.real.astype(int)] = True

@@ -33,7 +33,7 @@ struct World {
   ThreadPool threads;
   std::shared_ptr<CollisionWorld> cells;
   std::shared_ptr<const CollisionChecker> checker;
-  std::shared_ptr<const Robot> robot;
+  std::shared_ptr<const RoundRobot> robot;
   MapRouter router;
   Planner planner;
 };
