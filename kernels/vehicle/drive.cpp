@@ -18,7 +18,7 @@ constexpr double kMostTurn = 0.087;
 std::vector<double> times_of(const Route& route, double reach_m, const RouteStyle& style) {
   std::vector<double> times{0};
   for (std::size_t first = 0; first + 1 < route.points.size();) {
-    const int direction = route.directions[first + 1];
+    const std::int8_t direction = route.directions[first + 1];
     const auto turn_after = [&](std::size_t k) {
       return wrapped(route.headings_rad[k + 1] - route.headings_rad[k]);
     };
