@@ -54,9 +54,10 @@ void occupy_standard_streams() {
 }
 
 Outcome run(int argc, const char* const* argv, Console& console) {
-  const std::array commands{build_command(), plan_command(),    matrix_command(), update_command(),
-                            batch_command(), convert_command(), export_command(), render_command(),
-                            info_command(),  verify_command(),  devices_command()};
+  const std::array commands{build_command(),   plan_command(),   matrix_command(),
+                            fleet_command(),   update_command(), batch_command(),
+                            convert_command(), export_command(), render_command(),
+                            info_command(),    verify_command(), devices_command()};
   const auto request = parse_command_line(commands, argc, argv);
   if (const auto* text = std::get_if<std::string>(&request)) {
     console.print(*text);

@@ -75,6 +75,7 @@ else()
 endif()
 
 add_subdirectory(corners)
+add_subdirectory(fleet)
 add_subdirectory(lanes)
 add_subdirectory(mission)
 add_subdirectory(planning)

@@ -24,6 +24,8 @@ prm_outcome outcome_of(RouteStatus status) {
       return PRM_ROUTE_GOAL_OUTSIDE;
     case RouteStatus::kNoRoadmapRoute:
       return PRM_ROUTE_NO_ROADMAP_ROUTE;
+    case RouteStatus::kNoSchedule:
+      return PRM_ROUTE_NO_SCHEDULE;
     case RouteStatus::kDisconnected:
     case RouteStatus::kInvalid:
     case RouteStatus::kOutOfMemory:
@@ -100,6 +102,15 @@ int64_t prm_route_node_count(const prm_route* route) {
 
 const int32_t* prm_route_nodes(const prm_route* route) {
   return prm_route_node_count(route) > 0 ? route->route.nodes.data() : nullptr;
+}
+
+int64_t prm_route_after_count(const prm_route* route) {
+  return route != nullptr ? std::ssize(route->route.after) : 0;
+}
+
+const int32_t* prm_route_after(const prm_route* route) {
+  static_assert(sizeof(After) == 3 * sizeof(int32_t));
+  return prm_route_after_count(route) > 0 ? &route->route.after.front().point : nullptr;
 }
 
 void prm_route_destroy(prm_route* route) {

@@ -39,6 +39,22 @@ prm_status prm_plan_many(const prm_roadmap* roadmap, const double* starts, const
   });
 }
 
+prm_status prm_fleet(const prm_roadmap* roadmap, const double* starts, const double* goals,
+                     int64_t count, const prm_options* options, prm_routes** routes) {
+  return created(routes, [&] {
+    const auto from = points_at(starts, count, "starts");
+    const auto to = points_at(goals, count, "goals");
+    return long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
+      std::vector<Query> tasks(from.size());
+      std::ranges::transform(Positions(from, live->map).points(), Positions(to, live->map).points(),
+                             tasks.begin(), [](Point a, Point b) { return Query{a, b}; });
+      const Settings settings = settings_of(options);
+      return std::make_unique<prm_routes>(prm_routes{
+          Routes(live.fleet(tasks, settings.route.speed_m_s, settings.build.snap_m, monitor))});
+    });
+  });
+}
+
 int64_t prm_routes_count(const prm_routes* routes) {
   return routes != nullptr ? routes->routes.size() : 0;
 }

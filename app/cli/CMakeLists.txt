@@ -9,6 +9,7 @@ add_executable(prm
   commands/convert.cpp
   commands/devices.cpp
   commands/export.cpp
+  commands/fleet.cpp
   commands/info.cpp
   commands/matrix.cpp
   commands/plan.cpp

@@ -49,7 +49,7 @@ std::vector<fs::path> Arguments::data_files() const {
   std::vector<fs::path> files(settings_.keep_out.begin(), settings_.keep_out.end());
   files.insert(files.end(), settings_.speed_zones.begin(), settings_.speed_zones.end());
   for (const char* key :
-       {"waypoints", "nodes-from", "graph", "queries", "points", "targets", "map"}) {
+       {"waypoints", "nodes-from", "graph", "queries", "tasks", "points", "targets", "map"}) {
     if (std::optional<fs::path> file = path(key)) files.push_back(*std::move(file));
   }
   return files;

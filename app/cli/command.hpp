@@ -71,6 +71,7 @@ std::vector<Option> with_settings(std::vector<Option> own,
 Command build_command();
 Command plan_command();
 Command matrix_command();
+Command fleet_command();
 Command update_command();
 Command batch_command();
 Command convert_command();

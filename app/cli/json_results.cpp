@@ -68,6 +68,16 @@ void add_roadmap(Json& json, const RoadmapData& roadmap) {
   add_routes(json, roadmap.routes);
 }
 
+void add_schedule(Json& json, const Answer& answer) {
+  if (answer.robot == nullptr) return;
+  json.erase("grid_search");
+  json["times"] = answer.route.times_s;
+  Json& after = json["after"] = Json::array();
+  for (const auto [point, other, reached] : answer.route.after)
+    after.push_back({point, other, reached});
+  if (!answer.robot->name.empty()) json["name"] = answer.robot->name;
+}
+
 }  // namespace
 
 std::string json_line(const Json& json) {
@@ -141,6 +151,7 @@ std::string as_json(const Answer& answer) {
     if (route.blocker != Blocker::kNone) {
       json["blocked_by"] = kBlockers[static_cast<int>(route.blocker)];
     }
+    add_schedule(json, answer);
     return json_line(json);
   }
   Json points = Json::array();
@@ -159,6 +170,7 @@ std::string as_json(const Answer& answer) {
   if (!route.times_s.empty()) json["times"] = route.times_s;
   if (route.start_snap_m > 0) json["start_snap"] = route.start_snap_m;
   if (route.goal_snap_m > 0) json["goal_snap"] = route.goal_snap_m;
+  add_schedule(json, answer);
   return json_line(json);
 }
 

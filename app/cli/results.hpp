@@ -9,6 +9,7 @@
 #include "app/pipeline/explain.hpp"
 #include "app/pipeline/update.hpp"
 #include "io/maps/read_map.hpp"
+#include "kernels/model/fleet_member.hpp"
 
 /// What the commands have to tell. `as_text` words it for people (text_results.cpp), and `as_json`
 /// makes it one line for scripts (json_results.cpp).
@@ -45,6 +46,7 @@ struct UpdateFacts {
 struct Answer {
   const Route& route;
   const Georeference& georeference;
+  const FleetMember* robot = nullptr;  ///< For a route of a fleet.
 };
 
 std::string as_text(const MapFacts& facts);

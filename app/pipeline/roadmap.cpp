@@ -8,7 +8,9 @@
 #include "io/roadmap/roadmap_writer.hpp"
 #include "io/roadmap/rules.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/fleet/fleet.hpp"
 #include "kernels/mission/takeoff.hpp"
+#include "kernels/model/fleet_member.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 
@@ -244,6 +246,20 @@ Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,
   });
   warn_of_unknown_space(*this, points, result.order, snap_m, monitor);
   return result;
+}
+
+std::vector<Route> Roadmap::fleet(std::span<const Query> tasks, std::optional<double> speed_m_s,
+                                  double snap_m, const Monitor& monitor) const {
+  const Roadmap on_edges = planning_on(On::kRoadmap);
+  const auto in_air = lift(tasks, on_edges, monitor);
+  const GraphBudget room{
+      memory_budget(context_.settings(), *context_.cpu()).bytes,
+      live_bytes(data_->map.extent(), std::ssize(data_->nodes), std::ssize(data_->graph.indices))};
+  const FleetSite site{
+      {data_, collisions_}, planners_->robot(monitor), on_edges.planner(monitor), room};
+  return within_memory(context_, [&] {
+    return plan_fleet(site, tasks, speed_m_s.value_or(kDefaultFleetSpeed), snap_m, monitor);
+  });
 }
 
 WaypointRoutes Roadmap::route_waypoints(const std::vector<std::int32_t>& nodes, TourRule rule,

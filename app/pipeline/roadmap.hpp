@@ -80,6 +80,9 @@ class Roadmap {
                float* lengths_m, const Monitor& monitor = {}) const;
   Tour tour(std::span<const Point> points, TourRule rule, double snap_m = 0,
             const Monitor& monitor = {}, const RouteStyle& style = {}) const;
+  /// A route for each task, on the roadmap's edges, such that no two robots meet (fleet.hpp).
+  std::vector<Route> fleet(std::span<const Query> tasks, std::optional<double> speed_m_s,
+                           double snap_m = 0, const Monitor& monitor = {}) const;
   WaypointRoutes route_waypoints(const std::vector<std::int32_t>& nodes, TourRule rule,
                                  const GraphBudget& budget, const Monitor& monitor) const;
   /// Builds now the index that makes single queries fast.

@@ -74,7 +74,7 @@ tidy_cuda() {
 
 # Each folder of kernels may include only those before it.
 layers='base model collision sampling roadmap update backend cpu search corners trajectory mission
-        lanes planning tours cuda'
+        lanes planning tours fleet cuda'
 layering() {
   awk -F '["/]' -v layers="$layers" '
     BEGIN { for (i = split(layers, names, " "); i > 0; --i) rank[names[i]] = i }

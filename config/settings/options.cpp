@@ -140,6 +140,8 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) { s.build.sampling.min_spacing_m = v.length(); }},
     {"connect", "RULE", "Pairs to try: all (default), knn:K, radius:R, auto or lanes", kRoadmapGroup,
      [](Settings& s, Value v) { s.build.connect = parse_connect(v); }},
+    {"one-way", "", "Lanes run one way, in opposite pairs where an aisle has room", kRoadmapGroup,
+     [](Settings& s, Value v) { s.build.one_way = v.flag(); }},
     {"graph", "FILE", "Take nodes and edges from Nav2's GeoJSON or a table of edges", kRoadmapGroup,
      [](Settings& s, Value v) { s.graph = parse_file_name(v); }},
     {"speed-zones", "FILE", "Limits for the edges: a speed mask or GeoJSON; may be repeated", kRoadmapGroup,
@@ -174,7 +176,7 @@ constexpr Option kOptions[] = {
      [](Settings& s, Value v) {
        s.exporting.table = static_cast<CsvTable>(v.choice({"edges", "routes", "tour"}));
      }},
-    {"frame", "NAME", "The frame of a .geojson's nodes (default map)", kExportGroup,
+    {"frame", "NAME", "The frame of a .geojson's nodes, or a layout's map (default map)", kExportGroup,
      [](Settings& s, Value v) { s.exporting.frame = v.text; }},
     {"autopilot", "px4|ardupilot", "Who is to fly a mission (default px4)", kExportGroup,
      [](Settings& s, Value v) {

@@ -78,6 +78,9 @@ void BuildSettings::validate() const {
   if (connect.kind == Connect::Kind::kLanes && !contents().graph) {
     throw Error(Failure::kUsage, "lanes are a graph; give --store graph or --store both");
   }
+  if (one_way && connect.kind != Connect::Kind::kLanes) {
+    throw Error(Failure::kUsage, "--one-way directs lanes; add --preset lanes, or leave it out");
+  }
   if (clearance_m > 0 && rules().on == On::kRoadmap) {
     throw Error(Failure::kUsage,
                 "--clearance would move routes off the roadmap; leave it out, or give --on map");
@@ -106,6 +109,7 @@ SettingsRecord BuildSettings::record() const {
                         {"store", kept.graph ? (kept.matrices ? "both" : "graph") : "matrices"},
                         {"steps", std::int64_t{steps}},
                         {"closed_tour", std::int64_t{closed_tour}}};
+  if (one_way) record["one_way"] = std::int64_t{1};
   if (keep_order) record["keep_order"] = std::int64_t{1};
   if (clearance_m > 0) record["clearance"] = clearance_m;
   if (rules().on == On::kRoadmap) record["on"] = "roadmap";

@@ -18,6 +18,7 @@ struct BuildSettings {
   Connect connect;
   /// By default matrices when all pairs are connected, else a graph.
   std::optional<Store> store;
+  bool one_way = false;  ///< Of lanes.
   bool steps = false;
   bool closed_tour = false;
   bool keep_order = false;  ///< The tour takes the waypoints as they are listed.

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "io/earth/projection.hpp"
 #include "io/export/formats.hpp"
 #include "io/export/names.hpp"
@@ -185,6 +187,31 @@ void RoutesCsv::add(const Route& route) {
 
 void RoutesCsv::commit(const Monitor& monitor) {
   out_->commit(monitor);
+}
+
+void write_schedule(const std::filesystem::path& output, std::span<const FleetMember> robots,
+                    std::span<const Route> routes, const Georeference& georeference,
+                    const Monitor& monitor) {
+  OutputFile out(output);
+  const DegreeCells degrees{georeference};
+  out.append(fmt::format("robot,name,status,point,time,x,y,z,after{}\n", degrees.titles()));
+  for (std::size_t robot = 0; robot < robots.size(); ++robot) {
+    monitor.check();
+    const Route& route = routes[robot];
+    const std::string leading =
+        fmt::format("{},{},{}", robot, csv_text(robots[robot].name), name_of(route.status));
+    const auto append = [&](std::int32_t k, double time_s, Point at) {
+      std::string after;
+      for (const After& wait : std::ranges::equal_range(route.after, k, {}, &After::point))
+        after += fmt::format("{}{}@{}", after.empty() ? "" : " ", wait.other, wait.reached);
+      out.append(fmt::format("{},{},{},{},{}{}\n", leading, k, time_s, coordinates(at), after,
+                             degrees.of(at)));
+    };
+    if (route.points.empty()) append(0, 0, robots[robot].start);
+    for (std::int32_t k = 0; k < std::ssize(route.points); ++k)
+      append(k, route.times_s[k], route.points[k]);
+  }
+  out.commit(monitor);
 }
 
 }  // namespace prm

@@ -26,6 +26,8 @@ constexpr std::array kFormats{
     Format{".plan", export_plan},
     Format{".waypoints", export_waypoints},
     Format{".kml", export_kml},
+    Format{".lif", export_lif},
+    Format{".yaml", export_rmf},
 };
 
 const Format& format_of(const std::filesystem::path& output) {

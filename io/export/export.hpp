@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "kernels/base/monitor.hpp"
+#include "kernels/model/fleet_member.hpp"
 #include "kernels/model/map.hpp"
 #include "kernels/model/route.hpp"
 
@@ -22,7 +24,8 @@ struct ExportOptions {
   std::optional<CsvTable> table;
   /// The frame of a `.geojson`'s nodes.
   std::string frame = "map";
-  /// Of a mission; without it, the autopilot's own.
+  /// Of a mission, where the default is the autopilot's own; and the full speed that a layout's
+  /// limits are shares of.
   std::optional<double> speed_m_s;
   /// They differ in how a mission must state a heading.
   Autopilot autopilot = Autopilot::kPx4;
@@ -43,8 +46,9 @@ struct ExportReport {
 };
 
 /// Writes a roadmap file in the format that the output's ending names: `.mat`, `.geojson`,
-/// `.graphml`, `.csv`, `.ply`, `.plan`, `.waypoints` or `.kml`. Throws kUsage for any other, before
-/// reading anything, and for an output that would replace what the roadmap was made from.
+/// `.graphml`, `.csv`, `.ply`, `.plan`, `.waypoints`, `.kml`, `.lif` or `.yaml`. Throws kUsage for
+/// any other, before reading anything, and for an output that would replace what the roadmap was
+/// made from.
 ExportReport export_roadmap(const std::filesystem::path& roadmap_file,
                             const std::filesystem::path& output, const ExportOptions& options = {},
                             const Monitor& monitor = {});
@@ -71,5 +75,10 @@ class RoutesCsv {
   Georeference georeference_;
   std::int64_t queries_ = 0;
 };
+
+/// A CSV with a row per point of each robot's route, and one at its start for a robot without.
+void write_schedule(const std::filesystem::path& output, std::span<const FleetMember> robots,
+                    std::span<const Route> routes, const Georeference& georeference,
+                    const Monitor& monitor = {});
 
 }  // namespace prm

@@ -12,9 +12,11 @@ ExportReport export_csv(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_geojson(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_graphml(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_kml(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_lif(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_mat(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_plan(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_ply(const ExportSource&, const ExportOptions&, OutputFile&);
+ExportReport export_rmf(const ExportSource&, const ExportOptions&, OutputFile&);
 ExportReport export_waypoints(const ExportSource&, const ExportOptions&, OutputFile&);
 
 }  // namespace prm

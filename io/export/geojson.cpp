@@ -6,66 +6,16 @@
 #include <utility>
 
 #include "io/export/formats.hpp"
+#include "io/export/layout.hpp"
 #include "io/maps/waypoint_columns.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/json.hpp"
-#include "kernels/roadmap/connectivity.hpp"
 #include "kernels/roadmap/given_edges.hpp"
 
 namespace prm {
 namespace {
 
 using Json = nlohmann::json;
-
-/// Nav2's messages hold ids in 16 bits. Each node takes one, and each edge one per direction.
-constexpr std::int64_t kIds = 1 << 16;
-
-void require_flat_map(const ExportSource& source) {
-  if (const std::int32_t layers = source.roadmap().map.extent().nz; layers > 1) {
-    source.refuse(Failure::kInput,
-                  fmt::format("Nav2 graphs are 2D, and this map has {} layers; export a .graphml "
-                              "or build from a 2D map",
-                              layers));
-  }
-}
-
-Spanner edges_for_nav2(const ExportSource& source) {
-  if (source.roadmap().edge_count == 0) {
-    source.refuse(Failure::kInput,
-                  "the roadmap has no edge, and Nav2 loads no graph without; build it with more "
-                  "--nodes");
-  }
-  std::optional<Spanner> spanner = thin_to_spanner(
-      source.roadmap(), [&](const EdgeRowVisitor& visit) { source.for_each_row(visit); },
-      (kIds - source.node_count()) / 2 - std::ssize(source.roadmap().closed_lanes),
-      source.monitor());
-  if (!spanner) {
-    source.refuse(Failure::kLimit,
-                  fmt::format("{} nodes and the edges that connect them need more than Nav2's {} "
-                              "ids; build with --nodes 10000 or fewer",
-                              source.node_count(), kIds));
-  }
-  return std::move(*spanner);
-}
-
-/// Nav2 cannot fall back on the grid, as the routes between the waypoints may have.
-void warn_of_cut_off_waypoints(const ExportSource& source, const Spanner& spanner) {
-  Components components(source.node_count());
-  for (const auto [a, b] : spanner.edges) components.join(a, b);
-
-  const WaypointRoutes& routes = source.roadmap().routes;
-  const std::int32_t count = source.waypoint_count();
-  for (std::int32_t to = 0; to < count; ++to) {
-    std::int32_t from = 0;
-    while (from < to && std::isinf(routes.lengths_m[from * count + to])) ++from;
-    if (from == to || routes.nodes[from] < 0 || routes.nodes[to] < 0) continue;
-    if (components.of(routes.nodes[from]) == components.of(routes.nodes[to])) continue;
-    source.monitor().warn(
-        fmt::format("the graph does not reach waypoint {} from waypoint {}, though a route exists; "
-                    "build with --preset lanes, --preset shortest or more --nodes",
-                    to + 1, from + 1));
-  }
-}
 
 /// Nav2 will not find the nodes where the roadmap has them.
 void warn_of_misplaced_nodes(const ExportSource& source) {
@@ -149,10 +99,10 @@ class Nav2Writer {
 
   ExportReport finish(std::int64_t edges, double stretch) {
     out_.append("\n]}\n");
-    if (largest_id_ >= kIds) {
+    if (largest_id_ >= kNav2Ids) {
       source_.monitor().warn(fmt::format(
           "the ids reach {}, and Nav2's messages hold none above {}; give the graph lower ones",
-          largest_id_, kIds - 1));
+          largest_id_, kNav2Ids - 1));
     }
     return {.format = "Nav2 GeoJSON", .nodes = nodes_, .edges = edges, .stretch = stretch};
   }
@@ -183,23 +133,13 @@ class Nav2Writer {
 
 ExportReport write_own_graph(const ExportSource& source, const std::string& frame,
                              OutputFile& out) {
-  const Spanner spanner = edges_for_nav2(source);
-  warn_of_cut_off_waypoints(source, spanner);
+  const Layout layout = layout_of(source, "Nav2");
   Nav2Writer writer(source, out, {{"name", "graph"}});
   for (std::int32_t node = 0; node < source.node_count(); ++node)
     writer.add_node(node, {{"frame", frame}});
-  const Graph& graph = source.roadmap().graph;
-  std::int64_t id = source.node_count();
-  std::span<const NodePair> closed = source.roadmap().closed_lanes;
-  for (const NodePair edge : spanner.edges) {
-    // A closed lane keeps its two ids for when it reopens.
-    for (; !closed.empty() && in_row_order(closed.front(), edge); closed = closed.subspan(1))
-      id += 2;
-    const float limit = graph.has_costs() ? graph.speed_limit(graph.find(edge.a, edge.b)) : 0;
-    for (const NodePair ends : {edge, NodePair{edge.b, edge.a}})
-      writer.add_edge(id++, ends, limit, 0, Json::object());
-  }
-  return writer.finish(std::ssize(spanner.edges), spanner.stretch);
+  for (const Layout::Edge& edge : layout.edges)
+    writer.add_edge(edge.id, edge.ends, edge.speed_limit, 0, Json::object());
+  return writer.finish(layout.pairs, layout.stretch);
 }
 
 ExportReport write_given_graph(const ExportSource& source, std::string frame, OutputFile& out) {
@@ -241,7 +181,7 @@ ExportReport write_given_graph(const ExportSource& source, std::string frame, Ou
 
 ExportReport export_geojson(const ExportSource& source, const ExportOptions& options,
                             OutputFile& out) {
-  require_flat_map(source);
+  require_flat_map(source, "Nav2");
   const ExportReport report = source.roadmap().given ? write_given_graph(source, options.frame, out)
                                                      : write_own_graph(source, options.frame, out);
   warn_of_misplaced_nodes(source);

@@ -27,6 +27,7 @@ class ExportSource {
   /// The monitor must outlive the source.
   ExportSource(const std::filesystem::path& file, const Monitor& monitor);
 
+  const std::filesystem::path& file() const { return file_; }
   const RoadmapReader& reader() const { return reader_; }
   const RoadmapData& roadmap() const { return roadmap_; }
   const Monitor& monitor() const { return monitor_; }

@@ -59,12 +59,13 @@ void add_tour(Overlay& overlay, const WaypointRoutes& routes) {
       symbols::route_entry(fmt::format("tour, {:.1f} m", routes.tour_length_m)));
 }
 
-void add_planned(Overlay& overlay, std::span<const Route> planned) {
+void add_planned(Overlay& overlay, const Subject& subject) {
+  const std::span<const Route> planned = subject.planned;
   for (const Route& route : planned) {
     if (!route.points.empty()) overlay.routes.push_back(route.points);
   }
-  std::string label =
-      fmt::format("routes for {} of {} queries", overlay.routes.size(), planned.size());
+  std::string label = fmt::format("routes for {} of {} {}", overlay.routes.size(), planned.size(),
+                                  subject.fleet.empty() ? "queries" : "robots");
   if (planned.size() == 1) {
     label =
         overlay.routes.empty() ? "no route" : fmt::format("route, {:.1f} m", planned[0].length_m);
@@ -164,7 +165,7 @@ void write_picture(const Subject& subject, const std::filesystem::path& output,
       add_graph(overlay, *roadmap,
                 shown_graph(subject, Seen::kFromAbove, options.layer, threads, monitor));
     }
-    overlay.is_planned ? add_planned(overlay, subject.planned) : add_tour(overlay, roadmap->routes);
+    overlay.is_planned ? add_planned(overlay, subject) : add_tour(overlay, roadmap->routes);
     if (roadmap->routes.tour.size() < subject.map.waypoints.size()) {
       overlay.legend.push_back(symbols::marker_entry("not reached", palette::kUnreached));
     }

@@ -66,8 +66,14 @@ void render_map(const Map& map, const RobotModel& robot, const std::filesystem::
 void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor) {
+  render_fleet(roadmap, {}, planned, output, options, threads, monitor);
+}
+
+void render_fleet(const RoadmapData& roadmap, std::span<const FleetMember> robots,
+                  std::span<const Route> routes, const std::filesystem::path& output,
+                  const PictureOptions& options, ThreadPool& threads, const Monitor& monitor) {
   render({roadmap.map, roadmap.robot, with_margin(roadmap.map, roadmap.robot, threads, monitor),
-          &roadmap, planned},
+          &roadmap, routes, robots},
          output, options, threads, monitor);
 }
 

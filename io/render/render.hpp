@@ -7,6 +7,7 @@
 
 #include "kernels/base/monitor.hpp"
 #include "kernels/base/thread_pool.hpp"
+#include "kernels/model/fleet_member.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
 namespace prm {
@@ -32,5 +33,10 @@ void render_map(const Map& map, const RobotModel& robot, const std::filesystem::
 void render_roadmap(const RoadmapData& roadmap, std::span<const Route> planned,
                     const std::filesystem::path& output, const PictureOptions& options,
                     ThreadPool& threads, const Monitor& monitor = {});
+
+/// The same for the routes of a fleet, which a scene plays. Without robots it is `render_roadmap`.
+void render_fleet(const RoadmapData& roadmap, std::span<const FleetMember> robots,
+                  std::span<const Route> routes, const std::filesystem::path& output,
+                  const PictureOptions& options, ThreadPool& threads, const Monitor& monitor = {});
 
 }  // namespace prm

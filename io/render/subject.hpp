@@ -16,9 +16,12 @@ struct Subject {
   BitGrid blocked;
   const RoadmapData* roadmap = nullptr;
   std::span<const Route> planned;
+  /// If the planned routes are those of a fleet, a robot for each.
+  std::span<const FleetMember> fleet;
 
   /// Routes are shown with the roadmap's nodes and edges only if they run on them.
   bool shows_graph() const {
+    if (!fleet.empty()) return true;
     const auto is_found = [](const Route& route) { return !route.points.empty(); };
     if (std::ranges::any_of(planned, is_found))
       return std::ranges::any_of(planned,

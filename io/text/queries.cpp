@@ -92,8 +92,13 @@ std::optional<Query> parse_query_with_units(std::string_view line, const Map& ma
 QueryList parse_queries(std::string_view text, const Map& map, const Monitor& monitor) {
   if (is_scenario(text)) return parse_scenario(text, map, monitor);
   QueryList list;
-  parse_table(text, TableKind::kQueries, map, monitor,
-              [&](const TableRow& row) { list.queries.push_back({row.points[0], row.points[1]}); });
+  parse_table(text, TableKind::kQueries, map, monitor, [&](const TableRow& row) {
+    if (!row.name.empty()) {
+      list.names.resize(list.queries.size());
+      list.names.push_back(row.name);
+    }
+    list.queries.push_back({row.points[0], row.points[1]});
+  });
   return list;
 }
 

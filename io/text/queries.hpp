@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace prm {
 
 struct QueryList {
   std::vector<Query> queries;
+  std::vector<std::string> names;  ///< Up to the last row of a table that has one.
   /// A MovingAI scenario's published length for each query; empty for a table.
   std::vector<double> optimum_m;
 };

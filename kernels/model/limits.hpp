@@ -21,6 +21,7 @@ inline constexpr std::int64_t kCurvePoints = 4'000'000;
 inline constexpr std::int64_t kTourStops = 4'096;
 /// Of the rows of a matrix of route lengths, and of its columns.
 inline constexpr std::int64_t kMatrixPoints = 50'000;
+inline constexpr std::int64_t kRobots = 10'000;
 inline constexpr std::int64_t kThreads = 1'024;
 inline constexpr std::int64_t kLineBytes = 1 << 20;
 /// Of a table, a config file or a map in a text format.

@@ -23,6 +23,7 @@ enum class RouteStatus {
   kStartOutside,
   kGoalOutside,
   kNoRoadmapRoute,  ///< The map has a route, and the roadmap has none.
+  kNoSchedule,      ///< The robot has a route, but none was found among the others of its fleet.
   // Never from the planner: these stand for lines of a stream that it could not answer.
   kInvalid,
   kOutOfMemory,
@@ -32,7 +33,7 @@ enum class RouteStatus {
 constexpr std::string_view name_of(RouteStatus status) {
   constexpr std::string_view kNames[] = {
       "ok",           "disconnected",     "start_blocked", "goal_blocked", "start_outside",
-      "goal_outside", "no_roadmap_route", "invalid",       "out_of_memory"};
+      "goal_outside", "no_roadmap_route", "no_schedule",   "invalid",      "out_of_memory"};
   return kNames[static_cast<int>(status)];
 }
 
@@ -41,6 +42,14 @@ enum class Blocker { kNone, kObstacle, kUnknown, kMargin, kZone, kAltitude, kAbo
 
 inline constexpr std::string_view kRoundingAdvice =
     "this roadmap rounds the radius up to whole cells, and one built with --continuous would not";
+
+/// A robot of a fleet may leave its `point` only once the robot `other` has `reached` its point of
+/// that index. All count from 0.
+struct After {
+  std::int32_t point = 0;
+  std::int32_t other = 0;
+  std::int32_t reached = 0;
+};
 
 /// The answer to a query. Only a route whose status is kOk has points and a length.
 struct Route {
@@ -65,6 +74,9 @@ struct Route {
       clearance_m;  ///< The least distance to an obstacle or wall; may be infinite.
   std::vector<double> headings_rad;  ///< Per point, from the world's x axis towards its y axis.
   std::vector<double> times_s;       ///< Per point, from the start.
+
+  /// In a fleet a route has `times_s` too, and a wait repeats its point. These ascend by `point`.
+  std::vector<After> after;
 
   /// Goes on by a route of the same style that starts where this one ends.
   void append(const Route& leg);

@@ -35,7 +35,7 @@ Joiner::Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, 
                                  data_->map.geometry.resolution(), connect_);
 }
 
-Join Joiner::join(Point point, Role role) const {
+Join Joiner::join(Point point, Role role, bool by_sight) const {
   const Map& map = data_->map;
   const Cell cell = *map.locate(point);
   Join join{point, point, GridPoint::of(point, cell, map.geometry)};
@@ -50,7 +50,7 @@ Join Joiner::join(Point point, Role role) const {
   const auto is_clear = [&](const auto& walk) {
     return !collides(walk, join.on_grid, join.on_grid);
   };
-  join.by_sight = !join.is_node && by_sight_ && std::visit(is_clear, walk_);
+  join.by_sight = !join.is_node && by_sight && std::visit(is_clear, walk_);
   if (join.is_node || join.by_sight) return join;
 
   if (!robot_->is_valid(point, point)) join.clear = map.geometry.centre(cell);

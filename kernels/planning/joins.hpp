@@ -44,11 +44,14 @@ class Joiner {
   static bool joins_by_sight(const RoadmapEdges& roadmap);
 
   /// The point must be valid.
-  Join join(Point point, Role role) const;
+  Join join(Point point, Role role) const { return join(point, role, by_sight_); }
+  /// The same with all its links listed, which needs no `walk`.
+  Join listed(Point point, Role role) const { return join(point, role, false); }
   /// Whether the rule joins the two to each other, as it would two more nodes.
   bool are_partners(const Join& start, const Join& goal) const;
 
  private:
+  Join join(Point point, Role role, bool by_sight) const;
   void link_to_nodes(Join& join) const;
   void link_to_edges(Join& join, Role role) const;
 

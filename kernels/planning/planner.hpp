@@ -38,6 +38,7 @@ class Planner {
 
   /// None for a point that is outside, or blocked with no free cell in reach.
   std::optional<RouteEnd> place(Point point, double snap_m, const Monitor& monitor = {}) const;
+  PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
   /// What keeps the robot from a point in the map, if anything.
   Blocker blocker(Point point) const;
   /// Whether the robot's radius is rounded up to whole cells.
@@ -50,8 +51,6 @@ class Planner {
   const Router& router() const { return router_; }
 
  private:
-  PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
-
   const Map& map_;
   RobotModel model_;
   const BitGrid& blocked_;

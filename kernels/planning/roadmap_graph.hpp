@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/base/bits.hpp"
 #include "kernels/model/roadmap_data.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/search/search_graph.hpp"
@@ -17,6 +18,23 @@ struct RoadmapEdges {
                                 : Connect{};
   }
 };
+
+/// Calls `visit(to, entry)` for each edge that leaves a node. An edge of N has the entry -1.
+template <class Visit>
+void for_each_edge_from(const RoadmapEdges& roadmap, std::int32_t node, Visit visit) {
+  if (const Graph& graph = roadmap.data->graph; roadmap.data->contents.graph) {
+    for (std::int64_t entry = graph.indptr[node]; entry < graph.indptr[node + 1]; ++entry)
+      visit(graph.indices[entry], entry);
+    return;
+  }
+  const std::span<const std::uint8_t> row = roadmap.collisions->row(node);
+  for (std::int32_t byte = 0; byte < std::ssize(row); ++byte) {
+    for_each_bit(static_cast<std::uint8_t>(~row[byte]), [&](int bit) {
+      const std::int32_t to = 8 * byte + bit;
+      if (to != node && to < std::ssize(roadmap.data->nodes)) visit(to, -1);
+    });
+  }
+}
 
 /// A roadmap as the searches see it: vertex i is node i, and an edge weighs what it costs.
 class RoadmapGraph : public SearchGraph {

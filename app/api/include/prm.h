@@ -131,7 +131,8 @@ typedef enum prm_outcome {
   PRM_ROUTE_GOAL_BLOCKED = 3,
   PRM_ROUTE_START_OUTSIDE = 4,
   PRM_ROUTE_GOAL_OUTSIDE = 5,
-  PRM_ROUTE_NO_ROADMAP_ROUTE = 6 /* The map has a route, and the roadmap has none. */
+  PRM_ROUTE_NO_ROADMAP_ROUTE = 6, /* The map has a route, and the roadmap has none. */
+  PRM_ROUTE_NO_SCHEDULE = 7       /* None was found among the other robots of a fleet. */
 } prm_outcome;
 
 /* That no route exists is an answer, not an error: see prm_route_outcome. A blocked end moves to
@@ -200,6 +201,18 @@ PRM_API prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, 
  * Fills `order` with their indices as they are visited, and the rest of its `count` with -1. */
 PRM_API prm_status prm_tour(const prm_roadmap* roadmap, const double* points, int64_t count,
                             const prm_options* options, int64_t* order, prm_route** route);
+
+/* ---- Fleets. */
+
+/* Schedules `count` robots on the roadmap's edges, so that no two ever overlap. Route k is that of
+ * robot k, and has times; a robot without one stays at its start. A long call, which reads the
+ * options `speed` (1 by default) and `snap`. */
+PRM_API prm_status prm_fleet(const prm_roadmap* roadmap, const double* starts, const double* goals,
+                             int64_t count, const prm_options* options, prm_routes** routes);
+/* Rows of k, j and m, or NULL: the robot may leave its point k only once robot j has reached its
+ * point m. Robots that obey them neither collide nor deadlock, whatever their speeds. */
+PRM_API int64_t prm_route_after_count(const prm_route* route);
+PRM_API const int32_t* prm_route_after(const prm_route* route);
 
 /* ---- Changing maps. An update makes a new roadmap with the same nodes. The old one stays as it
  * is, and other threads may go on planning on it. */

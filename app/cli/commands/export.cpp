@@ -41,20 +41,22 @@ Outcome run_export(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command export_command() {
-  return {
-      "export",
-      "Write a roadmap for MATLAB, Nav2, NetworkX or a 3D viewer, or its tour as a mission",
-      {"ROADMAP", "A file that `prm build` wrote"},
-      with_settings({{"output", "FILE",
-                      "By its ending: .mat .geojson .graphml .csv .ply .plan .waypoints .kml"},
-                     {"speed", "M/S", "Of a mission (default: the autopilot's own)", kExportGroup}},
-                    {kExportGroup}),
-      R"(
+  return {"export",
+          "Write a roadmap for MATLAB, Nav2, a fleet manager or a viewer, or its tour as a mission",
+          {"ROADMAP", "A file that `prm build` wrote"},
+          with_settings(
+              {{"output", "FILE",
+                "Ends in .mat .geojson .lif .yaml .graphml .csv .ply .plan .waypoints .kml"},
+               {"speed", "M/S", "Of a mission (default: the autopilot's), or a layout's full speed",
+                kExportGroup}},
+              {kExportGroup}),
+          R"(
   prm export roadmap.h5 -o roadmap.mat
   prm export roadmap.h5 -o graph.geojson
+  prm export lanes.h5 -o layout.lif --speed 1.5
   prm export roadmap.h5 -o tour.csv --table tour
   prm export roadmap.h5 -o mission.plan --speed 5)",
-      run_export};
+          run_export};
 }
 
 }  // namespace prm

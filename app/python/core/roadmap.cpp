@@ -87,9 +87,11 @@ void export_file(const fs::path& file, const fs::path& output, const nb::dict& k
   });
 }
 
+/// `times` and `starts` have an entry for each line if those are a fleet's, and otherwise none.
 void draw(HeldRoadmap& self, const fs::path& output,
-          const std::vector<ArrayOf<const double>>& lines, int size,
-          std::optional<std::int32_t> layer, const nb::dict& keywords) {
+          const std::vector<ArrayOf<const double>>& lines,
+          const std::vector<std::vector<double>>& times, const ArrayOf<const double>& starts,
+          int size, std::optional<std::int32_t> layer, const nb::dict& keywords) {
   std::vector<Route> routes;
   for (const auto& line : lines) {
     Route& route = routes.emplace_back();
@@ -98,11 +100,16 @@ void draw(HeldRoadmap& self, const fs::path& output,
       route.points.push_back(point);
     }
   }
+  std::vector<FleetMember> robots;
+  for (std::size_t k = 0; k < times.size(); ++k) {
+    routes[k].times_s = times[k];
+    robots.push_back({"", rows_of<Point>(starts)[k]});
+  }
   Call(keywords, {}).run_with_files([&, roadmap = self.on(self.runtime())](const Monitor& monitor) {
     check_picture(output, {size, layer});
     check_target(roadmap, output);
-    render_roadmap(roadmap.data(), routes, output, {size, layer}, roadmap.context().threads(),
-                   monitor);
+    render_fleet(roadmap.data(), robots, routes, output, {size, layer}, roadmap.context().threads(),
+                 monitor);
   });
 }
 

@@ -137,6 +137,33 @@ nb::object tour(HeldRoadmap& self, const ArrayOf<const double>& points, const nb
          nb::make_tuple(array_of<std::int32_t>(std::move(found.order)));
 }
 
+/// The fields of each `prm.FleetRoute`.
+nb::list schedule_fleet(HeldRoadmap& self, const ArrayOf<const double>& queries,
+                        const nb::dict& keywords) {
+  const Call call(keywords, {"speed", "snap", kMachineGroup}, self.runtime());
+  const Settings& settings = call.settings();
+  std::vector<Query> tasks;
+  UnknownSpace& unknown = self.unknown_space();
+  std::vector<Route> routes =
+      call.run([&, roadmap = planning(self, settings)](const Monitor& monitor) {
+        const Positions ends(rows_of<Point>(queries), roadmap->map);
+        for (std::size_t k = 0; k < ends.points().size(); k += 2)
+          tasks.push_back({ends.points()[k], ends.points()[k + 1]});
+        std::vector<Route> found =
+            roadmap.fleet(tasks, settings.route.speed_m_s, settings.build.snap_m, monitor);
+        unknown.blame(found, tasks, settings.build.snap_m, monitor);
+        return found;
+      });
+  nb::list all;
+  for (std::size_t k = 0; k < routes.size(); ++k) {
+    const Point start = routes[k].points.empty() ? tasks[k].start : routes[k].points.front();
+    const nb::object after = array_of<std::int32_t>(std::move(routes[k].after));
+    all.append(fields_of(std::move(routes[k])) +
+               nb::make_tuple(after, nb::make_tuple(start.x, start.y, start.z)));
+  }
+  return all;
+}
+
 void prepare(HeldRoadmap& self, const nb::dict& keywords) {
   const Call call(keywords, {"on"}, self.runtime());
   call.run([roadmap = planning(self, call.settings())](const Monitor& monitor) {
@@ -172,6 +199,7 @@ void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap) {
       .def("fields_among", fields_among)
       .def("measure", measure)
       .def("tour", tour)
+      .def("fleet", schedule_fleet)
       .def("prepare", prepare)
       .def("is_free", is_free)
       .def("verify_path", verify_path);

@@ -13,12 +13,13 @@ import os as _os
 from . import _core, survey
 from ._feedback import ArgumentError, InputError, LimitError, PrmWarning
 from ._map import Map
-from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
+from ._results import Changes, FleetRoute, PathCheck, Route, Routes, Tour, Waypoints
 from ._roadmap import Roadmap, build, load
 
 __all__ = [
     "ArgumentError",
     "Changes",
+    "FleetRoute",
     "InputError",
     "LimitError",
     "Map",

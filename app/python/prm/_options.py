@@ -57,6 +57,7 @@ class Building(Reading, Robot, total=False):
     seed: int | None
     min_spacing: float | None
     connect: str | None
+    one_way: bool | None
     graph: Path | None
     speed_zones: Path | Sequence[Path] | None
     store: Literal["matrices", "graph", "both"] | None
@@ -87,6 +88,11 @@ class Planning(Measuring, total=False):
 class Touring(Planning, total=False):
     closed_tour: bool | None
     keep_order: bool | None
+
+
+class Scheduling(Machine, total=False):
+    speed: float | None
+    snap: float | None
 
 
 class Exporting(LongCall, total=False):

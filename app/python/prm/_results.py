@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, overload
 
-from ._arguments import Floats, Indices, whole_number
+from ._arguments import Floats, Indices, Triple, whole_number
 from ._feedback import in_keywords
 
 
@@ -76,6 +76,22 @@ class Tour(Route):
 
     def _facts(self) -> list[str]:
         return [f"{len(self.order)} stops", *Route._facts(self)]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class FleetRoute(Route):
+    """The route of one robot of a fleet. It has `times`, and a wait repeats its point.
+
+    Its status may also be "no_schedule": it has a route, but none was found among the others.
+
+    Attributes:
+        after: Rows of k, j, m: this robot may leave its point k only once robot j has reached its
+            point m. Robots that obey them neither collide nor deadlock, whatever their speeds.
+        start: Where the robot stands at time 0, and stays if it has no route.
+    """
+
+    after: Indices
+    start: Triple
 
 
 class Routes(Sequence[Route]):

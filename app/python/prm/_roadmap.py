@@ -28,7 +28,7 @@ from ._arguments import (
 from ._feedback import ArgumentError, LimitError
 from ._map import Map
 from ._notebook import scene_frame
-from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
+from ._results import Changes, FleetRoute, PathCheck, Route, Routes, Tour, Waypoints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
         Planning,
         Preparing,
         Reading,
+        Scheduling,
         Touring,
     )
 
@@ -296,6 +297,19 @@ class Roadmap:
         stops = self._grid.points(points, "points")
         return Tour(*self._core.tour(stops, {"closed_tour": closed, **options}))
 
+    def fleet(
+        self, starts: ArrayLike, goals: ArrayLike, **options: Unpack[Scheduling]
+    ) -> list[FleetRoute]:
+        """Schedules a robot for each row on the roadmap's edges, so that no two ever overlap.
+
+        `speed` is their full speed, 1 m/s by default. `render` makes a page that plays the result.
+        """
+        starts, goals = self._grid.points(starts, "starts"), self._grid.points(goals, "goals")
+        if len(starts) != len(goals):
+            raise ArgumentError(f"there are {len(starts)} starts, but {len(goals)} goals")
+        tasks = np.ascontiguousarray(np.hstack([starts, goals]))
+        return [FleetRoute(*fields) for fields in self._core.fleet(tasks, options)]
+
     def prepare(self, **options: Unpack[Preparing]) -> None:
         """Builds now the index that makes `plan` fast, which otherwise comes with use."""
         self._core.prepare(options)
@@ -354,7 +368,7 @@ class Roadmap:
         """Writes what `prm export` would, in the format that the ending names.
 
         `table` is what a .csv holds, and `frame` that of a .geojson's nodes. `speed` and
-        `autopilot` are of a mission.
+        `autopilot` are of a mission; in a .lif or a .yaml, speed limits are shares of `speed`.
         """
         output = path_of(path)
         with scratch_file() as file:
@@ -373,14 +387,22 @@ class Roadmap:
         """Draws the roadmap as `prm render` does, with these routes or else its waypoints' tour.
 
         A `.png` is a picture from above, `size` pixels along its longer side, and an `.html` a 3D
-        scene. `layer` shows that layer of cells alone, or cuts a scene off above it.
+        scene. `layer` shows that layer of cells alone, or cuts a scene off above it. A scene plays
+        the routes of a `fleet`.
         """
         given: list[Any] = [routes] if isinstance(routes, Route) else items(routes, "routes")
-        lines = [line for line in map(self._line, given) if len(line)]
+        robots = given if all(isinstance(item, FleetRoute) for item in given) else []
+        lines = [line for line in map(self._line, given) if len(line) or robots]
+        times = [[] if robot.times is None else list(robot.times) for robot in robots]
+        if robots and [*map(len, times)] != [*map(len, lines)]:
+            raise ArgumentError("each point of a fleet's route needs a time")
+        starts = np.array([robot.start for robot in robots], float).reshape(len(robots), 3)
         if lines and all(np.ndim(item) == 1 for item in given):  # The points of one route.
             lines = [np.vstack(lines)]
         layer = None if layer is None else whole_number(layer, "layer")
-        self._core.render(path_of(path), lines, whole_number(size, "size"), layer, options)
+        self._core.render(
+            path_of(path), lines, times, starts, whole_number(size, "size"), layer, options
+        )
 
     def __repr__(self) -> str:
         return f"<prm.Roadmap: {self._count:,} nodes and {self.edge_count:,} edges on {self._grid}>"

@@ -16,7 +16,7 @@ prm_read_files(three ${PRM_THREE}/three.min.js ${addons}/controls/OrbitControls.
 prm_read_files(three_licence ${PRM_THREE_LICENCE})
 prm_read_files(style page/style.css)
 prm_read_files(script page/dom.js page/stage.js page/solids.js page/lines.js page/waypoints.js
-               page/profile.js page/main.js)
+               page/profile.js page/fleet.js page/main.js)
 prm_read_files(page page/page.html)
 string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT scene_page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)

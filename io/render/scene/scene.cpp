@@ -51,6 +51,7 @@ class SceneWriter {
     scene["margin"] =
         subject_.robot.has_margin() ? boxes("the margin", subject_.blocked) : json::array();
     if (subject_.roadmap != nullptr) scene["roadmap"] = roadmap();
+    if (!subject_.fleet.empty()) scene["fleet"] = schedule();
     if (const Altitude band = subject_.robot.above_ground; band.is_bounded())
       scene["aboveGround"] = {band.min_m, band.max_m};
     scene["unknownNearby"] =
@@ -132,9 +133,31 @@ class SceneWriter {
                 {"edgeCount", subject_.roadmap->edge_count},
                 {"isPlanned", is_planned}};
     if (const Way way = tour(); !way.points.empty()) result["tour"] = measured(way, kTourStretches);
-    result["routes"] = routes(is_planned ? planned_ways() : waypoint_ways());
+    // A fleet's routes come with its schedule.
+    result["routes"] = !subject_.fleet.empty()
+                           ? json::array()
+                           : routes(is_planned ? planned_ways() : waypoint_ways());
     result["routeCount"] = is_planned ? subject_.planned.size() : pair_count();
     return result;
+  }
+
+  json schedule() const {
+    json robots = json::array();
+    for (std::size_t k = 0; k < subject_.fleet.size(); ++k) {
+      monitor_.check();
+      const Route& route = subject_.planned[k];
+      json robot{{"name", subject_.fleet[k].name}, {"isRouted", !route.points.empty()}};
+      for (const Point point : route.points) append(robot["points"], point);
+      for (const double time_s : route.times_s) robot["times"].push_back(thousandths(time_s));
+      if (route.points.empty()) {
+        append(robot["points"], subject_.fleet[k].start);
+        robot["times"].push_back(0);
+      }
+      robots.push_back(std::move(robot));
+    }
+    const RobotModel& model = subject_.robot;
+    return {{"robots", std::move(robots)},
+            {"verticalRadius", model.vertical_radius_m.value_or(model.robot_radius_m)}};
   }
 
   Way tour() const {

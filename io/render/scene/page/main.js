@@ -141,11 +141,12 @@ function showRoutes(stage, scene, { tour, routes, routeCount, isPlanned }) {
 /**
  * @param {Stage} stage
  * @param {Waypoint[]} waypoints
+ * @param {boolean} isOn Their pins would hide a fleet's robots.
  */
-function showWaypoints(stage, waypoints) {
+function showWaypoints(stage, waypoints, isOn) {
   const reached = waypoints.filter(({ trouble }) => !trouble).length;
   const entry = { name: "Waypoints", paint: "tour", count: countOf(reached, waypoints.length) };
-  addSwitch(stage, entry, () => waypointPins(stage, waypoints));
+  addSwitch(stage, { ...entry, isOn }, () => waypointPins(stage, waypoints));
   waypoints.forEach((waypoint, index) => {
     if (!waypoint.trouble) return;
     const note = add(byId("notes"), "li", { className: "unreached" });
@@ -192,9 +193,10 @@ function main() {
   showMap(stage, scene);
   if (scene.roadmap) {
     showGraph(stage, scene.roadmap);
-    showRoutes(stage, scene, scene.roadmap);
+    if (scene.fleet) showFleet(stage, scene, scene.fleet);
+    else showRoutes(stage, scene, scene.roadmap);
   }
-  if (scene.waypoints.length > 0) showWaypoints(stage, scene.waypoints);
+  if (scene.waypoints.length > 0) showWaypoints(stage, scene.waypoints, !scene.fleet);
   connectControls(stage, scene);
 }
 

@@ -22,7 +22,23 @@ interface Scene {
   margin: Boxes;
   waypoints: Waypoint[];
   roadmap?: Roadmap;
+  fleet?: Fleet;
   notes: string[];
+}
+
+interface Fleet {
+  /** In metres. */
+  verticalRadius: number;
+  robots: Robot[];
+}
+
+/** One that has no route has its start as its only point. */
+interface Robot {
+  name: string;
+  isRouted: boolean;
+  points: number[];
+  /** In seconds, one for each point. */
+  times: number[];
 }
 
 interface Waypoint {

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/collision/vec.hpp"
+#include "kernels/planning/joins.hpp"
+
+namespace prm::fleet {
+
+/// An edge, as seen from one of its ends.
+struct Arc {
+  double seconds = 0;  ///< At the highest speed allowed; 0 between places that are the same.
+  std::int32_t other = 0;
+  float penalty_s = 0;
+
+  double cost() const { return seconds + penalty_s; }
+};
+
+/// A roadmap's edges by the time that they take, in both directions.
+struct Network {
+  /// What it and the searches on it hold.
+  static constexpr std::int64_t kBytesPerArc = 2 * sizeof(Arc);
+  static constexpr double kBytesPerNode = 256;
+
+  struct Rows {
+    std::vector<std::int64_t> offsets{0};
+    std::vector<Arc> arcs;
+  };
+
+  Network(const RoadmapEdges& roadmap, double speed_m_s, const Monitor& monitor);
+
+  std::int32_t size() const { return static_cast<std::int32_t>(places.size()); }
+
+  std::vector<Vec> places;
+  Rows leaving;
+  Rows entering;
+};
+
+/// The network as one robot finds it: with vertices and arcs of its own that lead from its start,
+/// and to its goal. Those vertices are numbered after the nodes.
+class Trip {
+ public:
+  /// The network must outlive the trip.
+  Trip(const Network& network, const RoadmapData& roadmap, const Joiner& joiner, const Query& ends,
+       double speed_m_s);
+
+  std::int32_t size() const { return network_->size() + static_cast<std::int32_t>(places_.size()); }
+  std::int32_t start() const { return network_->size(); }
+  std::int32_t goal() const { return start() + 1; }
+  Vec place(std::int32_t vertex) const {
+    return vertex < start() ? network_->places[vertex] : places_[vertex - start()];
+  }
+
+  template <class Visit>
+  void for_each_leaving(std::int32_t vertex, Visit visit) const {
+    for_each(network_->leaving, leaving_, vertex, visit);
+  }
+  template <class Visit>
+  void for_each_entering(std::int32_t vertex, Visit visit) const {
+    for_each(network_->entering, entering_, vertex, visit);
+  }
+
+ private:
+  struct OwnArc {
+    std::int32_t vertex = 0;
+    Arc arc;
+  };
+
+  template <class Visit>
+  void for_each(const Network::Rows& rows, const std::vector<OwnArc>& own, std::int32_t vertex,
+                Visit visit) const {
+    if (vertex < start()) {
+      for (std::int64_t k = rows.offsets[vertex]; k < rows.offsets[vertex + 1]; ++k)
+        visit(rows.arcs[k]);
+    }
+    for (auto at = std::ranges::lower_bound(own, vertex, {}, &OwnArc::vertex);
+         at != own.end() && at->vertex == vertex; ++at)
+      visit(at->arc);
+  }
+
+  const Network* network_;
+  std::vector<Vec> places_;
+  std::vector<OwnArc> leaving_;  ///< Both ascend by vertex.
+  std::vector<OwnArc> entering_;
+};
+
+inline Vec as_vec(Point point) {
+  return {point.x, point.y, point.z};
+}
+inline Point as_point(Vec place) {
+  return {place.x, place.y, place.z};
+}
+
+}  // namespace prm::fleet
