@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/pipeline/attach.hpp"
+#include "io/text/listing.hpp"
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
@@ -131,6 +132,51 @@ Nodes nodes_of_graph(const BuildJob& job, const Map& map, CollisionWorld& world,
   return nodes;
 }
 
+/// Along the map's axes. A geometry turns it, since its sine and cosine are the same everywhere.
+std::optional<Vec> facing_of(const Waypoint& waypoint, const Map& map) {
+  if (!waypoint.yaw_rad) return std::nullopt;
+  const Point way =
+      Geometry({1, 1, 1}, {}, map.geometry.yaw() - *waypoint.yaw_rad).to_cells({1, 0, 0});
+  return Vec{way.x, way.y};
+}
+
+/// `numbers` has the waypoint of each stop, counted from 1.
+void tell_of_docks(const Lanes& lanes, std::span<const std::size_t> numbers,
+                   const Monitor& monitor) {
+  const auto listed = [&](std::span<const std::size_t> stops) {
+    Listing listing;
+    for (const std::size_t stop : stops) listing.add("{}", numbers[stop]);
+    return listing.text();
+  };
+  if (!lanes.docks.empty()) {
+    monitor.note(fmt::format("{} of the waypoints lie near an obstacle, and are docks",
+                             lanes.docks.size()));
+  }
+  if (!lanes.cramped.empty()) {
+    monitor.warn(
+        "no lane has room to keep a robot's width from these waypoints, so a robot that stays at "
+        "one is in the way of others: " +
+        listed(lanes.cramped));
+  }
+  if (!lanes.askew.empty()) {
+    monitor.warn("there is no room for a spur along the yaw of these waypoints: " +
+                 listed(lanes.askew));
+  }
+}
+
+/// A given graph keeps each direction and its id through updates and exports, so one-way lanes are
+/// held as one.
+std::shared_ptr<const GivenGraph> as_given(const Lanes& lanes, const Map& map) {
+  const auto graph = std::make_shared<GivenGraph>();
+  for (const Cell cell : lanes.nodes)
+    graph->nodes.push_back({std::ssize(graph->nodes), map.geometry.centre(cell)});
+  for (std::int32_t from = 0; from < lanes.graph.node_count(); ++from) {
+    for (const std::int32_t to : lanes.graph.neighbours(from))
+      graph->edges.push_back({std::ssize(graph->nodes) + std::ssize(graph->edges), {from, to}});
+  }
+  return graph;
+}
+
 Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, MemoryBudget memory,
                    ThreadPool& threads, const Monitor& monitor) {
   if (job.nodes) {
@@ -144,10 +190,15 @@ Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, M
         fmt::format("lanes are 2D, and {} has {} layers; use --preset shortest, or a 2D map",
                     job.map_name, map.extent().nz));
   }
-  std::vector<Cell> stops;
-  for (const Waypoint& waypoint : map.waypoints) {
+  std::vector<LaneStop> stops;
+  std::vector<std::size_t> numbers;
+  for (std::size_t k = 0; k < map.waypoints.size(); ++k) {
+    const Waypoint& waypoint = map.waypoints[k];
     if (!is_usable(waypoint.position, map, world)) continue;
-    if (const auto cell = cell_for(waypoint.position, map, world)) stops.push_back(*cell);
+    if (const auto cell = cell_for(waypoint.position, map, world)) {
+      stops.push_back({*cell, facing_of(waypoint, map)});
+      numbers.push_back(k + 1);
+    }
   }
   const FreeSpace* space = world.centres() != nullptr ? &world.centres()->space() : nullptr;
   const auto checker = space != nullptr ? nullptr : world.checker(threads, monitor);
@@ -161,9 +212,11 @@ Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, M
   const StageTimer timer(monitor.profile, "lanes", map.extent().cells(), "cells");
   Lanes lanes = draw_lanes({world.blocked(), is_free, map.geometry.resolution(),
                             job.settings.robot.robot_radius_m, reserve},
-                           stops, job.settings.sampling.min_spacing_m, monitor);
+                           stops, {job.settings.sampling.min_spacing_m, job.settings.one_way}, monitor);
   monitor.note(fmt::format("the lanes have a --min-spacing of {:.3g} m; small pockets left out: {}",
                            lanes.spacing_m, lanes.pockets));
+  tell_of_docks(lanes, numbers, monitor);
+  if (job.settings.one_way) return {.cells = lanes.nodes, .given = as_given(lanes, map)};
   return {.cells = std::move(lanes.nodes), .lanes = std::move(lanes.graph)};
 }
 

@@ -14,7 +14,7 @@ struct Nodes {
   /// Each waypoint's node, or -1 where it is blocked or outside.
   std::vector<std::int32_t> of_waypoints;
   std::optional<Graph> lanes;               ///< The edges, where they were drawn with the nodes.
-  std::shared_ptr<const GivenGraph> given;  ///< The job's graph, with the waypoints attached.
+  std::shared_ptr<const GivenGraph> given;  ///< One-way lanes, or the job's graph and waypoints.
 };
 
 /// Where a point of `--nodes-from` lies as a node: where it is given, unless that is its cell's

@@ -248,7 +248,7 @@ RoadmapData RoadmapReader::read(const Monitor& monitor) const {
                         .edge_count = summary_.edge_count,
                         .component_count = summary_.component_count};
     read_nodes(*file_, roadmap, monitor);
-    if (roadmap.rules.connect.kind == Connect::Kind::kGiven)
+    if (roadmap.rules.connect.kind == Connect::Kind::kGiven || roadmap.settings.contains("one_way"))
       roadmap.given = std::make_shared<GivenGraph>(read_given_graph(*file_, roadmap, monitor));
     if (file_->lists("/disabled"))
       roadmap.disabled = file_->read<std::uint8_t>("/disabled", {roadmap.nodes.size()}, monitor);

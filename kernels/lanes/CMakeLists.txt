@@ -1,8 +1,12 @@
 target_sources(prm_kernels PRIVATE
+  directions.cpp
+  docks.cpp
   floor.cpp
   lanes.cpp
   plane_graph.cpp
   regions.cpp
+  rulings.cpp
   shortcuts.cpp
   skeleton.cpp
+  spurs.cpp
   straighten.cpp)

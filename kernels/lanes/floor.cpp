@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/collision/segment_gap.hpp"
+
 namespace prm::lanes {
 
 Floor::Floor(const LaneSite& site, const Monitor& monitor)
@@ -12,7 +14,7 @@ Floor::Floor(const LaneSite& site, const Monitor& monitor)
       free_[spot({x, y})] = site.blocked.test({x, y}) ? 0 : 1;
     }
   }
-  depths_m_ = depths_in(free_);
+  depths_m_ = measure_depths();
 }
 
 double Floor::dot(Spot from, Spot a, Spot b) const {
@@ -27,6 +29,18 @@ Spot Floor::between(Spot a, Spot b, double share) const {
   return a + std::llround(way.y * share) * width_ + std::llround(way.x * share);
 }
 
+Spot Floor::nearest(Vec place) const {
+  const auto index = [](double cells, std::int32_t count) {
+    return static_cast<std::int32_t>(std::clamp(std::round(cells), 0.0, count - 1.0));
+  };
+  return spot(
+      {index(place.x / resolution().x, extent().nx), index(place.y / resolution().y, extent().ny)});
+}
+
+double Floor::gap_m(Spot spot, Edge edge) const {
+  return std::sqrt(squared_gap(place(spot), place(edge.first), place(edge.second)));
+}
+
 double Floor::room_m(Spot a, Spot b) const {
   const Cell way = cell(b) - cell(a);
   const int count = std::max(std::abs(way.x), std::abs(way.y));
@@ -36,10 +50,10 @@ double Floor::room_m(Spot a, Spot b) const {
 }
 
 // Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
-std::vector<float> Floor::depths_in(const SpotSet& inside) const {
+std::vector<float> Floor::measure_depths() const {
   std::vector<float> depths(size());
   for (Spot at = width_; at < size(); ++at) {
-    if (inside[at] != 0) depths[at] = depths[at - width_] + 1;
+    if (free_[at] != 0) depths[at] = depths[at - width_] + 1;
   }
   for (Spot at = size() - width_ - 1; at >= 0; --at) {
     depths[at] = std::min(depths[at], depths[at + width_] + 1);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "kernels/lanes/lanes.hpp"
@@ -10,6 +12,8 @@ namespace prm::lanes {
 
 /// A cell's number in a Floor, ascending along x and then y.
 using Spot = std::int64_t;
+
+using Edge = std::pair<Spot, Spot>;
 
 /// Per spot: 1 where it belongs, else 0.
 using SpotSet = std::vector<std::uint8_t>;
@@ -25,6 +29,8 @@ class Floor {
   Point resolution() const { return site_.resolution; }
   /// A cell's longer side.
   double cell_m() const { return std::max(resolution().x, resolution().y); }
+  /// The centres of two robots must stay so far apart.
+  double robot_width_m() const { return 2 * site_.radius_m; }
   Spot size() const { return width_ * (extent().ny + 2); }
 
   Spot spot(Cell cell) const { return (cell.y + 1) * width_ + cell.x + 1; }
@@ -32,6 +38,11 @@ class Floor {
     return {static_cast<std::int32_t>(spot % width_ - 1),
             static_cast<std::int32_t>(spot / width_ - 1)};
   }
+  /// In metres from the first cell's centre, and the map's cell that is nearest to such a place.
+  Vec place(Spot spot) const {
+    return {cell(spot).x * resolution().x, cell(spot).y * resolution().y};
+  }
+  Spot nearest(Vec place) const;
   /// What to add to a spot for its neighbours, anticlockwise. The even ones share a side with it.
   std::array<Spot, 8> steps() const {
     return {1, width_ + 1, width_, width_ - 1, -1, -width_ - 1, -width_, 1 - width_};
@@ -44,6 +55,11 @@ class Floor {
   }
   /// The cell at that share of the way.
   Spot between(Spot a, Spot b, double share) const;
+  /// The share of the way from `a` to `b` at which it is nearest to the spot.
+  double foot_of(Spot spot, Spot a, Spot b) const {
+    return a == b ? 0 : std::clamp(dot(a, spot, b) / dot(a, b, b), 0.0, 1.0);
+  }
+  double gap_m(Spot spot, Edge edge) const;
 
   const SpotSet& free() const { return free_; }
   bool is_free(Spot a, Spot b) const {
@@ -55,10 +71,9 @@ class Floor {
   double room_m(Spot spot) const { return site_.radius_m + depths_m_[spot]; }
   double room_m(Spot a, Spot b) const;
 
-  /// Per spot: the distance to the nearest one outside the set, which must not hold the ring.
-  std::vector<float> depths_in(const SpotSet& inside) const;
-
  private:
+  std::vector<float> measure_depths() const;
+
   const LaneSite& site_;
   const Monitor& monitor_;
   Spot width_;

@@ -1,16 +1,21 @@
 #include "kernels/lanes/lanes.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "kernels/lanes/directions.hpp"
 #include "kernels/lanes/regions.hpp"
 #include "kernels/lanes/shortcuts.hpp"
 #include "kernels/lanes/skeleton.hpp"
+#include "kernels/lanes/spurs.hpp"
 #include "kernels/lanes/straighten.hpp"
 
 namespace prm {
 namespace {
 
+using lanes::Edge;
 using lanes::Floor;
+using lanes::PlaneGraph;
 using lanes::Spot;
 
 /// By default the free area is so many squares of the grid, whatever the map's scale. Joining and
@@ -30,31 +35,113 @@ double choose_spacing(const LaneSite& site, const Floor& floor, double asked_m) 
       (floor.extent().cells() - site.blocked.count()) * site.resolution.x * site.resolution.y;
   const double spacing_m =
       asked_m > 0 ? asked_m : std::max(std::sqrt(area_m2 / kSquares), kLeastRadii * site.radius_m);
-  return std::max(spacing_m, kLeastCells * floor.cell_m());
+  return std::max({spacing_m, kLeastCells * floor.cell_m(), floor.robot_width_m()});
+}
+
+/// What the lanes are drawn from.
+struct Draft {
+  const LaneSite& site;
+  const Floor& floor;
+  double spacing_m;
+  lanes::Docks docks;
+  lanes::Regions regions;
+  std::vector<lanes::Ruled> ruled;
+
+  /// The lanes without spurs and shortcuts, which hold the `anchors`.
+  PlaneGraph through_lanes(std::span<const Spot> anchors) const {
+    std::vector held(anchors.begin(), anchors.end());
+    for (const auto& [a, b] : regions.gates) held.insert(held.end(), {a, b});
+    const lanes::SpotSet skeleton =
+        find_skeleton(floor, regions.kept, held, ruled, docks, spacing_m);
+    site.reserve(kBytesPerSpot * floor.size() + kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
+    PlaneGraph graph(floor, skeleton, anchors, docks, ruled);
+    for (const Edge& gate : regions.gates) graph.replace_in_berths({}, {&gate, 1});
+    straighten(graph, spacing_m);
+    if (docks.all().empty()) return graph;
+    subdivide(graph, spacing_m);
+    clear_berths(graph, spacing_m);
+    straighten(graph, spacing_m);
+    return graph;
+  }
+
+  /// A dock that sees no lane becomes an anchor too, and the lanes are drawn again. The third time
+  /// all do, which cannot fail.
+  PlaneGraph with_spurs(std::vector<Spot> anchors) const {
+    for (int attempt = 0;; ++attempt) {
+      PlaneGraph graph = through_lanes(anchors);
+      const std::size_t anchored = anchors.size();
+      for (const lanes::Dock& dock : docks.all()) {
+        if (!graph.is_stop(dock.spot) && !attach(graph, dock, spacing_m))
+          anchors.push_back(dock.spot);
+      }
+      if (anchors.size() == anchored) return graph;
+      for (const lanes::Dock& dock : docks.all()) {
+        if (attempt > 0) anchors.push_back(dock.spot);
+      }
+    }
+  }
+};
+
+Lanes numbered(const PlaneGraph& graph, const std::set<Edge>& forbidden) {
+  const std::vector<Spot> nodes = graph.nodes();
+  Lanes result{.graph = {.is_directed = !forbidden.empty()}};
+  for (const Spot node : nodes) {
+    result.nodes.push_back(graph.floor().cell(node));
+    for (const Spot other : graph.neighbours(node)) {
+      if (!forbidden.contains({node, other}))
+        result.graph.indices.push_back(std::ranges::lower_bound(nodes, other) - nodes.begin());
+    }
+    result.graph.indptr.push_back(std::ssize(result.graph.indices));
+  }
+  return result;
+}
+
+void judge_docks(const PlaneGraph& graph, std::span<const LaneStop> stops, Lanes& result) {
+  const Floor& floor = graph.floor();
+  for (std::size_t k = 0; k < stops.size(); ++k) {
+    const lanes::Dock dock{floor.spot(stops[k].cell), stops[k].facing};
+    if (!graph.docks().has(dock.spot)) continue;
+    // The spur may bend, or have a node, within the berth.
+    std::set spur{dock.spot};
+    for (Spot at = dock.spot; graph.neighbours(at).size() == (at == dock.spot ? 1 : 2);) {
+      spur.insert(at);
+      const std::span<const Spot> next = graph.neighbours(at);
+      at = spur.contains(next.front()) ? next.back() : next.front();
+    }
+    const auto passes = [&](Edge edge) {
+      return !spur.contains(edge.first) && !spur.contains(edge.second) &&
+             floor.gap_m(dock.spot, edge) < floor.robot_width_m();
+    };
+    result.docks.push_back(k);
+    if (graph.neighbours(dock.spot).size() > 1 ||
+        std::ranges::any_of(graph.edges_near({dock.spot, dock.spot}, floor.robot_width_m()), passes))
+      result.cramped.push_back(k);
+    if (dock.facing && !is_entered_straight(graph, dock)) result.askew.push_back(k);
+  }
 }
 
 }  // namespace
 
-Lanes draw_lanes(const LaneSite& site, std::span<const Cell> stops, double spacing_m,
+Lanes draw_lanes(const LaneSite& site, std::span<const LaneStop> stops, LaneStyle style,
                  const Monitor& monitor) {
   const Floor floor(site, monitor);
-  const lanes::OpenGrid grid(floor, choose_spacing(site, floor, spacing_m));
-  std::vector<Spot> fixed(stops.size());
-  std::ranges::transform(stops, fixed.begin(), [&](Cell stop) { return floor.spot(stop); });
+  const double spacing_m = style.spacing_m = choose_spacing(site, floor, style.spacing_m);
+  std::vector<Spot> spots;
+  for (const LaneStop& stop : stops) spots.push_back(floor.spot(stop.cell));
+  Draft draft{site, floor, spacing_m, lanes::Docks(floor, stops),
+              choose_regions(floor, spots, kPocket * spacing_m * spacing_m)};
+  draft.ruled = rule_lines(floor, draft.regions.kept, draft.docks, style);
 
-  lanes::Regions regions = choose_regions(floor, fixed, kPocket * grid.spacing_m * grid.spacing_m);
-  std::vector<Spot> anchors = fixed;
-  for (const auto& [a, b] : regions.gates) anchors.insert(anchors.end(), {a, b});
-  const lanes::SpotSet skeleton = find_skeleton(floor, std::move(regions.kept), anchors, grid);
-  site.reserve(kBytesPerSpot * floor.size() + kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
-  lanes::PlaneGraph graph(floor, skeleton, fixed);
-  for (const lanes::Edge& gate : regions.gates) graph.add(gate);
-  straighten(graph, grid.spacing_m);
-  subdivide(graph, grid.spacing_m);
-  add_shortcuts(graph, grid);
+  std::erase_if(spots, [&](Spot stop) { return draft.docks.has(stop); });
+  PlaneGraph graph = draft.with_spurs(std::move(spots));
+  subdivide(graph, spacing_m);
+  add_shortcuts(graph, spacing_m);
 
-  Lanes result{.graph = graph.numbered(), .spacing_m = grid.spacing_m, .pockets = regions.pockets};
-  for (const Spot node : graph.nodes()) result.nodes.push_back(floor.cell(node));
+  Lanes result =
+      numbered(graph, style.one_way ? forbid_directions(graph, spacing_m) : std::set<Edge>());
+  result.spacing_m = spacing_m;
+  result.pockets = draft.regions.pockets;
+  judge_docks(graph, stops, result);
   return result;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
+#include "kernels/collision/vec.hpp"
 #include "kernels/model/bit_grid.hpp"
 #include "kernels/model/geometry.hpp"
 #include "kernels/model/graph.hpp"
@@ -23,23 +25,43 @@ struct LaneSite {
   std::function<void(double)> reserve = [](double /*bytes*/) {};
 };
 
+/// A free cell that must have a node.
+struct LaneStop {
+  Cell cell;
+  std::optional<Vec> facing;  ///< Where a robot looks there, as a unit vector.
+};
+
+struct LaneStyle {
+  double spacing_m = 0;  ///< Between nodes, roughly; with 0, it follows the floor's size.
+  bool one_way = false;
+};
+
 struct Lanes {
   std::vector<Cell> nodes;  ///< In the order of the grid's cells.
-  Graph graph;              ///< Without lengths.
+  Graph graph;              ///< Without lengths. A one-way lane has a single entry.
   double spacing_m = 0;
   std::int64_t pockets = 0;  ///< The regions that were left out.
+  /// By their index among the stops: the docks, those that another lane passes within a robot's
+  /// width, and those that face some way but have no spur along it.
+  std::vector<std::size_t> docks;
+  std::vector<std::size_t> cramped;
+  std::vector<std::size_t> askew;
 };
 
 /// The most that `draw_lanes` takes for its grids.
 inline constexpr std::int64_t kLaneBytesPerCell = 32;
 
 /// A sparse graph of free edges that meet only at nodes: down the middle of aisles and doors, and
-/// as a grid with diagonals across open floor. It has a node on each of the stops, which must be
-/// free, and one component for each region of free space, but for small pockets without a stop.
+/// as a grid with diagonals across open floor. It has a node on each stop, and one component for
+/// each region of free space, but for small pockets without a stop. One-way lanes still lead from
+/// every node of a component to every other.
 ///
-/// Nodes lie about `spacing_m` apart; with 0, that follows the floor's size. The map must have a
-/// free cell. The result is the same on every machine: ties go by the order of the cells.
-Lanes draw_lanes(const LaneSite& site, std::span<const Cell> stops, double spacing_m,
+/// A stop is a dock if no robot could pass between it and an obstacle. It hangs on a spur, and other
+/// lanes keep a robot's width from it, as far as there is room.
+///
+/// The map must have a free cell. The result is the same on every machine: ties go by the order of
+/// the cells.
+Lanes draw_lanes(const LaneSite& site, std::span<const LaneStop> stops, LaneStyle style,
                  const Monitor& monitor = {});
 
 }  // namespace prm

@@ -1,6 +1,8 @@
 #include "kernels/lanes/plane_graph.hpp"
 
 #include <algorithm>
+#include <queue>
+#include <tuple>
 
 namespace prm::lanes {
 namespace {
@@ -29,8 +31,9 @@ bool cross(Cell a, Cell b, Cell c, Cell d) {
 
 }  // namespace
 
-PlaneGraph::PlaneGraph(const Floor& floor, const SpotSet& skeleton, std::span<const Spot> stops)
-    : floor_(floor),
+PlaneGraph::PlaneGraph(const Floor& floor, const SpotSet& skeleton, std::span<const Spot> stops,
+                       const Docks& docks, std::span<const Ruled> ruled)
+    : floor_(floor), docks_(docks), ruled_(ruled),
       stops_(stops.begin(), stops.end()),
       tiles_{divide_up(floor.extent().nx, kTileSide), divide_up(floor.extent().ny, kTileSide), 1},
       edges_of_tile_(tiles_.cells()) {
@@ -70,16 +73,38 @@ bool PlaneGraph::joins(Spot a, Spot b) const {
   return std::ranges::binary_search(neighbours(a), b);
 }
 
-Graph PlaneGraph::numbered() const {
-  const std::vector<Spot> all = nodes();
-  Graph graph;
-  for (const auto& [node, others] : neighbours_) {
-    for (const Spot other : others) {
-      graph.indices.push_back(std::ranges::lower_bound(all, other) - all.begin());
-    }
-    graph.indptr.push_back(std::ssize(graph.indices));
+std::vector<Edge> PlaneGraph::edges_near(Edge edge, double reach_m) const {
+  const Vec middle = 0.5 * (floor_.place(edge.first) + floor_.place(edge.second));
+  const Vec half = magnitudes(middle - floor_.place(edge.first)) + Vec{reach_m, reach_m};
+  std::vector<Edge> near;
+  for (const std::int64_t tile :
+       tiles_of({floor_.nearest(middle - half), floor_.nearest(middle + half)})) {
+    for (const auto& [a, b] : edges_of_tile_[tile]) near.emplace_back(std::minmax(a, b));
   }
-  return graph;
+  std::ranges::sort(near);
+  near.erase(std::unique(near.begin(), near.end()), near.end());
+  return near;
+}
+
+std::vector<Spot> PlaneGraph::way_within(Spot start, Spot goal, double most_m,
+                                         const std::function<bool(Edge)>& may_take) const {
+  std::map<Spot, Spot> previous;
+  // By what is left to spare, if the way went straight on to the goal.
+  std::priority_queue<std::tuple<double, double, Spot, Spot>> open;
+  for (open.emplace(0, most_m, start, start); !open.empty() && !previous.contains(goal);) {
+    const auto [spare_m, left_m, at, from] = open.top();
+    open.pop();
+    if (!previous.emplace(at, from).second) continue;
+    for (const Spot next : neighbours(at)) {
+      const double then_m = left_m - floor_.length_m(at, next);
+      if (then_m >= floor_.length_m(next, goal) && (!may_take || may_take({at, next})))
+        open.emplace(then_m - floor_.length_m(next, goal), then_m, next, at);
+    }
+  }
+  if (!previous.contains(goal)) return {};
+  std::vector way{goal};
+  while (way.back() != start) way.push_back(previous[way.back()]);
+  return way;
 }
 
 bool PlaneGraph::can_add(Edge edge) const {
@@ -93,7 +118,7 @@ bool PlaneGraph::can_add(Edge edge) const {
   return floor_.is_free(edge.first, edge.second);
 }
 
-bool PlaneGraph::replace(std::span<const Edge> old_edges, std::span<const Edge> new_edges) {
+bool PlaneGraph::replace_in_berths(std::span<const Edge> old_edges, std::span<const Edge> new_edges) {
   floor_.monitor().check();
   for (const Edge& edge : old_edges) unlink(edge);
   std::vector<Edge> added;

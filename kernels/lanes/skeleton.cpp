@@ -7,46 +7,37 @@
 namespace prm::lanes {
 namespace {
 
-// In spacings.
-/// A pillar stands where the robot could move so far in any direction.
-constexpr double kPillarDepth = 1;
-/// A row of them along an uneven wall goes on with less, since each gap would bend the lane.
-constexpr double kRowDepth = 0.7;
-constexpr double kRowUnevenness = 0.15;
-/// A dead end gets a lane where it goes on for so far beyond the room around all others.
+/// A dead end gets a lane where it goes on for so many spacings beyond the room around all others.
 constexpr double kDeadEnd = 0.6;
+/// The depth counts so much more on a ruled line, and a spacing away as it is. The middle of an
+/// aisle then leads onto a line that runs a little beside it, and does not become a second lane.
+constexpr float kPullOfLines = 3;
 
-/// Takes the middle out of each open square of the grid. Midway between these pillars is the grid
-/// itself, and between them and a wall is a lane along that wall.
-void raise_pillars(const Floor& floor, const OpenGrid& grid, const SpotSet& anchored,
-                   SpotSet& inside) {
-  const auto depth_of = [&](Cell cell) {
-    if (!floor.extent().contains(cell)) return 0.0;
-    const Spot at = floor.spot(cell);
-    // With free cells all around it, a pillar cuts no way off.
-    const bool may_stand =
-        inside[at] != 0 && anchored[at] == 0 && floor.depth_m(at) >= 2 * floor.cell_m();
-    return may_stand ? floor.depth_m(at) / grid.spacing_m : 0;
+/// The cells inside, in the order in which they wear away: the berths, and then the shallowest.
+std::vector<Spot> order_of_wear(const Floor& floor, const SpotSet& inside,
+                                std::span<const Ruled> ruled, std::span<const Docks::Zone> zones,
+                                double spacing_m) {
+  const std::array steps = floor.steps();
+  std::array<float, 8> fades{};
+  for (int k = 0; k < 8; ++k)
+    fades[k] = kPullOfLines * floor.length_m(floor.spot({}), floor.spot({}) + steps[k]) / spacing_m;
+  std::vector<Spot> order;
+  order.reserve(std::ranges::count(inside, 1));
+  for (Spot at = 0; at < floor.size(); ++at) {
+    if (inside[at] != 0) order.push_back(at);
+  }
+  std::vector<float> heights(floor.size());
+  const auto take_pull = [&](Spot at) {
+    floor.monitor().check();
+    if (ruled[at] != Ruled::kNo) heights[at] = kPullOfLines;
+    for (int k = 0; k < 8; ++k)
+      heights[at] = std::max(heights[at], heights[at + steps[k]] - fades[k]);
   };
-  const Cell pitch = grid.pitch;
-  std::vector<Cell> open;
-  for (std::int32_t y = pitch.y / 2; y < floor.extent().ny; y += pitch.y) {
-    for (std::int32_t x = pitch.x / 2; x < floor.extent().nx; x += pitch.x) {
-      if (depth_of({x, y}) >= kPillarDepth) open.push_back({x, y});
-    }
-  }
-  while (!open.empty()) {
-    const Cell pillar = open.back();
-    open.pop_back();
-    const double depth = depth_of(pillar);
-    inside[floor.spot(pillar)] = 0;
-    for (const Cell way :
-         {Cell{pitch.x, 0}, Cell{-pitch.x, 0}, Cell{0, pitch.y}, Cell{0, -pitch.y}}) {
-      const double next = depth_of(pillar + way);
-      if (next >= kRowDepth && std::abs(next - depth) <= kRowUnevenness)
-        open.push_back(pillar + way);
-    }
-  }
+  std::ranges::for_each(order, take_pull);
+  std::ranges::for_each(std::views::reverse(order), take_pull);
+  for (const Spot at : order) heights[at] = (1 + heights[at]) * floor.depth_m(at);
+  std::ranges::stable_sort(order, {}, [&](Spot at) { return std::pair(zones[at], heights[at]); });
+  return order;
 }
 
 /// Whether taking the spot out neither splits the set nor opens or closes a loop (Yokoi's number).
@@ -62,19 +53,30 @@ SpotSet thinned(const Floor& floor, SpotSet set, std::span<const Spot> order,
                 const SpotSet& anchored) {
   const std::array steps = floor.steps();
   SpotSet is_due(floor.size());
-  std::vector<Spot> open;
-  for (const Spot next : order) {
-    floor.monitor().check();
-    is_due[next] = 1 - anchored[next];
-    for (open.push_back(next); !open.empty();) {
-      const Spot at = open.back();
-      open.pop_back();
-      if (is_due[at] == 0 || !is_simple(set, at, steps)) continue;
-      set[at] = is_due[at] = 0;
-      for (const Spot step : steps) {
-        if (is_due[at + step] != 0) open.push_back(at + step);
-      }
+  std::queue<Spot> open;
+  const auto take_out = [&](Spot at) {
+    set[at] = is_due[at] = 0;
+    for (const Spot step : steps) {
+      if (is_due[at + step] != 0) open.push(at + step);
     }
+  };
+  const auto spread = [&] {
+    floor.monitor().check();
+    for (; !open.empty(); open.pop()) {
+      if (is_due[open.front()] != 0 && is_simple(set, open.front(), steps)) take_out(open.front());
+    }
+  };
+  for (const Spot next : order) {
+    is_due[next] = 1 - anchored[next];
+    open.push(next);
+    spread();
+  }
+  // Anchored lines may enclose a space that the wear cannot reach. It starts anew in there.
+  for (const Spot at : order) {
+    const auto is_in = [&](Spot step) { return set[at + step] != 0; };
+    if (is_due[at] == 0 || !std::ranges::all_of(steps, is_in)) continue;
+    take_out(at);
+    spread();
   }
   return set;
 }
@@ -121,42 +123,26 @@ class Served {
 
 }  // namespace
 
-OpenGrid::OpenGrid(const Floor& floor, double pitch_m) : spacing_m(pitch_m) {
-  const auto even = [&](double cell_m) {
-    return 2 * static_cast<std::int32_t>(std::clamp(std::round(pitch_m / cell_m / 2), 1.0, 1e6));
-  };
-  pitch = {even(floor.resolution().x), even(floor.resolution().y)};
-}
-
-bool OpenGrid::is_hub(Cell cell) const {
-  return ((cell.x + pitch.x / 2) / pitch.x + (cell.y + pitch.y / 2) / pitch.y) % 2 == 0;
-}
-
-SpotSet find_skeleton(const Floor& floor, SpotSet inside, std::span<const Spot> anchors,
-                      const OpenGrid& grid) {
+SpotSet find_skeleton(const Floor& floor, const SpotSet& inside, std::span<const Spot> anchors,
+                      std::span<const Ruled> ruled, const Docks& docks, double spacing_m) {
+  const std::vector<Docks::Zone> zones = docks.zones();
+  const std::vector<Spot> order = order_of_wear(floor, inside, ruled, zones, spacing_m);
   SpotSet anchored(floor.size());
-  for (const Spot anchor : anchors) anchored[anchor] = 1;
-  raise_pillars(floor, grid, anchored, inside);
-  const std::vector<float> depths_m = floor.depths_in(inside);
-  std::vector<Spot> order;
-  order.reserve(std::ranges::count(inside, 1));
-  for (Spot at = 0; at < floor.size(); ++at) {
-    if (inside[at] != 0) order.push_back(at);
-  }
-  std::ranges::stable_sort(order, {}, [&](Spot at) { return depths_m[at]; });
+  for (const Spot at : order) anchored[at] = ruled[at] != Ruled::kNo ? 1 : 0;
+  for (const Spot at : anchors) anchored[at] = 1;
 
   // Thinning keeps only loops and the ways to anchors. So anchor the deepest cell that is not
   // served until all are, and thin again.
   anchored = thinned(floor, inside, order, anchored);
   Served served(floor, inside);
   const auto serve_from = [&](Spot at) {
-    served.add(at, depths_m[at] + kDeadEnd * grid.spacing_m);
+    served.add(at, floor.depth_m(at) + kDeadEnd * spacing_m);
   };
   for (const Spot at : order) {
     if (anchored[at] != 0) serve_from(at);
   }
   for (const Spot at : std::views::reverse(order)) {
-    if (served.has(at)) continue;
+    if (zones[at] != Docks::kClear || served.has(at)) continue;
     anchored[at] = 1;
     serve_from(at);
   }

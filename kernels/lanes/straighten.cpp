@@ -22,11 +22,6 @@ double least_room_m(const Floor& floor, std::span<const Edge> edges) {
   return least;
 }
 
-/// The share of the way from `a` to `b` at which it is nearest to the spot.
-double foot_of(const Floor& floor, Spot spot, Spot a, Spot b) {
-  return a == b ? 0 : std::clamp(floor.dot(a, spot, b) / floor.dot(a, b, b), 0.0, 1.0);
-}
-
 /// Douglas and Peucker's method, where the room around each node is its tolerance.
 void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
   const Floor& floor = graph.floor();
@@ -40,7 +35,7 @@ void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
     bool strays = chord.first == chord.second;
     for (std::size_t i = 1; i < chain.size(); ++i) {
       edges.emplace_back(chain[i - 1], chain[i]);
-      const double share = foot_of(floor, chain[i], chord.first, chord.second);
+      const double share = floor.foot_of(chain[i], chord.first, chord.second);
       const double off_m =
           floor.length_m(chain[i], floor.between(chord.first, chord.second, share));
       strays |= off_m > kStray * floor.room_m(chain[i]) + floor.cell_m() / 2;
@@ -55,10 +50,10 @@ void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
   }
 }
 
-/// A chain runs from one junction, tip or stop to the next, or round a loop that has none.
+/// A chain runs from one junction, tip, stop or end of a ruled line to the next, or round a loop that has none.
 void straighten_chains(PlaneGraph& graph) {
   const auto is_bend = [&](Spot at) {
-    return graph.neighbours(at).size() == 2 && !graph.is_stop(at);
+    return graph.neighbours(at).size() == 2 && !graph.is_stop(at) && graph.ruled(at) <= Ruled::kOnLine;
   };
   std::vector<std::vector<Spot>> chains;
   std::set<Spot> passed;
@@ -105,18 +100,30 @@ void merge_near_nodes(PlaneGraph& graph, double spacing_m) {
   std::vector<std::pair<double, Edge>> edges;
   for (const Edge& edge : graph.edges()) {
     const double length_m = floor.length_m(edge.first, edge.second);
-    if (length_m < kShortEdge * spacing_m) edges.emplace_back(length_m, edge);
+    if (length_m < std::max(kShortEdge * spacing_m, floor.robot_width_m()))
+      edges.emplace_back(length_m, edge);
   }
   std::ranges::sort(edges);
   for (const auto& [length_m, edge] : edges) {
     auto [a, b] = edge;
     if (!graph.joins(a, b)) continue;
-    if (graph.neighbours(a).size() < graph.neighbours(b).size()) std::swap(a, b);
+    const auto rank = [&](Spot node) {
+      return std::pair(graph.ruled(node), graph.neighbours(node).size());
+    };
+    if (rank(a) < rank(b)) std::swap(a, b);
     // A tip is there to serve a dead end.
-    if (graph.neighbours(b).size() == 1 && length_m > floor.room_m(a)) continue;
-    const bool are_alike = graph.neighbours(a).size() == graph.neighbours(b).size();
+    const bool has_tip = std::min(graph.neighbours(a).size(), graph.neighbours(b).size()) == 1;
+    if (has_tip && graph.neighbours(b).size() > 1) std::swap(a, b);
+    if (has_tip && length_m > floor.room_m(a)) continue;
+    // The lanes of a one-way pair may be nearer to each other than others are.
+    if (graph.ruled(b) != Ruled::kNo && !has_tip && length_m >= floor.robot_width_m() &&
+        floor.cell(a).x != floor.cell(b).x && floor.cell(a).y != floor.cell(b).y)
+      continue;
+    if (graph.ruled(b) == Ruled::kCrossing && graph.ruled(a) == Ruled::kCrossing) continue;
+    const bool are_alike = rank(a) == rank(b) && graph.ruled(a) == Ruled::kNo;
     if (are_alike && move_nodes(graph, {a, b}, floor.between(a, b, 0.5))) continue;
-    if (!move_nodes(graph, {a, b}, a) && graph.neighbours(b).size() > 2)
+    const bool may_yield = graph.ruled(a) == Ruled::kNo || graph.is_stop(b);
+    if (!move_nodes(graph, {a, b}, a) && graph.neighbours(b).size() > 2 && may_yield)
       move_nodes(graph, {a, b}, b);
   }
 }
@@ -126,7 +133,7 @@ void align_junctions(PlaneGraph& graph) {
   const Floor& floor = graph.floor();
   for (const Spot node : graph.nodes()) {
     const std::span<const Spot> arms = graph.neighbours(node);
-    if (arms.size() != 3) continue;
+    if (arms.size() != 3 || graph.ruled(node) != Ruled::kNo) continue;
     std::pair<double, Edge> straightest{};
     for (int k = 0; k < 3; ++k) {
       const Spot a = arms[k];
@@ -135,7 +142,7 @@ void align_junctions(PlaneGraph& graph) {
     }
     if (straightest.first < kStraightOn) continue;
     const auto [a, b] = straightest.second;
-    const Spot to = floor.between(a, b, foot_of(floor, node, a, b));
+    const Spot to = floor.between(a, b, floor.foot_of(node, a, b));
     if (to != node && floor.length_m(node, to) <= kStray * floor.room_m(node))
       move_nodes(graph, {node}, to);
   }

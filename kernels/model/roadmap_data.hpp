@@ -47,7 +47,7 @@ struct RoadmapData {
   std::vector<std::uint8_t> disabled;
   /// The drawn edges that are closed, and that an update may reopen: a < b, in row order.
   std::vector<NodePair> closed_lanes;
-  /// With Connect's kGiven, all nodes and edges as the file has them. `graph` holds the open ones.
+  /// All nodes and edges of a given graph or of one-way lanes. `graph` holds the open ones.
   std::shared_ptr<const GivenGraph> given;
 
   Point position(std::size_t node) const {

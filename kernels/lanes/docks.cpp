@@ -1,0 +1,77 @@
+#include "kernels/lanes/docks.hpp"
+
+#include <algorithm>
+
+namespace prm::lanes {
+namespace {
+
+/// Of the berth's radius. A lane that goes round further out needs fewer corners.
+constexpr double kBeside = 1.15;
+/// A lane that is in a berth already may come to this share of its distance from the dock.
+constexpr double kNearer = 0.9;
+
+}  // namespace
+
+Docks::Docks(const Floor& floor, std::span<const LaneStop> stops) : floor_(floor) {
+  for (const auto& [cell, facing] : stops) {
+    if (floor.depth_m(floor.spot(cell)) < floor.robot_width_m())
+      docks_.push_back({floor.spot(cell), facing});
+  }
+  std::ranges::stable_sort(docks_, {}, &Dock::spot);
+  const auto repeated = std::ranges::unique(docks_, {}, &Dock::spot);
+  docks_.erase(repeated.begin(), repeated.end());
+}
+
+bool Docks::has(Spot spot) const {
+  return std::ranges::binary_search(docks_, spot, {}, &Dock::spot);
+}
+
+std::vector<Spot> Docks::passed_by(Edge edge) const {
+  const double width_m = floor_.robot_width_m();
+  const auto y_of = [&](const Dock& dock) { return floor_.place(dock.spot).y; };
+  const double low = floor_.place(std::min(edge.first, edge.second)).y - width_m;
+  const double high = floor_.place(std::max(edge.first, edge.second)).y + width_m;
+  std::vector<Spot> passed;
+  for (auto dock = std::ranges::lower_bound(docks_, low, {}, y_of);
+       dock != docks_.end() && y_of(*dock) < high; ++dock) {
+    const Spot at = dock->spot;
+    if (at != edge.first && at != edge.second && floor_.gap_m(at, edge) < width_m)
+      passed.push_back(at);
+  }
+  return passed;
+}
+
+bool Docks::allow(std::span<const Edge> old_edges, std::span<const Edge> new_edges) const {
+  for (const Edge& edge : new_edges) {
+    for (const Spot dock : passed_by(edge)) {
+      const auto was_as_near = [&](Edge old) {
+        const double gap_m = floor_.gap_m(dock, old);
+        return gap_m < floor_.robot_width_m() && kNearer * gap_m <= floor_.gap_m(dock, edge);
+      };
+      if (std::ranges::none_of(old_edges, was_as_near)) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Docks::Zone> Docks::zones() const {
+  std::vector zones(floor_.size(), kClear);
+  // A step between two cells comes a little nearer to the dock than either.
+  const double berth_m = floor_.robot_width_m() + floor_.cell_m() / 2;
+  const Vec reach{kBeside * berth_m, kBeside * berth_m};
+  for (const Dock& dock : docks_) {
+    floor_.monitor().check();
+    const Cell low = floor_.cell(floor_.nearest(floor_.place(dock.spot) - reach));
+    const Cell high = floor_.cell(floor_.nearest(floor_.place(dock.spot) + reach));
+    for (std::int32_t y = low.y; y <= high.y; ++y) {
+      for (Spot at = floor_.spot({low.x, y}); at <= floor_.spot({high.x, y}); ++at) {
+        const double away_m = floor_.length_m(dock.spot, at);
+        if (away_m < reach.x)
+          zones[at] = std::min(zones[at], away_m < berth_m ? kBerth : kBesideBerth);
+      }
+    }
+  }
+  return zones;
+}
+
+}  // namespace prm::lanes
