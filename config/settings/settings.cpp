@@ -79,7 +79,9 @@ void BuildSettings::validate() const {
     throw Error(Failure::kUsage, "lanes are a graph; give --store graph or --store both");
   }
   if (one_way && connect.kind != Connect::Kind::kLanes) {
-    throw Error(Failure::kUsage, "--one-way directs lanes; add --preset lanes, or leave it out");
+    throw Error(Failure::kUsage,
+                "--one-way directs the lanes that prm draws; give --preset lanes and no --graph, "
+                "or leave it out");
   }
   if (clearance_m > 0 && rules().on == On::kRoadmap) {
     throw Error(Failure::kUsage,

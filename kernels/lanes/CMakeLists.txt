@@ -9,4 +9,6 @@ target_sources(prm_kernels PRIVATE
   shortcuts.cpp
   skeleton.cpp
   spurs.cpp
-  straighten.cpp)
+  straighten.cpp
+  tighten.cpp
+  trips.cpp)

@@ -4,6 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "kernels/lanes/trips.hpp"
+
 namespace prm::lanes {
 namespace {
 
@@ -11,6 +13,10 @@ namespace {
 constexpr double kLongestLoop = 9;
 /// The cosine of the sharpest turn at which a street goes on, and of two that are parallel.
 constexpr double kSameStreet = 0.9;
+/// A ruled street of so many edges is one-way, whatever that costs the trips between docks.
+constexpr std::size_t kAvenue = 8;
+/// Of the length of all trips. Any other lane stays two-way if it would add more.
+constexpr double kMostLoss = 3e-4;
 
 /// Edges that follow one another straight on through the junctions.
 using Street = std::vector<Edge>;
@@ -23,7 +29,9 @@ Edge reversed(Edge edge) {
 std::vector<Street> find_streets(const PlaneGraph& graph) {
   const Floor& floor = graph.floor();
   std::set<Edge> taken;
-  const auto take = [&](Edge edge) { return taken.emplace(std::minmax(edge.first, edge.second)).second; };
+  const auto take = [&](Edge edge) {
+    return taken.emplace(std::minmax(edge.first, edge.second)).second;
+  };
   const auto lengthen = [&](Street& street) {
     for (bool goes_on = true; goes_on;) {
       const auto [from, at] = street.back();
@@ -50,18 +58,37 @@ std::vector<Street> find_streets(const PlaneGraph& graph) {
 class Director {
  public:
   Director(const PlaneGraph& graph, double spacing_m)
-      : graph_(graph), floor_(graph.floor()), spacing_m_(spacing_m) {}
+      : graph_(graph), floor_(graph.floor()), spacing_m_(spacing_m), trips_(graph, spacing_m) {}
 
   std::set<Edge> run() {
     for (const Street& street : find_streets(graph_)) {
       double forwards = 0;
       for (const Edge& edge : street) forwards += preference(edge);
-      for (const Edge& edge : street) forbid(forwards >= 0 ? reversed(edge) : edge);
+      for (const Edge& edge : street) {
+        const Edge against = forwards >= 0 ? reversed(edge) : edge;
+        if ((street.size() >= kAvenue && graph_.is_ruled(edge)) ||
+            loss_without(against) < kMostLoss) {
+          forbid(against);
+        } else if (street.size() == 1 && loss_without(reversed(against)) < kMostLoss) {
+          forbid(reversed(against));
+        }
+      }
     }
     return std::move(forbidden_);
   }
 
  private:
+  double loss_without(Edge edge) {
+    if (trips_.empty()) return 0;
+    trips_.update(forbidden_);
+    const double before = trips_.stretch();
+    if (!trips_.loads().contains(std::minmax(edge.first, edge.second))) return 0;
+    forbidden_.insert(edge);
+    trips_.update(forbidden_);
+    forbidden_.erase(edge);
+    return trips_.stretch() - before;
+  }
+
   /// Positive if the edge should run as it is given: against the one-way lanes beside it, and
   /// otherwise with the nearer obstacle on its right.
   double preference(Edge edge) const {
@@ -70,7 +97,9 @@ class Director {
     const Vec left{-way.y, way.x};
     const Vec middle = 0.5 * (from + floor_.place(edge.second));
     const double aside_m = floor_.depth_m(floor_.nearest(middle)) / 2;
-    const auto depth_at = [&](double m) { return floor_.depth_m(floor_.nearest(middle + m * left)); };
+    const auto depth_at = [&](double m) {
+      return floor_.depth_m(floor_.nearest(middle + m * left));
+    };
     double votes = (depth_at(aside_m) - depth_at(-aside_m)) / spacing_m_ / 4;
     for (const Edge& other : graph_.edges_near(edge, 1.5 * spacing_m_)) {
       const Vec to_other = floor_.place(other.first) - from;
@@ -78,7 +107,8 @@ class Director {
       const double off_m = std::abs(dot(to_other, left));
       if (std::abs(along) < kSameStreet || off_m < 2 * floor_.cell_m() || off_m > 1.5 * spacing_m_)
         continue;
-      votes += along * (int{forbidden_.contains(other)} - int{forbidden_.contains(reversed(other))});
+      votes +=
+          along * (int{forbidden_.contains(other)} - int{forbidden_.contains(reversed(other))});
     }
     return votes;
   }
@@ -100,13 +130,15 @@ class Director {
       return;
     }
     for (const auto& [replaced, way] : ways) {
-      for (std::size_t k = 1; k < way.size(); ++k) relies_on_[{way[k], way[k - 1]}].insert(replaced);
+      for (std::size_t k = 1; k < way.size(); ++k)
+        relies_on_[{way[k], way[k - 1]}].insert(replaced);
     }
   }
 
   const PlaneGraph& graph_;
   const Floor& floor_;
   double spacing_m_;
+  Trips trips_;
   std::set<Edge> forbidden_;
   /// For each edge, the forbidden directions whose ways round have led along it.
   std::map<Edge, std::set<Edge>> relies_on_;

@@ -22,8 +22,9 @@ Docks::Docks(const Floor& floor, std::span<const LaneStop> stops) : floor_(floor
   docks_.erase(repeated.begin(), repeated.end());
 }
 
-bool Docks::has(Spot spot) const {
-  return std::ranges::binary_search(docks_, spot, {}, &Dock::spot);
+const Dock* Docks::at(Spot spot) const {
+  const auto found = std::ranges::lower_bound(docks_, spot, {}, &Dock::spot);
+  return found != docks_.end() && found->spot == spot ? &*found : nullptr;
 }
 
 std::vector<Spot> Docks::passed_by(Edge edge) const {
@@ -46,7 +47,8 @@ bool Docks::allow(std::span<const Edge> old_edges, std::span<const Edge> new_edg
     for (const Spot dock : passed_by(edge)) {
       const auto was_as_near = [&](Edge old) {
         const double gap_m = floor_.gap_m(dock, old);
-        return gap_m < floor_.robot_width_m() && kNearer * gap_m <= floor_.gap_m(dock, edge);
+        return dock != old.first && dock != old.second && gap_m < floor_.robot_width_m() &&
+               kNearer * gap_m <= floor_.gap_m(dock, edge);
       };
       if (std::ranges::none_of(old_edges, was_as_near)) return false;
     }

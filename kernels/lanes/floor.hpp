@@ -18,6 +18,9 @@ using Edge = std::pair<Spot, Spot>;
 /// Per spot: 1 where it belongs, else 0.
 using SpotSet = std::vector<std::uint8_t>;
 
+/// In radii.
+constexpr double kCornerRoom = 1.2;
+
 /// A site with a ring of blocked cells around it, so that every free cell has eight neighbours.
 class Floor {
  public:
@@ -31,6 +34,8 @@ class Floor {
   double cell_m() const { return std::max(resolution().x, resolution().y); }
   /// The centres of two robots must stay so far apart.
   double robot_width_m() const { return 2 * site_.radius_m; }
+  /// The room that a lane keeps where it cuts a corner for the sake of the trips between docks.
+  double corner_room_m() const { return kCornerRoom * site_.radius_m + cell_m(); }
   Spot size() const { return width_ * (extent().ny + 2); }
 
   Spot spot(Cell cell) const { return (cell.y + 1) * width_ + cell.x + 1; }

@@ -9,6 +9,7 @@
 #include "kernels/lanes/skeleton.hpp"
 #include "kernels/lanes/spurs.hpp"
 #include "kernels/lanes/straighten.hpp"
+#include "kernels/lanes/tighten.hpp"
 
 namespace prm {
 namespace {
@@ -26,6 +27,7 @@ constexpr double kLeastRadii = 3.3;
 constexpr double kLeastCells = 4;
 /// In squares of the grid.
 constexpr double kPocket = 6;
+constexpr int kFittingRounds = 6;
 /// What is left of the grids once the skeleton is found, and what its graph takes at the most.
 constexpr double kBytesPerSpot = 8;
 constexpr double kBytesPerLaneSpot = 240;
@@ -53,7 +55,8 @@ struct Draft {
     for (const auto& [a, b] : regions.gates) held.insert(held.end(), {a, b});
     const lanes::SpotSet skeleton =
         find_skeleton(floor, regions.kept, held, ruled, docks, spacing_m);
-    site.reserve(kBytesPerSpot * floor.size() + kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
+    site.reserve(kBytesPerSpot * floor.size() +
+                 kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
     PlaneGraph graph(floor, skeleton, anchors, docks, ruled);
     for (const Edge& gate : regions.gates) graph.replace_in_berths({}, {&gate, 1});
     straighten(graph, spacing_m);
@@ -81,6 +84,18 @@ struct Draft {
     }
   }
 };
+
+void fit_to_trips(PlaneGraph& graph, double spacing_m) {
+  lanes::Trips trips(graph, spacing_m);
+  for (int round = 0; round < kFittingRounds && !trips.empty(); ++round) {
+    add_shortcuts_for(trips, graph, spacing_m);
+    thin_out(graph, trips, spacing_m);
+    trips.update();
+    tighten(graph, trips, spacing_m);
+    subdivide(graph, spacing_m);
+    trips.update();
+  }
+}
 
 Lanes numbered(const PlaneGraph& graph, const std::set<Edge>& forbidden) {
   const std::vector<Spot> nodes = graph.nodes();
@@ -114,7 +129,8 @@ void judge_docks(const PlaneGraph& graph, std::span<const LaneStop> stops, Lanes
     };
     result.docks.push_back(k);
     if (graph.neighbours(dock.spot).size() > 1 ||
-        std::ranges::any_of(graph.edges_near({dock.spot, dock.spot}, floor.robot_width_m()), passes))
+        std::ranges::any_of(graph.edges_near({dock.spot, dock.spot}, floor.robot_width_m()),
+                            passes))
       result.cramped.push_back(k);
     if (dock.facing && !is_entered_straight(graph, dock)) result.askew.push_back(k);
   }
@@ -135,6 +151,7 @@ Lanes draw_lanes(const LaneSite& site, std::span<const LaneStop> stops, LaneStyl
   std::erase_if(spots, [&](Spot stop) { return draft.docks.has(stop); });
   PlaneGraph graph = draft.with_spurs(std::move(spots));
   subdivide(graph, spacing_m);
+  fit_to_trips(graph, spacing_m);
   add_shortcuts(graph, spacing_m);
 
   Lanes result =

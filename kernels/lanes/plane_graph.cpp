@@ -33,7 +33,9 @@ bool cross(Cell a, Cell b, Cell c, Cell d) {
 
 PlaneGraph::PlaneGraph(const Floor& floor, const SpotSet& skeleton, std::span<const Spot> stops,
                        const Docks& docks, std::span<const Ruled> ruled)
-    : floor_(floor), docks_(docks), ruled_(ruled),
+    : floor_(floor),
+      docks_(docks),
+      ruled_(ruled),
       stops_(stops.begin(), stops.end()),
       tiles_{divide_up(floor.extent().nx, kTileSide), divide_up(floor.extent().ny, kTileSide), 1},
       edges_of_tile_(tiles_.cells()) {
@@ -73,6 +75,14 @@ bool PlaneGraph::joins(Spot a, Spot b) const {
   return std::ranges::binary_search(neighbours(a), b);
 }
 
+bool PlaneGraph::is_ruled(Edge edge) const {
+  const Cell way = floor_.cell(edge.second) - floor_.cell(edge.first);
+  return (way.x == 0 || way.y == 0) &&
+         std::ranges::all_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
+           return ruled(floor_.between(edge.first, edge.second, share)) != Ruled::kNo;
+         });
+}
+
 std::vector<Edge> PlaneGraph::edges_near(Edge edge, double reach_m) const {
   const Vec middle = 0.5 * (floor_.place(edge.first) + floor_.place(edge.second));
   const Vec half = magnitudes(middle - floor_.place(edge.first)) + Vec{reach_m, reach_m};
@@ -84,6 +94,16 @@ std::vector<Edge> PlaneGraph::edges_near(Edge edge, double reach_m) const {
   std::ranges::sort(near);
   near.erase(std::unique(near.begin(), near.end()), near.end());
   return near;
+}
+
+bool PlaneGraph::passes_a_node(Edge edge, double reach_m, Spot but) const {
+  const auto is_passed = [&](Spot node) {
+    return node != edge.first && node != edge.second && node != but &&
+           floor_.gap_m(node, edge) < reach_m;
+  };
+  return std::ranges::any_of(edges_near(edge, reach_m), [&](Edge other) {
+    return is_passed(other.first) || is_passed(other.second);
+  });
 }
 
 std::vector<Spot> PlaneGraph::way_within(Spot start, Spot goal, double most_m,
@@ -118,7 +138,8 @@ bool PlaneGraph::can_add(Edge edge) const {
   return floor_.is_free(edge.first, edge.second);
 }
 
-bool PlaneGraph::replace_in_berths(std::span<const Edge> old_edges, std::span<const Edge> new_edges) {
+bool PlaneGraph::replace_in_berths(std::span<const Edge> old_edges,
+                                   std::span<const Edge> new_edges) {
   floor_.monitor().check();
   for (const Edge& edge : old_edges) unlink(edge);
   std::vector<Edge> added;

@@ -21,6 +21,8 @@ class PlaneGraph {
   const Floor& floor() const { return floor_; }
   const Docks& docks() const { return docks_; }
   Ruled ruled(Spot spot) const { return ruled_[spot]; }
+  /// Whether the edge runs along a ruled line.
+  bool is_ruled(Edge edge) const;
   /// Both ascend, and an edge has its lower end first.
   std::vector<Spot> nodes() const;
   std::vector<Edge> edges() const;
@@ -31,6 +33,8 @@ class PlaneGraph {
   bool is_stop(Spot node) const { return stops_.contains(node); }
   /// These ascend, and include all that are within reach of the edge.
   std::vector<Edge> edges_near(Edge edge, double reach_m) const;
+  /// Whether a node is within reach of the edge, other than its ends and `but`.
+  bool passes_a_node(Edge edge, double reach_m, Spot but = -1) const;
 
   /// Makes the whole change, or none and returns false. A node goes with its last edge.
   bool replace(std::span<const Edge> old_edges, std::span<const Edge> new_edges) {
@@ -44,6 +48,9 @@ class PlaneGraph {
   /// Empty if it would be longer than `most_m`.
   std::vector<Spot> way_within(Spot start, Spot goal, double most_m,
                                const std::function<bool(Edge)>& may_take = {}) const;
+  bool has_way_round(Edge edge, double most_m) const {
+    return !way_within(edge.first, edge.second, most_m, [&](Edge e) { return e != edge; }).empty();
+  }
 
  private:
   bool can_add(Edge edge) const;

@@ -16,7 +16,7 @@ constexpr double kLeastDepth = 0.4;
 constexpr double kLeastApart = 0.88;
 /// A berth narrows its aisle for so far to either side, so that lines pass it without a bend.
 constexpr double kBerthShadow = 2;
-/// A line that meets fewer than two others must be so long.
+/// A shorter line must join two others, of which one is as long.
 constexpr double kLoneLine = 2;
 /// An end that juts out less beyond the last crossing is cut off.
 constexpr double kOverhang = 1.5;
@@ -24,7 +24,7 @@ constexpr double kOverhang = 1.5;
 /// In radii: what a line of a one-way pair keeps from obstacles, beyond the radius.
 constexpr double kPairDepth = 0.25;
 /// The room between a wall or a berth and the first line, as a share of that between two lines.
-constexpr double kAtWall = 0.6;
+constexpr double kAtWall = 0.8;
 constexpr double kAtBerth = 0.1;
 /// A place is worth 1 to a line if it is ideal, and so much less if midway between two ideal ones.
 /// In an aisle that ends the line, and in a hall it is more important to go straight on.
@@ -57,11 +57,11 @@ class Ruler {
         across_m_(axis == 0 ? floor.resolution().y : floor.resolution().x),
         step_(std::max(cells_along(kStation), 2)),
         stations_(divide_up(length_, step_)),
-        least_depth_m_(
-            std::max(style.one_way ? std::min(kPairDepth * floor.robot_width_m() / 2 + floor.cell_m(),
-                                              kLeastDepth * style.spacing_m)
-                                   : kLeastDepth * style.spacing_m,
-                     1.5 * floor.cell_m())),
+        least_depth_m_(std::max(
+            style.one_way ? std::min(kPairDepth * floor.robot_width_m() / 2 + floor.cell_m(),
+                                     kLeastDepth * style.spacing_m)
+                          : kLeastDepth * style.spacing_m,
+            1.5 * floor.cell_m())),
         apart_(std::min(
             1.0 * breadth_,
             std::ceil(std::max({floor.robot_width_m() / across_m_ + 0.01, 3.0,
@@ -102,7 +102,7 @@ class Ruler {
 
  private:
   /// Of a station. One that is kOpen admits a line from there to the next.
-  enum Mark : std::uint8_t { kOpen = 1, kShadow = 2, kFacesDock = 4, kLine = 8, kBesideLine = 16 };
+  enum Mark : std::uint8_t { kOpen = 1, kShadow = 2, kLine = 4, kBesideLine = 8 };
   struct Offer {
     double worth = 0;
     std::int32_t across = 0;
@@ -141,7 +141,6 @@ class Ruler {
     const std::int32_t shadow = cells_along(kBerthShadow) / step_;
     const double berth = (floor_.robot_width_m() + floor_.cell_m() / 2) / across_m_;
     mark(station - shadow, station + shadow, across, std::min(berth, 1.0 * breadth_), kShadow);
-    mark(station - shadow, station + shadow, across, 0, kFacesDock);
   }
 
   /// Sets the worth of each place of a station, aisle by aisle.
@@ -183,15 +182,14 @@ class Ruler {
     const double first = low + (width - (count - 1) * pitch) * end_at(low) / ends;
     const bool is_aisle = count <= missing;
     for (std::int32_t across = low + 1; across < high; ++across) {
-      const double nearest = std::clamp(std::round((across - first) / pitch), 0.0, std::max(count - 1, 0.0));
+      const double nearest =
+          std::clamp(std::round((across - first) / pitch), 0.0, std::max(count - 1, 0.0));
       const double off = std::abs(across - first - nearest * pitch) / (pitch / 2);
       const bool is_shallow =
           floor_.depth_m(spot(station * step_, across)) < kLeastDepth * style_.spacing_m;
       const double worth = 1 - off * (is_aisle ? kOffInAisle : kOffInHall);
       worth_[index(station, across)] =
-          count < 1 || (is_shallow && !is_aisle)
-              ? kUnwanted
-              : static_cast<float>(worth + (has(station, across, kFacesDock) ? 0.5 : 0));
+          count < 1 || (is_shallow && !is_aisle) ? kUnwanted : static_cast<float>(worth);
     }
   }
 
@@ -251,26 +249,35 @@ class Ruler {
 class Sheet {
  public:
   Sheet(const Floor& floor, std::array<Ruler, 2> rulers)
-      : floor_(floor), rulers_(std::move(rulers)), lines_{rulers_[0].choose(), rulers_[1].choose()} {}
+      : floor_(floor),
+        rulers_(std::move(rulers)),
+        lines_{rulers_[0].choose(), rulers_[1].choose()} {}
 
   std::vector<Ruled> finish() {
     fit_each([&](int axis, Line& line) { return draw_out(axis, line); });
     while (fit_each([&](int axis, Line& line) { return trim(axis, line); })) {
     }
     std::vector ruled(floor_.size(), Ruled::kNo);
-    for_each_spot([&](int /*axis*/, Spot at, bool is_end) {
-      ruled[at] = ruled[at] != Ruled::kNo ? Ruled::kCrossing : is_end ? Ruled::kEnd : Ruled::kOnLine;
+    for_each_spot([&](int /*axis*/, Spot at, bool is_end, bool /*is_long*/) {
+      ruled[at] = ruled[at] != Ruled::kNo ? Ruled::kCrossing
+                  : is_end                ? Ruled::kEnd
+                                          : Ruled::kOnLine;
     });
     return ruled;
   }
 
  private:
+  /// Of a spot, shifted by the axis along which the line passes.
+  static constexpr int kLine = 1;
+  static constexpr int kLong = 4;
+
   template <class Visit>
   void for_each_spot(Visit visit) const {
     for (const int axis : {0, 1}) {
       for (const auto& [across, first, last] : lines_[axis]) {
         for (std::int32_t along = first; along <= last; ++along)
-          visit(axis, rulers_[axis].spot(along, across), along == first || along == last);
+          visit(axis, rulers_[axis].spot(along, across), along == first || along == last,
+                last - first >= rulers_[axis].cells_along(kLoneLine));
       }
     }
   }
@@ -280,7 +287,9 @@ class Sheet {
   bool fit_each(Fit fit) {
     floor_.monitor().check();
     axes_.assign(floor_.size(), 0);
-    for_each_spot([&](int axis, Spot at, bool /*is_end*/) { axes_[at] |= 1 << axis; });
+    for_each_spot([&](int axis, Spot at, bool /*is_end*/, bool is_long) {
+      axes_[at] |= (is_long ? kLine | kLong : kLine) << axis;
+    });
     bool has_dropped = false;
     for (const int axis : {0, 1}) {
       std::vector<Line> kept;
@@ -293,8 +302,8 @@ class Sheet {
     return has_dropped;
   }
 
-  bool is_crossed(int axis, std::int32_t along, std::int32_t across) const {
-    return (axes_[rulers_[axis].spot(along, across)] & (2 >> axis)) != 0;
+  bool is_crossed(int axis, std::int32_t along, std::int32_t across, int by = kLine) const {
+    return (axes_[rulers_[axis].spot(along, across)] & (by << (1 - axis))) != 0;
   }
 
   /// Lengthens the line to those that it nearly reaches.
@@ -318,7 +327,12 @@ class Sheet {
     for (std::int32_t along = line.first; along <= line.last; ++along) {
       if (is_crossed(axis, along, line.across)) crossings.push_back(along);
     }
-    if (crossings.size() < 2 && line.last - line.first < ruler.cells_along(kLoneLine)) return false;
+    const auto meets_a_long_one = [&](std::int32_t at) {
+      return is_crossed(axis, at, line.across, kLong);
+    };
+    if (line.last - line.first < ruler.cells_along(kLoneLine) &&
+        (crossings.size() < 2 || std::ranges::none_of(crossings, meets_a_long_one)))
+      return false;
     if (crossings.empty()) return true;
     const std::int32_t overhang = ruler.cells_along(kOverhang);
     if (crossings.front() - line.first < overhang) line.first = crossings.front();
@@ -329,7 +343,7 @@ class Sheet {
   const Floor& floor_;
   std::array<Ruler, 2> rulers_;
   std::array<std::vector<Line>, 2> lines_;
-  std::vector<std::uint8_t> axes_;  ///< Per spot, a bit for each axis along which a line passes.
+  std::vector<std::uint8_t> axes_;
 };
 
 }  // namespace

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <queue>
 
+#include "kernels/lanes/straighten.hpp"
+
 namespace prm::lanes {
 namespace {
 
 /// The way round, over the straight way, from which a shortcut pays. A square's is 1.41.
 constexpr double kDetour = 1.15;
+/// The same near a dock, where the trips have had their shortcuts, and others only clutter.
+constexpr double kDetourAtDocks = 2.5;
 /// In spacings.
 constexpr double kLongest = 3;
 constexpr std::size_t kNearest = 12;
@@ -19,8 +23,8 @@ constexpr double kSliver = 0.9;
 /// to square, in both directions.
 constexpr double kOffHub = 0.1;
 
-/// In spacings, a little less than a diagonal keeps from the other corners of its square.
-constexpr double kBesideDiagonal = 0.62;
+/// Of the length of all trips: what a shortcut for them must save, for each spacing of its own.
+constexpr double kLeastGain = 2e-4;
 
 /// Every second node along the lanes, which on a grid gives the pattern of a chessboard.
 std::set<Spot> find_hubs(const PlaneGraph& graph) {
@@ -40,7 +44,8 @@ std::set<Spot> find_hubs(const PlaneGraph& graph) {
 }
 
 /// From each node to the nearest of the later ones, in the order to try them in.
-std::vector<std::pair<double, Edge>> candidates(const PlaneGraph& graph, double spacing_m) {
+std::vector<std::pair<double, Edge>> candidates(const PlaneGraph& graph, double longest_m,
+                                                std::size_t count) {
   const Floor& floor = graph.floor();
   const std::set<Spot> hubs = find_hubs(graph);
   std::vector<Spot> nodes = graph.nodes();
@@ -50,13 +55,13 @@ std::vector<std::pair<double, Edge>> candidates(const PlaneGraph& graph, double 
     floor.monitor().check();
     const Cell home = floor.cell(*from);
     std::set<std::pair<double, Spot>> nearest;
-    double reach_m = kLongest * spacing_m;
+    double reach_m = longest_m;
     for (auto to = from + 1; to != nodes.end(); ++to) {
       if ((floor.cell(*to).y - home.y) * floor.resolution().y > reach_m) break;
       const double length_m = floor.length_m(*from, *to);
       if (length_m > reach_m) continue;
       nearest.emplace(length_m, *to);
-      if (nearest.size() <= kNearest) continue;
+      if (nearest.size() <= count) continue;
       nearest.erase(std::prev(nearest.end()));
       reach_m = nearest.rbegin()->first;
     }
@@ -76,27 +81,52 @@ bool makes_sliver(const PlaneGraph& graph, Spot from, Spot to) {
                              [&](Spot other) { return floor.cosine(from, to, other) > kSliver; });
 }
 
-bool passes_a_node(const PlaneGraph& graph, Edge edge, double reach_m) {
-  const auto is_passed = [&](Spot node) {
-    return node != edge.first && node != edge.second && graph.floor().gap_m(node, edge) < reach_m;
-  };
-  return std::ranges::any_of(graph.edges_near(edge, reach_m), [&](Edge other) {
-    return is_passed(other.first) || is_passed(other.second);
-  });
+bool fits(const PlaneGraph& graph, Edge edge, double least_room_m, double spacing_m) {
+  const Floor& floor = graph.floor();
+  floor.monitor().check();
+  const auto [a, b] = edge;
+  return !makes_sliver(graph, a, b) && !makes_sliver(graph, b, a) &&
+         floor.room_m(a, b) >= least_room_m &&
+         !graph.passes_a_node(edge, least_gap_m(floor, spacing_m));
 }
 
 }  // namespace
 
 void add_shortcuts(PlaneGraph& graph, double spacing_m) {
-  const Floor& floor = graph.floor();
-  const double gap_m = std::min(floor.robot_width_m(), kBesideDiagonal * spacing_m);
-  for (const auto& [rank, edge] : candidates(graph, spacing_m)) {
-    floor.monitor().check();
+  for (const auto& [rank, edge] : candidates(graph, kLongest * spacing_m, kNearest)) {
     const auto [a, b] = edge;
-    if (makes_sliver(graph, a, b) || makes_sliver(graph, b, a)) continue;
-    if (floor.room_m(a, b) < kRoomNeeded * std::min(floor.room_m(a), floor.room_m(b))) continue;
-    if (passes_a_node(graph, edge, gap_m)) continue;
-    if (graph.way_within(a, b, kDetour * floor.length_m(a, b)).empty()) graph.add(edge);
+    const auto is_on_grid = [&](Spot end) { return graph.ruled(end) == Ruled::kCrossing; };
+    const auto is_near = [&](const Dock& dock) {
+      return graph.floor().gap_m(dock.spot, {a, b}) < kLongest * spacing_m;
+    };
+    const bool clutters =
+        !(is_on_grid(a) && is_on_grid(b)) && std::ranges::any_of(graph.docks().all(), is_near);
+    const double detour = clutters ? kDetourAtDocks : kDetour;
+    const double room_m = std::min(graph.floor().room_m(a), graph.floor().room_m(b));
+    if (fits(graph, edge, kRoomNeeded * room_m, spacing_m) &&
+        graph.way_within(a, b, detour * graph.floor().length_m(a, b)).empty())
+      graph.add(edge);
+  }
+}
+
+void add_shortcuts_for(Trips& trips, PlaneGraph& graph, double spacing_m) {
+  std::priority_queue<std::pair<double, Edge>> best;
+  const auto rank = [&](Edge edge) {
+    const double gain = trips.gain_of(edge);
+    if (gain > kLeastGain * graph.floor().length_m(edge.first, edge.second) / spacing_m)
+      best.emplace(gain, edge);
+  };
+  for (const auto& candidate : candidates(graph, 2 * kLongest * spacing_m, 4 * kNearest))
+    rank(candidate.second);
+  while (!best.empty()) {
+    const auto [gain, edge] = best.top();
+    best.pop();
+    // Another shortcut may have taken part of its gain since.
+    if (trips.gain_of(edge) < gain) {
+      rank(edge);
+    } else if (fits(graph, edge, graph.floor().corner_room_m(), spacing_m) && graph.add(edge)) {
+      trips.update();
+    }
   }
 }
 

@@ -9,9 +9,11 @@ namespace {
 
 /// A dead end gets a lane where it goes on for so many spacings beyond the room around all others.
 constexpr double kDeadEnd = 0.6;
-/// The depth counts so much more on a ruled line, and a spacing away as it is. The middle of an
-/// aisle then leads onto a line that runs a little beside it, and does not become a second lane.
+/// In spacings: a ruled line counts as so much deeper, which fades over one spacing. The middle of
+/// an aisle then leads onto a line that runs a little beside it, and does not become a second lane.
 constexpr float kPullOfLines = 3;
+/// In spacings. Nearer to an obstacle the pull fades too, so that it draws no lane to a wall.
+constexpr double kFullPull = 0.3;
 
 /// The cells inside, in the order in which they wear away: the berths, and then the shallowest.
 std::vector<Spot> order_of_wear(const Floor& floor, const SpotSet& inside,
@@ -35,7 +37,10 @@ std::vector<Spot> order_of_wear(const Floor& floor, const SpotSet& inside,
   };
   std::ranges::for_each(order, take_pull);
   std::ranges::for_each(std::views::reverse(order), take_pull);
-  for (const Spot at : order) heights[at] = (1 + heights[at]) * floor.depth_m(at);
+  for (const Spot at : order) {
+    const double depth = floor.depth_m(at) / spacing_m;
+    heights[at] = static_cast<float>(depth + heights[at] * std::min(depth / kFullPull, 1.0));
+  }
   std::ranges::stable_sort(order, {}, [&](Spot at) { return std::pair(zones[at], heights[at]); });
   return order;
 }

@@ -15,15 +15,6 @@ constexpr double kCrowding = 0.6;
 constexpr double kBackingIn = 3;
 constexpr double kThroughBerth = 10;
 constexpr double kAskew = 30;
-/// The cosines of 3 and 10 degrees: a spur is made to be within the first of a dock's axis, and
-/// passes within the second, as coarse cells may allow no better.
-constexpr double kAimed = 0.9986;
-constexpr double kAlong = 0.9848;
-
-/// From the way that the dock faces to that of a robot that comes from the spot.
-double cosine_of_entry(const Floor& floor, const Dock& dock, Spot from) {
-  return dot(unit(floor.place(dock.spot) - floor.place(from)), *dock.facing);
-}
 
 /// The spurs that a dock might have.
 class SpurSearch {
@@ -62,16 +53,17 @@ class SpurSearch {
   Spot bend_at(Vec way, double widths) const {
     const double least_m = widths * floor_.robot_width_m() + floor_.cell_m();
     std::pair best(-1.0, dock_.spot);
-    for (int k = 0; k < 4 && best.first < kAimed; ++k) {
+    for (int k = 0; k < 4 && best.first < Dock::kAimed; ++k) {
       const Spot at =
           floor_.nearest(floor_.place(dock_.spot) + (least_m + k * floor_.cell_m()) * way);
-      best = std::max(best, {std::abs(cosine_of_entry(floor_, dock_, at)), at});
+      best = std::max(best, {std::abs(dock_.cosine_of_entry(floor_, at)), at});
     }
     return best.second;
   }
 
   void offer_from(Spot bend) {
-    if (bend != dock_.spot && !(graph_.neighbours(bend).empty() && floor_.is_free(dock_.spot, bend)))
+    if (bend != dock_.spot &&
+        !(graph_.neighbours(bend).empty() && floor_.is_free(dock_.spot, bend)))
       return;
     for (const auto& [a, b] : near_) {
       for (const Spot foot : {a, b, floor_.between(a, b, floor_.foot_of(bend, a, b))})
@@ -122,9 +114,11 @@ class SpurSearch {
       faults += kCrowding * std::erase(passed, dock_.spot) + kThroughBerth * passed.size();
     }
     if (dock_.facing) {
-      const double cosine = cosine_of_entry(floor_, dock_, is_bent ? spur.bend : spur.foot);
+      const double cosine = dock_.cosine_of_entry(floor_, is_bent ? spur.bend : spur.foot);
       faults += cosine < 0 ? kBackingIn : 0;
-      faults += std::abs(cosine) < kAlong ? kAskew : std::abs(cosine) < kAimed ? kBackingIn / 2 : 0;
+      faults += std::abs(cosine) < Dock::kAlong   ? kAskew
+                : std::abs(cosine) < Dock::kAimed ? kBackingIn / 2
+                                                  : 0;
     }
     spur.cost_m += faults * spacing_m_;
     spurs_.push_back(spur);
@@ -163,9 +157,7 @@ void clear_berths(PlaneGraph& graph, double spacing_m) {
                                [&](Spot dock) { return !on_the_way.contains(dock); });
   };
   for (const Edge& edge : graph.edges()) {
-    const auto is_another = [&](Edge other) { return other != edge; };
-    if (intrudes(edge) &&
-        !graph.way_within(edge.first, edge.second, kLongestWayRound * spacing_m, is_another).empty())
+    if (intrudes(edge) && graph.has_way_round(edge, kLongestWayRound * spacing_m))
       graph.replace({&edge, 1}, {});
   }
   for (Spot tip : graph.nodes()) {
@@ -184,7 +176,8 @@ bool attach(PlaneGraph& graph, const Dock& dock, double spacing_m) {
 
 bool is_entered_straight(const PlaneGraph& graph, const Dock& dock) {
   const std::span<const Spot> others = graph.neighbours(dock.spot);
-  return others.size() == 1 && std::abs(cosine_of_entry(graph.floor(), dock, others[0])) >= kAlong;
+  return others.size() == 1 &&
+         std::abs(dock.cosine_of_entry(graph.floor(), others[0])) >= Dock::kAlong;
 }
 
 }  // namespace prm::lanes

@@ -1,6 +1,7 @@
 #include "kernels/lanes/straighten.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace prm::lanes {
@@ -14,6 +15,10 @@ constexpr double kStray = 0.35;
 constexpr double kShortEdge = 0.5;
 /// The cosine of the sharpest turn that counts as going straight on through a junction.
 constexpr double kStraightOn = 0.75;
+/// In spacings, a little less than a diagonal keeps from the other corners of its square.
+constexpr double kBesideDiagonal = 0.62;
+/// The cosine of the widest angle between lanes that count as parallel.
+constexpr double kParallel = 0.9;
 constexpr int kRounds = 3;
 
 double least_room_m(const Floor& floor, std::span<const Edge> edges) {
@@ -50,10 +55,12 @@ void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
   }
 }
 
-/// A chain runs from one junction, tip, stop or end of a ruled line to the next, or round a loop that has none.
+/// A chain runs from one junction, tip, stop or end of a ruled line to the next, or round a loop
+/// that has none.
 void straighten_chains(PlaneGraph& graph) {
   const auto is_bend = [&](Spot at) {
-    return graph.neighbours(at).size() == 2 && !graph.is_stop(at) && graph.ruled(at) <= Ruled::kOnLine;
+    return graph.neighbours(at).size() == 2 && !graph.is_stop(at) &&
+           graph.ruled(at) <= Ruled::kOnLine;
   };
   std::vector<std::vector<Spot>> chains;
   std::set<Spot> passed;
@@ -116,9 +123,6 @@ void merge_near_nodes(PlaneGraph& graph, double spacing_m) {
     if (has_tip && graph.neighbours(b).size() > 1) std::swap(a, b);
     if (has_tip && length_m > floor.room_m(a)) continue;
     // The lanes of a one-way pair may be nearer to each other than others are.
-    if (graph.ruled(b) != Ruled::kNo && !has_tip && length_m >= floor.robot_width_m() &&
-        floor.cell(a).x != floor.cell(b).x && floor.cell(a).y != floor.cell(b).y)
-      continue;
     if (graph.ruled(b) == Ruled::kCrossing && graph.ruled(a) == Ruled::kCrossing) continue;
     const bool are_alike = rank(a) == rank(b) && graph.ruled(a) == Ruled::kNo;
     if (are_alike && move_nodes(graph, {a, b}, floor.between(a, b, 0.5))) continue;
@@ -148,6 +152,35 @@ void align_junctions(PlaneGraph& graph) {
   }
 }
 
+/// Whether another lane runs beside the edge's middle, nearer than two robots could pass.
+bool is_doubled(const PlaneGraph& graph, Edge edge) {
+  const Floor& floor = graph.floor();
+  const Spot middle = floor.between(edge.first, edge.second, 0.5);
+  const auto way_of = [&](Edge e) { return unit(floor.place(e.second) - floor.place(e.first)); };
+  return std::ranges::any_of(
+      graph.edges_near({middle, middle}, floor.robot_width_m()), [&](Edge other) {
+        const double share = floor.foot_of(middle, other.first, other.second);
+        return other != edge && share > 0 && share < 1 &&
+               floor.gap_m(middle, other) < floor.robot_width_m() &&
+               std::abs(dot(way_of(edge), way_of(other))) > kParallel;
+      });
+}
+
+/// Takes out each such edge that nothing depends on, and those of ruled lines last.
+void drop_doubles(PlaneGraph& graph, double spacing_m) {
+  std::vector<Edge> edges = graph.edges();
+  std::ranges::stable_sort(edges, {}, [&](Edge edge) { return graph.is_ruled(edge); });
+  const auto is_tip = [&](Spot at) {
+    return graph.neighbours(at).size() == 1 && !graph.is_stop(at);
+  };
+  for (const Edge& edge : edges) {
+    const auto [a, b] = edge;
+    if (!is_doubled(graph, edge)) continue;
+    const double most_m = graph.floor().length_m(a, b) + 2 * spacing_m;
+    if (is_tip(a) != is_tip(b) || graph.has_way_round(edge, most_m)) graph.replace({&edge, 1}, {});
+  }
+}
+
 }  // namespace
 
 void straighten(PlaneGraph& graph, double spacing_m) {
@@ -155,19 +188,30 @@ void straighten(PlaneGraph& graph, double spacing_m) {
   for (int round = 0; round < kRounds; ++round) {
     merge_near_nodes(graph, spacing_m);
     align_junctions(graph);
+    drop_doubles(graph, spacing_m);
     straighten_chains(graph);
   }
 }
 
+double least_gap_m(const Floor& floor, double spacing_m) {
+  return std::min(floor.robot_width_m(), kBesideDiagonal * spacing_m);
+}
+
 void subdivide(PlaneGraph& graph, double spacing_m) {
   const Floor& floor = graph.floor();
+  const double gap_m = least_gap_m(floor, spacing_m);
   for (const Edge& whole : graph.edges()) {
     const auto [first, last] = whole;
     const std::int64_t pieces = std::llround(floor.length_m(first, last) / spacing_m);
     Edge rest = whole;
     for (std::int64_t k = 1; k < pieces; ++k) {
       const Spot at = floor.between(first, last, 1.0 * k / pieces);
-      if (at == rest.first || at == last) continue;
+      const auto is_crowded_by = [&](Edge other) {
+        return other != Edge(std::minmax(rest.first, last)) && floor.gap_m(at, other) < gap_m;
+      };
+      if (at == rest.first || at == last ||
+          std::ranges::any_of(graph.edges_near({at, at}, gap_m), is_crowded_by))
+        continue;
       if (graph.replace({&rest, 1}, std::array{Edge(rest.first, at), Edge(at, last)}))
         rest.first = at;
     }

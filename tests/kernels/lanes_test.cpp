@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "kernels/collision/plain_walk.hpp"
@@ -17,18 +18,24 @@ namespace {
 using Segment = std::pair<Cell, Cell>;
 
 Lanes lanes_of(const BitGrid& blocked, double spacing_m, const std::vector<Cell>& stops = {},
-               Point resolution = {1, 1, 1}) {
+               Point resolution = {1, 1, 1}, double radius_m = 0, bool one_way = false) {
   const auto is_free = [&](Cell a, Cell b) {
     return !plain_walk_collides(a, b, [&](Cell cell) { return blocked.test(cell); });
   };
-  return draw_lanes({blocked, is_free, resolution}, stops, spacing_m);
+  std::vector<LaneStop> all;
+  for (const Cell cell : stops) {
+    const int way = cell.x % 3;
+    all.push_back({cell, way == 0 ? std::nullopt : std::optional(Vec{way - 1.0, 2.0 - way})});
+  }
+  return draw_lanes({blocked, is_free, resolution, radius_m}, all, {spacing_m, one_way});
 }
 
 std::vector<Segment> segments_of(const Lanes& lanes) {
   std::vector<Segment> segments;
   for (std::int32_t a = 0; a < lanes.graph.node_count(); ++a) {
     for (const std::int32_t b : lanes.graph.neighbours(a)) {
-      if (a < b) segments.emplace_back(lanes.nodes[a], lanes.nodes[b]);
+      if (a < b || lanes.graph.find(b, a) < 0)
+        segments.emplace_back(lanes.nodes[a], lanes.nodes[b]);
     }
   }
   return segments;
@@ -89,6 +96,43 @@ TEST(Lanes, AreFreeAndPlaneAndJoinEachRegionOnRandomMaps) {
     const Point resolution{1, seed % 3 == 0 ? 0.4 : 1, 1};
     expect_sound(blocked, lanes_of(blocked, seed % 5 * 3, stops, resolution), stops);
   }
+}
+
+bool leads_to(const Graph& graph, std::int32_t from, std::int32_t to) {
+  std::set seen{from};
+  for (std::vector open{from}; !open.empty() && !seen.contains(to);) {
+    const std::int32_t at = open.back();
+    open.pop_back();
+    for (const std::int32_t next : graph.neighbours(at)) {
+      if (seen.insert(next).second) open.push_back(next);
+    }
+  }
+  return seen.contains(to);
+}
+
+TEST(Lanes, StaySoundWithDocksAndLeadBackFromEveryOneWayLane) {
+  int one_way_lanes = 0;
+  std::size_t docks = 0;
+  for (int seed = 0; seed < 60; ++seed) {
+    SCOPED_TRACE(seed);
+    const Extent extent{40 + seed, 70 - seed / 2, 1};
+    const BitGrid blocked = seed % 4 == 0 ? scenes::noise(extent, seed * 0.003, seed)
+                                          : scenes::boxes(extent, seed / 3, 14, seed);
+    std::vector<Cell> stops = scenes::random_cells(extent, seed % 7 * 5, seed);
+    std::erase_if(stops, [&](Cell stop) { return blocked.test(stop); });
+    const Lanes lanes = lanes_of(blocked, seed % 5 * 3, stops, {1, seed % 3 == 0 ? 0.6 : 1, 1},
+                                 0.7 + seed % 4, seed % 2 == 1);
+    expect_sound(blocked, lanes, stops);
+    docks += lanes.docks.size();
+    for (std::int32_t a = 0; a < lanes.graph.node_count(); ++a) {
+      for (const std::int32_t b : lanes.graph.neighbours(a)) {
+        one_way_lanes += lanes.graph.find(b, a) < 0 ? 1 : 0;
+        ASSERT_TRUE(leads_to(lanes.graph, b, a));
+      }
+    }
+  }
+  EXPECT_GT(docks, 100);
+  EXPECT_GT(one_way_lanes, 1000);
 }
 
 TEST(Lanes, TakeTheSmallestMapsAndAnySpacing) {
