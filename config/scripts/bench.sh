@@ -34,7 +34,7 @@ names_a_file() (
       compile build prm
       set -- /usr/bin/python3 "$PWD/tests/bench/scipy_matrix.py" "$PWD/build/prm" "${@:2}"
       ;;
-    python | survey)
+    python | survey | fleet)
       need_python_env
       configure_for_this_machine -DPRM_PYTHON_ENV="$python_env"
       compile build prm_python
@@ -43,7 +43,7 @@ names_a_file() (
         compile build plan_loop
         set -- "$PWD/tests/bench/python_package.py" "$programs/libplan_loop.so" "${@:2}"
       else
-        set -- "$PWD/tests/bench/survey.py" "${@:2}"
+        set -- "$PWD/tests/bench/$1.py" "${@:2}"
       fi
       set -- "$python_env/bin/python" -B "$@"
       ;;

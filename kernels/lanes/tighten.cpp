@@ -154,8 +154,9 @@ void thin_out(PlaneGraph& graph, const Trips& trips, double spacing_m) {
   };
   for (const Edge& edge : graph.edges()) {
     const auto [a, b] = edge;
-    if (!loads.contains(edge) && !graph.is_ruled(edge) && (is_busy(a) || is_busy(b)) &&
-        graph.has_way_round(edge, kIdleLoop * spacing_m))
+    const bool joins_junctions = graph.neighbours(a).size() > 2 && graph.neighbours(b).size() > 2;
+    if (!loads.contains(edge) && !graph.is_ruled(edge) && joins_junctions &&
+        (is_busy(a) || is_busy(b)) && graph.has_way_round(edge, kIdleLoop * spacing_m))
       graph.replace({&edge, 1}, {});
   }
   const auto is_dock = [&](Spot node) { return graph.docks().has(node); };

@@ -37,6 +37,38 @@ TEST_F(ManyRoutes, AreThoseOfSingleQueries) {
   EXPECT_EQ(prm_routes_get(routes.get(), 40, &none), PRM_ERROR_USAGE);
 }
 
+TEST_F(ManyRoutes, AFleetWaitsWhereItsWaysCross) {
+  const auto floor = build(workers.get(), map(workers.get(), BitGrid({60, 60, 1})).get(),
+                           {{"robot-radius", "0.4"}, {"preset", "lanes"}});
+  const auto at = [](double x, double y) {
+    return Position{x * kResolution[0], y * kResolution[1], 0};
+  };
+  const std::vector starts{at(10, 30), at(30, 10), at(50, 50)};
+  const std::vector goals{at(50, 30), at(30, 50), at(-9, 0)};
+  const auto routes = make(prm_routes_destroy, prm_fleet, floor.get(), starts[0].data(),
+                           goals[0].data(), 3, options({{"speed", "2"}}).get());
+  const auto route = [&](int k) {
+    return make(prm_route_destroy, prm_routes_get, routes.get(), k);
+  };
+  std::int64_t waits = 0;
+  for (const int robot : {0, 1}) {
+    const auto own = route(robot);
+    const auto other = route(1 - robot);
+    ASSERT_EQ(prm_route_outcome(own.get()), PRM_ROUTE_OK);
+    for (std::int64_t k = 0; k < prm_route_after_count(own.get()); ++k, ++waits) {
+      const std::int32_t* row = prm_route_after(own.get()) + 3 * k;
+      ASSERT_EQ(row[1], 1 - robot);
+      EXPECT_GE(prm_route_times(own.get())[row[0]], prm_route_times(other.get())[row[2]]);
+    }
+  }
+  EXPECT_GT(waits, 0);
+  EXPECT_EQ(prm_route_outcome(route(2).get()), PRM_ROUTE_GOAL_OUTSIDE);
+  EXPECT_EQ(prm_route_after(route(2).get()), nullptr);
+  prm_routes* none = nullptr;
+  EXPECT_EQ(prm_fleet(roadmap.get(), starts[0].data(), goals[0].data(), 3, nullptr, &none),
+            PRM_ERROR_INPUT);
+}
+
 TEST_F(ManyRoutes, AMatrixAndATourAgree) {
   std::vector<float> lengths(41 * 41);
   expect_ok(prm_matrix(roadmap.get(), points[0].data(), 41, nullptr, 0, nullptr, lengths.data()));

@@ -19,6 +19,13 @@ def rooms():
     return cells
 
 
+def gaps(points, starts, ends):
+    """From each point, in rows, to each segment."""
+    ways, offsets = ends - starts, points[:, None] - starts
+    shares = ((offsets * ways).sum(2) / (ways**2).sum(1)).clip(0, 1)
+    return np.linalg.norm(offsets - shares[..., None] * ways, axis=2)
+
+
 class Lanes(PrmTest):
     def setUp(self):
         super().setUp()
@@ -58,6 +65,66 @@ class Lanes(PrmTest):
         straight = np.linalg.norm(nodes[stops[0]] - nodes[stops[1]])
         self.assertLess(csgraph.dijkstra(edges, indices=stops[0])[stops[1]], 1.25 * straight)
 
+    def test_docks_hang_on_spurs_along_their_yaws_and_no_way_passes_another(self):
+        # They face the wall, turn their backs on it, and lie along it.
+        docks = [(3 + k, 0.3, np.pi / 2 * (k % 3 - 1)) for k in range(9) if k != 3]
+        docks += [(1 + 1.25 * k, 5.65, 1.3) for k in range(9) if k != 4]
+        self.write("docks.csv", "x,y,yaw\n" + "".join(f"{x},{y},{yaw}\n" for x, y, yaw in docks))
+        for option in ("", "--one-way"):
+            self.build(f"--waypoints docks.csv {option}")
+            nodes, edges = self.graph()
+            stops = self.datasets("r.h5")["waypoints/node"]
+            self.assertEqual(csgraph.connected_components(edges, connection="strong")[0], 1)
+            for k, (stop, (_, _, yaw)) in enumerate(zip(stops, docks, strict=True)):
+                (mouth,) = edges[stop].indices
+                entry = (nodes[stop] - nodes[mouth])[:2] / edges[mouth, stop]
+                backs_in = k < 8 and yaw > 1
+                along = entry @ (np.cos(yaw), np.sin(yaw))
+                self.assertGreater(-along if backs_in else along, np.cos(0.1), k)
+            previous = csgraph.dijkstra(edges, indices=stops, return_predecessors=True)[1]
+            for i, j in np.argwhere(~np.eye(len(stops), dtype=bool)):
+                way = [stops[j]]
+                while way[-1] != stops[i]:
+                    way.append(previous[i, way[-1]])
+                others = nodes[np.delete(stops, [i, j])]
+                self.assertGreaterEqual(gaps(others, nodes[way[1:]], nodes[way[:-1]]).min(), 0.42)
+
+    def test_a_dock_in_the_only_door_is_named(self):
+        self.write("docks.csv", "x,y\n3,0.3\n6,3\n")
+        result = self.prm("build rooms.h5 -o r.h5 --preset lanes --robot-radius 0.21 --waypoints docks.csv")
+        self.assertRegex(result.stderr, "in the way of others: 2\n")
+
+    def test_one_way_gives_an_aisle_a_pair_that_keeps_right_if_it_has_the_room(self):
+        for cells in (24, 16):
+            self.write_map("aisle.h5", np.zeros((cells, 300)), resolution=0.05)
+            self.build("--one-way --min-spacing 1", "aisle.h5")
+            nodes, edges = self.graph()
+            a, b = (nodes[ends] for ends in edges.nonzero())
+            passes = (a[:, 0] < 7.31) != (b[:, 0] < 7.31)
+            lanes = sorted(zip(a[passes, 1], np.sign(b - a)[passes, 0], strict=True))
+            apart = lanes[-1][0] - lanes[0][0]
+            if cells == 24:
+                self.assertEqual([way for _, way in lanes], [1, -1])
+                self.assertGreaterEqual(apart, 0.42)
+            else:
+                self.assertEqual((len(lanes), round(apart, 3)), (2, 0))
+
+    def test_one_way_lanes_reopen_in_their_direction_and_keep_their_ids(self):
+        self.build("--one-way")
+        self.prm("verify r.h5")
+        self.prm("update r.h5 -o shut.h5 --block 8,2,9,4")
+        self.prm("update shut.h5 -o open.h5 --free 8,2,9,4")
+        exported = []
+        for name in ("r", "shut", "open"):
+            self.prm(f"export {name}.h5 -o g.geojson")
+            features = json.loads(self.path("g.geojson").read_text())["features"]
+            edges = [f["properties"] for f in features if "startid" in f["properties"]]
+            exported.append({(edge["id"], edge["startid"], edge["endid"]) for edge in edges})
+        self.assertLess(exported[1], exported[0])
+        self.assertEqual(exported[2], exported[0])
+        pairs = {edge[1:] for edge in exported[0]}
+        self.assertGreater(sum(pair[::-1] not in pairs for pair in pairs), len(pairs) / 2)
+
     def test_keep_out_of_zones(self):
         door = {"type": "Polygon", "coordinates": [[[5, 2], [7, 2], [7, 4], [5, 4]]]}
         self.write("door.json", json.dumps(door))
@@ -95,5 +162,6 @@ class Lanes(PrmTest):
         build = "build rooms.h5 -o r.h5 --preset lanes"
         self.refused("build air.h5 -o r.h5 --preset lanes", 3, "air.h5", "2D")
         self.refused(f"{build} --nodes-from nodes.csv", 2, "--waypoints")
+        self.refused("build rooms.h5 -o r.h5 --one-way", 2, "--preset lanes")
         self.refused(f"{build} --store matrices", 2, "--store")
         self.assertIn("--nodes is ignored", self.prm(f"{build} --nodes 5").stderr)

@@ -28,7 +28,7 @@ JOBS += [
     "--robot-radius 0.4 --vertical-radius 0.1 --store both",
     "--continuous --clearance 0.5 --connect knn:8",
 ]
-FLAT_JOBS = ["--preset lanes --robot-radius 0.25"]
+FLAT_JOBS = ["--preset lanes --robot-radius 0.25", "--preset lanes --robot-radius 0.25 --one-way"]
 
 
 def write_map(path, layers):

@@ -8,7 +8,7 @@ target_link_libraries(export_v73 PRIVATE prm_io)
 
 # These read what `prm` wrote with other people's readers.
 string(JOIN " " emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
-foreach(name exports matlab picture released roadmap scene sources)
+foreach(name exports layouts matlab picture released roadmap scene sources)
   add_test(NAME read_back.${name}
            COMMAND ${PRM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(read_back.${name} PROPERTIES LABELS outputs ENVIRONMENT

@@ -13,6 +13,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 NAMES = [
     "</script><script>document.title = 'broken'</script>",
@@ -114,6 +115,35 @@ class Browser(Case):
             after = self.picture()
             self.assertGreater((before != after).any(axis=2).sum(), 50, name)
             before = after
+
+    def test_a_schedule_plays_and_follows_the_slider(self):
+        self.write_map(two_rooms())
+        self.build("--preset", "lanes", "--robot-radius", 0.5)
+        with open(self.folder / "tasks.csv", "w", newline="", encoding="utf-8") as file:
+            tasks = [(3, 7, 17, 4), (17, 7, 3, 4), (2, 13, 10.2, 1)]
+            rows = [(name, *task) for name, task in zip(NAMES, tasks, strict=True)]
+            csv.writer(file).writerows([("name", "sx", "sy", "gx", "gy"), *rows])
+        self.prm("fleet", "roadmap.h5", "--tasks", "tasks.csv", "--plot", "scene.html")
+        self.open_scene()
+
+        def places():
+            self.picture()
+            return [label.rect["x"] for label in self.browser.find_elements(By.CLASS_NAME, "robot")]
+
+        self.assertEqual(self.texts(".robot bdi"), NAMES)
+        self.assertEqual(self.texts("#notes bdi"), NAMES[2:])
+        self.assertRegex(self.find("#time-reading").text, r"^0\.0 of .* 0 arrived")
+        before, (west, east, stuck) = self.picture(), places()
+        self.find("#time-slider").send_keys(webdriver.Keys.END)
+        self.assertRegex(self.find("#time-reading").text, "0 moving, 0 waiting, 2 arrived")
+        np.testing.assert_allclose(places(), [east, west, stuck], atol=1)
+        self.assertGreater((before != self.picture()).any(axis=2).sum(), 200)
+
+        self.browser.execute_script("document.getElementById('play-rate').selectedIndex = 3")
+        play = "arguments[0].click(); return document.getElementById('time-reading').textContent"
+        self.assertRegex(self.browser.execute_script(play, self.find("#play")), r"^0\.0 of")
+        WebDriverWait(self.browser, 60).until(lambda _: self.find("#play").text == "Play")
+        self.assertIn("2 arrived", self.find("#time-reading").text)
 
     def test_a_flat_map_is_seen_from_above_where_the_world_has_it(self):
         self.write_map(np.int8([[0, 0, 1], [-1, 0, 0]]), origin=[5e5, 4e6, 0], yaw=np.pi / 2)

@@ -6,11 +6,14 @@ the roadmap and random numbers of its own.
 
 import csv
 import itertools
+import json
 import math
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
+from schedules import assert_apart_on_time, drive_by_the_lists
 from scipy.io import loadmat
 from scipy.sparse.csgraph import dijkstra
 
@@ -52,7 +55,7 @@ def plan_pairs(roadmap, points, **options):
 def edges_of(roadmap):
     """A row of two nodes for each edge, the lower first, in order."""
     pairs = np.transpose(roadmap.graph.nonzero())
-    return np.unique(pairs[pairs[:, 0] < pairs[:, 1]], axis=0)
+    return np.unique(np.sort(pairs), axis=0)
 
 
 def table_of(path):
@@ -250,4 +253,43 @@ def exports_hold_the_roadmap(case, world, roadmap, rng):
         variables = loadmat(name)
         assert_array_equal(variables["positions"], roadmap.nodes)
         edges = variables["edges"] - 1
-    assert_array_equal(np.array(edges, int).reshape(-1, 2), edges_of(roadmap))
+    edges = np.array(edges, int).reshape(-1, 2)
+    if case.building.get("one_way"):
+        edges = np.unique(np.sort(edges), axis=0)
+    assert_array_equal(edges, edges_of(roadmap))
+
+
+@check
+def layouts_hold_each_direction(case, world, roadmap, rng):
+    if not world.is_flat or roadmap.edge_count == 0:
+        return
+    roadmap.export("layout.lif")
+    (layout,) = json.loads(Path("layout.lif").read_text())["layouts"]
+    edges = sorted([int(edge["startNodeId"]), int(edge["endNodeId"])] for edge in layout["edges"])
+    assert edges == sorted(np.transpose(roadmap.graph.nonzero()).tolist())
+
+
+@check
+def a_fleet_never_collides(case, world, roadmap, rng):
+    if world.radius == 0:
+        return
+    radii = np.array([world.radius, world.radius, world.vertical_radius or world.radius])
+    starts = []
+    for point in np.r_[case.points(world, rng, 6), rng.permutation(roadmap.nodes)[:4]]:
+        if all(np.linalg.norm((point - other) / radii) > 2.001 for other in starts):
+            starts.append(point)
+    goals = np.r_[starts[1:], case.points(world, rng, 3)[:1]] if len(starts) > 1 else starts
+    speed = rng.uniform(0.5, 2)
+    routes = roadmap.fleet(starts, goals, speed=speed)
+    alone = roadmap.plan_many(starts, goals, on="roadmap", clearance=0)
+    for route, other in zip(routes, alone, strict=True):
+        assert route.status in ((other.status, "no_schedule") if other else (other.status,))
+        if route:
+            assert_allclose(route.points[[0, -1]], other.points[[0, -1]], atol=1e-9)
+            assert_drivable(world, route.points, route.length)
+    assert_apart_on_time(routes, radii, speed)
+    drive_by_the_lists(routes, radii, rng)
+    (lone,) = roadmap.fleet(starts[-1:], goals[-1:])
+    assert lone.status == alone[-1].status
+    if lone:
+        assert_allclose(lone.times[-1], alone[-1].cost, rtol=1e-4, atol=1e-4 * world.side.min())

@@ -254,6 +254,12 @@ def lanes(case, rng):
         case.building |= {"connect": "lanes", "store": pick(rng, "graph", "both")}
 
 
+@feature(0.5)
+def one_way(case, rng):
+    if case.building.get("connect") == "lanes":
+        case.building["one_way"] = True
+
+
 @feature(0.2)
 def snap(case, rng):
     case.building["snap"] = case.planning["snap"] = rng.uniform(0.5, 3) * case.world.side[0]

@@ -97,7 +97,7 @@ def change(case, world, rng):
 def assert_like_a_fresh_build(case, world, roadmap):
     usable = np.flatnonzero(~roadmap.disabled)
     if case.building["store"] != "graph" and len(usable) > 0:
-        fresh = build(case, world, nodes_from=roadmap.nodes[usable], connect="all")
+        fresh = build(case, world, nodes_from=roadmap.nodes[usable], connect="all", one_way=False)
         assert_array_equal(roadmap.N[np.ix_(usable, usable)], fresh.N, "N of a fresh build")
 
 

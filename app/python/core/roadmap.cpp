@@ -220,7 +220,7 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
       .def("export", export_file);
   return nb::class_<HeldRoadmap>(module, "Roadmap")
       .def("save", save)
-      .def("render", draw, given, given, given, any, given)
+      .def("render", draw, given, given, given, given, given, any, given)
       .def("inherited_keywords", inherited_keywords, any, given)
       .def("update", update, any, given, given, given, given)
       .def("fill", fill<float, &RowBlock::distances>, given, nb::arg().noconvert())
