@@ -42,8 +42,7 @@ std::string cause_of(const Route& route) {
              "give it more nodes or edges, or plan with --on map";
     case RouteStatus::kNoSchedule:
       return "the robot has a route, but none was found among the others, so it stays at its "
-             "start; "
-             "keep goals two radii apart, and starts and goals out of narrow ways";
+             "start; keep goals two radii apart, and starts and goals out of narrow ways";
     default:
       return "no route exists: the start and the goal lie in separate regions of free space";
   }

@@ -49,7 +49,7 @@ class MutexGroups {
       for (std::int32_t j = i + 1; j < count && left(parts[j]) < right; ++j) {
         const auto [c, d] = parts[j];
         if (a == c || a == d || b == c || b == d || groups.of(i) == groups.of(j)) continue;
-        if (squared_gap(place(a), place(b), place(c), place(d)) >= width_m * width_m) continue;
+        if (!come_within(width_m, place(a), place(b), place(c), place(d))) continue;
         groups.join(i, j);
         conflicts[i] = conflicts[j] = true;
       }

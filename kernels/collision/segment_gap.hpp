@@ -15,15 +15,16 @@ inline double squared_gap(Vec point, Vec a, Vec b) {
   return dot(off, off);
 }
 
-/// The square of the least distance between the segment from `a` to `b` and that from `c` to `d`.
-inline double squared_gap(Vec a, Vec b, Vec c, Vec d) {
-  const double at_an_end = std::min(
-      {squared_gap(a, c, d), squared_gap(b, c, d), squared_gap(c, a, b), squared_gap(d, a, b)});
+/// Whether the segment from `a` to `b` and that from `c` to `d` come nearer than `reach`.
+inline bool come_within(double reach, Vec a, Vec b, Vec c, Vec d) {
+  const auto is_near = [&](Vec point, Vec from, Vec to) {
+    return squared_gap(point, from, to) < reach * reach;
+  };
   const Vec normal = cross(b - a, d - c);
   const double share = dot(cross(c - a, d - c), normal) / dot(normal, normal);
   // Parallel segments give NaN, and are nearest at an end.
-  return share > 0 && share < 1 ? std::min(at_an_end, squared_gap(between(a, b, share), c, d))
-                                : at_an_end;
+  return (share > 0 && share < 1 && is_near(between(a, b, share), c, d)) || is_near(a, c, d) ||
+         is_near(b, c, d) || is_near(c, a, b) || is_near(d, a, b);
 }
 
 }  // namespace prm

@@ -18,12 +18,6 @@ Period chord(Vec offset, Vec velocity, double reach_m, double first, double last
   return within.is_empty() ? Period{} : within;
 }
 
-bool lie_apart(const Move& a, const Move& b, double reach_m) {
-  const Vec apart = magnitudes(a.from + a.to - b.from - b.to) - magnitudes(a.to - a.from) -
-                    magnitudes(b.to - b.from);
-  return std::max({apart.x, apart.y, apart.z}) >= 2 * reach_m;
-}
-
 }  // namespace
 
 Move Chassis::move(Milestone from, Milestone to) const {

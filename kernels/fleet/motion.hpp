@@ -62,6 +62,13 @@ struct Chassis {
   Move move(Milestone from, Milestone to) const;
 };
 
+/// A quick test by their boxes, which is true of most moves that never come within `reach_m`.
+inline bool lie_apart(const Move& a, const Move& b, double reach_m) {
+  const Vec apart = magnitudes(a.from + a.to - b.from - b.to) - magnitudes(a.to - a.from) -
+                    magnitudes(b.to - b.from);
+  return std::max({apart.x, apart.y, apart.z}) >= 2 * reach_m;
+}
+
 /// When the move is within `reach_m` of the point.
 Period when_near(const Move& move, Vec point, double reach_m);
 

@@ -69,7 +69,8 @@ class Orderer {
 
  private:
   bool meet(const Move& later, const Move& earlier) const {
-    return squared_gap(later.from, later.to, earlier.from, earlier.to) < reach_m_ * reach_m_;
+    return !lie_apart(later, earlier, reach_m_) &&
+           come_within(reach_m_, later.from, later.to, earlier.from, earlier.to);
   }
 
   void find_waits(std::int32_t robot, const Move& own) {

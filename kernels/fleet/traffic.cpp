@@ -13,7 +13,7 @@ Traffic::Traffic(const Chassis& chassis, std::span<const Vec> places, std::int32
     }
   }
   // A cell is at least a robot wide, and there are few more of them than there are places.
-  const double most_cells = std::clamp(2.0 * places.size(), 64.0, 0x1p16);
+  const double most_cells = std::clamp(2.0 * places.size(), 64.0, 0x1p14);
   const Vec span = high - low_;
   for (per_metre_ = 1 / chassis.reach_m();; per_metre_ *= 0.8) {
     const Vec cells = per_metre_ * span + Vec{1, 1, 1};
@@ -22,6 +22,7 @@ Traffic::Traffic(const Chassis& chassis, std::span<const Vec> places, std::int32
   for (int axis = 0; axis < 3; ++axis)
     sizes_[axis] = 1 + static_cast<std::int64_t>(span[axis] * per_metre_);
   cells_.resize(sizes_[0] * sizes_[1] * sizes_[2]);
+  last_visits_.resize(cells_.size());
 }
 
 void Traffic::set(std::int32_t robot, std::span<const Move> moves) {

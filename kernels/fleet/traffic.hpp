@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/fleet/motion.hpp"
@@ -26,6 +27,7 @@ class Traffic {
   void for_each_near(Vec from, Vec to, Period when, Visit visit) {
     ++visits_;
     for_each_cell(from, to, 0, [&](std::size_t cell, double /*first*/, double /*last*/) {
+      if (std::exchange(last_visits_[cell], visits_) == visits_) return;
       for (const Entry& entry : cells_[cell]) {
         if (entry.when.end < when.begin || entry.when.begin > when.end) continue;
         Held& held = moves_[entry.robot][entry.move];
@@ -82,6 +84,7 @@ class Traffic {
   double per_metre_ = 0;  ///< Cells.
   std::array<std::int64_t, 3> sizes_{};
   std::vector<std::vector<Entry>> cells_;
+  std::vector<std::int64_t> last_visits_;  ///< Per cell.
   std::vector<std::vector<Held>> moves_;
   std::int64_t visits_ = 0;
 };

@@ -96,7 +96,7 @@ class Director {
     const Vec way = unit(floor_.place(edge.second) - from);
     const Vec left{-way.y, way.x};
     const Vec middle = 0.5 * (from + floor_.place(edge.second));
-    const double aside_m = floor_.depth_m(floor_.nearest(middle)) / 2;
+    const double aside_m = floor_.depth_m(floor_.nearest(middle)) / 2 + floor_.cell_m();
     const auto depth_at = [&](double m) {
       return floor_.depth_m(floor_.nearest(middle + m * left));
     };

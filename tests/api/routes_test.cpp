@@ -54,7 +54,7 @@ TEST_F(ManyRoutes, AFleetWaitsWhereItsWaysCross) {
   for (const int robot : {0, 1}) {
     const auto own = route(robot);
     const auto other = route(1 - robot);
-    ASSERT_EQ(prm_route_outcome(own.get()), PRM_ROUTE_OK);
+    ASSERT_EQ(prm_route_outcome(own.get()), PRM_ROUTE_FOUND);
     for (std::int64_t k = 0; k < prm_route_after_count(own.get()); ++k, ++waits) {
       const std::int32_t* row = prm_route_after(own.get()) + 3 * k;
       ASSERT_EQ(row[1], 1 - robot);

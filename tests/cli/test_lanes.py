@@ -91,7 +91,9 @@ class Lanes(PrmTest):
 
     def test_a_dock_in_the_only_door_is_named(self):
         self.write("docks.csv", "x,y\n3,0.3\n6,3\n")
-        result = self.prm("build rooms.h5 -o r.h5 --preset lanes --robot-radius 0.21 --waypoints docks.csv")
+        result = self.prm(
+            "build rooms.h5 -o r.h5 --preset lanes --robot-radius 0.21 --waypoints docks.csv"
+        )
         self.assertRegex(result.stderr, "in the way of others: 2\n")
 
     def test_one_way_gives_an_aisle_a_pair_that_keeps_right_if_it_has_the_room(self):

@@ -60,12 +60,16 @@ class Layouts(Case):
             }
             self.assertEqual({ends: edges[ends].get("maxSpeed", 0) for ends in edges}, limits)
             self.assertEqual(len({edge["edgeId"] for edge in layout["edges"]}), len(limits))
-            for station, node, dock, way_in in zip(layout["stations"], docks, DOCKS, (0, np.pi), strict=True):
+            for station, node, dock, way_in in zip(
+                layout["stations"], docks, DOCKS, (0, np.pi), strict=True
+            ):
                 self.assertEqual(station["stationId"], dock[0])
                 self.assertEqual(station["interactionNodeIds"], [str(node)])
                 assert_allclose([*station["stationPosition"].values()], dock[1:])
                 (mouth,) = (a for a, b in edges if b == node)
-                turns = [edges[ends]["vehicleOrientation"] for ends in [(mouth, node), (node, mouth)]]
+                turns = [
+                    edges[ends]["vehicleOrientation"] for ends in [(mouth, node), (node, mouth)]
+                ]
                 assert_allclose(turns, [way_in, np.pi - way_in])
 
     def test_the_nav_graph_has_directions_limits_and_docks(self):
@@ -82,7 +86,9 @@ class Layouts(Case):
         self.assertIn("--speed", self.prm("export", "roadmap.h5", "-o", "graph.yaml").stderr)
 
     def test_lanes_that_conflict_without_a_shared_vertex_share_a_mutex_group(self):
-        self.build("--robot-radius", RADIUS, "--nodes", 40, "--connect", "knn:3", "--store", "graph")
+        self.build(
+            "--robot-radius", RADIUS, "--nodes", 40, "--connect", "knn:3", "--store", "graph"
+        )
         level = self.nav_graph()
         places = np.array([vertex[:2] for vertex in level["vertices"]])
         groups = {(a, b): rules.get("mutex") for a, b, rules in level["lanes"]}

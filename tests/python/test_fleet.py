@@ -130,7 +130,9 @@ class Fleet(PackageTest):
     def test_the_command_gives_the_same_with_any_threads(self):
         roadmap = prm.build(hall(), preset="lanes", robot_radius=0.3, waypoints=DOCKS, one_way=True)
         roadmap.save("r.h5")
-        np.savetxt("t.csv", np.c_[DOCKS, DOCKS[::-1]], "%.17g", ",", header="sx,sy,gx,gy", comments="")
+        np.savetxt(
+            "t.csv", np.c_[DOCKS, DOCKS[::-1]], "%.17g", ",", header="sx,sy,gx,gy", comments=""
+        )
         lines = self.prm("fleet r.h5 --tasks t.csv --json --threads 3").stdout.splitlines()
         routes = roadmap.fleet(DOCKS, DOCKS[::-1], threads=1)
         for answer, route in zip(map(json.loads, lines), routes, strict=True):
