@@ -119,7 +119,7 @@ def on_open_floor(counts):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("map", nargs="?", type=Path, default=DEPOT, help="2D, and not turned")
-    parser.add_argument("--radius", type=float, default=0.7)
+    parser.add_argument("--radius", type=float, default=0.3)
     parser.add_argument("--docks", type=int, default=40)
     parser.add_argument("--robots", type=int, nargs="*", default=[100, 1000, 2000])
     arguments = parser.parse_args()

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 from support import PrmTest, door_map
 
-COMMANDS = "build plan batch convert export render info verify devices".split()
+COMMANDS = "build plan fleet batch convert export render info verify devices".split()
 DOCS = Path(__file__).parents[2] / "docs"
 
 
