@@ -4,6 +4,7 @@
 office.h5    2D, 40 x 24 m: rooms, doors and furniture, with waypoints.
 town.mat     3D, 72 x 48 x 6 m: houses, towers and a park, in the MATLAB drone layout.
 depot.yaml   2D, 30 x 18 m: a ROS map of racks, with unknown space; its image is depot.png.
+             It has docks and the tasks of a fleet.
 """
 
 from pathlib import Path
@@ -132,7 +133,20 @@ def depot() -> None:
     )
 
 
+def depot_fleet() -> None:
+    docks = [(f"gate{k + 1}", 3.575 + 3 * k, 0.475, -1.5708) for k in range(4)]
+    docks += [(f"charger{k + 1}", 0.475, 3.525 + 3 * k, 3.1416) for k in range(3)]
+    docks += [(f"packing{k + 1}", 27.525, 3.525 + 3 * k, 0) for k in range(3)]
+    places = [f"{x:g},{y:g}" for _, x, y, _ in docks]
+    rows = [f"{name},{x:g},{y:g},{yaw:g}\n" for name, x, y, yaw in docks]
+    (HERE / "depot_docks.csv").write_text("name,x,y,yaw\n" + "".join(rows))
+    trips = [(0, 8), (1, 9), (2, 6), (3, 4), (4, 7), (5, 3), (7, 5), (8, 1)]
+    rows = [f"cart{k + 1},{places[a]},{places[b]}\n" for k, (a, b) in enumerate(trips)]
+    (HERE / "depot_tasks.csv").write_text("name,sx,sy,gx,gy\n" + "".join(rows))
+
+
 if __name__ == "__main__":
     office()
     town()
     depot()
+    depot_fleet()

@@ -149,11 +149,11 @@ void tell_of_docks(const Lanes& lanes, std::span<const std::size_t> numbers,
     return listing.text();
   };
   if (!lanes.docks.empty()) {
-    monitor.note(fmt::format("{} of the waypoints lie near an obstacle, and are docks",
-                             lanes.docks.size()));
+    monitor.note(
+        fmt::format("{} of the waypoints lie near an obstacle, and are docks", lanes.docks.size()));
   }
   if (!lanes.cramped.empty()) {
-    monitor.warn(
+    monitor.note(
         "no lane has room to keep a robot's width from these waypoints, so a robot that stays at "
         "one is in the way of others: " +
         listed(lanes.cramped));
@@ -210,9 +210,10 @@ Nodes choose_lanes(const BuildJob& job, const Map& map, CollisionWorld& world, M
   };
 
   const StageTimer timer(monitor.profile, "lanes", map.extent().cells(), "cells");
-  Lanes lanes = draw_lanes({world.blocked(), is_free, map.geometry.resolution(),
-                            job.settings.robot.robot_radius_m, reserve},
-                           stops, {job.settings.sampling.min_spacing_m, job.settings.one_way}, monitor);
+  Lanes lanes =
+      draw_lanes({world.blocked(), is_free, map.geometry.resolution(),
+                  job.settings.robot.robot_radius_m, reserve},
+                 stops, {job.settings.sampling.min_spacing_m, job.settings.one_way}, monitor);
   monitor.note(fmt::format("the lanes have a --min-spacing of {:.3g} m; small pockets left out: {}",
                            lanes.spacing_m, lanes.pockets));
   tell_of_docks(lanes, numbers, monitor);

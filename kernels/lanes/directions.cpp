@@ -1,7 +1,10 @@
 #include "kernels/lanes/directions.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "kernels/lanes/trips.hpp"
@@ -78,15 +81,22 @@ class Director {
   }
 
  private:
+  bool is_busy(Edge edge) const {
+    return loads_ && loads_->contains(std::minmax(edge.first, edge.second));
+  }
+
   double loss_without(Edge edge) {
     if (trips_.empty()) return 0;
-    trips_.update(forbidden_);
-    const double before = trips_.stretch();
-    if (!trips_.loads().contains(std::minmax(edge.first, edge.second))) return 0;
+    if (!loads_) {
+      trips_.update(forbidden_);
+      stretch_ = trips_.stretch();
+      loads_ = trips_.loads();
+    }
+    if (!is_busy(edge)) return 0;
     forbidden_.insert(edge);
     trips_.update(forbidden_);
     forbidden_.erase(edge);
-    return trips_.stretch() - before;
+    return trips_.stretch() - stretch_;
   }
 
   /// Positive if the edge should run as it is given: against the one-way lanes beside it, and
@@ -129,6 +139,7 @@ class Director {
       forbidden_.erase(edge);
       return;
     }
+    if (is_busy(edge)) loads_.reset();
     for (const auto& [replaced, way] : ways) {
       for (std::size_t k = 1; k < way.size(); ++k)
         relies_on_[{way[k], way[k - 1]}].insert(replaced);
@@ -139,6 +150,9 @@ class Director {
   const Floor& floor_;
   double spacing_m_;
   Trips trips_;
+  /// Those of the trips, until a direction that they may take is forbidden.
+  std::optional<std::map<Edge, double>> loads_;
+  double stretch_ = 0;
   std::set<Edge> forbidden_;
   /// For each edge, the forbidden directions whose ways round have led along it.
   std::map<Edge, std::set<Edge>> relies_on_;

@@ -27,6 +27,7 @@ constexpr double kLeastRadii = 3.3;
 constexpr double kLeastCells = 4;
 /// In squares of the grid.
 constexpr double kPocket = 6;
+constexpr int kMostAttempts = 4;
 constexpr int kFittingRounds = 6;
 /// What is left of the grids once the skeleton is found, and what its graph takes at the most.
 constexpr double kBytesPerSpot = 8;
@@ -67,10 +68,10 @@ struct Draft {
     return graph;
   }
 
-  /// A dock that sees no lane becomes an anchor too, and the lanes are drawn again. The third time
-  /// all do, which cannot fail.
+  /// A dock that sees no lane becomes an anchor too, and the lanes are drawn again. In the end all
+  /// do, which cannot fail.
   PlaneGraph with_spurs(std::vector<Spot> anchors) const {
-    for (int attempt = 0;; ++attempt) {
+    for (int attempt = 1;; ++attempt) {
       PlaneGraph graph = through_lanes(anchors);
       const std::size_t anchored = anchors.size();
       for (const lanes::Dock& dock : docks.all()) {
@@ -79,7 +80,7 @@ struct Draft {
       }
       if (anchors.size() == anchored) return graph;
       for (const lanes::Dock& dock : docks.all()) {
-        if (attempt > 0) anchors.push_back(dock.spot);
+        if (attempt == kMostAttempts) anchors.push_back(dock.spot);
       }
     }
   }

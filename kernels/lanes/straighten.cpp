@@ -123,7 +123,9 @@ void merge_near_nodes(PlaneGraph& graph, double spacing_m) {
     if (has_tip && graph.neighbours(b).size() > 1) std::swap(a, b);
     if (has_tip && length_m > floor.room_m(a)) continue;
     // The lanes of a one-way pair may be nearer to each other than others are.
-    if (graph.ruled(b) == Ruled::kCrossing && graph.ruled(a) == Ruled::kCrossing) continue;
+    const bool is_rung = std::min(graph.ruled(a), graph.ruled(b)) != Ruled::kNo &&
+                         !graph.is_ruled(edge) && length_m >= floor.robot_width_m();
+    if (is_rung || std::min(graph.ruled(a), graph.ruled(b)) == Ruled::kCrossing) continue;
     const bool are_alike = rank(a) == rank(b) && graph.ruled(a) == Ruled::kNo;
     if (are_alike && move_nodes(graph, {a, b}, floor.between(a, b, 0.5))) continue;
     const bool may_yield = graph.ruled(a) == Ruled::kNo || graph.is_stop(b);
