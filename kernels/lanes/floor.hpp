@@ -32,8 +32,9 @@ class Floor {
   Point resolution() const { return site_.resolution; }
   /// A cell's longer side.
   double cell_m() const { return std::max(resolution().x, resolution().y); }
-  /// The centres of two robots must stay so far apart.
-  double robot_width_m() const { return 2 * site_.radius_m; }
+  /// The centres of two robots must stay so far apart. It is a little more than two radii, so that
+  /// no rounding makes robots touch.
+  double robot_width_m() const { return 2.0001 * site_.radius_m; }
   /// The room that a lane keeps where it cuts a corner for the sake of the trips between docks.
   double corner_room_m() const { return kCornerRoom * site_.radius_m + cell_m(); }
   Spot size() const { return width_ * (extent().ny + 2); }

@@ -28,7 +28,7 @@ def place_docks(site, radius, count, rng):
     cells, nearest = ndimage.distance_transform_edt(free, return_indices=True)
     regions = ndimage.label(cells * side > radius + 2 * side)[0]
     floor = regions == np.bincount(regions[regions > 0]).argmax()
-    near = floor & (cells * side > 1.15 * radius) & (cells * side < 1.5 * radius)
+    near = floor & (cells * side > 1.15 * radius) & (cells * side < 1.6 * radius)
     step = max(round(radius / side / 8), 1)
     room = np.pad(floor[::step, ::step], 1)
     rows, columns = (np.indices(room.shape) - 1) * step

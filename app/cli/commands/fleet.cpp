@@ -87,6 +87,7 @@ Outcome run_fleet(const Arguments& arguments, Console& console) {
   tell_outcome(routes, watch.seconds(), monitor);
 
   std::vector<FleetMember> robots;
+  robots.reserve(routes.size());
   for (std::size_t k = 0; k < routes.size(); ++k)
     robots.push_back({k < tasks.names.size() ? tasks.names[k] : "", tasks.queries[k].start});
   if (output) write_schedule(*output, robots, routes, roadmap->map.georeference, monitor);

@@ -34,8 +34,9 @@ function addRobots(stage, scene, { robots, verticalRadius }) {
     ? new THREE.CircleBufferGeometry(1, 32)
     : new THREE.SphereBufferGeometry(1, 16, 12);
   ball.scale(x, y, z);
+  const look = { transparent: true, depthTest: !stage.isFlat };
   const paint = (/** @type {string} */ name) =>
-    new THREE.MeshBasicMaterial({ color: colour(name), transparent: true, depthTest: !stage.isFlat });
+    new THREE.MeshBasicMaterial({ color: colour(name), ...look });
   const paints = {
     moving: paint("route"),
     waiting: paint("tour"),
