@@ -56,8 +56,8 @@ inline constexpr std::int64_t kLaneBytesPerCell = 32;
 /// each region of free space, but for small pockets without a stop. One-way lanes still lead from
 /// every node of a component to every other.
 ///
-/// A stop is a dock if no robot could pass between it and an obstacle. It hangs on a spur, and other
-/// lanes keep a robot's width from it, as far as there is room.
+/// A stop is a dock if no robot could pass between it and an obstacle. It hangs on a spur, and
+/// other lanes keep a robot's width from it, as far as there is room.
 ///
 /// The map must have a free cell. The result is the same on every machine: ties go by the order of
 /// the cells.

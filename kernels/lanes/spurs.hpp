@@ -8,8 +8,8 @@ namespace prm::lanes {
 /// in one. The edges must be short.
 void clear_berths(PlaneGraph& graph, double spacing_m);
 
-/// Gives a dock that is no node yet the best spur to a lane nearby: a short one that crowds nothing,
-/// and runs along the way that the dock faces. Returns false if no lane is in sight.
+/// Gives a dock that is no node yet the best spur to a lane nearby: a short one that crowds
+/// nothing, and runs along the way that the dock faces. Returns false if no lane is in sight.
 bool attach(PlaneGraph& graph, const Dock& dock, double spacing_m);
 
 /// Whether the dock has a single edge, which lies along the way that it faces.

@@ -41,10 +41,11 @@ class NodeMover {
   }
 
   void run(double spacing_m) {
-    for (double stride_m = kFirstStride * spacing_m; load_ > 0 && stride_m > floor_.cell_m() / 2;
-         stride_m /= 3) {
+    double stride_m = kFirstStride * spacing_m;
+    while (load_ > 0 && stride_m > floor_.cell_m() / 2) {
       for (int k = 0; k < kMovesPerStride && step(stride_m); ++k) {
       }
+      stride_m /= 3;
     }
   }
 

@@ -33,16 +33,15 @@ def place_docks(site, radius, count, rng):
     room = np.pad(floor[::step, ::step], 1)
     rows, columns = (np.indices(room.shape) - 1) * step
     docks, whole = [], topology(room)
-    for y, x in rng.permutation(np.argwhere(near)):
-        at = site.origin[:2] + (np.array([x, y]) - 0.5) * side
-        if any(np.hypot(*(at - dock[:2])) < 3.5 * radius for dock in docks):
-            continue
+    places = rng.permutation(np.argwhere(near))
+    while len(docks) < count and len(places) > 0:
+        y, x = places[0]
         rest = room & (np.hypot(rows - y, columns - x) * side > 2.15 * radius)
-        if topology(rest) == whole:
+        if fits := topology(rest) == whole:
             room = rest
-            docks.append(np.array([*at, np.arctan2(*(nearest[:, y, x] - (y, x)))]))
-        if len(docks) == count:
-            break
+            at = site.origin[:2] + (places[0, ::-1] - 0.5) * side
+            docks.append([*at, np.arctan2(*(nearest[:, y, x] - (y, x)))])
+        places = places[np.hypot(*(places - (y, x)).T) * side > (3.5 if fits else 0.3) * radius]
     return np.array(docks)
 
 
@@ -83,7 +82,7 @@ def measure_lanes(roadmap, radius, rng):
 def between_docks(path, radius, count):
     site = prm.Map.load(path)
     layouts = [place_docks(site, radius, count, np.random.default_rng(seed)) for seed in range(5)]
-    print(f"{path.name}, radius {radius} m, {len(layouts)} layouts of {len(layouts[0])} docks\n")
+    print(f"{path.name}, radius {radius} m, layouts of {[*map(len, layouts)]} docks\n")
     print("| Lanes | Ways that pass a third dock | Over the free route | Robots | Time | Delay |")
     print("|---|--:|--:|--:|--:|--:|")
     for one_way, columns in [(False, "x,y"), (False, "x,y,yaw"), (True, "x,y"), (True, "x,y,yaw")]:
