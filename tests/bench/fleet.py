@@ -18,7 +18,7 @@ LONG_TRIP_M = 10
 def topology(room):
     """How many parts the room has, but for crumbs, and how many obstacles it lies around."""
     sizes = np.bincount(ndimage.label(room)[0].ravel())[1:]
-    return np.count_nonzero(sizes > room.sum() / 1000), ndimage.label(~room)[1]
+    return np.count_nonzero(sizes > room.size / 2000), ndimage.label(~room)[1]
 
 
 def place_docks(site, radius, count, rng):

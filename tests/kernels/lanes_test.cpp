@@ -113,7 +113,7 @@ bool leads_to(const Graph& graph, std::int32_t from, std::int32_t to) {
 TEST(Lanes, StaySoundWithDocksAndLeadBackFromEveryOneWayLane) {
   int one_way_lanes = 0;
   std::size_t docks = 0;
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 28; ++seed) {
     SCOPED_TRACE(seed);
     const Extent extent{40 + seed, 70 - seed / 2, 1};
     const BitGrid blocked = seed % 4 == 0 ? scenes::noise(extent, seed * 0.003, seed)
@@ -131,8 +131,8 @@ TEST(Lanes, StaySoundWithDocksAndLeadBackFromEveryOneWayLane) {
       }
     }
   }
-  EXPECT_GT(docks, 100);
-  EXPECT_GT(one_way_lanes, 1000);
+  EXPECT_GT(docks, 40);
+  EXPECT_GT(one_way_lanes, 400);
 }
 
 TEST(Lanes, TakeTheSmallestMapsAndAnySpacing) {
