@@ -26,6 +26,8 @@ prm_outcome outcome_of(RouteStatus status) {
       return PRM_ROUTE_NO_ROADMAP_ROUTE;
     case RouteStatus::kNotFound:
       return PRM_ROUTE_NOT_FOUND;
+    case RouteStatus::kNoSchedule:
+      return PRM_ROUTE_NO_SCHEDULE;
     case RouteStatus::kDisconnected:
     case RouteStatus::kInvalid:
     case RouteStatus::kOutOfMemory:
@@ -107,6 +109,15 @@ int64_t prm_route_node_count(const prm_route* route) {
 
 const int32_t* prm_route_nodes(const prm_route* route) {
   return prm_route_node_count(route) > 0 ? route->route.nodes.data() : nullptr;
+}
+
+int64_t prm_route_after_count(const prm_route* route) {
+  return route != nullptr ? std::ssize(route->route.after) : 0;
+}
+
+const int32_t* prm_route_after(const prm_route* route) {
+  static_assert(sizeof(After) == 3 * sizeof(int32_t));
+  return prm_route_after_count(route) > 0 ? &route->route.after.front().point : nullptr;
 }
 
 void prm_route_destroy(prm_route* route) {

@@ -50,7 +50,10 @@ std::string cause_of(const Route& route) {
              "with --on map";
     case RouteStatus::kNotFound:
       return "the search gave up, and could not prove that no route exists; give the start and the "
-             "goal more room, or let the vehicle reverse";
+             "goal more room, build with more --nodes, or let the vehicle reverse";
+    case RouteStatus::kNoSchedule:
+      return "the robot has a route, but none was found among the others, so it stays at its "
+             "start; keep goals two radii apart, and starts and goals out of narrow ways";
     default:
       return "no route exists: the start and the goal lie in separate regions of free space";
   }

@@ -1,6 +1,7 @@
 #include "kernels/lanes/straighten.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace prm::lanes {
@@ -14,17 +15,16 @@ constexpr double kStray = 0.35;
 constexpr double kShortEdge = 0.5;
 /// The cosine of the sharpest turn that counts as going straight on through a junction.
 constexpr double kStraightOn = 0.75;
+/// In spacings, a little less than a diagonal keeps from the other corners of its square.
+constexpr double kBesideDiagonal = 0.62;
+/// The cosine of the widest angle between lanes that count as parallel.
+constexpr double kParallel = 0.9;
 constexpr int kRounds = 3;
 
 double least_room_m(const Floor& floor, std::span<const Edge> edges) {
   double least = std::numeric_limits<double>::infinity();
   for (const auto& [a, b] : edges) least = std::min(least, floor.room_m(a, b));
   return least;
-}
-
-/// The share of the way from `a` to `b` at which it is nearest to the spot.
-double foot_of(const Floor& floor, Spot spot, Spot a, Spot b) {
-  return a == b ? 0 : std::clamp(floor.dot(a, spot, b) / floor.dot(a, b, b), 0.0, 1.0);
 }
 
 /// Douglas and Peucker's method, where the room around each node is its tolerance.
@@ -40,7 +40,7 @@ void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
     bool strays = chord.first == chord.second;
     for (std::size_t i = 1; i < chain.size(); ++i) {
       edges.emplace_back(chain[i - 1], chain[i]);
-      const double share = foot_of(floor, chain[i], chord.first, chord.second);
+      const double share = floor.foot_of(chain[i], chord.first, chord.second);
       const double off_m =
           floor.length_m(chain[i], floor.between(chord.first, chord.second, share));
       strays |= off_m > kStray * floor.room_m(chain[i]) + floor.cell_m() / 2;
@@ -55,10 +55,12 @@ void straighten_chain(PlaneGraph& graph, std::span<const Spot> whole) {
   }
 }
 
-/// A chain runs from one junction, tip or stop to the next, or round a loop that has none.
+/// A chain runs from one junction, tip, stop or end of a ruled line to the next, or round a loop
+/// that has none.
 void straighten_chains(PlaneGraph& graph) {
   const auto is_bend = [&](Spot at) {
-    return graph.neighbours(at).size() == 2 && !graph.is_stop(at);
+    return graph.neighbours(at).size() == 2 && !graph.is_stop(at) &&
+           graph.ruled(at) <= Ruled::kOnLine;
   };
   std::vector<std::vector<Spot>> chains;
   std::set<Spot> passed;
@@ -105,18 +107,29 @@ void merge_near_nodes(PlaneGraph& graph, double spacing_m) {
   std::vector<std::pair<double, Edge>> edges;
   for (const Edge& edge : graph.edges()) {
     const double length_m = floor.length_m(edge.first, edge.second);
-    if (length_m < kShortEdge * spacing_m) edges.emplace_back(length_m, edge);
+    if (length_m < std::max(kShortEdge * spacing_m, floor.robot_width_m()))
+      edges.emplace_back(length_m, edge);
   }
   std::ranges::sort(edges);
   for (const auto& [length_m, edge] : edges) {
     auto [a, b] = edge;
     if (!graph.joins(a, b)) continue;
-    if (graph.neighbours(a).size() < graph.neighbours(b).size()) std::swap(a, b);
+    const auto rank = [&](Spot node) {
+      return std::pair(graph.ruled(node), graph.neighbours(node).size());
+    };
+    if (rank(a) < rank(b)) std::swap(a, b);
     // A tip is there to serve a dead end.
-    if (graph.neighbours(b).size() == 1 && length_m > floor.room_m(a)) continue;
-    const bool are_alike = graph.neighbours(a).size() == graph.neighbours(b).size();
+    const bool has_tip = std::min(graph.neighbours(a).size(), graph.neighbours(b).size()) == 1;
+    if (has_tip && graph.neighbours(b).size() > 1) std::swap(a, b);
+    if (has_tip && length_m > floor.room_m(a)) continue;
+    // The lanes of a one-way pair may be nearer to each other than others are.
+    const bool is_rung = std::min(graph.ruled(a), graph.ruled(b)) != Ruled::kNo &&
+                         !graph.is_ruled(edge) && length_m >= floor.robot_width_m();
+    if (is_rung || std::min(graph.ruled(a), graph.ruled(b)) == Ruled::kCrossing) continue;
+    const bool are_alike = rank(a) == rank(b) && graph.ruled(a) == Ruled::kNo;
     if (are_alike && move_nodes(graph, {a, b}, floor.between(a, b, 0.5))) continue;
-    if (!move_nodes(graph, {a, b}, a) && graph.neighbours(b).size() > 2)
+    const bool may_yield = graph.ruled(a) == Ruled::kNo || graph.is_stop(b);
+    if (!move_nodes(graph, {a, b}, a) && graph.neighbours(b).size() > 2 && may_yield)
       move_nodes(graph, {a, b}, b);
   }
 }
@@ -126,7 +139,7 @@ void align_junctions(PlaneGraph& graph) {
   const Floor& floor = graph.floor();
   for (const Spot node : graph.nodes()) {
     const std::span<const Spot> arms = graph.neighbours(node);
-    if (arms.size() != 3) continue;
+    if (arms.size() != 3 || graph.ruled(node) != Ruled::kNo) continue;
     std::pair<double, Edge> straightest{};
     for (int k = 0; k < 3; ++k) {
       const Spot a = arms[k];
@@ -135,9 +148,38 @@ void align_junctions(PlaneGraph& graph) {
     }
     if (straightest.first < kStraightOn) continue;
     const auto [a, b] = straightest.second;
-    const Spot to = floor.between(a, b, foot_of(floor, node, a, b));
+    const Spot to = floor.between(a, b, floor.foot_of(node, a, b));
     if (to != node && floor.length_m(node, to) <= kStray * floor.room_m(node))
       move_nodes(graph, {node}, to);
+  }
+}
+
+/// Whether another lane runs beside the edge's middle, nearer than two robots could pass.
+bool is_doubled(const PlaneGraph& graph, Edge edge) {
+  const Floor& floor = graph.floor();
+  const Spot middle = floor.between(edge.first, edge.second, 0.5);
+  const auto way_of = [&](Edge e) { return unit(floor.place(e.second) - floor.place(e.first)); };
+  return std::ranges::any_of(
+      graph.edges_near({middle, middle}, floor.robot_width_m()), [&](Edge other) {
+        const double share = floor.foot_of(middle, other.first, other.second);
+        return other != edge && share > 0 && share < 1 &&
+               floor.gap_m(middle, other) < floor.robot_width_m() &&
+               std::abs(dot(way_of(edge), way_of(other))) > kParallel;
+      });
+}
+
+/// Takes out each such edge that nothing depends on, and those of ruled lines last.
+void drop_doubles(PlaneGraph& graph, double spacing_m) {
+  std::vector<Edge> edges = graph.edges();
+  std::ranges::stable_sort(edges, {}, [&](Edge edge) { return graph.is_ruled(edge); });
+  const auto is_tip = [&](Spot at) {
+    return graph.neighbours(at).size() == 1 && !graph.is_stop(at);
+  };
+  for (const Edge& edge : edges) {
+    const auto [a, b] = edge;
+    if (!is_doubled(graph, edge)) continue;
+    const double most_m = graph.floor().length_m(a, b) + 2 * spacing_m;
+    if (is_tip(a) != is_tip(b) || graph.has_way_round(edge, most_m)) graph.replace({&edge, 1}, {});
   }
 }
 
@@ -148,19 +190,30 @@ void straighten(PlaneGraph& graph, double spacing_m) {
   for (int round = 0; round < kRounds; ++round) {
     merge_near_nodes(graph, spacing_m);
     align_junctions(graph);
+    drop_doubles(graph, spacing_m);
     straighten_chains(graph);
   }
 }
 
+double least_gap_m(const Floor& floor, double spacing_m) {
+  return std::min(floor.robot_width_m(), kBesideDiagonal * spacing_m);
+}
+
 void subdivide(PlaneGraph& graph, double spacing_m) {
   const Floor& floor = graph.floor();
+  const double gap_m = least_gap_m(floor, spacing_m);
   for (const Edge& whole : graph.edges()) {
     const auto [first, last] = whole;
     const std::int64_t pieces = std::llround(floor.length_m(first, last) / spacing_m);
     Edge rest = whole;
     for (std::int64_t k = 1; k < pieces; ++k) {
       const Spot at = floor.between(first, last, 1.0 * k / pieces);
-      if (at == rest.first || at == last) continue;
+      const auto is_crowded_by = [&](Edge other) {
+        return other != Edge(std::minmax(rest.first, last)) && floor.gap_m(at, other) < gap_m;
+      };
+      if (at == rest.first || at == last ||
+          std::ranges::any_of(graph.edges_near({at, at}, gap_m), is_crowded_by))
+        continue;
       if (graph.replace({&rest, 1}, std::array{Edge(rest.first, at), Edge(at, last)}))
         rest.first = at;
     }

@@ -27,6 +27,7 @@ enum class RouteStatus {
   kGoalOutside,
   kNoRoadmapRoute,  ///< The map has a route, and the roadmap has none.
   kNotFound,  ///< The search for a vehicle's route gave up, and could not prove that there is none.
+  kNoSchedule,  ///< The robot has a route, but none was found among the others of its fleet.
   // Never from the planner: these stand for lines of a stream that it could not answer.
   kInvalid,
   kOutOfMemory,
@@ -36,7 +37,8 @@ enum class RouteStatus {
 constexpr std::string_view name_of(RouteStatus status) {
   constexpr std::string_view kNames[] = {
       "ok",           "disconnected",     "start_blocked", "goal_blocked", "start_outside",
-      "goal_outside", "no_roadmap_route", "not_found",     "invalid",      "out_of_memory"};
+      "goal_outside", "no_roadmap_route", "not_found",     "no_schedule",  "invalid",
+      "out_of_memory"};
   return kNames[static_cast<int>(status)];
 }
 
@@ -54,6 +56,14 @@ enum class Blocker {
 
 inline constexpr std::string_view kRoundingAdvice =
     "this roadmap rounds the radius up to whole cells, and one built with --continuous would not";
+
+/// A robot of a fleet may leave its `point` only once the robot `other` has `reached` its point of
+/// that index. All count from 0.
+struct After {
+  std::int32_t point = 0;
+  std::int32_t other = 0;
+  std::int32_t reached = 0;
+};
 
 /// The answer to a query. Only a route whose status is kOk has points and a length.
 struct Route {
@@ -83,6 +93,9 @@ struct Route {
   /// reverse, and 0 at the start and by a turn on the spot.
   std::vector<std::int8_t> directions;
   std::shared_ptr<const Drive> drive;  ///< What its points were made of, until it is a tour's.
+
+  /// In a fleet a route has `times_s` too, and a wait repeats its point. These ascend by `point`.
+  std::vector<After> after;
 
   /// Goes on by a route of the same style that starts where this one ends.
   void append(const Route& leg);

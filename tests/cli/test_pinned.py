@@ -30,6 +30,7 @@ JOBS += [
 ]
 FLAT_JOBS = [
     "--preset lanes --robot-radius 0.25",
+    "--preset lanes --robot-radius 0.25 --one-way",
     "--footprint 0.9x0.5",
     "--footprint [[0.7,0.2],[-0.2,0.3],[0,0],[-0.2,-0.3]] --turning-radius 1.1 --robot-radius 0.05",
 ]

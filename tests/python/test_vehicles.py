@@ -199,6 +199,7 @@ class CommandLine(PackageTest):
         self.refused("plan car.h5 --from 20,10 --to 30,10", 2, "yaw")
         self.refused("plan car.h5 --from 20,10,90 --to 30,10", 2, "radians")
         self.refused("export car.h5 -o car.geojson", 2, "curves")
+        self.refused("fleet car.h5 --tasks flat.csv", 3, "car.h5", "round")
         self.refused("render car.h5 -o car.html", 2, ".png")
         answer = self.json("plan car.h5 --from 48,10,0 --to 30,10", 4)
         self.assertEqual((answer["status"], answer["blocked_by"]), ("start_blocked", "footprint"))
