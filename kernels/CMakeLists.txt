@@ -1,6 +1,7 @@
 prm_add_layer(prm_kernels
   backend/collision_world.cpp
   backend/comparison.cpp
+  backend/gpu_arrays.cpp
   backend/verifying_backend.cpp
   base/executor.cpp
   base/host_buffer.cpp
@@ -44,7 +45,7 @@ prm_add_layer(prm_kernels
   update/map_change.cpp
   update/passing.cpp
   update/retest.cpp)
-target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy)
+target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy ${CMAKE_DL_LIBS})
 set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Otherwise GCC copies a table of Highway 1.0 to the stack at each use, which is four times as slow.
 # AddressSanitizer would take that table for a local that has ended.
@@ -55,9 +56,12 @@ endif()
 if(PRM_HAS_CUDA)
   target_sources(prm_kernels PRIVATE
     cuda/backend.cu
+    cuda/caller.cu
     cuda/check.cu
+    cuda/classify.cu
     cuda/diagnosis.cu
     cuda/executor.cu
+    cuda/fill.cu
     cuda/matrices.cu
     cuda/min_plus.cu
     cuda/passages.cu

@@ -1,6 +1,7 @@
 add_library(libprm SHARED
   boundary.cpp
   context.cpp
+  gpu_memory.cpp
   map.cpp
   missions.cpp
   options.cpp

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/api/gpu_memory.hpp"
 #include "app/api/handles.hpp"
 #include "io/maps/read_map.hpp"
 #include "kernels/model/limits.hpp"
@@ -30,9 +31,9 @@ prm_status prm_map_create(prm_context* context, const int8_t* cells, int64_t nx,
     }
     const Geometry geometry(point_at(required(resolution, "resolution")),
                             point_at(required(origin, "origin")), yaw);
-    return std::make_unique<prm_map>(prm_map{map_from_array(
-        required(cells, "cells"), ElementType::kInt8, limits::checked_extent(nx, ny, nz), geometry,
-        required(context, "context")->shared->threads())});
+    return std::make_unique<prm_map>(
+        prm_map{map_of_cells(required(cells, "cells"), limits::checked_extent(nx, ny, nz), geometry,
+                             required(context, "context")->shared->threads())});
   });
 }
 

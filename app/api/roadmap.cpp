@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/api/gpu_memory.hpp"
 #include "app/api/handles.hpp"
 #include "app/pipeline/build.hpp"
 #include "app/pipeline/graph_files.hpp"
@@ -130,9 +131,16 @@ prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, i
       throw Error(Failure::kUsage, fmt::format("{} rows from row {} are not all among the {} rows",
                                                row_count, first_row, n));
     }
-    roadmap->roadmap.fill({static_cast<std::int32_t>(first_row),
-                           static_cast<std::int32_t>(row_count), static_cast<std::int32_t>(n),
-                           collisions, distances});
+    RowBlock host{static_cast<std::int32_t>(first_row), static_cast<std::int32_t>(row_count),
+                  static_cast<std::int32_t>(n)};
+    RowBlock gpu = host;
+    (await_if_on_gpu(distances) ? gpu : host).distances = distances;
+    (await_if_on_gpu(collisions) ? gpu : host).collisions = collisions;
+    const auto has_matrix = [](const RowBlock& block) {
+      return block.distances != nullptr || block.collisions != nullptr;
+    };
+    if (has_matrix(gpu)) roadmap->roadmap.fill_on_gpu(gpu);
+    if (has_matrix(host) || !has_matrix(gpu)) roadmap->roadmap.fill(host);
   });
 }
 

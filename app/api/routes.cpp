@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/api/gpu_memory.hpp"
 #include "app/api/handles.hpp"
 #include "io/text/units.hpp"
 
@@ -65,9 +66,10 @@ prm_status prm_matrix(const prm_roadmap* roadmap, const double* points, int64_t 
                       const double* targets, int64_t target_count, const prm_options* options,
                       float* lengths) {
   return guarded([&] {
-    const auto from = points_at(points, point_count, "points");
-    const auto to = targets != nullptr ? points_at(targets, target_count, "targets") : from;
-    if (!from.empty() && !to.empty()) required(lengths, "lengths");
+    const auto from = on_host(points_at(points, point_count, "points"));
+    const auto to =
+        targets != nullptr ? on_host(points_at(targets, target_count, "targets")) : from;
+    if (!from.empty() && !to.empty()) await_if_on_gpu(required(lengths, "lengths"));
     long_call(roadmap, [&](const Roadmap& live, const Monitor& monitor) {
       live.planning_on(settings_of(options).build.on)
           .measure(Positions(from, live->map).points(), Positions(to, live->map).points(),

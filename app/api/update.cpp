@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/api/gpu_memory.hpp"
 #include "app/api/handles.hpp"
 #include "app/pipeline/new_map.hpp"
-#include "io/maps/read_map.hpp"
 #include "io/text/boxes.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/update/map_change.hpp"
@@ -58,6 +58,10 @@ prm_status prm_change_free(prm_change* change, const double a[3], const double b
   return guarded([&] { required(change, "change")->change.free.push_back(box_between(a, b)); });
 }
 
+prm_status prm_change_restore(prm_change* change, const double a[3], const double b[3]) {
+  return guarded([&] { required(change, "change")->change.restore.push_back(box_between(a, b)); });
+}
+
 prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx, int64_t ny,
                             int64_t nz, const int64_t first[3]) {
   return guarded([&] {
@@ -71,9 +75,9 @@ prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx,
     };
     ThreadPool alone(1);
     required(change, "change")
-        ->change.patches.push_back({map_from_array(required(cells, "cells"), ElementType::kInt8,
-                                                   limits::checked_extent(nx, ny, nz), {}, alone),
-                                    {along(0), along(1), along(2)}});
+        ->change.patches.push_back(
+            {map_of_cells(required(cells, "cells"), limits::checked_extent(nx, ny, nz), {}, alone),
+             {along(0), along(1), along(2)}});
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/pipeline/delivery.hpp"
 #include "app/pipeline/edges.hpp"
 #include "app/pipeline/explain.hpp"
@@ -10,9 +12,11 @@
 #include "io/maps/waypoint_columns.hpp"
 #include "io/roadmap/packed_graph.hpp"
 #include "kernels/backend/collision_world.hpp"
+#include "kernels/base/bits.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/model/speed_zones.hpp"
 #include "kernels/roadmap/collision_bits.hpp"
+#include "kernels/search/graph_search.hpp"
 
 namespace prm {
 namespace {
@@ -28,11 +32,24 @@ ResourceRequest request_of(const BuildJob& job, const Map& map) {
   return {map, job.settings, job.verify, job.disk_bytes, job.given_node_count()};
 }
 
-std::int64_t count_free_cells(const BitGrid& blocked, const BuildJob& job,
-                              std::string_view advice) {
-  const std::int64_t cells = blocked.extent().cells() - blocked.count();
-  if (cells > 0) return cells;
-  throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job.map_name, advice));
+/// It stops counting once there are enough.
+std::int64_t count_free_cells(const BitGrid& blocked, std::int64_t enough) {
+  const BitGridView grid = blocked.view();
+  std::int64_t cells = 0;
+  for (std::int64_t row = 0; row < grid.extent.rows() && cells < enough; ++row) {
+    cells += grid.extent.nx;
+    for (const std::uint64_t word :
+         blocked.words().subspan(row * grid.words_per_row(), grid.words_per_row()))
+      cells -= count_bits(word);
+  }
+  return cells;
+}
+
+std::string advice_without_free_cell(const Map& map, const RobotModel& robot) {
+  if (map.keep_out) return "check with prm render that the zones of --keep-out are not inverted";
+  return robot.unknown_is_free || map.unknown.count() == 0
+             ? "check how its values are read with prm info, and --threshold or --free-value"
+             : "unknown cells count as blocked unless you give --unknown free";
 }
 
 std::string advice_without_room(const Map& map, const RobotModel& robot) {
@@ -72,21 +89,20 @@ std::shared_ptr<CollisionWorld> make_world(const BuildJob& job, const Map& map,
                                            const Machine& machine, const Monitor& monitor) {
   const RobotModel& robot = job.settings.robot;
   require_room_for_band(job, map);
-  std::int64_t free_cells = count_free_cells(
-      obstacles(map, robot), job,
-      map.keep_out ? "check with prm render that the zones of --keep-out are not inverted"
-      : robot.unknown_is_free || map.unknown.count() == 0
-          ? "check how its values are read with prm info, and --threshold or --free-value"
-          : "unknown cells count as blocked unless you give --unknown free");
-  const bool is_narrowed =
-      robot.has_margin() || robot.altitude.is_bounded() || robot.above_ground.is_bounded();
-  require_room_for_nodes(request_of(job, map), is_narrowed ? 1 : free_cells, machine.memory);
+  // Without these the world is one grid, which is no larger than the map's own.
+  if (robot.has_margin() || robot.continuous || robot.above_ground.is_bounded())
+    require_room_for_nodes(request_of(job, map), 1, machine.memory);
   auto world = std::make_shared<CollisionWorld>(
       map, robot, machine.backend, machine.context.threads(), monitor, machine.memory.bytes / 2);
-  if (is_narrowed) {
-    free_cells = count_free_cells(world->blocked(), job, advice_without_room(map, robot));
-    require_room_for_nodes(request_of(job, map), free_cells, machine.memory);
+  const std::int64_t free_cells =
+      count_free_cells(world->blocked(), std::max<std::int64_t>(job.settings.sampling.nodes, 1));
+  if (free_cells == 0) {
+    const bool is_full = obstacles(map, robot).count() == map.extent().cells();
+    throw Error(Failure::kInput, fmt::format("{} has no free cell; {}", job.map_name,
+                                             is_full ? advice_without_free_cell(map, robot)
+                                                     : advice_without_room(map, robot)));
   }
+  require_room_for_nodes(request_of(job, map), free_cells, machine.memory);
   return world;
 }
 
@@ -116,19 +132,28 @@ Roadmap run_stages(const BuildJob& job, const std::shared_ptr<RoadmapData>& data
     delivery.rows(block);
   };
   delivery.begin();
-  Edges edges = connect_nodes(*data, std::move(nodes.lanes), *world, scene, allotment, on_rows,
-                              threads, monitor);
-  data->graph = std::move(edges.graph);
-  data->edge_count = edges.connectivity.edges;
-  data->component_count = edges.connectivity.components;
-  // Only a GPU's scene is worth its memory from here on.
-  if (machine.backend == machine.context.cpu() || job.verify) world->leave_backend();
+  std::optional<Edges> edges;
+  if (collisions && !delivery.has_sink())
+    edges = connect_as_bits(*data, scene, machine.memory, *collisions, threads, monitor);
+  if (!edges) {
+    edges = connect_nodes(*data, std::move(nodes.lanes), *world, scene, allotment, on_rows, threads,
+                          monitor);
+  }
+  data->graph = std::move(edges->graph);
+  data->edge_count = edges->connectivity.edges;
+  data->component_count = edges->connectivity.components;
+  // The host gets its segment test from a GPU only if there are routes to plan, since that takes
+  // longer than a small roadmap does.
+  if (machine.backend == machine.context.cpu() || !data->map.waypoints.empty())
+    world->keep_checker();
+  world->leave_backend();
 
   Roadmap roadmap(machine.context, {data, collisions, world});
   GraphBudget room = allotment.routes;
   room.spend(static_cast<double>(data->graph.indices.size()) * kBytesPerGraphEntry);
   data->routes =
       roadmap.route_waypoints(nodes.of_waypoints, job.settings.tour_rule(), room, monitor);
+  if (!nodes.of_waypoints.empty()) roadmap.planner(monitor).router().search().index().leave_gpu();
   return roadmap;
 }
 
@@ -148,6 +173,7 @@ BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monit
   const auto data = std::make_shared<RoadmapData>(RoadmapData{
       {}, job.settings.robot, job.record(), job.settings.contents(), job.settings.rules()});
   data->map = std::move(job.map);
+  data->map.freeze();
   BuildResult result{Roadmap(context, {data})};
   monitor.profile = &result.profile;
   Delivery delivery(sink, *data, result.profile);

@@ -5,6 +5,7 @@
 #include "app/pipeline/node_checker.hpp"
 #include "io/text/listing.hpp"
 #include "kernels/roadmap/assembly.hpp"
+#include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/roadmap/given_edges.hpp"
 #include "kernels/roadmap/near_points.hpp"
 #include "kernels/update/retest.hpp"
@@ -89,6 +90,18 @@ Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Coll
   if (!roadmap.given) measure_edges(edges.graph, roadmap, threads);
   edges.connectivity = connectivity_of(edges.graph, threads);
   return edges;
+}
+
+std::optional<Edges> connect_as_bits(const RoadmapData& roadmap, Scene& scene, MemoryBudget memory,
+                                     CollisionBits& collisions, ThreadPool& threads,
+                                     const Monitor& monitor) {
+  // The host's copy and the back end's two leave most of the memory to the map.
+  const bool fits = 8.0 * static_cast<double>(collisions.bytes().size()) <= memory.bytes;
+  if (roadmap.contents.graph || !roadmap.positions.empty() || !fits) return std::nullopt;
+  collisions.claim_pages(threads);
+  if (!scene.all_pairs_as_bits(roadmap.nodes, collisions, monitor)) return std::nullopt;
+  monitor.progress("edges", 1);
+  return Edges{{}, {collisions.count_free_pairs(threads), collisions.count_components()}};
 }
 
 void check_given_graph(RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads,

@@ -20,6 +20,12 @@ Edges connect_nodes(const RoadmapData& roadmap, std::optional<Graph> lanes, Coll
                     Scene& scene, const Allotment& allotment, const RowConsumer& on_rows,
                     ThreadPool& threads, const Monitor& monitor);
 
+/// In place of that, for a roadmap that has matrices and no graph, and whose rows no one waits for.
+/// None where the back end, the nodes or the memory call for row blocks.
+std::optional<Edges> connect_as_bits(const RoadmapData& roadmap, Scene& scene, MemoryBudget memory,
+                                     CollisionBits& collisions, ThreadPool& threads,
+                                     const Monitor& monitor);
+
 /// Disables the nodes of the roadmap's given graph where the robot cannot be, closes the edges that
 /// it cannot travel, and names both in a warning.
 void check_given_graph(RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads,

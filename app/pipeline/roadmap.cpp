@@ -7,6 +7,7 @@
 #include "app/pipeline/resources.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "io/roadmap/rules.hpp"
+#include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/limits.hpp"
@@ -101,10 +102,17 @@ Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMat
   return {context, {std::move(data), std::move(collisions)}};
 }
 
+const CollisionBits& Roadmap::kept_collisions() const {
+  if (collisions_) return *collisions_;
+  throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
+}
+
 void Roadmap::fill(const RowBlock& block) const {
-  if (!collisions_)
-    throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
-  collisions_->fill(block, *data_, context_.threads());
+  kept_collisions().fill(block, *data_, context_.threads());
+}
+
+void Roadmap::fill_on_gpu(const RowBlock& block) const {
+  prm::fill_on_gpu(block, kept_collisions(), *data_);
 }
 
 void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor) const {
@@ -218,8 +226,10 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 
 void Roadmap::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                       float* lengths_m, const Monitor& monitor) const {
+  const bool is_for_gpu = is_on_gpu(lengths_m);
   const auto copy = [&](std::int64_t first, std::span<float> rows) {
     float* place = lengths_m + first * targets.size();
+    if (is_for_gpu) return copy_with_gpu(place, rows.data(), rows.size_bytes());
     CpuExecutor(context_.threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
       place[i] = rows[i];
     });

@@ -50,9 +50,11 @@ class Roadmap {
   const RoadmapData& data() const { return *data_; }
   const RoadmapData* operator->() const { return data_.get(); }
 
-  /// Fills the matrices that the block points to. These three throw kUsage if they need matrices
+  /// Fills the matrices that the block points to. These four throw kUsage if they need matrices
   /// that the roadmap does not keep.
   void fill(const RowBlock& block) const;
+  /// The same for D and N in a GPU's memory.
+  void fill_on_gpu(const RowBlock& block) const;
   void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
   /// Writes the file whole or not at all.
   void save(const std::filesystem::path& file, const Monitor& monitor = {}) const;
@@ -75,7 +77,7 @@ class Roadmap {
                   std::int64_t more = 0) const;
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                const LengthConsumer& consumer, const Monitor& monitor = {}) const;
-  /// Fills `lengths_m` with a row per point.
+  /// Fills `lengths_m`, in the host's or a GPU's memory, with a row per point.
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                float* lengths_m, const Monitor& monitor = {}) const;
   Tour tour(std::span<const Point> points, TourRule rule, double snap_m = 0,
@@ -92,6 +94,7 @@ class Roadmap {
  private:
   using Search = std::function<void(const Planner& planner, const Planner::Gpu& gpu)>;
 
+  const CollisionBits& kept_collisions() const;
   /// Runs a search where it ends soonest, and again on the CPU if the GPU fails.
   void run(Workload work, const Monitor& monitor, const Search& search) const;
 

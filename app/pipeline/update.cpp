@@ -154,7 +154,11 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
       RoadmapData{data_->map, data_->robot, data_->settings, {.matrices = false}, data_->rules});
   for (const auto& [key, value] : change.settings) data->settings[key] = value;
   if (change.map) require_same_frame(data_->map, *change.map, change.map_name);
-  const std::vector<CellBox> touched = change.apply_to(data->map, monitor);
+  data->built = data_->built;
+  if (!data->built)
+    data->built = std::make_shared<BuiltCells>(BuiltCells{data_->map.occupied, data_->map.unknown});
+  const std::vector<CellBox> touched = change.apply_to(data->map, *data->built, monitor);
+  data->map.freeze();
   const Differences differences(data_->map, data->map, data->robot, touched);
 
   const auto repaired = std::make_shared<CollisionWorld>(world(monitor), data->map, data->robot,

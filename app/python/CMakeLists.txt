@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(prm_python NB_SUPPRESS_WARNINGS
   core/call.cpp
   core/exit.cpp
+  core/gpu.cpp
   core/map.cpp
   core/module.cpp
   core/process.cpp

@@ -26,7 +26,7 @@ names_a_file() (
   need_packages "${build_packages[@]}" "${test_packages[@]}"
   configure_for_this_machine -DPRM_TESTS=ON -DPRM_BENCH=ON
   case ${1:-} in
-    routes | robots | updates)
+    gpu | routes | robots | updates)
       compile build "$1_bench"
       set -- "$programs/$1_bench" "${@:2}"
       ;;

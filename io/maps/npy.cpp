@@ -106,12 +106,21 @@ class ArrayInMemory : public Array {
   const MapReading& reading_;
 };
 
-LoadedMap read_numpy_map(const Variable& variable, const MapReading& reading, double yaw = 0) {
-  ArrayGrid grid = grid_of(variable, "zyx", reading.overrides);
-  grid.placement.yaw = yaw;
+LoadedMap read_numpy_map(const Variable& variable, const MapReading& reading) {
+  const ArrayGrid grid = grid_of(variable, "zyx", reading.overrides);
   LoadedMap loaded = read_array_map(variable, grid, {}, reading);
   loaded.format = "NumPy";
   return loaded;
+}
+
+StridedCells strided_cells(const NumpyArray& array, const Variable& variable,
+                           const ArrayGrid& grid) {
+  StridedCells cells{array.values, parse_encoding(array.descr).type, grid.extent};
+  std::vector<std::size_t> fastest_first = map_axes(variable);
+  if (!array.fortran_order) std::ranges::reverse(fastest_first);
+  for (std::size_t i = 0; i < fastest_first.size(); ++i)
+    cells.strides[grid.layout.axes[i]] = array.strides[fastest_first[i]];
+  return cells;
 }
 
 Unpacker open_member(zip_t* archive, std::uint64_t index) {
@@ -143,14 +152,26 @@ LoadedMap read_npy(const MapRequest& request) {
 
 Map map_from_numpy(const NumpyArray& array, double yaw, const MapReading& reading) {
   reading.overrides.validate();
-  Variable variable{.name = "cells", .shape = array.shape, .column_major = array.fortran_order};
+  Variable variable{.name = "cells",
+                    .shape = array.shape,
+                    .column_major = array.fortran_order,
+                    .is_tensor = array.is_tensor};
   variable.opener = [&] {
     return std::make_unique<ArrayInMemory>(Values{array.values, parse_encoding(array.descr)},
                                            variable.size(), reading);
   };
-  Map map = read_numpy_map(variable, reading, yaw).map;
+  ArrayGrid grid = grid_of(variable, "zyx", reading.overrides);
+  grid.placement.yaw = yaw;
+  const CellReader elsewhere = [&](const ValueRule& rule) {
+    const StridedCells cells = strided_cells(array, variable, grid);
+    return array.classify(cells, rule.free_range(cells.type));
+  };
+  Map map =
+      read_array_map(variable, grid, {}, reading, array.classify != nullptr ? elsewhere : nullptr)
+          .map;
   place_on_earth(map, reading.overrides.georeference);
   if (reading.overrides.flatten) flatten(map, *reading.overrides.flatten, reading.monitor);
+  map.freeze();
   return map;
 }
 

@@ -122,6 +122,7 @@ LoadedMap read_map(const std::filesystem::path& path, const MapOverrides& overri
     if (overrides.flatten) flatten(loaded.map, *overrides.flatten, monitor);
     loaded.provenance = {kind_of(*format, path), overrides.as_flags()};
     loaded.provenance.add_source(path);
+    loaded.map.freeze();
     return loaded;
   });
 }
@@ -159,6 +160,7 @@ Map map_from_array(const void* values, ElementType type, Extent extent, const Ge
   cells.add_all({static_cast<const std::byte*>(values), {type}}, extent.cells(), pool);
   Map map = cells.arrange(extent, {}, pool, {});
   map.geometry = geometry;
+  map.freeze();
   return map;
 }
 

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "io/maps/element_type.hpp"
 #include "io/maps/overrides.hpp"
 #include "io/maps/provenance.hpp"
 #include "kernels/base/monitor.hpp"
 #include "kernels/base/thread_pool.hpp"
+#include "kernels/model/element_type.hpp"
 #include "kernels/model/map.hpp"
 
 namespace prm {

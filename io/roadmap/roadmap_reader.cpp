@@ -103,12 +103,27 @@ std::vector<SpeedRun> read_speed_zones(const CheckedFile& file, const Monitor& m
   return runs;
 }
 
+BitGrid read_stored_grid(const CheckedFile& file, const std::string& group, Extent extent,
+                         const Monitor& monitor) {
+  const hsize_t mask_words = PackedGrid::mask_words(extent);
+  BitGrid grid = unpack({file.read<std::uint64_t>(group + "/changed", {mask_words}, monitor),
+                         file.read<std::uint64_t>(group + "/changes", {kAny}, monitor)},
+                        extent);
+  grid.freeze();
+  return grid;
+}
+
+std::shared_ptr<const BuiltCells> read_built_cells(const CheckedFile& file, Extent extent,
+                                                   const Monitor& monitor) {
+  if (!file.lists("/map/built/occupied/changed")) return nullptr;
+  return std::make_shared<BuiltCells>(
+      BuiltCells{read_stored_grid(file, "/map/built/occupied", extent, monitor),
+                 read_stored_grid(file, "/map/built/unknown", extent, monitor)});
+}
+
 Map read_map(const CheckedFile& file, const RoadmapSummary& summary, const Monitor& monitor) {
   const auto read_grid = [&](const std::string& group) {
-    const hsize_t mask_words = PackedGrid::mask_words(summary.extent);
-    return unpack({file.read<std::uint64_t>(group + "/changed", {mask_words}, monitor),
-                   file.read<std::uint64_t>(group + "/changes", {kAny}, monitor)},
-                  summary.extent);
+    return read_stored_grid(file, group, summary.extent, monitor);
   };
   Map map{read_grid("/map/occupied"), read_grid("/map/unknown"), summary.geometry, summary.layout,
           summary.waypoints};
@@ -248,6 +263,7 @@ RoadmapData RoadmapReader::read(const Monitor& monitor) const {
                         .edge_count = summary_.edge_count,
                         .component_count = summary_.component_count};
     read_nodes(*file_, roadmap, monitor);
+    roadmap.built = read_built_cells(*file_, summary_.extent, monitor);
     if (roadmap.rules.connect.kind == Connect::Kind::kGiven)
       roadmap.given = std::make_shared<GivenGraph>(read_given_graph(*file_, roadmap, monitor));
     if (file_->lists("/disabled"))

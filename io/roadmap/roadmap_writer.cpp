@@ -49,6 +49,7 @@ class RoadmapWriter::Draft {
   void begin(const RoadmapData& roadmap) {
     file_ = hdf5::File::create(output_->temporary());
     write_map(roadmap.map);
+    if (roadmap.built) write_built_cells(*roadmap.built, roadmap.map);
     write_nodes(roadmap);
     const hdf5::Shape square{roadmap.nodes.size(), roadmap.nodes.size()};
     if (roadmap.contents.matrices) {
@@ -108,6 +109,13 @@ class RoadmapWriter::Draft {
     if (!map.speed_zones.empty()) write_speed_zones(map.speed_zones);
     header_.map_checksum = map_checksum(map);
     header_.georeference = map.georeference;
+  }
+
+  void write_built_cells(const BuiltCells& built, const Map& map) {
+    if (built.occupied == map.occupied && built.unknown == map.unknown) return;
+    file_->create_group("/map/built");
+    write_grid("/map/built/occupied", built.occupied);
+    write_grid("/map/built/unknown", built.unknown);
   }
 
   void write_zones(const PackedZones& zones) {

@@ -69,7 +69,7 @@ WorldBox place_box(const GivenBox& box, const Map& map) {
 }
 
 void place_boxes(MapChange& change, const Map& map) {
-  for (std::vector<WorldBox>* boxes : {&change.free, &change.block}) {
+  for (std::vector<WorldBox>* boxes : {&change.restore, &change.free, &change.block}) {
     for (WorldBox& box : *boxes) {
       const GivenBox given{{{box.a.x, box.a.y, box.a.z}, {box.b.x, box.b.y, box.b.z}}};
       box = settle_box(given, map, kSettleInArray);
@@ -79,8 +79,9 @@ void place_boxes(MapChange& change, const Map& map) {
 
 std::optional<MapChange> parse_change(std::string_view line, const Map& map) {
   const std::string_view word = line.substr(0, line.find_first_of(" \t,"));
-  if (word != "block" && word != "free") return std::nullopt;
+  if (word != "block" && word != "free" && word != "restore") return std::nullopt;
   const WorldBox box = place_box(parse_box(trim(line.substr(word.size())), word), map);
+  if (word == "restore") return MapChange{.restore = {box}};
   if (word == "free") return MapChange{.free = {box}};
   check_blocks_something(box, map);
   return MapChange{.block = {box}};

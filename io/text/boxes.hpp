@@ -23,8 +23,8 @@ WorldBox place_box(const GivenBox& box, const Map& map);
 /// The same for the boxes that a program passed as bare numbers.
 void place_boxes(MapChange& change, const Map& map);
 
-/// None for a line that is not `block BOX` or `free BOX`. Throws kUsage or kInput for a box that
-/// the map cannot take.
+/// None for a line that is not `block BOX`, `free BOX` or `restore BOX`. Throws kUsage or kInput
+/// for a box that the map cannot take.
 std::optional<MapChange> parse_change(std::string_view line, const Map& map);
 
 }  // namespace prm

@@ -16,6 +16,7 @@
 
 namespace prm {
 
+class CollisionBits;
 class CollisionChecker;
 class DeviceRouter;
 class ThreadPool;
@@ -47,6 +48,12 @@ class Scene {
   virtual std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
                                                const BlockLayout& layout,
                                                const Monitor& monitor = {}) = 0;
+  /// Finds all of N at once, in twice the bits' memory, and returns true. False on a back end that
+  /// gains nothing by that over `all_pairs`.
+  virtual bool all_pairs_as_bits(std::span<const Cell> /*nodes*/, CollisionBits& /*collisions*/,
+                                 const Monitor& /*monitor*/) {
+    return false;
+  }
   /// The free edges among the pairs that `knn` or `radius` tries, without their lengths.
   virtual Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,
                            const Monitor& monitor = {}) = 0;

@@ -31,7 +31,7 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
   }
   const bool minds_sides = !robot.open_border && robot.robot_radius_m > 0;
   if (minds_sides || robot.altitude.is_bounded() || robot.above_ground.is_bounded()) {
-    block_near_sides(blocked, map, robot);
+    block_near_sides(blocked, all_of(map.extent()), map, robot);
     block_other_heights(blocked, map, robot);
     scene_.reset();
   }
@@ -59,26 +59,27 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
                                                 changed, threads_, monitor);
 }
 
-std::shared_ptr<Scene> CollisionWorld::shared_scene(const std::shared_ptr<Backend>& backend,
-                                                    const Monitor& monitor) {
+Scene& CollisionWorld::scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (!scene_ || backend_ != backend) {
     scene_.reset();
     backend_ = backend;
-    std::unique_ptr<Scene> scene = backend->load(*blocked_, resolution_, monitor);
-    if (has_true_margin_) {
-      scene->use_true_margin(TrueMargin(centres_->space(), spare_bytes_, threads_, monitor),
-                             monitor);
-    }
-    scene_ = std::move(scene);
+    scene_ = lent_scene(backend, monitor);
   }
-  return scene_;
+  return *scene_;
+}
+
+std::shared_ptr<Scene> CollisionWorld::lent_scene(const std::shared_ptr<Backend>& backend,
+                                                  const Monitor& monitor) const {
+  std::shared_ptr<Scene> scene = scene_of(*blocked_, backend, monitor);
+  if (has_true_margin_)
+    scene->use_true_margin(TrueMargin(centres_->space(), spare_bytes_, threads_, monitor), monitor);
+  return scene;
 }
 
 std::shared_ptr<Scene> CollisionWorld::scene_of(const BitGrid& grid,
                                                 const std::shared_ptr<Backend>& backend,
-                                                const Monitor& monitor) {
-  if (&grid == blocked_.get() && !has_true_margin_) return shared_scene(backend, monitor);
+                                                const Monitor& monitor) const {
   return backend->load(grid, resolution_, monitor);
 }
 
@@ -104,9 +105,13 @@ std::shared_ptr<const CollisionChecker> CollisionWorld::checker(ThreadPool& thre
   return checker_;
 }
 
-void CollisionWorld::leave_backend() {
+void CollisionWorld::keep_checker() {
   const std::scoped_lock lock(mutex_);
   fetch_checker();
+}
+
+void CollisionWorld::leave_backend() {
+  const std::scoped_lock lock(mutex_);
   scene_.reset();
   backend_.reset();
 }

@@ -36,20 +36,21 @@ class CollisionWorld {
   Altitude altitude() const { return altitude_; }
   /// The cells' centres. Null unless the robot is continuous.
   const Lattice* centres() const { return centres_.get(); }
-  /// One thread at a time may use it, as for the back end itself.
-  Scene& scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor) {
-    return *shared_scene(backend, monitor);
-  }
-  /// The same for a user that may outlast the world's stay on that back end.
-  std::shared_ptr<Scene> shared_scene(const std::shared_ptr<Backend>& backend,
-                                      const Monitor& monitor);
-  /// A scene that tests segments by the cells of that grid: the world's own, if that does.
+  /// The world keeps it until `leave_backend`. One thread at a time may use a scene, as for the
+  /// back end itself.
+  Scene& scene(const std::shared_ptr<Backend>& backend, const Monitor& monitor);
+  /// A scene that lives only as long as its user needs it.
+  std::shared_ptr<Scene> lent_scene(const std::shared_ptr<Backend>& backend,
+                                    const Monitor& monitor) const;
+  /// The same, which tests segments by the cells of that grid.
   std::shared_ptr<Scene> scene_of(const BitGrid& grid, const std::shared_ptr<Backend>& backend,
-                                  const Monitor& monitor);
+                                  const Monitor& monitor) const;
   /// The robot's segment test on the host. These two are safe on any thread.
   AnyWalk walk(ThreadPool& threads, const Monitor& monitor);
   std::shared_ptr<const CollisionChecker> checker(ThreadPool& threads, const Monitor& monitor);
-  /// Frees the scene, but keeps its segment test for the host.
+  /// Takes the host's segment test from the scene, if that has built one.
+  void keep_checker();
+  /// Frees the scene.
   void leave_backend();
 
  private:

@@ -2,6 +2,7 @@
 
 #include "kernels/collision/convex_edges.hpp"
 #include "kernels/collision/leaping_walk.hpp"
+#include "kernels/collision/rough_ball.hpp"
 
 namespace prm {
 
@@ -26,6 +27,7 @@ struct BallWalk {
   Ball ball;
   const MarginBrick* bricks = nullptr;
   const ConvexEdge* edges = nullptr;
+  RoughBall rough;
 
   PRM_HD std::uint64_t solid_cells(std::uint32_t brick) const { return bricks[brick].core; }
 
@@ -41,6 +43,14 @@ struct BallWalk {
   }
 
   PRM_HD bool meets_edge(MarginBrick brick, Cell a, Cell b) const {
+#ifdef __CUDA_ARCH__
+    for (; brick.first_edge < brick.end_edge; ++brick.first_edge) {
+      const RoughBall::Verdict verdict = rough.judge(edges[brick.first_edge], a, b);
+      if (verdict == RoughBall::Verdict::kMet) return true;
+      if (verdict == RoughBall::Verdict::kUnsure) break;
+    }
+    if (brick.first_edge >= brick.end_edge) return false;
+#endif
     // Always from the same end, so that N is symmetric whatever the rounding.
     const bool forwards = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
     const Cell first = forwards ? a : b;

@@ -106,10 +106,24 @@ class Capsule {
     return segment_distance_squared(from_, way_, box);
   }
   bool meets(const Bounds& box) const {
-    return may_meet(box) && distance_squared(box) < radius_squared_;
+    return may_meet(box) && (crosses(box) || distance_squared(box) < radius_squared_);
   }
 
  private:
+  /// Whether the segment itself meets the box, which is told much sooner than a distance. Rounding
+  /// is far below the radius of even a point.
+  bool crosses(const Bounds& box) const {
+    const Vec offset = box.low + box.high - middle_;
+    const Vec size = box.high - box.low;
+    const Vec apart = magnitudes(offset) - size - size_;
+    const auto passes = [&](int u, int v) {
+      return fabs(offset[u] * way_[v] - offset[v] * way_[u]) <=
+             size[u] * size_[v] + size[v] * size_[u];
+    };
+    return std::max({apart.x, apart.y, apart.z}) <= 0 && passes(0, 1) && passes(0, 2) &&
+           passes(1, 2);
+  }
+
   Vec from_;
   Vec way_;
   Vec middle_;

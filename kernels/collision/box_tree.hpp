@@ -30,15 +30,18 @@ class BoxTree {
   /// `near` must hold for any box around such a box.
   template <class Near, class Found>
   bool any(Near near, Found found) const {
-    for (std::size_t i = 0; i < nodes_.size();) {
-      const Node& node = nodes_[i];
-      if (!near(node.box)) {
-        i = node.end;
-      } else if (node.end == ++i && found(node.box)) {
-        return true;
-      }
-    }
-    return false;
+    return first(near, found) < nodes_.size();
+  }
+  /// The same for a `found` without side effects, in a series of like searches. It starts with the
+  /// box of the `hint`, which may be any number, and leaves there the box that it found.
+  template <class Near, class Found>
+  bool any(Near near, Found found, std::size_t& hint) const {
+    if (hint < nodes_.size() && nodes_[hint].end == hint + 1 && near(nodes_[hint].box) &&
+        found(nodes_[hint].box))
+      return true;
+    const std::size_t box = first(near, found);
+    if (box < nodes_.size()) hint = box;
+    return box < nodes_.size();
   }
 
   /// Calls `visit(bounds)` for every solid box, in cells.
@@ -64,6 +67,20 @@ class BoxTree {
     std::uint32_t end;
   };
   class Builder;
+
+  /// The node at which `any` ends, or one past the last.
+  template <class Near, class Found>
+  std::size_t first(Near& near, Found& found) const {
+    for (std::size_t i = 0; i < nodes_.size();) {
+      const Node& node = nodes_[i];
+      if (!near(node.box)) {
+        i = node.end;
+      } else if (node.end == ++i && found(node.box)) {
+        return i - 1;
+      }
+    }
+    return nodes_.size();
+  }
 
   template <class Bound, class Visit>
   void descend(std::uint32_t parent, const double& limit, Bound& bound, Visit& visit) const {

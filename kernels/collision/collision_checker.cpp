@@ -21,7 +21,7 @@ BitGrid blocked_cells(const Map& map, const RobotModel& robot, ThreadPool& threa
     inflate(executor, grid.words().data(), grid.extent(),
             Margin::of(robot, map.geometry.resolution()));
   }
-  block_near_sides(grid, map, robot);
+  block_near_sides(grid, all_of(grid.extent()), map, robot);
   block_other_heights(grid, map, robot);
   return grid;
 }

@@ -155,10 +155,13 @@ bool FreeSpace::is_legal(Vec a, Vec b, double spare_m) const {
 
 bool FreeSpace::joins(Cell a, Cell b) const {
   const auto is_outside = [&](Cell cell) { return band_->other_cells().test(cell); };
-  return !(band_ && plain_walk_collides(a, b, is_outside)) && keeps_radius(centre(a), centre(b), 0);
+  // Pairs come row by row, so what stopped the last one mostly stops the next.
+  thread_local std::size_t last_obstacle = 0;
+  return !(band_ && plain_walk_collides(a, b, is_outside)) &&
+         keeps_radius(centre(a), centre(b), 0, &last_obstacle);
 }
 
-bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
+bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint) const {
   const double radius = ball_.radius + spare_m;
   // A point has no body to keep on the map, so it may lie on a side.
   if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius)
@@ -169,8 +172,9 @@ bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const auto is_near = [&, flat = is_flat()](const CellRange& box) {
     return strip.meets(box) && (flat || swept.may_meet(box.bounds(cell)));
   };
-  return !obstacles_->any(is_near,
-                          [&](const CellRange& box) { return swept.meets(box.bounds(cell)); });
+  const auto is_met = [&](const CellRange& box) { return swept.meets(box.bounds(cell)); };
+  return !(hint != nullptr ? obstacles_->any(is_near, is_met, *hint)
+                           : obstacles_->any(is_near, is_met));
 }
 
 bool FreeSpace::is_legal(std::span<const Vec> line) const {

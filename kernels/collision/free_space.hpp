@@ -80,7 +80,8 @@ class FreeSpace {
   PathCheck check(std::span<const Point> path, const Monitor& monitor = {}) const;
 
  private:
-  bool keeps_radius(Vec a, Vec b, double spare_m) const;
+  /// `hint` is as for BoxTree::any.
+  bool keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint = nullptr) const;
   /// Negative beyond a wall, and infinite without any.
   double from_sides_m(Vec place) const;
   double least_distance(std::span<const Vec> line, Vec stretch, double limit) const;

@@ -51,8 +51,8 @@ void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
     if (robot.has_margin())
       inflate(executor, part.words().data(), part.extent(), Margin::of(robot, resolution));
     paste(part, source.low, box, blocked);
+    block_near_sides(blocked, box, map, robot);
   }
-  block_near_sides(blocked, map, robot);
   block_other_heights(blocked, map, robot);
 }
 

@@ -16,7 +16,7 @@ std::vector<Bounds> side_walls(Extent extent, const RobotModel& robot) {
           {{-1, far.y - 1, -1}, far}};
 }
 
-void block_near_sides(BitGrid& grid, const Map& map, const RobotModel& robot) {
+void block_near_sides(BitGrid& grid, const CellBox& box, const Map& map, const RobotModel& robot) {
   if (robot.open_border) return;
   const auto [nx, ny, nz] = grid.extent();
   const auto cells = [&](double side_m, std::int32_t count) {
@@ -25,8 +25,8 @@ void block_near_sides(BitGrid& grid, const Map& map, const RobotModel& robot) {
   };
   const std::int32_t columns = cells(map.geometry.resolution().x, nx);
   const std::int32_t rows = cells(map.geometry.resolution().y, ny);
-  for (std::int32_t z = 0; z < nz; ++z) {
-    for (std::int32_t y = 0; y < ny; ++y) {
+  for (std::int32_t z = box.low.z; z <= box.high.z; ++z) {
+    for (std::int32_t y = box.low.y; y <= box.high.y; ++y) {
       grid.set_run({0, y, z}, y < rows || y >= ny - rows ? nx : columns);
       grid.set_run({nx - columns, y, z}, nx);
     }

@@ -14,6 +14,7 @@ namespace prm {
 std::vector<Bounds> side_walls(Extent extent, const RobotModel& robot);
 
 /// Sets the cells whose boxes come closer than the robot's radius to one of those walls.
-void block_near_sides(BitGrid& grid, const Map& map, const RobotModel& robot);
+/// It does so in the rows that pass through the box.
+void block_near_sides(BitGrid& grid, const CellBox& box, const Map& map, const RobotModel& robot);
 
 }  // namespace prm

@@ -23,6 +23,9 @@ struct TileJob {
   /// The tiles above the diagonal, kept from block to block. Null where they do not fit: then the
   /// pairs are tested again.
   TileRow* saved = nullptr;
+  /// On a GPU, and for a block of all rows: N goes here in place of the block's matrices, with
+  /// a word per row and tile.
+  TileRow* bits = nullptr;
 
   static constexpr std::int64_t saved_words(std::int64_t nodes) {
     const std::int64_t tiles = divide_up<std::int64_t>(nodes, kTile);

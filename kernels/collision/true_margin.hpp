@@ -39,7 +39,9 @@ class BallField {
     field_.grid.words = core_.data();
   }
 
-  BallWalk walk() const { return {field_.view(), ball_, bricks_.data(), edges_.data()}; }
+  BallWalk walk() const {
+    return {field_.view(), ball_, bricks_.data(), edges_.data(), RoughBall(ball_)};
+  }
 
  private:
   template <class T>

@@ -44,8 +44,6 @@ PathFinder::PathFinder(std::shared_ptr<const CollisionChecker> checker, Point ce
   if (earlier != nullptr && cover_much(earlier->differences.all, checker_->blocked().extent()))
     earlier = nullptr;
   const double degree = choose_vertices(scenes, earlier, executor, monitor);
-  if (earlier != nullptr)
-    carry_edges(earlier->finder.graph(), *graph_, earlier->differences, executor);
   const bool is_hurried = options_.effort == Effort::kUsual && graph_->size() > kMostForExactSearch;
   search_.emplace(*graph_, degree, threads, is_hurried ? std::optional(kHurry) : std::nullopt);
   // Even with all corners of a 2D map, one turn beside them may do for two.
@@ -62,6 +60,8 @@ double PathFinder::choose_vertices(const SceneSource& scenes, const Earlier* ear
   const auto degree_with = [&](Vertices vertices) {
     graph_.emplace(*checker_, scenes, WeightMetric::of(blocked.extent, metric_.cell_m),
                    std::move(vertices), memory);
+    if (earlier != nullptr)
+      carry_edges(earlier->finder.graph(), *graph_, earlier->differences, executor);
     return graph_->estimated_degree(executor);
   };
   if (blocked.extent.nz == 1) {

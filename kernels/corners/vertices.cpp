@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <functional>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "kernels/base/bits.hpp"
 #include "kernels/model/morton.hpp"
@@ -68,6 +71,31 @@ Vertex vertex_at(Cell cell, Cell side) {
           static_cast<std::int8_t>(side.z)};
 }
 
+/// Sorts by distinct keys. Dealing the items into piles by their keys' top bits first spares most
+/// comparisons.
+template <class Item, class KeyOf>
+void sort_in_piles(std::span<Item> items, KeyOf key_of, std::pmr::memory_resource& memory) {
+  constexpr std::size_t kFewItems = 48;
+  constexpr int kMostPileBits = 12;
+  if (items.size() <= kFewItems) return void(std::ranges::sort(items, {}, key_of));
+  std::uint64_t differing = 0;
+  for (const Item& item : items) differing |= key_of(item) ^ key_of(items[0]);
+  const auto width = [](std::uint64_t value) { return static_cast<int>(std::bit_width(value)); };
+  const int shift = std::max(width(differing) - std::min(width(items.size()), kMostPileBits), 0);
+  std::pmr::vector<std::uint32_t> ends((differing >> shift) + 1, &memory);
+  const auto end_of = [&](const Item& item) -> std::uint32_t& {
+    return ends[(key_of(item) & differing) >> shift];
+  };
+  for (const Item& item : items) ++end_of(item);
+  for (std::uint32_t sum = 0; std::uint32_t& end : ends) sum += std::exchange(end, sum);
+  for (const Item& item : std::pmr::vector<Item>(items.begin(), items.end(), &memory))
+    items[end_of(item)++] = item;
+  for (std::uint32_t first = 0; const std::uint32_t end : ends) {
+    if (end > first + 1) sort_in_piles(items.subspan(first, end - first), key_of, memory);
+    first = end;
+  }
+}
+
 /// Ranks a corner cell: protruding corners first, with ties broken by a hash.
 std::uint32_t merit_of(BitGridView grid, Cell cell, Cell side) {
   std::uint32_t open = 0;
@@ -97,7 +125,7 @@ Vertices all_corners(BitGridView blocked, std::pmr::memory_resource& memory,
       }
     });
   }
-  std::ranges::sort(vertices, {}, [](const Vertex& v) { return morton_key(v.cell); });
+  sort_in_piles(std::span(vertices), [](const Vertex& v) { return morton_key(v.cell); }, memory);
   return vertices;
 }
 
@@ -192,7 +220,8 @@ void SpreadCorners::scan(BitGridView blocked, std::span<const std::int64_t> rows
     corners_.insert(corners_.end(), best.begin(), best.end());
   };
   executor.for_each(std::ssize(rows), scan_row, 4096 >> std::max(6 - 2 * level_, 0));
-  std::ranges::sort(corners_.begin() + kept, corners_.end(), {}, &Corner::place);
+  sort_in_piles(std::span(corners_).subspan(kept), std::mem_fn(&Corner::place),
+                *corners_.get_allocator().resource());
   std::ranges::inplace_merge(corners_, corners_.begin() + kept, {}, &Corner::place);
 }
 

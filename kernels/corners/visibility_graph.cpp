@@ -4,6 +4,7 @@
 
 #include "kernels/corners/sweep.hpp"
 #include "kernels/model/morton.hpp"
+#include "kernels/roadmap/collision_bits.hpp"
 
 namespace prm {
 namespace {
@@ -103,11 +104,8 @@ void VisibilityGraph::find_edges(const Vertex& from, std::vector<Edge>& edges) c
 
 void VisibilityGraph::find_edges_on(const std::shared_ptr<Backend>& gpu, ThreadPool& threads,
                                     const Monitor& monitor) const {
-  const BlockLayout layout{
-      .nodes = size(), .distances = false, .block_rows = 256, .blocks_per_launch = 8};
   const auto bytes = static_cast<double>(2 * leap_field_bytes(checker_.blocked().extent()) +
-                                         (layout.blocks_per_launch + 1) * layout.ring_bytes() +
-                                         4 * layout.saved_words());
+                                         2 * CollisionBits::bytes_for(size()));
   std::int32_t kept = 0;
   for (std::int32_t v = 0; v < size(); ++v) kept += int{has_kept(v)};
   // Only a test of all pairs is quicker there.
@@ -116,23 +114,22 @@ void VisibilityGraph::find_edges_on(const std::shared_ptr<Backend>& gpu, ThreadP
   std::vector<Cell> cells(size());
   std::ranges::transform(vertices(), cells.begin(), &Vertex::cell);
   const Monitor untimed{monitor.cancel};
-  const std::shared_ptr<Scene> on_gpu = scene(gpu, untimed);
-  const auto rows = on_gpu->all_pairs(cells, layout, untimed);
-  while (const std::optional<RowBlock> block = rows->next()) {
-    const auto keep_row = [&](std::int64_t row) {
-      const std::int32_t from = block->first_row + static_cast<std::int32_t>(row);
-      const std::uint8_t* first = block->collisions + row * size();
-      const std::uint8_t* last = first + size();
-      std::vector<Edge> edges;
-      for (const std::uint8_t* free = first; (free = std::find(free, last, 0)) != last; ++free) {
-        const auto to = static_cast<std::int32_t>(free - first);
-        if (vertices()[from].may_join(vertices()[to]))
+  CollisionBits collisions(size());
+  if (!scene(gpu, untimed)->all_pairs_as_bits(cells, collisions, untimed)) return;
+  const auto keep_row = [&](std::int64_t row) {
+    const auto from = static_cast<std::int32_t>(row);
+    std::vector<Edge> edges;
+    for (std::int32_t first = 0; const std::uint8_t collides : collisions.row(from)) {
+      for_each_bit(collides ^ 0xFF, [&](int bit) {
+        const std::int32_t to = first + bit;
+        if (to < size() && vertices()[from].may_join(vertices()[to]))
           edges.push_back({to, metric()(cells[from], cells[to])});
-      }
-      keep(from, edges);
-    };
-    CpuExecutor(threads, monitor).for_each(block->rows, keep_row);
-  }
+      });
+      first += 8;
+    }
+    keep(from, edges);
+  };
+  CpuExecutor(threads, monitor).for_each(size(), keep_row, 64);
 }
 
 }  // namespace prm

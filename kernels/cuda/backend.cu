@@ -2,8 +2,10 @@
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/cuda/diagnosis.cuh"
+#include "kernels/cuda/matrices.cuh"
 #include "kernels/cuda/router.cuh"
 #include "kernels/cuda/rows.cuh"
+#include "kernels/roadmap/collision_bits.hpp"
 
 namespace prm {
 namespace cuda {
@@ -21,6 +23,24 @@ class CudaScene : public SceneOn<CudaExecutor> {
       return stream_rows(executor_for(monitor), ring_, walk, nodes, metric(), layout,
                          monitor.profile);
     });
+  }
+
+  bool all_pairs_as_bits(std::span<const Cell> nodes, CollisionBits& collisions,
+                         const Monitor& monitor) override {
+    const CudaExecutor executor = executor_for(monitor);
+    const auto count = static_cast<std::int32_t>(nodes.size());
+    const auto cells = executor.upload(nodes);
+    const auto bytes = executor.allocate<std::uint8_t>(CollisionBits::bytes_for(count));
+    const TileJob job{.nodes = cells.data(),
+                      .block = {0, count, count},
+                      .bits = reinterpret_cast<TileRow*>(bytes.data())};
+    with_walk(monitor, [&](const auto& walk) {
+      const StageTimer timer(monitor.profile, "edges", job.tested_pairs(), "pairs");
+      launch_matrices(job, walk, executor);
+    });
+    const StageTimer timer(monitor.profile, "copy", bytes.size(), "bytes");
+    executor.download(bytes.data(), collisions.bytes());
+    return true;
   }
 
   std::shared_ptr<const CollisionChecker> checker(
@@ -84,11 +104,7 @@ class CudaBackend : public Backend {
 
 std::unique_ptr<Backend> make_cuda_backend(bool mapped_memory) {
   try {
-    cuda::count_devices();
-    const Device device = cuda::describe_device(0);
-    const std::string problem = cuda::open_device(device);
-    if (!problem.empty()) throw Error(Failure::kUnavailable, problem);
-    return std::make_unique<cuda::CudaBackend>(device, mapped_memory);
+    return std::make_unique<cuda::CudaBackend>(cuda::open_first_device(), mapped_memory);
   } catch (const Error& error) {
     throw Error(Failure::kUnavailable, error.what());
   }

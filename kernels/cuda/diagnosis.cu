@@ -104,6 +104,14 @@ Device describe_device(int index) {
           properties.integrated != 0};
 }
 
+Device open_first_device() {
+  count_devices();
+  const Device device = describe_device(0);
+  const std::string problem = open_device(device);
+  if (!problem.empty()) throw Error(Failure::kUnavailable, problem);
+  return device;
+}
+
 }  // namespace cuda
 
 DeviceList list_devices() {

@@ -18,5 +18,7 @@ std::string open_device(const Device& device);
 /// Throws kUnavailable if CUDA does not start or finds no device.
 int count_devices();
 Device describe_device(int index);
+/// Makes it current. Throws kUnavailable, with the cause and the fix, if it cannot be used.
+Device open_first_device();
 
 }  // namespace prm::cuda

@@ -43,6 +43,19 @@ cudaError_t run_thrust(const CudaExecutor& executor, Algorithm algorithm) {
 
 }  // namespace
 
+int card_strength() {
+  static const int strength = [] {
+    int multiprocessors = 0;
+    int cost_of_doubles = 0;
+    PRM_CUDA(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    PRM_CUDA(
+        cudaDeviceGetAttribute(&cost_of_doubles, cudaDevAttrSingleToDoublePrecisionPerfRatio, 0));
+    // Doubles are a small part of the work, so even the slowest count only fourfold.
+    return std::max(multiprocessors / std::clamp(cost_of_doubles / 2, 1, 4), 1);
+  }();
+  return pretended_strength > 0 ? pretended_strength : strength;
+}
+
 std::int64_t CudaExecutor::counts_to_offsets(std::int64_t* counts, std::int64_t size) const {
   const auto scan = [=](auto policy) {
     thrust::exclusive_scan(policy, counts, counts + size + 1, counts);

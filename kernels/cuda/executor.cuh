@@ -9,6 +9,12 @@
 
 namespace prm::cuda {
 
+/// How much work the first GPU gets through, in multiprocessors of a data-centre chip: at least 1.
+/// Every launch is sized by it, so that none comes near a display's watchdog.
+int card_strength();
+/// The seam for tests: above 0, it stands in for that.
+inline int pretended_strength = 0;
+
 template <class Body>
 __global__ void for_each_kernel(std::int64_t first, std::int64_t end, Body body) {
   const std::int64_t i = first + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -44,11 +50,14 @@ class CudaExecutor {
     wait();
   }
 
+  /// Calls whose numbers differ only in the lowest five bits make one warp.
   template <class Body>
   void for_each(std::int64_t count, Body body, std::int64_t effort = 1) const {
     constexpr std::int64_t kThreads = 128;
-    // Short launches stay under a display's watchdog and let a cancellation through.
-    const std::int64_t share = std::clamp<std::int64_t>((1 << 24) / effort, 1 << 12, 1 << 22);
+    // Short launches also let a cancellation through.
+    const std::int64_t most = std::int64_t{card_strength()} << 15;
+    const std::int64_t share =
+        std::clamp(4 * most / effort / kThreads, std::int64_t{32}, most / kThreads) * kThreads;
     for (std::int64_t first = 0; first < count; first += share) {
       if (first > 0) wait();
       const std::int64_t end = std::min(first + share, count);

@@ -17,6 +17,14 @@ __device__ std::int64_t shade_of(const TileJob& job, int tile_row, int tile_colu
          threadIdx.x;
 }
 
+/// The tiles' columns that one launch takes.
+struct Columns {
+  int first;
+  int end;
+};
+
+/// In one launch, which then takes about 60 ms on the hardest map measured.
+constexpr int kTilesPerStrength = 2048;
 constexpr int kShadesPerBlock = 4;
 /// Per multiprocessor: as many as most chips can hold, since a warp mostly waits for memory.
 #if __CUDA_ARCH__ == 750
@@ -28,12 +36,11 @@ constexpr int kResidentShadeBlocks = 12;
 /// One warp shades one tile. That is a kernel of its own, or a tile's other warps would wait.
 template <class Walk>
 __global__ void __launch_bounds__(kShadesPerBlock* kWarp, kResidentShadeBlocks)
-    shade_kernel(const TileJob job, const Walk walk, TileRow* shades) {
+    shade_kernel(const TileJob job, const Columns columns, const Walk walk, TileRow* shades) {
   __shared__ Curtain::Slopes slopes[kShadesPerBlock][kTile];
   const int tile_row = job.first_tile_row() + blockIdx.x;
-  const int tile_column = blockIdx.y * kShadesPerBlock + threadIdx.y;
-  if (tile_column >= job.tile_columns() || job.work(tile_row, tile_column) != TileJob::Work::kTest)
-    return;
+  const int tile_column = columns.first + blockIdx.y * kShadesPerBlock + threadIdx.y;
+  if (tile_column >= columns.end || job.work(tile_row, tile_column) != TileJob::Work::kTest) return;
   const TileShade<Walk> shade{walk, node_of(job, tile_row), node_of(job, tile_column),
                               slopes[threadIdx.y]};
   shades[shade_of(job, tile_row, tile_column)] = shade.hits();
@@ -59,6 +66,24 @@ __device__ void write_tile(const TileJob& job, int tile_row, int tile_column,
   }
 }
 
+/// One warp writes a tile and its mirror image as bits. Each lane brings its row's hits.
+__device__ void write_bits(const TileJob& job, int tile_row, int tile_column, TileRow hits) {
+  const int lane = threadIdx.x;
+  TileRow mirrored = 0;
+  for (int c = 0; c < kTile; ++c) {
+    const TileRow column = __ballot_sync(kAllLanes, (hits >> c & 1) != 0);
+    if (c == lane) mirrored = column;
+  }
+  const auto write = [&](int down, int across, TileRow word) {
+    const std::int64_t row = down * kTile + lane;
+    const int past_edge = max((across + 1) * kTile - job.block.columns, 0);
+    if (row < job.block.rows) job.bits[row * job.tile_columns() + across] = word & ~0U >> past_edge;
+  };
+  if (tile_row == tile_column) return write(tile_row, tile_column, hits | mirrored);
+  write(tile_row, tile_column, hits);
+  write(tile_column, tile_row, mirrored);
+}
+
 /// Per multiprocessor. Measuring distances takes more registers.
 template <class Walk>
 constexpr int kResidentTiles = std::is_same_v<Walk, BallWalk> ? 6 : 8;
@@ -66,11 +91,12 @@ constexpr int kResidentTiles = std::is_same_v<Walk, BallWalk> ? 6 : 8;
 /// One thread block makes one tile of D, N and the steps, and its mirror image.
 template <class Walk>
 __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
-    matrices_kernel(const TileJob job, const Walk walk, const TileRow* shades) {
+    matrices_kernel(const TileJob job, const Columns columns, const Walk walk,
+                    const TileRow* shades) {
   __shared__ SharedTile tile;
   const int tile_row = job.first_tile_row() + blockIdx.x;
   // Right to left: the longest segments start first, and the cheap tiles fill the launch's tail.
-  const int tile_column = gridDim.y - 1 - blockIdx.y;
+  const int tile_column = columns.end - 1 - blockIdx.y;
   const TileJob::Work work = job.work(tile_row, tile_column);
   if (work == TileJob::Work::kNone) return;
   const bool recall = work == TileJob::Work::kRecall;
@@ -97,6 +123,10 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
   }
 
   const TileRow own_row = tile.hits[lane];
+  if (job.bits != nullptr) {
+    if (threadIdx.y == 0) write_bits(job, tile_row, tile_column, own_row);
+    return;
+  }
   const TileRow straight = recall ? 0 : ~0U;
   const TileRow turned = recall || diagonal ? own_row : 0;
   write_tile(job, tile_row, tile_column, tile.rows, tile.columns,
@@ -112,17 +142,24 @@ __global__ void __launch_bounds__(kWarpsPerTile* kTile, kResidentTiles<Walk>)
 template <class Walk>
 void launch(const TileJob& job, const Walk& walk, const CudaExecutor& executor) {
   const int rows = job.tile_rows();
-  const int columns = job.tile_columns();
-  DeviceBuffer<TileRow> shades;
-  if (job.block.columns >= kFewestNodesToShade) {
-    shades = executor.allocate<TileRow>(std::int64_t{rows} * columns * kTile);
-    shade_kernel<<<dim3(rows, divide_up(columns, kShadesPerBlock)), dim3(kWarp, kShadesPerBlock), 0,
-                   executor.stream()>>>(job, walk, shades.data());
+  const bool is_shaded = job.block.columns >= kFewestNodesToShade;
+  const auto shades =
+      executor.allocate<TileRow>(is_shaded ? std::int64_t{rows} * job.tile_columns() * kTile : 0);
+  const int at_once = std::max(kTilesPerStrength * card_strength() / rows, 1);
+  for (int end = job.tile_columns(); end > 0; end -= at_once) {
+    const Columns columns{std::max(end - at_once, 0), end};
+    const int count = end - columns.first;
+    if (is_shaded) {
+      shade_kernel<<<dim3(rows, divide_up(count, kShadesPerBlock)), dim3(kWarp, kShadesPerBlock), 0,
+                     executor.stream()>>>(job, columns, walk, shades.data());
+      PRM_CUDA(cudaGetLastError());
+    }
+    matrices_kernel<<<dim3(rows, count), dim3(kTile, kWarpsPerTile), 0, executor.stream()>>>(
+        job, columns, walk, shades.data());
     PRM_CUDA(cudaGetLastError());
+    // All of N may take long, and has no row blocks between which it could be cancelled.
+    if (job.bits != nullptr) executor.wait();
   }
-  matrices_kernel<<<dim3(rows, columns), dim3(kTile, kWarpsPerTile), 0, executor.stream()>>>(
-      job, walk, shades.data());
-  PRM_CUDA(cudaGetLastError());
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ constexpr double kLeastWorkingBytes = 16 << 20;
 /// What a query takes on the device before its way is traced, and what each vertex of that adds.
 constexpr double kBytesPerQuery = 256;
 constexpr double kBytesPerVertex = 64;
+/// In one launch.
+constexpr double kQueriesPerStrength = 2048;
 
 /// List k is items[offsets[k] - offsets[0]:offsets[k + 1] - offsets[0]].
 template <class Item>
@@ -201,8 +203,8 @@ class CudaRouter : public DeviceRouter {
     scratch.edges = edges.data();
 
     Lists<Item> lists(total);
-    const auto at_once =
-        static_cast<std::int64_t>(std::min(working_bytes_ / 4 / kBytesPerQuery, 0x1p18));
+    const auto at_once = static_cast<std::int64_t>(
+        std::min(working_bytes_ / 4 / kBytesPerQuery, kQueriesPerStrength * card_strength()));
     const auto most_items = static_cast<std::int64_t>(working_bytes_ / 4 / kBytesPerVertex);
     for (std::int64_t first = 0; first < total; first += at_once) {
       monitor.progress("routes", static_cast<double>(first) / total);

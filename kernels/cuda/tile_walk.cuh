@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/collision/ball_walk.hpp"
 #include "kernels/collision/leaping_walk.hpp"
 #include "kernels/collision/tiles.hpp"
 #include "kernels/cuda/warp.cuh"
@@ -66,10 +67,9 @@ struct SharedTile {
     bool leaping = false;
     std::uint64_t suspects = 0;
     for (bool more = true;;) {
+      const bool touches = suspects != 0 && walker.touches_any(suspects & walker.cells_in_reach());
+      const bool hit = is_hit(rule, walker, touches, pair);
       if (suspects != 0) {
-        const bool hit =
-            walker.touches_any(suspects & walker.cells_in_reach()) &&
-            rule.confirms(walker, rows[pair / kTile].cell(), columns[pair % kTile].cell());
         if (hit) atomicOr(&hits[pair / kTile], TileRow{1} << pair % kTile);
         leaping = !hit && walker.leap({1, 1});
         suspects = 0;
@@ -101,6 +101,41 @@ struct SharedTile {
     int own;
     int end;
   };
+
+  __device__ static bool is_hit(const LeapingWalk& /*rule*/, const Walker& /*walker*/, bool touches,
+                                int /*pair*/) {
+    return touches;
+  }
+
+  /// BallWalk::confirms for the lanes that touch a blocked cell. Beside a curved surface a brick
+  /// lists hundreds of edges, so the whole warp shares out a long list, and does not wait for it.
+  __device__ bool is_hit(const BallWalk& rule, const Walker& walker, bool touches, int pair) const {
+    constexpr std::uint32_t kShortList = 12;
+    const auto meets_edge = [&](MarginBrick brick, int of_pair) {
+      return rule.meets_edge(brick, rows[of_pair / kTile].cell(), columns[of_pair % kTile].cell());
+    };
+    MarginBrick brick{};
+    bool hit = false;
+    if (touches) {
+      brick = rule.bricks[walker.brick(rule.field)];
+      hit = walker.touches_any(walker.suspects(rule.field) & brick.core);
+    }
+    const bool is_long = !hit && brick.end_edge - brick.first_edge > kShortList;
+    if (touches && !hit && !is_long) hit = meets_edge(brick, pair);
+    for (unsigned owners = __ballot_sync(kAllLanes, is_long); owners != 0; owners &= owners - 1) {
+      const int owner = __ffs(owners) - 1;
+      const int its_pair = __shfl_sync(kAllLanes, pair, owner);
+      const std::uint32_t end = __shfl_sync(kAllLanes, brick.end_edge, owner);
+      bool is_met = false;
+      for (std::uint32_t first = __shfl_sync(kAllLanes, brick.first_edge, owner);
+           first < end && !is_met; first += kWarp) {
+        const std::uint32_t own = first + threadIdx.x;
+        is_met = __any_sync(kAllLanes, meets_edge({0, own, min(own + 1, end)}, its_pair));
+      }
+      if (owner == static_cast<int>(threadIdx.x)) hit = is_met;
+    }
+    return hit;
+  }
 
   /// Advances the counter by one for each of these lanes, and tells each its place.
   __device__ static Places claim(int& counter, unsigned lanes) {

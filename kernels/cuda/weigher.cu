@@ -3,7 +3,8 @@
 namespace prm::cuda {
 namespace {
 
-constexpr int kMostRowsAtOnce = 1024;
+/// In one launch.
+constexpr int kRowsPerStrength = 8;
 /// A walk, against the lightest of calls.
 constexpr int kEffort = 2;
 
@@ -129,8 +130,9 @@ std::unique_ptr<Weigher> make_weigher(const GraphView& graph, const AnyWalk& wal
   const double rows =
       (room_bytes / sizeof(Weight) - (vertices + 11) * columns) / (2 * vertices + columns);
   if (rows < WeightMatrix::kSide) return nullptr;
+  const int most_rows = std::max(kRowsPerStrength * card_strength(), WeightMatrix::kSide);
   const auto tiles =
-      static_cast<std::int64_t>(std::min<double>(rows, kMostRowsAtOnce) / WeightMatrix::kSide);
+      static_cast<std::int64_t>(std::min<double>(rows, most_rows) / WeightMatrix::kSide);
   return std::make_unique<CudaWeigher>(graph, walk, targets, tiles * WeightMatrix::kSide, executor);
 }
 

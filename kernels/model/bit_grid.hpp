@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -32,31 +33,54 @@ struct BitGridView {
   PRM_HD bool test(Cell c) const { return (words[word_index(c)] >> (c.x & 63) & 1) != 0; }
 };
 
-/// Owns the words of a BitGridView. Threads may change different rows at once.
+/// Owns the words of a BitGridView. Threads may change different rows at once, unless it is frozen.
 class BitGrid {
  public:
   BitGrid() = default;
-  explicit BitGrid(Extent extent)
-      : extent_(extent), words_(BitGridView{nullptr, extent}.word_count()) {}
+  explicit BitGrid(Extent extent);
+  /// For a caller that writes every word.
+  static BitGrid uninitialised(Extent extent);
+  /// A frozen grid without a set cell, which takes next to no memory.
+  static BitGrid blank(Extent extent);
+  BitGrid(const BitGrid& other);
+  BitGrid& operator=(const BitGrid& other) { return *this = BitGrid(other); }
+  BitGrid(BitGrid&&) = default;
+  BitGrid& operator=(BitGrid&&) = default;
+
+  /// From now on its copies share its words. One that is changed first takes words of its own,
+  /// which thaws it and outdates its views.
+  void freeze() { is_frozen_ = true; }
+
+  /// Whether it is still as `blank` made it.
+  bool is_blank() const { return is_blank_; }
 
   Extent extent() const { return extent_; }
-  BitGridView view() const { return {words_.data(), extent_}; }
-  std::span<std::uint64_t> words() { return words_; }
-  std::span<const std::uint64_t> words() const { return words_; }
+  BitGridView view() const { return {words_.get(), extent_}; }
+  std::span<std::uint64_t> words() { return {own_words(), size()}; }
+  std::span<const std::uint64_t> words() const { return {words_.get(), size()}; }
 
   bool test(Cell c) const { return view().test(c); }
-  void set(Cell c) { words_[view().word_index(c)] |= std::uint64_t{1} << (c.x & 63); }
-  void reset(Cell c) { words_[view().word_index(c)] &= ~(std::uint64_t{1} << (c.x & 63)); }
+  void set(Cell c) { own_words()[view().word_index(c)] |= std::uint64_t{1} << (c.x & 63); }
+  void reset(Cell c) { own_words()[view().word_index(c)] &= ~(std::uint64_t{1} << (c.x & 63)); }
   /// Sets the cells of a row from `first` up to, but without, `end_x`.
   void set_run(Cell first, std::int32_t end_x);
   std::int64_t count() const;
 
   BitGrid& operator|=(const BitGrid& other);
-  friend bool operator==(const BitGrid&, const BitGrid&) = default;
+  friend bool operator==(const BitGrid& a, const BitGrid& b);
 
  private:
+  std::size_t size() const { return words_ ? view().word_count() : 0; }
+  std::uint64_t* own_words() {
+    if (is_frozen_) thaw();
+    return words_.get();
+  }
+  void thaw();
+
   Extent extent_;
-  std::vector<std::uint64_t> words_;
+  std::shared_ptr<std::uint64_t[]> words_;
+  bool is_frozen_ = false;
+  bool is_blank_ = false;
 };
 
 /// Gives the cells of `box` in `to` the values of `from`, whose cell 0 lies at `origin` in `to`.

@@ -35,11 +35,6 @@ std::pair<double, double> cos_and_sin(double angle) {
 
 }  // namespace
 
-double distance(Point a, Point b) {
-  const Point d{a.x - b.x, a.y - b.y, a.z - b.z};
-  return std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z);
-}
-
 Geometry::Geometry(Point resolution, Point origin, double yaw)
     : resolution_(resolution), origin_(origin), yaw_(yaw) {
   for (const double side : {resolution.x, resolution.y, resolution.z}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "kernels/model/cell.hpp"
@@ -15,7 +16,10 @@ struct Point {
   friend bool operator==(Point, Point) = default;
 };
 
-double distance(Point a, Point b);
+PRM_HD inline double distance(Point a, Point b) {
+  const Point d{a.x - b.x, a.y - b.y, a.z - b.z};
+  return std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z);
+}
 
 /// Where a grid lies in the world: the one place that converts between metres and cells.
 class Geometry {

@@ -40,6 +40,13 @@ void Altitude::block_other_layers(BitGrid& grid, const Geometry& geometry) const
   }
 }
 
+void Map::freeze() {
+  occupied.freeze();
+  unknown.freeze();
+  if (keep_out) keep_out->freeze();
+  if (fixed_keep_out) fixed_keep_out->freeze();
+}
+
 BitGrid obstacles(const Map& map, const RobotModel& robot) {
   BitGrid result = map.occupied;
   if (!robot.unknown_is_free) result |= map.unknown;

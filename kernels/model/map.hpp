@@ -113,6 +113,8 @@ struct Map {
   /// They ascend by y and then x, and none overlaps another. Ask speed_zones.hpp about them.
   std::vector<SpeedRun> speed_zones;
 
+  /// Makes copies cheap, for a map that is done with being written.
+  void freeze();
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
   std::optional<Cell> locate(Point world) const { return geometry.locate(world, extent()); }

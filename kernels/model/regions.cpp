@@ -1,5 +1,6 @@
 #include "kernels/model/regions.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -9,23 +10,29 @@
 namespace prm {
 namespace {
 
-/// Every pair of nodes is held against each box, so more are merged into one.
+/// Every pair of nodes is held against each box, so one more is merged with its nearest.
 constexpr std::size_t kMostBoxes = 16;
+
+CellBox around_both(CellBox box, const CellBox& other) {
+  box.include(other.low);
+  box.include(other.high);
+  return box;
+}
 
 /// Keeps the boxes few and apart.
 void add(CellBox box, std::vector<CellBox>& boxes) {
-  const bool is_full = boxes.size() >= kMostBoxes && std::ranges::none_of(boxes, [&](auto& other) {
-                         return overlap(box, other);
-                       });
   const auto absorb = [&](const CellBox& other) {
-    if (!is_full && !overlap(box, other)) return false;
-    box.include(other.low);
-    box.include(other.high);
+    if (!overlap(box, other)) return false;
+    box = around_both(box, other);
     return true;
   };
   while (std::erase_if(boxes, absorb) > 0) {
   }
-  boxes.push_back(box);
+  if (boxes.size() < kMostBoxes) return boxes.push_back(box);
+  const auto growth = [&](const CellBox& other) {
+    return extent_of(around_both(box, other)).cells() - extent_of(other).cells();
+  };
+  add(around_both(box, std::ranges::min(boxes, {}, growth)), boxes);
 }
 
 /// Calls `visit` with all the cells of each column of the box whose ground differs.

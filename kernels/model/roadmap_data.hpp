@@ -28,6 +28,12 @@ struct Contents {
   friend bool operator==(Contents, Contents) = default;
 };
 
+/// The cells of a roadmap's map at its build, which an update can bring back.
+struct BuiltCells {
+  BitGrid occupied;
+  BitGrid unknown;
+};
+
 /// A roadmap without its matrices, which only ever pass by in row blocks.
 struct RoadmapData {
   Map map;  ///< Its waypoints are the roadmap's.
@@ -49,6 +55,7 @@ struct RoadmapData {
   std::vector<NodePair> closed_lanes;
   /// With Connect's kGiven, all nodes and edges as the file has them. `graph` holds the open ones.
   std::shared_ptr<const GivenGraph> given;
+  std::shared_ptr<const BuiltCells> built;  ///< Null stands for the cells of `map`.
 
   Point position(std::size_t node) const {
     return positions.empty() ? map.geometry.centre(nodes[node]) : positions[node];

@@ -60,7 +60,22 @@ FoundRoutes MapRouter::find_all(std::span<const PlacedQuery> queries, const Gpu&
     found.on_grid = all->on_grid[i] != 0;
     return route_along(*grid, ends, found);
   };
-  return {trace, grid_->is_quick()};
+  if (grid_->is_quick()) return {trace, true};
+
+  // Other lines take long to draw, so they are kept, in a few large buffers.
+  const auto lines = std::make_shared<Lists<Point>>(count);
+  lines->fill(threads_, monitor.part(0.5, 1), [&](std::int64_t i) {
+    const bool is_placed = queries[i].status == RouteStatus::kOk;
+    return std::optional(is_placed ? trace(i, queries[i].ends()).points : std::vector<Point>());
+  });
+  const auto recall = [lines, on_grid = std::move(all->on_grid)](std::int64_t i,
+                                                                 const Query& /*ends*/) {
+    const std::span<const Point> line = (*lines)[i];
+    Route route{.points = {line.begin(), line.end()}, .grid_search = on_grid[i] != 0};
+    route.length_m = length_of(line);
+    return route;
+  };
+  return {recall, true};
 }
 
 }  // namespace prm

@@ -203,7 +203,7 @@ RoadmapRouter::RoadmapRouter(const RoadmapEdges& roadmap,
       threads_(threads),
       on_map_(std::move(on_map)),
       legs_(std::make_shared<Legs>(roadmap, world, robot, threads, monitor)),
-      graph_(roadmap, legs_->walk, std::bind_front(&CollisionWorld::shared_scene, world), *memory_),
+      graph_(roadmap, legs_->walk, std::bind_front(&CollisionWorld::lent_scene, world), *memory_),
       degree_(graph_.estimated_degree(CpuExecutor(threads, monitor))),
       search_(graph_, degree_, threads) {}
 

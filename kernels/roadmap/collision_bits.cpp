@@ -1,9 +1,13 @@
 #include "kernels/roadmap/collision_bits.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cstring>
+#include <vector>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/base/wide.hpp"
 #include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
@@ -32,12 +36,108 @@ void unpack(const std::uint8_t* bits, std::int32_t count, std::uint8_t* entries)
   if (count % 8 > 0) unpack_some(count / 8 * 8, count % 8);
 }
 
+PRM_WIDE std::int64_t ones_among(std::span<const std::uint8_t> bytes) {
+  std::int64_t ones = 0;
+  for (std::size_t first = 0; first < bytes.size(); first += sizeof(std::uint32_t)) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &bytes[first], sizeof word);
+    ones += std::popcount(word);
+  }
+  return ones;
+}
+
+/// Marks the nodes that free pairs lead to, reading as few rows as it can.
+class Flood {
+ public:
+  Flood(const CollisionBits& collisions, std::int32_t nodes)
+      : collisions_(collisions),
+        nodes_(nodes),
+        left_(nodes),
+        reached_(divide_up(nodes, 8)),
+        unreached_(reached_) {
+    for (std::int32_t node = 0; node < nodes; ++node) unreached_[node / 8] |= 1 << node % 8;
+  }
+
+  bool has_reached(std::int32_t node) const { return (reached_[node / 8] >> node % 8 & 1) != 0; }
+
+  void spread_from(std::int32_t seed) {
+    std::int32_t rows_in_vain = 0;
+    for (reach(seed); !pending_.empty();) {
+      if (std::min<std::int64_t>(rows_in_vain, std::ssize(pending_)) > left_) {
+        rows_in_vain = 0;
+        ask_the_unreached();
+        continue;
+      }
+      const std::int32_t node = pending_.back();
+      pending_.pop_back();
+      if (joins_any(node, unreached_)) {
+        reach_all_from(node);
+      } else {
+        ++rows_in_vain;
+      }
+    }
+  }
+
+ private:
+  void reach(std::int32_t node) {
+    reached_[node / 8] |= 1 << node % 8;
+    unreached_[node / 8] &= ~reached_[node / 8];
+    pending_.push_back(node);
+    --left_;
+  }
+
+  /// This loop becomes vector code.
+  bool joins_any(std::int32_t node, std::span<const std::uint8_t> others) const {
+    const std::uint8_t* collides = collisions_.row(node).data();
+    std::uint8_t joined = 0;
+    for (std::size_t byte = 0; byte < others.size(); ++byte)
+      joined |= others[byte] & ~collides[byte];
+    return joined != 0;
+  }
+
+  void reach_all_from(std::int32_t node) {
+    const std::uint8_t* collides = collisions_.row(node).data();
+    for (std::int32_t byte = 0; byte < std::ssize(unreached_); ++byte)
+      for_each_bit(unreached_[byte] & ~collides[byte], [&](int bit) { reach(8 * byte + bit); });
+  }
+
+  /// Their rows tell as much as those of all pending nodes (Beamer, Asanovic and Patterson,
+  /// "Direction-Optimizing Breadth-First Search", 2012).
+  void ask_the_unreached() {
+    pending_.clear();
+    for (std::int32_t node = 0; node < nodes_; ++node) {
+      if (!has_reached(node) && joins_any(node, reached_)) reach(node);
+    }
+  }
+
+  const CollisionBits& collisions_;
+  std::int32_t nodes_;
+  std::int32_t left_;
+  std::vector<std::uint8_t> reached_;
+  std::vector<std::uint8_t> unreached_;
+  std::vector<std::int32_t> pending_;
+};
+
 }  // namespace
+
+CollisionBits::CollisionBits(const CollisionBits& other) : CollisionBits(other.nodes_) {
+  std::ranges::copy(other.rows(0, nodes_), bits_.data());
+}
+
+void CollisionBits::claim_pages(ThreadPool& threads) {
+  constexpr std::int64_t kPage = 4096;
+  constexpr std::int64_t kShare = 512 * kPage;
+  threads.for_each(divide_up(bits_.size(), kShare), [&](std::int64_t part, int) {
+    const std::int64_t end = std::min((part + 1) * kShare, bits_.size());
+    for (std::int64_t byte = part * kShare; byte < end; byte += kPage) bits_.data()[byte] = 0;
+  });
+}
 
 void CollisionBits::store(const RowBlock& block, ThreadPool& threads) {
   threads.for_each(block.rows, [&](std::int64_t r, int) {
-    pack(block.collisions + r * block.columns, block.columns,
-         &bits_[(block.first_row + r) * divide_up(block.columns, 8)]);
+    std::uint8_t* bits = start_of(block.first_row + r);
+    std::fill_n(bits + row_bytes_ - 4, 4, 0);
+    pack(block.collisions + r * block.columns, block.columns, bits);
   });
 }
 
@@ -51,7 +151,7 @@ void CollisionBits::fill(const RowBlock& block, const RoadmapData& roadmap,
     const std::int64_t offset = r * block.columns;
     const Cell from = nodes[row];
     if (block.collisions != nullptr) {
-      unpack(&bits_[row * divide_up(block.columns, 8)], block.columns, block.collisions + offset);
+      unpack(start_of(row), block.columns, block.collisions + offset);
     }
     if (block.distances != nullptr) {
       std::ranges::transform(nodes, block.distances + offset,
@@ -69,8 +169,8 @@ void CollisionBits::fill(const RowBlock& block, const RoadmapData& roadmap,
 
 CollisionBits CollisionBits::grown_to(std::int32_t nodes) const {
   CollisionBits more(nodes);
-  for (std::int32_t a = 0; a < nodes_; ++a)
-    std::ranges::copy(row(a), &more.bits_[a * more.row_bytes_]);
+  std::ranges::fill(more.bytes(), 0);
+  for (std::int32_t a = 0; a < nodes_; ++a) std::ranges::copy(row(a), more.start_of(a));
   for (std::int32_t a = nodes_; a < nodes; ++a) {
     for (std::int32_t b = 0; b < a; ++b) more.flip(a, b);
   }
@@ -78,34 +178,29 @@ CollisionBits CollisionBits::grown_to(std::int32_t nodes) const {
 }
 
 void CollisionBits::flip(std::int32_t a, std::int32_t b) {
-  bits_[a * row_bytes_ + b / 8] ^= 1 << b % 8;
-  bits_[b * row_bytes_ + a / 8] ^= 1 << a % 8;
+  start_of(a)[b / 8] ^= 1 << b % 8;
+  start_of(b)[a / 8] ^= 1 << a % 8;
 }
 
 std::int64_t CollisionBits::count_components() const {
-  std::vector<std::uint8_t> unreached(row_bytes_);
-  for (std::int32_t node = 0; node < nodes_; ++node) unreached[node / 8] |= 1 << node % 8;
-  std::vector<std::int32_t> pending;
+  Flood flood(*this, nodes_);
   std::int64_t components = 0;
   for (std::int32_t seed = 0; seed < nodes_; ++seed) {
-    if ((unreached[seed / 8] >> seed % 8 & 1) == 0) continue;
+    if (flood.has_reached(seed)) continue;
+    flood.spread_from(seed);
     ++components;
-    for (pending.push_back(seed); !pending.empty();) {
-      const std::uint8_t* collides = row(pending.back()).data();
-      pending.pop_back();
-      // Most rows reach nothing new, and this test is vector code.
-      std::uint8_t news = 0;
-      for (std::int32_t byte = 0; byte < row_bytes_; ++byte)
-        news |= unreached[byte] & ~collides[byte];
-      for (std::int32_t byte = 0; news != 0 && byte < row_bytes_; ++byte) {
-        for (unsigned bits = unreached[byte] & ~collides[byte]; bits != 0; bits &= bits - 1) {
-          unreached[byte] &= collides[byte];
-          pending.push_back(8 * byte + lowest_bit(bits));
-        }
-      }
-    }
   }
   return components;
+}
+
+std::int64_t CollisionBits::count_free_pairs(ThreadPool& threads) const {
+  constexpr std::int32_t kRowsAtOnce = 512;
+  std::atomic<std::int64_t> colliding = 0;
+  threads.for_each(divide_up(nodes_, kRowsAtOnce), [&](std::int64_t part, int) {
+    const auto first = static_cast<std::int32_t>(part * kRowsAtOnce);
+    colliding += ones_among(rows(first, std::min(kRowsAtOnce, nodes_ - first)));
+  });
+  return (std::int64_t{nodes_} * (nodes_ - 1) - colliding) / 2;
 }
 
 }  // namespace prm

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "kernels/base/host_buffer.hpp"
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/model/roadmap_data.hpp"
 #include "kernels/model/row_block.hpp"
@@ -12,32 +12,49 @@ namespace prm {
 /// N as one bit per pair. With the nodes it stands for all the matrices.
 class CollisionBits {
  public:
+  /// Every row is still to be stored.
   explicit CollisionBits(std::int32_t nodes)
-      : nodes_(nodes), row_bytes_(divide_up(nodes, 8)), bits_(bytes_for(nodes)) {}
-  static std::int64_t bytes_for(std::int32_t nodes) {
-    return std::int64_t{nodes} * divide_up(nodes, 8);
-  }
+      : nodes_(nodes), row_bytes_(row_bytes_for(nodes)), bits_(bytes_for(nodes)) {}
+  CollisionBits(const CollisionBits& other);
+  CollisionBits(CollisionBits&&) = default;
+  static std::int64_t bytes_for(std::int32_t nodes) { return nodes * row_bytes_for(nodes); }
 
+  /// Spares the one thread that is about to write all rows their page faults.
+  void claim_pages(ThreadPool& threads);
   /// Keeps the block's rows of N.
   void store(const RowBlock& block, ThreadPool& threads);
   /// Fills the matrices that the block points to.
   void fill(const RowBlock& block, const RoadmapData& roadmap, ThreadPool& threads) const;
 
-  /// Bit `j % 8` of byte `j / 8` stands for node j.
+  /// Bit `j % 8` of byte `j / 8` stands for node j. The bits past the last node are 0.
   std::span<const std::uint8_t> row(std::int32_t node) const {
-    return std::span(bits_).subspan(node * row_bytes_, row_bytes_);
+    return rows(node, 1).first(divide_up(nodes_, 8));
   }
+  /// Each takes `row_bytes`, which make whole 32-bit words.
+  std::span<const std::uint8_t> rows(std::int32_t first, std::int32_t count) const {
+    return {bits_.data() + first * row_bytes_, static_cast<std::size_t>(count * row_bytes_)};
+  }
+  std::int64_t row_bytes() const { return row_bytes_; }
+  /// All rows, for a back end to write.
+  std::span<std::uint8_t> bytes() { return {bits_.data(), static_cast<std::size_t>(bits_.size())}; }
+
   /// With more nodes, all of whose pairs collide.
   CollisionBits grown_to(std::int32_t nodes) const;
   /// Of both directions.
   void flip(std::int32_t a, std::int32_t b);
   /// Of the graph of the free pairs.
   std::int64_t count_components() const;
+  std::int64_t count_free_pairs(ThreadPool& threads) const;
 
  private:
+  static std::int64_t row_bytes_for(std::int32_t nodes) {
+    return 4 * std::int64_t{divide_up(nodes, 32)};
+  }
+  std::uint8_t* start_of(std::int64_t row) const { return bits_.data() + row * row_bytes_; }
+
   std::int32_t nodes_;
   std::int64_t row_bytes_;
-  std::vector<std::uint8_t> bits_;  ///< Each row starts a new byte.
+  HostBuffer<std::uint8_t> bits_;
 };
 
 }  // namespace prm

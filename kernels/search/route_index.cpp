@@ -82,14 +82,23 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
   level_ = level;
 }
 
-std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backend>& gpu,
-                                                    ThreadPool& threads, const Monitor& monitor) {
-  const auto lock = take_over(monitor);
-  if (gpu == gpu_ && router_) return router_;
+void RouteIndex::drop_router() {
   has_router_ = false;
   router_.reset();
   shared_with_gpu_.reset();
   scene_.reset();
+}
+
+void RouteIndex::leave_gpu() {
+  const auto lock = take_over({});
+  drop_router();
+}
+
+std::shared_ptr<DeviceRouter> RouteIndex::router_on(const std::shared_ptr<Backend>& gpu,
+                                                    ThreadPool& threads, const Monitor& monitor) {
+  const auto lock = take_over(monitor);
+  if (gpu == gpu_ && router_) return router_;
+  drop_router();
   gpu_ = gpu;
   graph_.find_edges_on(gpu, threads, monitor);
   if (graph_.size() > RouterJob::kMostVertices || !has_room_for_table(0, threads, monitor))

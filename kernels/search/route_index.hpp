@@ -33,6 +33,8 @@ class RouteIndex {
   std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu, ThreadPool& threads,
                                           const Monitor& monitor);
   bool has_router() const { return has_router_; }
+  /// Gives the router's memory back.
+  void leave_gpu();
 
  private:
   enum Level { kNothing, kLandmarks, kTable };
@@ -40,6 +42,7 @@ class RouteIndex {
   /// What pays after so many more queries.
   Level level_for(double queries);
   std::unique_lock<std::timed_mutex> take_over(const Monitor& monitor);
+  void drop_router();
   /// Finds what a table needs, and says whether that and so many more bytes fit.
   bool has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor);
   void build(Level level, ThreadPool& threads, const Monitor& monitor);

@@ -1,6 +1,9 @@
 #include "kernels/search/search_graph.hpp"
 
+#include <algorithm>
+
 #include "kernels/collision/tile_walk.hpp"
+#include "kernels/sampling/random.hpp"
 
 namespace prm {
 
@@ -96,13 +99,21 @@ bool SearchGraph::keep_all_edges(const CpuExecutor& executor) const {
 }
 
 double SearchGraph::estimated_degree(const CpuExecutor& executor) const {
-  constexpr std::int64_t kSamples = 64;
+  // A vertex is picked by its place, so after an update it is mostly one whose edges are known.
+  constexpr std::uint64_t kSamples = 64;
+  const Random random(0);
+  const std::uint64_t highest = ~0ULL / std::max<std::uint64_t>(size(), kSamples) * kSamples;
+  std::vector<std::int32_t> samples;
+  for (std::int32_t v = 0; v < size(); ++v) {
+    const auto [x, y, z] = vertices_[v].cell;
+    if (random(std::int64_t{z} << 40 | std::int64_t{y} << 20 | x) <= highest) samples.push_back(v);
+  }
   std::atomic<std::size_t> sum = 0;
-  executor.for_each(size() > 0 ? kSamples : 0, [&](std::int64_t i) {
+  executor.for_each(std::ssize(samples), [&](std::int64_t i) {
     std::vector<Edge> scratch;
-    sum += edges(static_cast<std::int32_t>(i * size() / kSamples), scratch).size();
+    sum += edges(samples[i], scratch).size();
   });
-  return static_cast<double>(sum) / kSamples;
+  return static_cast<double>(sum) / std::max(static_cast<double>(samples.size()), 1.0);
 }
 
 }  // namespace prm

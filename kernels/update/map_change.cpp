@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "kernels/model/occupancy.hpp"
 #include "kernels/model/zone.hpp"
 
 namespace prm {
@@ -113,8 +114,14 @@ class BoxOnGrid {
   Interval z_;
 };
 
-/// For a box that overlaps the map.
-CellBox fill(const WorldBox& box, bool occupied, Map& map, const Monitor& monitor) {
+/// Leaves a frozen grid so unless the cell changes.
+void assign(Cell cell, bool value, BitGrid& grid) {
+  if (grid.test(cell) != value) value ? grid.set(cell) : grid.reset(cell);
+}
+
+/// Gives each cell of a box that overlaps the map the Occupancy `value_of(cell)`.
+template <class ValueOf>
+CellBox fill(const WorldBox& box, const ValueOf& value_of, Map& map, const Monitor& monitor) {
   const BoxOnGrid on_grid(box, map);
   const CellBox around = *on_grid.cells_around();
   for (int y = around.low.y; y <= around.high.y; ++y) {
@@ -122,8 +129,9 @@ CellBox fill(const WorldBox& box, bool occupied, Map& map, const Monitor& monito
     for (int x = around.low.x; x <= around.high.x; ++x) {
       if (!on_grid.overlaps({{x, y}, {x, y}})) continue;
       for (Cell cell{x, y, around.low.z}; cell.z <= around.high.z; ++cell.z) {
-        occupied ? map.occupied.set(cell) : map.occupied.reset(cell);
-        map.unknown.reset(cell);
+        const Occupancy value = value_of(cell);
+        assign(cell, value == Occupancy::kBlocked, map.occupied);
+        assign(cell, value == Occupancy::kUnknown, map.unknown);
       }
     }
   }
@@ -154,7 +162,8 @@ void check_blocks_something(const WorldBox& box, const Map& map) {
       describe_miss(box) + ", so it would block nothing; `prm info` shows where the map lies");
 }
 
-std::vector<CellBox> MapChange::apply_to(Map& target, const Monitor& monitor) const {
+std::vector<CellBox> MapChange::apply_to(Map& target, const BuiltCells& built,
+                                         const Monitor& monitor) const {
   std::vector<CellBox> touched;
   const auto copy = [&](const Map& cells, Cell first) {
     const CellBox whole{first, first + all_of(cells.extent()).high};
@@ -173,16 +182,21 @@ std::vector<CellBox> MapChange::apply_to(Map& target, const Monitor& monitor) co
   if (map) copy(*map, {});
   if (map && map->surface) target.surface = map->surface;
   for (const Patch& patch : patches) copy(patch.cells, patch.first);
-  for (const WorldBox& box : free) {
-    if (box.overlaps(target)) {
-      touched.push_back(fill(box, false, target, monitor));
-    } else {
-      monitor.warn(describe_miss(box) + ", and frees nothing");
-    }
-  }
+  const auto fill_or_warn = [&](const WorldBox& box, const char* verb, const auto& value_of) {
+    if (!box.overlaps(target))
+      return monitor.warn(fmt::format("{}, and {} nothing", describe_miss(box), verb));
+    touched.push_back(fill(box, value_of, target, monitor));
+  };
+  const auto as_built = [&](Cell cell) {
+    if (built.occupied.test(cell)) return Occupancy::kBlocked;
+    return built.unknown.test(cell) ? Occupancy::kUnknown : Occupancy::kFree;
+  };
+  for (const WorldBox& box : restore) fill_or_warn(box, "restores", as_built);
+  for (const WorldBox& box : free)
+    fill_or_warn(box, "frees", [](Cell) { return Occupancy::kFree; });
   for (const WorldBox& box : block) {
     check_blocks_something(box, target);
-    touched.push_back(fill(box, true, target, monitor));
+    touched.push_back(fill(box, [](Cell) { return Occupancy::kBlocked; }, target, monitor));
   }
   if (target.fixed_keep_out) {
     for (CellBox& box : touched) box = follow_ground(target, box);

@@ -36,14 +36,16 @@ struct Patch {
 struct MapChange {
   std::shared_ptr<const Map> map;
   std::vector<Patch> patches;
+  std::vector<WorldBox> restore;  ///< Their cells become what they were at the build.
   std::vector<WorldBox> free;
   std::vector<WorldBox> block;
   std::string map_name = "the new map";  ///< For messages.
   SettingsRecord settings;               ///< What the roadmap is to record of that map.
 
-  /// Returns boxes that hold all the cells that it wrote, and warns of a box that frees none.
-  /// Throws kInput for a map of another geometry, and for a box that blocks none.
-  std::vector<CellBox> apply_to(Map& target, const Monitor& monitor = {}) const;
+  /// Returns boxes that hold all the cells that it wrote, and warns of a box that frees or
+  /// restores none. Throws kInput for a map of another geometry, and for a box that blocks none.
+  std::vector<CellBox> apply_to(Map& target, const BuiltCells& built,
+                                const Monitor& monitor = {}) const;
 };
 
 }  // namespace prm

@@ -1,6 +1,9 @@
 prm_add_test(api SOURCES errors_test.cpp missions_test.cpp provenance_test.cpp roadmap_test.cpp
              route_style_test.cpp routes_test.cpp update_test.cpp zones_test.cpp
              LINK prm::prm prm_pipeline)
+if(PRM_HAS_CUDA)
+  target_sources(api_test PRIVATE gpu_memory_test.cu)
+endif()
 
 add_test(NAME Api.ExportsOnlyItsHeader COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh ${CMAKE_NM}
          $<TARGET_FILE:libprm> ${PROJECT_SOURCE_DIR}/app/api/include/prm.h)

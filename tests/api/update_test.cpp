@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/api/handles.hpp"
+#include "tests/support/scenes.hpp"
 
 namespace prm::handles {
 namespace {
@@ -79,6 +80,21 @@ TEST_F(ApiUpdate, AWallClosesAndAPatchOpensADoor) {
   EXPECT_EQ(listed(restored, PRM_OPENED_NODES), std::vector{1});
   EXPECT_EQ(prm_roadmap_edge_count(restored.roadmap.get()), 3);
   EXPECT_TRUE(is_free(route.get(), restored.roadmap.get()));
+}
+
+TEST_F(ApiUpdate, RestoringTakesAnObstacleAwayAndLeavesTheWallUnderIt) {
+  const auto walled = map(workers.get(), scenes::with_blocked({20, 12, 1}, {{6, 4}}));
+  const auto before = make(prm_roadmap_destroy, prm_build_with_nodes, workers.get(), walled.get(),
+                           nullptr, kNodes, 3);
+  const Position low{2, 0, 0};
+  const Position high{6, 2, 0};
+  const auto lands = no_change();
+  const auto leaves = no_change();
+  expect_ok(prm_change_block(lands.get(), low.data(), high.data()));
+  expect_ok(prm_change_restore(leaves.get(), low.data(), high.data()));
+  const Updated after = update(update(before.get(), lands.get()).roadmap.get(), leaves.get());
+  EXPECT_EQ(listed(after, PRM_OPENED_NODES), std::vector{1});
+  EXPECT_EQ(listed(after, PRM_OPENED_EDGES, 2), (std::vector{1, 2}));
 }
 
 TEST_F(ApiUpdate, RefusesAnotherGeometryAndWrongArguments) {

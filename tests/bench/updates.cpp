@@ -7,6 +7,7 @@
 #include <ctime>
 #include <fstream>
 #include <random>
+#include <utility>
 
 #include "app/pipeline/build.hpp"
 #include "app/pipeline/update.hpp"
@@ -18,6 +19,8 @@ namespace prm::bench {
 namespace {
 
 constexpr double kBoxM = 3;
+constexpr double kPassingBoxM = 1;
+constexpr double kClearanceM = 0.2;
 constexpr int kBuilds = 3;
 
 /// Milliseconds by the clock, and of the processor on all threads.
@@ -55,7 +58,7 @@ struct Trip {
   WorldBox box;  ///< Around the middle of its route's longest segment.
 };
 
-Trip random_trip(const Roadmap& roadmap, std::mt19937_64& random) {
+Trip random_trip(const Roadmap& roadmap, double box_m, std::mt19937_64& random) {
   const Map& map = roadmap->map;
   const auto place = [&] {
     return map.geometry.centre(map.extent().cell(random() % map.extent().cells()));
@@ -66,15 +69,34 @@ Trip random_trip(const Roadmap& roadmap, std::mt19937_64& random) {
     std::pair<double, std::size_t> longest;
     for (std::size_t i = 1; i < points.size(); ++i)
       longest = std::max(longest, {distance(points[i - 1], points[i]), i});
-    if (longest.first < 3 * kBoxM) continue;
+    if (longest.first < 3 * box_m) continue;
     const Point a = points[longest.second - 1];
     const Point b = points[longest.second];
     const auto corner = [&](double off) {
       return Point{(a.x + b.x + off) / 2, (a.y + b.y + off) / 2, (a.z + b.z + off) / 2};
     };
-    return {query, {corner(-kBoxM), corner(kBoxM)}};
+    return {query, {corner(-box_m), corner(box_m)}};
   }
   throw Error(Failure::kInput, "the map has no straight way that is long enough for the box");
+}
+
+/// A robot's loop: an obstacle leaves its last place and lands on the route, which is then planned
+/// with clearance and curves.
+Times time_steps(Roadmap roadmap, int count, std::mt19937_64& random) {
+  const RouteStyle style{.clearance_m = kClearanceM, .smooth = true};
+  Times steps;
+  MapChange change;
+  for (int i = 0; i < count; ++i) {
+    const Trip trip = random_trip(roadmap, kPassingBoxM, random);
+    change.restore = std::exchange(change.block, {trip.box});
+    steps.of([&] {
+      roadmap = roadmap.update(change).roadmap;
+      Route route = roadmap.plan(trip.query);
+      roadmap.shape({&route, 1}, style);
+      return route;
+    });
+  }
+  return steps;
 }
 
 void run(const char* file, int count, const Settings& settings) {
@@ -92,7 +114,7 @@ void run(const char* file, int count, const Settings& settings) {
   std::mt19937_64 random(1);
   Roadmap roadmap = built.roadmap;
   for (int i = 0; i < count / 2; ++i) {
-    const Trip trip = random_trip(roadmap, random);
+    const Trip trip = random_trip(roadmap, kBoxM, random);
     const auto replan = [&](const MapChange& change) {
       roadmap = roadmap.update(change).roadmap;
       return roadmap.plan(trip.query);
@@ -111,6 +133,7 @@ void run(const char* file, int count, const Settings& settings) {
   fmt::print("|---|---|---|---|---|---|\n");
   blocking.print("a box lands on the route");
   freeing.print("it is taken away");
+  time_steps(built.roadmap, count / 2, random).print("a box moves, with clearance and curves");
   building.print("building again");
   fmt::print("\nResident after each fifth of the updates, MiB:");
   for (const double value : megabytes) fmt::print(" {:.0f}", value);

@@ -48,7 +48,7 @@ class Arrays(FormatTest):
         self.assertNotIn("warning", self.log)
 
     def test_a_stack_of_maps_gets_a_warning(self):
-        for shape in ((10000, 8, 8), (8, 8, 10000), (100, 1, 16, 20), (16, 40, 40)):
+        for shape in ((10000, 8, 8), (8, 8, 10000), (8, 1, 16, 20), (8, 16, 20, 1), (16, 40, 40)):
             np.save(self.path("m.npy"), np.zeros(shape, bool))
             self.assertEqual("stack of" in self.prm("info m.npy").stderr, shape[0] != 16, shape)
         np.save(self.path("m.npy"), np.zeros((100, 8, 8), bool))

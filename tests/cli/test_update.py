@@ -41,6 +41,53 @@ class Update(PrmTest):
         self.assertFalse(restored.pop("disabled").any())
         np.testing.assert_equal(restored, before)
 
+    def test_a_restored_box_has_its_cells_of_the_build_through_any_updates_and_files(self):
+        cells = door_map().astype(np.int8)
+        cells[20:25, 55:60] = -1
+        self.write_map("map.h5", cells)
+        self.write_map("empty.h5", np.zeros_like(cells))
+        self.prm("build map.h5 -o roadmap.h5 --nodes 200 --store both")
+        self.prm("update roadmap.h5 -o a.h5 --map empty.h5")
+        self.prm("update a.h5 -o b.h5 --block 40,10,70,30")
+        self.write("prm.toml", '[update]\nrestore = ["0,0,100,40"]\n')
+        self.prm("update b.h5 -o c.h5 --config prm.toml --free 50,5,50,5")
+        self.prm("verify c.h5")
+        for goal, blocker in (
+            ("45,20", None),
+            ("50,20", "obstacle"),
+            ("57,22", "unknown"),
+            ("50,5", None),
+            ("50,80", None),
+        ):
+            answer = self.json(f"plan c.h5 --from 1,1 --to {goal}", 4 if blocker else 0)
+            self.assertEqual(answer.get("blocked_by"), blocker, goal)
+
+        self.prm("update c.h5 -o d.h5 --restore 0,0,100,10 --restore 0,30,100,100")
+        restored = self.datasets("d.h5")
+        self.assertFalse(restored.pop("disabled").any())
+        np.testing.assert_equal(restored, self.datasets("roadmap.h5"))
+        outside = self.prm("update d.h5 -o e.h5 --restore -9,-9,-5,-5")
+        self.assertIn("restores nothing", outside.stderr)
+
+    def test_standard_input_restores_the_wall_under_an_obstacle(self):
+        ask, box = "10,10,90,10", "45,0,55,100"
+        lines = [
+            ask,
+            f"block {box}",
+            ask,
+            f"restore {box}",
+            ask,
+            f"free {box}",
+            f"restore {box}",
+            ask,
+        ]
+        result = self.prm("plan roadmap.h5 --queries - --json", stdin="\n".join(lines) + "\n")
+        answers = [json.loads(line) for line in result.stdout.splitlines()]
+        self.assertEqual(
+            [answer["status"] for answer in answers[1:4]], ["updated", "disconnected", "updated"]
+        )
+        self.assertEqual((answers[4], answers[7]), (answers[0], answers[0]))
+
     def test_the_map_comes_first_then_what_is_freed_then_what_is_blocked(self):
         self.write_map("full.h5", np.ones((101, 101)))
         self.write("prm.toml", '[update]\nfree = ["0,0,20,20", "20,0,30,5"]\n')

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "kernels/model/limits.hpp"
+#include "kernels/model/regions.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -42,6 +44,40 @@ TEST(Limits, BoundAnExtentBeforeAnythingIsAllocated) {
   message_of(Failure::kLimit, [] { limits::checked_extent(65'536, 65'536, 3); });
   message_of(Failure::kLimit, [] { limits::checked_extent(65'537, 1, 1); });
   message_of(Failure::kInput, [] { limits::checked_extent(5, 0, 1); });
+}
+
+TEST(BitGrid, AChangeReachesNoCopyOfAFrozenOrBlankGrid) {
+  for (const Extent extent : {Extent{70, 3, 1}, Extent{2000, 2000, 1}}) {
+    const BitGrid blank = BitGrid::blank(extent);
+    BitGrid one = blank;
+    one.set({69, 2});
+    one.freeze();
+    BitGrid two = one;
+    two.set({1, 1});
+    EXPECT_EQ(blank, BitGrid(extent));
+    EXPECT_EQ(one.count(), 1);
+    EXPECT_EQ(two.count(), 2);
+    EXPECT_EQ(BitGrid(blank) |= two, two);
+  }
+}
+
+TEST(Differences, ManyScatteredChangesStayInSmallBoxes) {
+  const Map before = scenes::map_of(BitGrid({1000, 1000, 1}));
+  Map after = before;
+  std::vector<CellBox> touched;
+  for (int i = 0; i < 17; ++i) {
+    const Cell cell{50 + i % 5 * 200, 50 + i / 5 * 250};
+    after.occupied.set(cell);
+    touched.push_back({cell, cell});
+  }
+  const Differences differences(before, after, {}, touched);
+  std::int64_t cells = 0;
+  for (const CellBox& box : differences.all) cells += extent_of(box).cells();
+  EXPECT_LT(cells, 2000);
+  for (const CellBox& change : touched) {
+    EXPECT_TRUE(std::ranges::any_of(differences.closing,
+                                    [&](const CellBox& box) { return overlap(box, change); }));
+  }
 }
 
 TEST(SourceLayout, IndexesTheUsersArray) {

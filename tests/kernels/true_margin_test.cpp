@@ -1,5 +1,7 @@
 #include "kernels/collision/true_margin.hpp"
 
+#include <random>
+
 #include "kernels/base/over_budget.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "tests/kernels/backends.hpp"
@@ -28,6 +30,37 @@ PRM_TEST_ON(TrueBall, "cpu", "plain", "cuda", "mapped");
 
 Point centre(Cell c) {
   return {c.x + 0.5, c.y + 0.5, c.z + 0.5};
+}
+
+TEST(RoughBall, SettlesMostEdgesAndNeverContradictsTheDoubles) {
+  std::mt19937 random(1);
+  const auto below = [&](int end) { return static_cast<std::uint16_t>(random() % end); };
+  int unsure = 0;
+  constexpr int kCases = 20'000;
+  for (int i = 0; i < kCases; ++i) {
+    const int side = i % 4 == 0 ? 60'000 : i % 4 == 1 ? 600 : 12;
+    const Cell a{below(side), below(side), below(side)};
+    const Cell b =
+        i % 7 == 0 ? Cell{a.x, a.y, below(side)} : Cell{below(side), below(side), below(side)};
+    const ConvexEdge edge{static_cast<std::uint16_t>((a.x + b.x) / 2 + below(4)),
+                          static_cast<std::uint16_t>((a.y + b.y) / 2 + below(4)),
+                          static_cast<std::uint16_t>((a.z + b.z) / 2 + below(4)),
+                          static_cast<std::uint16_t>(1 + below(side / 12)), below(3)};
+    Ball ball = Ball::of(0.05 + 0.01 * below(40), 0.05 + 0.01 * below(40), {0.1, 0.25, 0.07});
+    const auto is_met = [&] {
+      const Vec from{a.x + 0.5, a.y + 0.5, a.z + 0.5};
+      return edge.is_met(ball, from, ball.cell * (Vec{b.x + 0.5, b.y + 0.5, b.z + 0.5} - from));
+    };
+    unsure += int{side <= 600 && RoughBall(ball).judge(edge, a, b) == RoughBall::Verdict::kUnsure};
+    // The radius closes in on the edge's distance, where rounding matters.
+    for (double step = ball.radius / 2; step > 1e-9; step /= 2) {
+      ASSERT_NE(RoughBall(ball).judge(edge, a, b),
+                is_met() ? RoughBall::Verdict::kMissed : RoughBall::Verdict::kMet)
+          << i;
+      ball.radius += is_met() ? -step : step;
+    }
+  }
+  EXPECT_LT(unsure, kCases / 100);
 }
 
 TEST_P(TrueBall, NEqualsTheReference) {

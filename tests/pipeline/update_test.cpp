@@ -99,6 +99,7 @@ MapChange random_change(const Map& first, std::mt19937_64& random) {
   }
   if (kind > 2 && kind < 9) change.block = {box()};
   if (kind > 6) change.free = {box(), box()};
+  if (kind % 3 == 2) change.restore = {box(), box()};
   return change;
 }
 
@@ -317,7 +318,7 @@ TEST(Update, ThatIsCancelledThrows) {
 TEST(MapChange, ABoxStandsForTheCellsWhoseInsideItOverlaps) {
   const auto cells_of = [](WorldBox box, double yaw = 0) {
     Map map = scenes::map_of(BitGrid({10, 10, 3}), Geometry({0.1, 0.1, 0.1}, {}, yaw));
-    if (box.overlaps(map)) MapChange{.block = {box}}.apply_to(map);
+    if (box.overlaps(map)) MapChange{.block = {box}}.apply_to(map, {});
     return map.occupied.count();
   };
   EXPECT_EQ(cells_of({{0.3, 0.7, 0.1}, {0.6, 0.6, 0.2}}), 3);

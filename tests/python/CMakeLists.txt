@@ -1,4 +1,4 @@
-prm_add_python_tests(python arguments gpu maps on_roadmap process provenance roadmaps routes)
+prm_add_python_tests(python arguments gpu maps on_roadmap process provenance roadmaps routes tensors)
 if(TARGET prm_python)
   set_tests_properties(python.gpu PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
 endif()

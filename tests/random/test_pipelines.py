@@ -79,6 +79,12 @@ def change(case, world, rng):
     cells = world.cells.copy()
     # A box lies along the world's axes, and so along those of a map that is not turned.
     kind = pick(rng, "patches", "map", *() if world.yaw else ("block", "block", "free"))
+    differing = np.argwhere(cells != case.world.cells)
+    if not world.yaw and len(differing) > 0 and rng.random() < 0.4:
+        kind, at = "restore", rng.choice(differing)
+        low = np.maximum(at - rng.integers(0, 6, 3), 0)
+        high = np.minimum(at + rng.integers(1, 7, 3), cells.shape)
+        box = tuple(map(slice, low, high))
     if kind == "patches":
         cells[box] = rng.random(high - low) < rng.random() ** 3
         patch = cells[box].T
@@ -87,7 +93,7 @@ def change(case, world, rng):
         cells[box] = rng.integers(2)
         given = case.array_of(cells)
     else:
-        cells[box] = kind == "block"
+        cells[box] = case.world.cells[box] if kind == "restore" else kind == "block"
         # Half of the boxes run between cell centres, so some have no thickness.
         inset = pick(rng, 0.3, 0.5)
         given = [world.to_world([low + inset, high - inset])]
@@ -113,6 +119,9 @@ def run_pipeline(case):
         if stage != "built":
             world, arguments = change(case, world, rng)
             roadmap = roadmap.update(**arguments)
+            assert_array_equal(
+                np.reshape(roadmap.map.cells, world.cells.T.shape) == 0, world.cells.T == 0
+            )
             assert_like_a_fresh_build(case, world, roadmap)
         check_all(case, world, roadmap, stage)
         if rng.random() < 0.4:

@@ -9,6 +9,10 @@
  * Threads. Any thread may call any function, and any number may share an object that they pass as
  * const. Calls that work on one context take turns, and so does all reading and writing of files.
  *
+ * GPU memory. The arrays of prm_map_create, prm_change_patch, prm_roadmap_matrices and prm_matrix
+ * may each lie in the first GPU's memory. The call then waits for the work that any stream has
+ * queued there, and returns when its own is done.
+ *
  * Lengths are in metres. A position is three doubles: world x, y and z. */
 #ifndef PRM_H
 #define PRM_H
@@ -207,13 +211,16 @@ PRM_API prm_status prm_tour(const prm_roadmap* roadmap, const double* points, in
 typedef struct prm_change prm_change;
 typedef struct prm_report prm_report;
 
-/* A change takes effect in this order: its map, its patches, what it frees, what it blocks. */
+/* A change takes effect in this order: its map, its patches, what it restores, what it frees, what
+ * it blocks. */
 PRM_API prm_status prm_change_create(prm_change** change);
 /* The cells whose inside overlaps the box between two opposite corners. An infinite z stands for
  * every height on that side, and on a 2D map z does not count. prm_update refuses a box that would
  * block no cell. */
 PRM_API prm_status prm_change_block(prm_change* change, const double a[3], const double b[3]);
 PRM_API prm_status prm_change_free(prm_change* change, const double a[3], const double b[3]);
+/* Its cells become what they were at the build. */
+PRM_API prm_status prm_change_restore(prm_change* change, const double a[3], const double b[3]);
 /* New values, laid out as for prm_map_create, for the nx x ny x nz cells from the map's cell
  * `first` on. What lies outside the map is ignored. */
 PRM_API prm_status prm_change_patch(prm_change* change, const int8_t* cells, int64_t nx, int64_t ny,

@@ -21,11 +21,12 @@ Outcome run_update(const Arguments& arguments, Console& console) {
   const Monitor& monitor = console.monitor();
   const fs::path output = arguments.required_path("output", "-o changed.h5");
   const std::optional<fs::path> map_file = arguments.path("map");
+  const std::vector<GivenBox> restore = given_boxes(arguments, "restore");
   const std::vector<GivenBox> free = given_boxes(arguments, "free");
   const std::vector<GivenBox> block = given_boxes(arguments, "block");
-  if (!map_file && free.empty() && block.empty()) {
+  if (!map_file && restore.empty() && free.empty() && block.empty()) {
     throw Error(Failure::kUsage,
-                "nothing would change; give --block BOX, --free BOX or --map FILE");
+                "nothing would change; give --block BOX, --free BOX, --restore BOX or --map FILE");
   }
   check_output(output, arguments);
   check_ending(output, ".h5");
@@ -35,6 +36,7 @@ Outcome run_update(const Arguments& arguments, Console& console) {
   const Roadmap roadmap = Roadmap::load(context, reader, Roadmap::KeepMatrices::kYes, monitor);
   refuse_to_replace_source(roadmap.data(), output);
   MapChange change;
+  for (const GivenBox& box : restore) change.restore.push_back(place_box(box, roadmap->map));
   for (const GivenBox& box : free) change.free.push_back(place_box(box, roadmap->map));
   for (const GivenBox& box : block) change.block.push_back(place_box(box, roadmap->map));
   if (map_file) {
@@ -59,19 +61,25 @@ Command update_command() {
   return {"update",
           "Bring a roadmap up to date with a change of its map",
           {"ROADMAP", "A file that `prm build` or `prm update` wrote"},
-          with_settings({{"output", "FILE", "The new roadmap, with the same nodes"},
-                         {"map", "FILE", "First take this map, read as the old one was"},
-                         {.key = "free",
-                          .value_name = "BOX",
-                          .help = "Then free X0,Y0[,Z0],X1,Y1[,Z1]; may be repeated",
-                          .adds_up = true},
-                         {.key = "block",
-                          .value_name = "BOX",
-                          .help = "Then block such a box; may be repeated",
-                          .adds_up = true}},
-                        {kMapGroup, "backend", "threads", "memory-limit"}),
+          with_settings(
+              {{"output", "FILE", "The new roadmap, with the same nodes"},
+               {"map", "FILE", "First take this map, read as the old one was"},
+               {.key = "restore",
+                .value_name = "BOX",
+                .help = "Then give X0,Y0[,Z0],X1,Y1[,Z1] its cells of the build; may be repeated",
+                .adds_up = true},
+               {.key = "free",
+                .value_name = "BOX",
+                .help = "Then free such a box; may be repeated",
+                .adds_up = true},
+               {.key = "block",
+                .value_name = "BOX",
+                .help = "Then block such a box; may be repeated",
+                .adds_up = true}},
+              {kMapGroup, "backend", "threads", "memory-limit"}),
           R"(
   prm update roadmap.h5 -o changed.h5 --block 10,4,13,7
+  prm update changed.h5 -o cleared.h5 --restore 10,4,13,7
   prm update changed.h5 -o today.h5 --map today.yaml --json)",
           run_update};
 }

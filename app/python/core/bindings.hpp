@@ -20,9 +20,18 @@ struct HeldMap {
   Provenance provenance;
 };
 
+/// Row-major, in the GPU's memory.
+struct GpuMatrix {
+  std::shared_ptr<void> memory;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  nb::dlpack::dtype type;
+};
+
 /// The fields of `prm._arguments.Grid`.
 nb::object geometry_of(const Map& map);
 
+void bind_gpu(nb::module_& module);
 void bind_map(nb::module_& module);
 nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module);
 void bind_routes(nb::module_& module, nb::class_<HeldRoadmap>& roadmap);

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
 #include <nanobind/stl/array.h>
+
+#include <ranges>
 
 #include "app/python/core/bindings.hpp"
 #include "io/earth/georeference.hpp"
@@ -11,23 +14,64 @@
 #include "io/render/render.hpp"
 #include "io/text/points.hpp"
 #include "io/zones/zones.hpp"
+#include "kernels/backend/gpu_arrays.hpp"
 
 namespace prm::python {
 namespace {
 
-HeldMap map_of_array(const ArrayOf<const std::uint8_t>& bytes, std::string descr,
-                     std::vector<std::uint64_t> shape, bool fortran_order, double yaw,
-                     const nb::dict& keywords) {
+HeldMap read_array(const NumpyArray& array, double yaw, const nb::dict& keywords) {
   const Call call(keywords, {kMapGroup, kMachineGroup, "preset"});
   const Settings& settings = call.settings();
-  const NumpyArray array{reinterpret_cast<const std::byte*>(bytes.data()), std::move(descr),
-                         std::move(shape), fortran_order};
   return call.run([&, context = call.context()](const Monitor& monitor) {
     const MapReading reading{settings.map, context.threads(), monitor,
                              settings.runtime.memory_limit};
     return HeldMap{map_from_numpy(array, yaw, reading),
                    {Provenance::kArray, settings.map.as_flags()}};
   });
+}
+
+HeldMap map_of_array(const ArrayOf<const std::uint8_t>& bytes, std::string descr,
+                     std::vector<std::uint64_t> shape, bool fortran_order, bool is_tensor,
+                     double yaw, const nb::dict& keywords) {
+  return read_array({reinterpret_cast<const std::byte*>(bytes.data()), std::move(descr),
+                     std::move(shape), fortran_order, is_tensor},
+                    yaw, keywords);
+}
+
+/// As a .npy file names it.
+std::string descr_of(nb::dlpack::dtype type) {
+  using enum nb::dlpack::dtype_code;
+  for (const auto& [code, letter] : {std::pair{Int, 'i'}, {UInt, 'u'}, {Float, 'f'}, {Bool, 'b'}}) {
+    if (type.code == static_cast<std::uint8_t>(code) && type.lanes == 1 && type.bits >= 8)
+      return fmt::format("'<{}{}'", letter, type.bits / 8);
+  }
+  throw Error(Failure::kUsage,
+              "cells must be booleans, integers, float16, float32 or float64; convert the tensor");
+}
+
+HeldMap map_of_gpu_array(const nb::ndarray<nb::ro>& cells, double yaw, const nb::dict& keywords) {
+  NumpyArray array{.values = static_cast<const std::byte*>(cells.data()),
+                   .descr = descr_of(cells.dtype()),
+                   .shape = {cells.shape_ptr(), cells.shape_ptr() + cells.ndim()},
+                   .is_tensor = true,
+                   .strides = {cells.stride_ptr(), cells.stride_ptr() + cells.ndim()}};
+  const auto is_dense = [&](auto axes) {
+    std::int64_t stride = 1;
+    return std::ranges::all_of(axes, [&](std::size_t axis) {
+      return cells.shape(axis) == 1 ||
+             cells.stride(axis) == std::exchange(stride, stride * cells.shape(axis));
+    });
+  };
+  const auto axes = std::views::iota(std::size_t{0}, cells.ndim());
+  array.fortran_order = is_dense(axes) && !is_dense(axes | std::views::reverse);
+  array.classify = [](const StridedCells& values, FreeRange free) {
+    if (!is_on_gpu(values.values))
+      throw Error(Failure::kUsage, "cells says that it lies on a GPU, but CUDA finds it on none");
+    ClassifiedCells read;
+    with_cuda([&] { read = classify_on_gpu(values, free); });
+    return read;
+  };
+  return read_array(array, yaw, keywords);
 }
 
 HeldMap load_map(const fs::path& file, const nb::dict& keywords) {
@@ -146,6 +190,7 @@ nb::object geometry_of(const Map& map) {
 void bind_map(nb::module_& module) {
   nb::class_<HeldMap>(module, "Map")
       .def_static("of_array", map_of_array)
+      .def_static("of_gpu_array", map_of_gpu_array)
       .def_static("load", load_map)
       .def("save", save_map)
       .def("render", draw_map, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())

@@ -58,6 +58,7 @@ NB_MODULE(_core, module) {
   module.def("before_fork", before_fork).def("after_fork", after_fork);
   module.def("before_exit", before_exit);
 
+  bind_gpu(module);
   bind_map(module);
   nb::class_<HeldRoadmap> roadmap = bind_roadmap(module);
   bind_routes(module, roadmap);

@@ -22,6 +22,14 @@ std::atomic<int> cuda_users = 0;
 bool cuda_is_inherited = false;
 
 std::unique_ptr<Backend> start_gpu(bool mapped_memory) {
+  std::unique_ptr<Backend> gpu;
+  with_cuda([&] { gpu = make_cuda_backend(mapped_memory); });
+  return gpu;
+}
+
+}  // namespace
+
+void with_cuda(const std::function<void()>& work) {
   if (cuda_is_inherited) {
     throw Error(Failure::kUnavailable,
                 "CUDA does not work in a process that was forked after it started; start workers "
@@ -29,14 +37,13 @@ std::unique_ptr<Backend> start_gpu(bool mapped_memory) {
   }
   ++cuda_users;
   try {
-    return make_cuda_backend(mapped_memory);
-  } catch (const Error&) {
-    --cuda_users;  // A fork may try for itself, and give the real reason.
+    work();
+  } catch (const Error& error) {
+    // A fork may try for itself, and give the real reason.
+    if (error.failure() == Failure::kUnavailable) --cuda_users;
     throw;
   }
 }
-
-}  // namespace
 
 Context context_for(const RuntimeSettings& settings) {
   const auto kept = std::ranges::find(*contexts, settings, &Context::settings);

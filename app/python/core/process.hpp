@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -7,11 +8,15 @@
 #include "app/pipeline/explain.hpp"
 
 /// What all Python threads of a process share, and what becomes of it in a fork. All but FileTurn
-/// rely on the GIL.
+/// and `with_cuda` rely on the GIL.
 namespace prm::python {
 
 /// The context with these settings. The latest few are kept, so CUDA starts once.
 Context context_for(const RuntimeSettings& settings);
+
+/// Runs work that may start CUDA, on any thread. Throws kUnavailable in a process that was forked
+/// after such work.
+void with_cuda(const std::function<void()>& work);
 
 /// The right to call HDF5, which one thread has at a time. The library may also be h5py's, so its
 /// filter plugins are off only meanwhile.

@@ -124,8 +124,8 @@ nb::dict inherited_keywords(const HeldRoadmap& self, const std::optional<fs::pat
 nb::object update(
     HeldRoadmap& self, const HeldMap* map,
     const std::vector<std::pair<const HeldMap*, std::array<std::int32_t, 3>>>& patches,
-    const ArrayOf<const double>& free, const ArrayOf<const double>& block,
-    const nb::dict& keywords) {
+    const ArrayOf<const double>& restore, const ArrayOf<const double>& free,
+    const ArrayOf<const double>& block, const nb::dict& keywords) {
   const Call call(keywords, {kMachineGroup}, self.runtime());
   Update made = call.run([&, roadmap = self.on(call.settings().runtime)](const Monitor& monitor) {
     MapChange change;
@@ -135,6 +135,7 @@ nb::object update(
       change.patches.push_back({cells->map, {first[0], first[1], first[2]}});
     }
     using Corners = std::array<Point, 2>;
+    for (const auto& [a, b] : rows_of<Corners>(restore)) change.restore.push_back({a, b});
     for (const auto& [a, b] : rows_of<Corners>(free)) change.free.push_back({a, b});
     for (const auto& [a, b] : rows_of<Corners>(block)) change.block.push_back({a, b});
     place_boxes(change, roadmap->map);
@@ -159,6 +160,15 @@ void fill(HeldRoadmap& self, std::int32_t first_row, const ArrayOf<Value>& rows)
       block.*kMatrix = rows.data() + std::int64_t{done} * columns;
       roadmap.fill(block);
     }
+  });
+}
+
+void fill_matrices_on_gpu(HeldRoadmap& self, const GpuMatrix& distances,
+                          const GpuMatrix& collisions) {
+  const auto count = static_cast<std::int32_t>(distances.rows);
+  Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& /*monitor*/) {
+    roadmap.fill_on_gpu({0, count, count, static_cast<std::uint8_t*>(collisions.memory.get()),
+                         static_cast<float*>(distances.memory.get())});
   });
 }
 
@@ -215,10 +225,11 @@ nb::class_<HeldRoadmap> bind_roadmap(nb::module_& module) {
       .def("save", save)
       .def("render", draw, given, given, given, any, given)
       .def("inherited_keywords", inherited_keywords, any, given)
-      .def("update", update, any, given, given, given, given)
+      .def("update", update, any, given, given, given, given, given)
       .def("fill", fill<float, &RowBlock::distances>, given, nb::arg().noconvert())
       .def("fill", fill<std::uint8_t, &RowBlock::collisions>, given, nb::arg().noconvert())
       .def("fill", fill<std::uint32_t, &RowBlock::steps>, given, nb::arg().noconvert())
+      .def("fill_on_gpu", fill_matrices_on_gpu)
       .def("map", map_of)
       .def("positions",
            [](const HeldRoadmap& self) { return array_of<double>(positions_of(self.data())); })

@@ -114,7 +114,7 @@ nb::object fields_among(HeldRoadmap& self, const Routes& routes,
 }
 
 void measure(HeldRoadmap& self, const ArrayOf<const double>& points,
-             const ArrayOf<const double>& targets, const ArrayOf<float>& lengths,
+             const ArrayOf<const double>& targets, const nb::ndarray<float, nb::c_contig>& lengths,
              const nb::dict& keywords) {
   const Call call(keywords, {"on", "snap", kMachineGroup}, self.runtime());
   if (lengths.size() == 0) return;

@@ -15,10 +15,12 @@ from ._feedback import ArgumentError, InputError, LimitError, PrmWarning
 from ._map import Map
 from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
 from ._roadmap import Roadmap, build, load
+from ._tensors import GpuArray
 
 __all__ = [
     "ArgumentError",
     "Changes",
+    "GpuArray",
     "InputError",
     "LimitError",
     "Map",

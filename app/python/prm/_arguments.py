@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._feedback import ArgumentError, InputError
+from ._tensors import is_on_gpu
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -63,9 +64,9 @@ def items(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
-def numbers(values: ArrayLike, name: str) -> Floats:
+def numbers(values: Any, name: str) -> Floats:
     try:
-        return np.asarray(values, np.float64)
+        return np.asarray(values.tolist() if is_on_gpu(values) else values, np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ArgumentError(f"{name} must be numbers, in rows of one length: {error}") from None
 

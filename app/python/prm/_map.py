@@ -25,6 +25,7 @@ from ._arguments import (
 )
 from ._feedback import ArgumentError
 from ._notebook import scene_frame
+from ._tensors import capsule_of, is_on_gpu, is_tensor
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,18 +35,35 @@ if TYPE_CHECKING:
     GivenWaypoints = Path | Mapping[str, ArrayLike] | ArrayLike
 
 
-def _values_of(cells: ArrayLike) -> NDArray[Any]:
+def _values_of(cells: Any) -> NDArray[Any]:
     if is_path(cells):
         raise ArgumentError("Map takes an array; Map.load reads a file")
     if isinstance(cells, np.ma.MaskedArray) and cells.dtype.kind in "biuf":
         cells = np.ma.filled(cells.astype(np.result_type(cells.dtype, np.float16)), np.nan)
     try:
-        values = np.asarray(cells)
-    except (TypeError, ValueError) as error:
+        is_foreign = is_tensor(cells) and not hasattr(cells, "__array__")
+        values = np.from_dlpack(cells) if is_foreign else np.asarray(cells)
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise ArgumentError(f"cells must be a 2D or 3D array: {error}") from None
     if values.dtype.kind not in "biuf" or values.itemsize > 8:
         raise ArgumentError(f"cells must be booleans, integers or floats, not {values.dtype}")
     return values
+
+
+def _core_of(cells: ArrayLike, yaw: float, options: Mapping[str, object]) -> _core.Map:
+    if is_on_gpu(cells):
+        return _core.Map.of_gpu_array(capsule_of(cells, "cells"), yaw, options)
+    values = _values_of(cells)
+    by_columns = values.flags.f_contiguous and not values.flags.c_contiguous
+    return _core.Map.of_array(
+        values.ravel("F" if by_columns else "C").view(np.uint8),
+        repr(values.dtype.str),
+        values.shape,
+        by_columns,
+        is_tensor(cells),
+        yaw,
+        options,
+    )
 
 
 def _in_utf8(name: object) -> str:
@@ -57,7 +75,9 @@ class Map:
 
     Args:
         cells: An array (ny, nx) or (nz, ny, nx) of any real type and memory order, read like a
-            .npy file: 0 is free, above 0 blocked, and below 0, NaN or masked unknown.
+            .npy file: 0 is free, above 0 blocked, and below 0, NaN or masked unknown. It may be
+            any DLPack tensor, also on the GPU. A 3D one could be a batch, so it gets a warning
+            unless `axes` or three resolutions say that it is a volume.
         resolution: The cell size in metres, one value or one per axis. By default 1.
         origin: World x, y[, z] of the outer corner of the first cell. By default that cell is
             centred at 0.
@@ -77,19 +97,10 @@ class Map:
         waypoints: GivenWaypoints | None = None,
         **options: Unpack[ArrayReading],
     ) -> None:
-        values = _values_of(cells)
         turn = numbers(yaw, "yaw")
         if turn.ndim != 0 or not np.isfinite(turn):
             raise ArgumentError(f"yaw must be one finite number of radians, not {yaw!r:.80}")
-        by_columns = values.flags.f_contiguous and not values.flags.c_contiguous
-        core = _core.Map.of_array(
-            values.ravel("F" if by_columns else "C").view(np.uint8),
-            repr(values.dtype.str),
-            values.shape,
-            by_columns,
-            float(turn),
-            {"resolution": resolution, "origin": origin, **options},
-        )
+        core = _core_of(cells, float(turn), {"resolution": resolution, "origin": origin, **options})
         self._hold(core, None, waypoints)
 
     @classmethod

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pathlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,6 +29,7 @@ from ._feedback import ArgumentError, LimitError
 from ._map import Map
 from ._notebook import scene_frame
 from ._results import Changes, PathCheck, Route, Routes, Tour, Waypoints
+from ._tensors import GpuArray, means_gpu
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -204,6 +205,22 @@ class Roadmap:
         """n x n counts of the cells along each segment's longest axis. Made on first use."""
         return _frozen(self._rows(np.uint32, 0, self._count))
 
+    @overload
+    def matrices(
+        self, device: Literal["cpu"] = "cpu"
+    ) -> tuple[NDArray[np.float32], NDArray[np.uint8]]: ...
+    @overload
+    def matrices(self, device: Literal["cuda"]) -> tuple[GpuArray, GpuArray]: ...
+    def matrices(self, device: str = "cpu") -> tuple[Any, Any]:
+        """D and N. With "cuda" they are made anew in the GPU's memory, for `from_dlpack`."""
+        if not means_gpu(device):
+            return self.D, self.N
+        self._require_matrices()
+        D = GpuArray(self._count, self._count, np.float32)
+        N = GpuArray(self._count, self._count, np.uint8)
+        self._core.fill_on_gpu(D._core, N._core)
+        return D, N
+
     def rows(self, start: int, stop: int) -> tuple[NDArray[np.float32], NDArray[np.uint8]]:
         """D[start:stop] and N[start:stop], for matrices that are too large to hold whole."""
         start = whole_number(start, "start", 0, self._count)
@@ -273,15 +290,43 @@ class Roadmap:
         fields_of = partial(self._core.fields_among, routes, queries, _only(["snap"], options))
         return Routes(routes.lengths(), fields_of)
 
+    @overload
     def matrix(
-        self, points: ArrayLike, targets: ArrayLike | None = None, **options: Unpack[Measuring]
-    ) -> NDArray[np.float32]:
+        self,
+        points: ArrayLike,
+        targets: ArrayLike | None = None,
+        *,
+        device: Literal["cpu"] = "cpu",
+        **options: Unpack[Measuring],
+    ) -> NDArray[np.float32]: ...
+    @overload
+    def matrix(
+        self,
+        points: ArrayLike,
+        targets: ArrayLike | None = None,
+        *,
+        device: Literal["cuda"],
+        **options: Unpack[Measuring],
+    ) -> GpuArray: ...
+    def matrix(
+        self,
+        points: ArrayLike,
+        targets: ArrayLike | None = None,
+        *,
+        device: str = "cpu",
+        **options: Unpack[Measuring],
+    ) -> Any:
         """The length of a route from each point (a row) to each target (by default the points).
 
         It is infinite exactly where `plan` finds none, and may be a little longer than `plan`'s.
+        With `device="cuda"` it lies in the GPU's memory, for `from_dlpack`.
         """
         rows = self._grid.points(points, "points")
         columns = rows if targets is None else self._grid.points(targets, "targets")
+        if means_gpu(device):
+            on_gpu = GpuArray(len(rows), len(columns), np.float32)
+            self._core.measure(rows, columns, on_gpu.__dlpack__(), options)
+            return on_gpu
         lengths = _matrix(len(rows), len(columns), np.float32, "split the points")
         self._core.measure(rows, columns, lengths, options)
         return lengths
@@ -316,6 +361,7 @@ class Roadmap:
         *,
         map: Map | Path | ArrayLike | None = None,
         patches: Iterable[tuple[ArrayLike, Iterable[int]]] = (),
+        restore: Iterable[ArrayLike] = (),
         free: Iterable[ArrayLike] = (),
         block: Iterable[ArrayLike] = (),
         **options: Unpack[Reading],
@@ -329,8 +375,10 @@ class Roadmap:
                 was, but for the options of `Map.load` that are given here.
             patches: Pairs (cells, first): an array like `Map.cells`, which replaces the cells from
                 cell `first`, (x, y[, z]), on. What lies outside the map is ignored.
-            free: Boxes (low, high) between two corners in the world; without z, at every height.
-            block: The same.
+            restore: Boxes (low, high) between two corners in the world; without z, at every height.
+                Their cells become what they were at the build.
+            free: Such boxes, whose cells become free.
+            block: Such boxes, whose cells become blocked.
         """
         reading, rest = _split_reading(options)
         if map is None or isinstance(map, Map):
@@ -340,6 +388,7 @@ class Roadmap:
         core, *lists = self._core.update(
             None if map is None else map._core,
             [_patch(patch) for patch in items(patches, "patches")],
+            boxes(restore, "restore"),
             boxes(free, "free"),
             boxes(block, "block"),
             rest,
@@ -409,9 +458,12 @@ class Roadmap:
     def _line(self, route: Route | ArrayLike) -> Floats:
         return self._grid.points(route.points if isinstance(route, Route) else route, "the route")
 
-    def _rows(self, kind: type[Scalar], start: int, stop: int) -> NDArray[Scalar]:
+    def _require_matrices(self) -> None:
         if not self._has_matrices:
             raise ArgumentError("this roadmap has only a graph; build it with store='both'")
+
+    def _rows(self, kind: type[Scalar], start: int, stop: int) -> NDArray[Scalar]:
+        self._require_matrices()
         rows = _matrix(stop - start, self._count, kind, "take them in parts, with rows()")
         self._core.fill(start, rows)
         return rows

@@ -42,6 +42,8 @@ struct Variable {
   bool meant_as_map = false;
   /// The file and the request must outlive the result.
   Opener opener;
+  /// It comes from a framework whose first axis mostly counts the maps of a batch.
+  bool is_tensor = false;
 
   /// These throw the problem as kInput.
   void require_numeric() const;

@@ -157,10 +157,9 @@ void ArrayCells::add_survey(const ValueSurvey& survey) {
 
 Map ArrayCells::arrange(Extent extent, const SourceLayout& layout, ThreadPool& pool,
                         const Monitor& monitor) const {
-  Map map{.layout = layout};
-  pool.for_each(2, [&](std::int64_t which, int) {
-    (which == 0 ? map.occupied : map.unknown) = BitGrid(extent);
-  });
+  Map map{.occupied = BitGrid::uninitialised(extent),
+          .unknown = any_unknown_ ? BitGrid::uninitialised(extent) : BitGrid::blank(extent),
+          .layout = layout};
   const Arranger blocked(blocked_.get(), layout, map.occupied);
   const Arranger unknown(unknown_.get(), layout, map.unknown);
   pool.for_each(blocked.bands(), [&](std::int64_t band, int) {

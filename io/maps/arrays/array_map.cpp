@@ -10,10 +10,11 @@
 namespace prm {
 namespace {
 
-void warn_of_values(const ArrayCells& cells, Extent extent, const Monitor& monitor) {
-  const auto [lowest, highest, negative, halves] = cells.survey();
-  const std::optional<double> threshold = cells.rule().threshold;
-  if (cells.rule().free_value) {
+void warn_of_values(const ValueSurvey& survey, const ValueRule& rule, Extent extent,
+                    const Monitor& monitor) {
+  const auto [lowest, highest, negative, halves] = survey;
+  const std::optional<double> threshold = rule.threshold;
+  if (rule.free_value) {
     if (lowest >= 1) return;
     return monitor.warn(
         fmt::format("values between 0 and 1, such as {:g}, count as blocked; --threshold T "
@@ -41,10 +42,10 @@ void warn_of_values(const ArrayCells& cells, Extent extent, const Monitor& monit
 }
 
 /// Pictures have white for free space, and some programs 1. Few maps are that full.
-void warn_of_inversion(const ArrayCells& cells, const Map& map, const Monitor& monitor) {
+void warn_of_inversion(const ValueSurvey& survey, const Map& map, const Monitor& monitor) {
   constexpr double kNearlyWhite = 250;
-  const double highest = cells.survey().highest;
-  if (highest <= 0 || cells.survey().lowest < 1) return;  // Probabilities get another warning.
+  const double highest = survey.highest;
+  if (highest <= 0 || survey.lowest < 1) return;  // Probabilities get another warning.
   const double blocked = static_cast<double>(map.occupied.count()) / map.extent().cells();
   if (blocked <= (highest >= kNearlyWhite ? 0.5 : 0.9)) return;
   monitor.warn(
@@ -53,16 +54,40 @@ void warn_of_inversion(const ArrayCells& cells, const Map& map, const Monitor& m
                   100 * blocked, highest, highest));
 }
 
-/// Few places are taller than they are wide, or very long with a square cross-section.
-void warn_of_stack(const Variable& variable, Extent extent, const Monitor& monitor) {
-  std::array sides{extent.nx, extent.ny, extent.nz};
+/// How many maps the array holds if it is likely to be a stack of them, else 0.
+std::uint64_t stacked_maps(const Variable& variable, const ArrayGrid& grid,
+                           const MapOverrides& overrides) {
+  if (variable.long_axes() < 3 || !overrides.axes.empty() || grid.placement.resolution.size() == 3)
+    return 0;
+  const bool has_one_channel = variable.shape.size() == 4 && variable.shape[0] > 1 &&
+                               (variable.shape[1] == 1 || variable.shape[3] == 1);
+  if (has_one_channel || (variable.is_tensor && overrides.resolution.size() < 3))
+    return variable.shape[map_axes(variable).front()];
+  // Few places are taller than they are wide, or very long with a square cross-section.
+  std::array sides{grid.extent.nx, grid.extent.ny, grid.extent.nz};
   std::ranges::sort(sides);
-  const bool tall = extent.nz > sides[1] && extent.nz >= 32;
-  if (sides[0] == 1 || !(tall || (sides[0] == sides[1] && sides[2] >= 32 * sides[1]))) return;
-  monitor.warn(
-      fmt::format("{} is read as one 3D volume, but looks like a stack of {} maps; save each in a "
-                  "file of its own for `prm batch`, or give --axes if it is a volume",
-                  variable.label(), sides[2]));
+  const bool tall = grid.extent.nz > sides[1] && grid.extent.nz >= 32;
+  return tall || (sides[0] == sides[1] && sides[2] >= 32 * sides[1]) ? sides[2] : 0;
+}
+
+void warn_of_stack(const Variable& variable, const ArrayGrid& grid, const MapReading& request) {
+  const std::uint64_t count = stacked_maps(variable, grid, request.overrides);
+  if (count == 0) return;
+  request.monitor.warn(
+      fmt::format("{} is read as one 3D volume, but {} a stack of {} maps; {}, or give --axes if "
+                  "it is a volume",
+                  variable.label(), variable.is_tensor ? "may be" : "looks like", count,
+                  variable.is_tensor ? "make a map of each"
+                                     : "save each in a file of its own for `prm batch`"));
+}
+
+ClassifiedCells read_on_host(const Variable& variable, const ArrayGrid& grid, const ValueRule& rule,
+                             const MapReading& request) {
+  const std::unique_ptr<Array> array = variable.open();
+  ArrayCells cells(grid.extent.cells(), rule);
+  array->read_cells(cells);
+  Map map = cells.arrange(grid.extent, grid.layout, request.pool, request.monitor);
+  return {std::move(map.occupied), std::move(map.unknown), cells.survey()};
 }
 
 }  // namespace
@@ -106,27 +131,23 @@ ArrayGrid grid_of(const Variable& variable, std::string_view usual_axes,
 }
 
 LoadedMap read_array_map(const Variable& variable, const ArrayGrid& grid,
-                         const ValueRule& usual_rule, const MapReading& request) {
+                         const ValueRule& usual_rule, const MapReading& request,
+                         const CellReader& read_elsewhere) {
   const MapOverrides& overrides = request.overrides;
   ValueRule rule = usual_rule;
   if (overrides.threshold || overrides.free_value) {
     rule = {overrides.threshold, overrides.free_value, usual_rule.packing};
   }
   request.reserve(grid.extent);
-  const std::unique_ptr<Array> array = variable.open();
-  ArrayCells cells(grid.extent.cells(), rule);
-  array->read_cells(cells);
-  const Geometry geometry = place(grid.placement, request);
-  if (!overrides.free_value) warn_of_values(cells, grid.extent, request.monitor);
-  if (grid.placement.resolution.size() < 3 && overrides.axes.empty()) {
-    warn_of_stack(variable, grid.extent, request.monitor);
-  }
-
-  LoadedMap loaded{.map = cells.arrange(grid.extent, grid.layout, request.pool, request.monitor),
-                   .dataset = variable.name,
-                   .values = cells.rule().describe()};
-  loaded.map.geometry = geometry;
-  if (!rule.threshold && !rule.free_value) warn_of_inversion(cells, loaded.map, request.monitor);
+  auto [occupied, unknown, survey] =
+      read_elsewhere ? read_elsewhere(rule) : read_on_host(variable, grid, rule, request);
+  LoadedMap loaded{
+      .map = {std::move(occupied), std::move(unknown), place(grid.placement, request), grid.layout},
+      .dataset = variable.name,
+      .values = rule.describe()};
+  if (!overrides.free_value) warn_of_values(survey, rule, grid.extent, request.monitor);
+  warn_of_stack(variable, grid, request);
+  if (!rule.threshold && !rule.free_value) warn_of_inversion(survey, loaded.map, request.monitor);
   return loaded;
 }
 

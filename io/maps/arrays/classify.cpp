@@ -40,15 +40,14 @@ Classes classify_as(Values values, std::int64_t count, const ValueRule& rule) {
   classes.blocked.resize(count / 64 + 2);
   classes.unknown.resize(count / 64 + 2);
   const bool scales = rule.packing && rule.packing->scales();
+  const FreeRange free = rule.free_range(values.encoding.type);
   const auto judge = [&](std::int64_t index, std::uint64_t copies) {
     const std::optional<double> known =
         rule.packing ? rule.packing->unpack(values[index]) : values[index];
     // A scaled value has no more digits than that: 35 times 0.01 is the user's 0.35.
     const double value = scales ? static_cast<float>(known.value_or(0)) : known.value_or(0);
-    if (value > 0)
-      classes.survey.include({value, value, 0, value == 0.5 ? std::popcount(copies) : 0});
-    if (value < 0 && value != -1) classes.survey.include({.negative = value});
-    const Occupancy occupancy = known ? rule.of(value) : Occupancy::kUnknown;
+    classes.survey.include(value, value == 0.5 ? std::popcount(copies) : 0);
+    const Occupancy occupancy = known ? free.of(value) : Occupancy::kUnknown;
     if (occupancy == Occupancy::kBlocked) classes.blocked[index / 64] |= copies;
     if (occupancy == Occupancy::kUnknown) {
       classes.unknown[index / 64] |= copies;
@@ -88,12 +87,14 @@ std::optional<double> Packing::unpack(double stored) const {
   return std::abs(value) < 1e-12 * std::abs(offset) ? 0 : value;
 }
 
-Occupancy ValueRule::of(double value) const {
-  if (free_value) return value == *free_value ? Occupancy::kFree : Occupancy::kBlocked;
-  const double highest_free = threshold.value_or(0);
-  if (value > highest_free) return Occupancy::kBlocked;
-  if (std::isnan(value) || (value < 0 && highest_free >= 0)) return Occupancy::kUnknown;
-  return Occupancy::kFree;
+FreeRange ValueRule::free_range(ElementType type) const {
+  double limit = free_value.value_or(threshold.value_or(0));
+  // A stored 0.1f is the user's 0.1, though as a double it lies above.
+  const bool is_single = type == ElementType::kFloat32 || (packing && packing->scales());
+  if (is_single && std::abs(limit) <= std::numeric_limits<float>::max())
+    limit = static_cast<float>(limit);
+  if (free_value) return {limit, limit, true};
+  return {limit >= 0 ? 0 : -HUGE_VAL, limit};
 }
 
 std::string ValueRule::describe() const {
@@ -104,15 +105,7 @@ std::string ValueRule::describe() const {
   return fmt::format("0 to {0} is free, above {0} blocked, below 0 or NaN unknown", limit);
 }
 
-Classes classify(Values values, std::int64_t count, ValueRule rule) {
-  if (values.encoding.type == ElementType::kFloat32 || (rule.packing && rule.packing->scales())) {
-    // A stored 0.1f is the user's 0.1, though as a double it lies above.
-    for (std::optional<double>* limit : {&rule.threshold, &rule.free_value}) {
-      if (*limit && std::abs(**limit) <= std::numeric_limits<float>::max()) {
-        *limit = static_cast<float>(**limit);
-      }
-    }
-  }
+Classes classify(Values values, std::int64_t count, const ValueRule& rule) {
   switch (size_of(values.encoding.type)) {
     case 1:
       return classify_as<std::uint8_t>(values, count, rule);

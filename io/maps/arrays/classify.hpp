@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "io/maps/arrays/values.hpp"
+#include "kernels/model/occupancy.hpp"
 
 namespace prm {
-
-enum class Occupancy : std::int8_t { kUnknown = -1, kFree = 0, kBlocked = 1 };
 
 /// How stored numbers stand for values, by netCDF's conventions.
 struct Packing {
@@ -35,23 +34,9 @@ struct ValueRule {
   /// Comes first, and a cell without a value is unknown.
   std::optional<Packing> packing;
 
-  Occupancy of(double value) const;
+  /// For values of that type, once they are unpacked.
+  FreeRange free_range(ElementType type) const;
   std::string describe() const;
-};
-
-/// The signs that an array holds something else than its rule takes it for.
-struct ValueSurvey {
-  double lowest = std::numeric_limits<double>::infinity();  ///< Of the values above 0.
-  double highest = 0;
-  double negative = 0;      ///< The lowest value other than -1.
-  std::int64_t halves = 0;  ///< How many are exactly 0.5.
-
-  void include(const ValueSurvey& other) {
-    lowest = std::min(lowest, other.lowest);
-    highest = std::max(highest, other.highest);
-    negative = std::min(negative, other.negative);
-    halves += other.halves;
-  }
 };
 
 /// A bit per value, the first in the lowest bit, and a spare word at the end.
@@ -62,6 +47,6 @@ struct Classes {
   ValueSurvey survey;
 };
 
-Classes classify(Values values, std::int64_t count, ValueRule rule);
+Classes classify(Values values, std::int64_t count, const ValueRule& rule);
 
 }  // namespace prm

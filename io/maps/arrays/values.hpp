@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "io/maps/element_type.hpp"
+#include "kernels/model/element_type.hpp"
 
 namespace prm {
 

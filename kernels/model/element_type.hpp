@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/base/host_device.hpp"
+
 namespace prm {
 
 /// The types that a map's values may have. Booleans are kUint8.
@@ -25,11 +27,12 @@ enum class ElementType {
 struct Float16 {
   std::uint16_t bits;
 
-  explicit operator double() const {
+  friend constexpr bool operator==(Float16, Float16) = default;
+  PRM_HD explicit operator double() const {
     const int exponent = bits >> 10 & 31;
     const int fraction = bits & 1023;
     const double finite =
-        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+        exponent == 0 ? ldexp(1.0 * fraction, -24) : ldexp(1024.0 + fraction, exponent - 25);
     const double size = exponent < 31 ? finite : fraction == 0 ? INFINITY : NAN;
     return bits >> 15 == 0 ? size : -size;
   }

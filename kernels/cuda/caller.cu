@@ -1,0 +1,49 @@
+#include "kernels/backend/gpu_arrays.hpp"
+#include "kernels/cuda/caller.cuh"
+#include "kernels/cuda/diagnosis.cuh"
+
+namespace prm {
+
+cuda::CudaExecutor cuda::executor_for_caller() {
+  // The pool is never destroyed, since a caller's arrays may live until the process ends.
+  static auto* const pool = [] {
+    open_first_device();
+    return make_memory_pool().release();
+  }();
+  PRM_CUDA(cudaSetDevice(0));
+  return {cudaStreamLegacy, pool};
+}
+
+void wait_for_gpu() {
+  cuda::executor_for_caller();
+  PRM_CUDA(cudaDeviceSynchronize());
+}
+
+std::shared_ptr<void> allocate_on_gpu(std::size_t bytes) {
+  struct Lent {
+    cuda::DeviceBuffer<std::byte> buffer;
+
+    ~Lent() {
+      // The thread is the caller's, and may be working with another GPU.
+      int device = 0;
+      PRM_CUDA_RELEASE(cudaGetDevice(&device));
+      PRM_CUDA_RELEASE(cudaSetDevice(0));
+      PRM_CUDA_RELEASE(cudaDeviceSynchronize());
+      buffer = {};
+      PRM_CUDA_RELEASE(cudaSetDevice(device));
+    }
+  };
+  const cuda::CudaExecutor executor = cuda::executor_for_caller();
+  const auto lent = std::make_shared<Lent>();
+  lent->buffer = executor.allocate<std::byte>(std::max<std::size_t>(bytes, 1));
+  executor.wait();
+  return {lent, lent->buffer.data()};
+}
+
+void copy_with_gpu(void* to, const void* from, std::size_t bytes) {
+  const cuda::CudaExecutor executor = cuda::executor_for_caller();
+  PRM_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, executor.stream()));
+  executor.wait();
+}
+
+}  // namespace prm

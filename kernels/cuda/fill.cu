@@ -1,0 +1,66 @@
+#include "kernels/backend/gpu_arrays.hpp"
+#include "kernels/cuda/caller.cuh"
+#include "kernels/roadmap/collision_bits.hpp"
+#include "kernels/roadmap/node_places.hpp"
+
+namespace prm {
+namespace cuda {
+namespace {
+
+/// A thread fills so many rows of one column, which spreads the cost of finding its place.
+constexpr int kRowsPerThread = 16;
+
+/// NodePlaces on the GPU. The last two are null if all nodes are centred.
+struct PlacesView {
+  Metric metric;
+  const Cell* cells;
+  const Point* positions;
+  const std::uint8_t* is_centred;
+
+  __device__ float length_m(int a, int b) const {
+    if (positions == nullptr || (is_centred[a] != 0 && is_centred[b] != 0))
+      return metric(cells[a], cells[b]);
+    return static_cast<float>(distance(positions[a], positions[b]));
+  }
+};
+
+void fill_rows(const RowBlock& block, const PlacesView& places, const std::uint8_t* bits,
+               std::int64_t row_bytes, const CudaExecutor& executor) {
+  const auto fill_strip = [=] __device__(std::int64_t strip) {
+    const auto column = static_cast<int>(strip % block.columns);
+    const int first = static_cast<int>(strip / block.columns) * kRowsPerThread;
+    for (int r = first; r < min(first + kRowsPerThread, block.rows); ++r) {
+      const std::int64_t entry = std::int64_t{r} * block.columns + column;
+      const int row = block.first_row + r;
+      if (block.collisions != nullptr)
+        block.collisions[entry] = __ldg(&bits[r * row_bytes + column / 8]) >> column % 8 & 1;
+      if (block.distances != nullptr) block.distances[entry] = places.length_m(row, column);
+    }
+  };
+  executor.for_each(std::int64_t{divide_up(block.rows, kRowsPerThread)} * block.columns,
+                    fill_strip);
+}
+
+}  // namespace
+}  // namespace cuda
+
+void fill_on_gpu(const RowBlock& block, const CollisionBits& collisions,
+                 const RoadmapData& roadmap) {
+  const cuda::CudaExecutor executor = cuda::executor_for_caller();
+  const NodePlaces places(roadmap);
+  std::vector<std::uint8_t> flags(roadmap.positions.size());
+  for (int node = 0; node < std::ssize(flags); ++node)
+    flags[node] = places.is_centred(node) ? 1 : 0;
+  const auto cells = executor.upload<Cell>(roadmap.nodes);
+  const auto positions = executor.upload<Point>(roadmap.positions);
+  const auto is_centred = executor.upload<std::uint8_t>(flags);
+  const auto bits = executor.upload(
+      collisions.rows(block.first_row, block.collisions != nullptr ? block.rows : 0));
+  cuda::fill_rows(block,
+                  {Metric::of(roadmap.map.geometry.resolution()), cells.data(), positions.data(),
+                   is_centred.data()},
+                  bits.data(), collisions.row_bytes(), executor);
+  executor.wait();
+}
+
+}  // namespace prm
