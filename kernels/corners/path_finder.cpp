@@ -1,11 +1,13 @@
 #include "kernels/corners/path_finder.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <utility>
 
 #include "kernels/corners/carry_edges.hpp"
 #include "kernels/corners/shorten.hpp"
+#include "kernels/search/a_star.hpp"
 
 namespace prm {
 namespace {
@@ -20,6 +22,11 @@ constexpr std::size_t kFarReaching = 4096;
 /// way. Further corners then join the graph, up to this number, with short edges alone.
 constexpr double kLeastShareSeen = 1.0 / 80;
 constexpr std::size_t kMostVertices = 1 << 20;
+/// Half of that share will do on an open map, where the ways of so many trials are nearly straight
+/// and have so many cells for each turn. A missing corner costs such a way next to nothing.
+constexpr int kTrials = 16;
+constexpr int kStraightTrials = 13;
+constexpr std::size_t kCellsPerTurn = 32;
 
 /// No path should be longer than the best by grid steps by more than this factor.
 constexpr double kStretch = 1.05;
@@ -78,7 +85,11 @@ double PathFinder::choose_vertices(const SceneSource& scenes, const Earlier* ear
   const std::size_t far_reaching = (shortest ? 2 : 1) * kFarReaching;
   const double degree = degree_with(spread_->choose(far_reaching, far_reaching));
   is_thinned_ = !spread_->are_all_within(far_reaching);
-  if (!is_thinned_ || degree >= kLeastShareSeen * graph_->size()) return degree;
+  const double least_degree = kLeastShareSeen * graph_->size();
+  if (!is_thinned_ || degree >= least_degree ||
+      (2 * degree >= least_degree && is_open(executor, monitor))) {
+    return degree;
+  }
 
   const SpreadCorners all(blocked, SpreadCorners::level_for(kMostVertices, blocked, executor),
                           executor, memory);
@@ -95,6 +106,33 @@ bool PathFinder::is_trusted(const Cells& path) const {
   return metric_(path) <= least_m;
 }
 
+bool PathFinder::is_open(const CpuExecutor& executor, const Monitor& monitor) const {
+  std::atomic<int> winding = 0;
+  const auto cross_map = [&](std::int64_t trial) {
+    if (winding > kTrials - kStraightTrials) return;
+    // Vertices are in Morton order, so these two mostly lie far apart.
+    const std::int64_t first = trial * graph_->size() / (2 * kTrials);
+    const Cell start = graph_->vertices()[first].cell;
+    const Cell goal = graph_->vertices()[first + graph_->size() / 2].cell;
+    const Way way = AStar(*graph_, kHurry).find({{start}}, {{goal}}, {}, {monitor.cancel});
+    const Path path = path_by(start, way, goal, kUsualRounds, {monitor.cancel});
+    if (!is_trusted(path) || steps_between(start, goal) < kCellsPerTurn * path.size()) ++winding;
+  };
+  executor.for_each(kTrials, cross_map, 4096);
+  return winding <= kTrials - kStraightTrials;
+}
+
+Path PathFinder::path_by(Cell start, const Way& way, Cell goal, int rounds,
+                         const Monitor& monitor) const {
+  if (way.empty()) return {};
+  Path path;
+  path.reserve(way.size() + 2);
+  path.push_back(start);
+  for (const std::int32_t vertex : way) path.push_back(graph_->vertices()[vertex].cell);
+  path.push_back(goal);
+  return rounds > 0 ? shortened(path, rounds, monitor) : path;
+}
+
 PathFinder::Found PathFinder::find(Cell start, Cell goal, const Monitor& monitor) const {
   if (start != goal) search_->index().expect_one();
   return find_alone(start, goal, monitor);
@@ -104,14 +142,8 @@ PathFinder::Found PathFinder::find_alone(Cell start, Cell goal, const Monitor& m
   if (start == goal || !checker_->collides(start, goal)) return {{start, goal}};
   // This spares a search of the whole graph; the answer is the same without it.
   if (has_grid_ && !grid_->connected(start, goal)) return {};
-  Path path;
-  if (const Way way = search_->find({{start}}, {{goal}}, monitor); !way.empty()) {
-    path.reserve(way.size() + 2);
-    path.push_back(start);
-    for (const std::int32_t vertex : way) path.push_back(graph_->vertices()[vertex].cell);
-    path.push_back(goal);
-    if (shortening_rounds_ > 0) path = shortened(path, shortening_rounds_, monitor);
-  }
+  Path path = path_by(start, search_->find({{start}}, {{goal}}, monitor), goal, shortening_rounds_,
+                      monitor);
   return is_trusted(path) ? Found{std::move(path)}
                           : find_on_grid(start, goal, std::move(path), monitor);
 }

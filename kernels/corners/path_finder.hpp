@@ -70,6 +70,10 @@ class PathFinder {
   /// Makes the graph, and returns its degree.
   double choose_vertices(const SceneSource& scenes, const Earlier* earlier,
                          const CpuExecutor& executor, const Monitor& monitor);
+  /// Whether the graph's ways across the map are nearly straight, so that more corners gain little.
+  bool is_open(const CpuExecutor& executor, const Monitor& monitor) const;
+  /// With so many rounds of shortening. Empty if the way is.
+  Path path_by(Cell start, const Way& way, Cell goal, int rounds, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
   template <class Cells>
   bool is_trusted(const Cells& path) const;

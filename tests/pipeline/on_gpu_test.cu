@@ -81,8 +81,13 @@ TEST(OnGpu, ARoadmapKeepsNoDeviceMemoryAfterItsBuild) {
     return static_cast<double>(context.backend({})->device_memory().value_or(0));
   };
   // The first round fills the context's pool. Each roadmap's copy of the map would take 15 MB.
-  const double before = free_bytes_after_rounds(1);
-  EXPECT_LT(before - free_bytes_after_rounds(8), 100e6);
+  // Other programs on the GPU may spoil an attempt.
+  double taken_bytes = INFINITY;
+  for (int attempt = 0; attempt < 5 && taken_bytes >= 100e6; ++attempt) {
+    const double before = free_bytes_after_rounds(1);
+    taken_bytes = before - free_bytes_after_rounds(8);
+  }
+  EXPECT_LT(taken_bytes, 100e6);
 }
 
 }  // namespace

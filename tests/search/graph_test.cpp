@@ -273,10 +273,25 @@ TEST(VisibilityGraph, InClutterHoldsEveryCornerWithTheEdgesInItsReach) {
   }
 }
 
-TEST(VisibilityGraph, HasTheSameEdgesFromABackEnd) {
+TEST(VisibilityGraph, GetsNoFurtherCornersWhereItsWaysAreNearlyStraight) {
+  const BitGrid floor = scenes::noise({900, 900, 1}, 0.011, 1);
+  BitGrid trunks({900, 900, 2});
+  for (const Cell first : {Cell{}, Cell{0, 0, 1}})
+    paste(floor, first, {first, {899, 899, first.z}}, trunks);
+  const World open(scenes::map_of(trunks));
+  const VisibilityGraph& graph = open.router.finder().graph();
+  EXPECT_EQ(graph.size(), 4096);
+  std::vector<Edge> scratch;
+  std::size_t edges = 0;
+  for (std::int32_t v = 0; v < 4096; v += 32) edges += graph.edges(v, scratch).size();
+  EXPECT_LT(edges / 128, 4096 / 80);
+}
+
+TEST(VisibilityGraph, HasTheSameEdgesFromTheGpu) {
+  PRM_NEED_GPU();
   World world(scenes::map_of(scenes::boxes({70, 60, 9}, 20, 8, 1)));
   const VisibilityGraph& graph = world.router.finder().graph();
-  graph.find_edges_on(make_cpu_backend(world.threads), world.threads, {});
+  graph.find_edges_on(make_cuda_backend(false), world.threads, {});
   ASSERT_GT(graph.size(), 256);
   for (std::int32_t v = 0; v < graph.size(); ++v) {
     std::vector<Edge> found;
