@@ -85,7 +85,7 @@ class VerifyingScene : public Scene {
   }
 
  private:
-  /// Times the reference apart.
+  /// A monitor for the reference back end, whose times go into a profile of their own.
   Monitor aside(const Monitor& monitor) const {
     return {.cancel = monitor.cancel, .profile = &verification_.profile};
   }
@@ -118,6 +118,13 @@ class VerifyingBackend : public Backend {
                               const Monitor& monitor) override {
     return std::make_unique<VerifyingScene>(*checked_, *reference_, blocked, resolution,
                                             verification_, monitor);
+  }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    const Monitor aside{.cancel = monitor.cancel, .profile = &verification_.profile};
+    return std::make_unique<VerifyingRows>(checked_->all_poses(job, layout, monitor),
+                                           reference_->all_poses(job, layout, aside),
+                                           verification_);
   }
 
  private:

@@ -119,14 +119,10 @@ void VisibilityGraph::find_edges_on(const std::shared_ptr<Backend>& gpu, ThreadP
   const auto keep_row = [&](std::int64_t row) {
     const auto from = static_cast<std::int32_t>(row);
     std::vector<Edge> edges;
-    for (std::int32_t first = 0; const std::uint8_t collides : collisions.row(from)) {
-      for_each_bit(collides ^ 0xFF, [&](int bit) {
-        const std::int32_t to = first + bit;
-        if (to < size() && vertices()[from].may_join(vertices()[to]))
-          edges.push_back({to, metric()(cells[from], cells[to])});
-      });
-      first += 8;
-    }
+    collisions.for_each_free(from, [&](std::int32_t to) {
+      if (vertices()[from].may_join(vertices()[to]))
+        edges.push_back({to, metric()(cells[from], cells[to])});
+    });
     keep(from, edges);
   };
   CpuExecutor(threads, monitor).for_each(size(), keep_row, 64);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernels/backend/pose_rows.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
@@ -23,7 +24,8 @@ struct Plain {
     });
   }
 
-  std::shared_ptr<const LeapField<CpuExecutor>> field;  ///< It needs none.
+  /// Always null, as the plain walk needs no field.
+  std::shared_ptr<const LeapField<CpuExecutor>> field;
   std::optional<FreeSpace> space;
 };
 
@@ -60,6 +62,11 @@ class CpuBackend : public Backend {
   std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
     return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_), blocked, resolution, monitor);
+  }
+  std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
+                                       const Monitor& monitor) override {
+    return std::make_unique<PoseRows<CpuExecutor>>(CpuExecutor(threads_, monitor), job, layout,
+                                                   monitor.profile);
   }
 
  private:

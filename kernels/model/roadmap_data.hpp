@@ -55,6 +55,7 @@ struct RoadmapData {
   std::vector<NodePair> closed_lanes;
   /// With Connect's kGiven, all nodes and edges as the file has them. `graph` holds the open ones.
   std::shared_ptr<const GivenGraph> given;
+  std::vector<double> yaws_rad;             ///< Per node of a vehicle's roadmap.
   std::shared_ptr<const BuiltCells> built;  ///< Null stands for the cells of `map`.
 
   Point position(std::size_t node) const {

@@ -56,7 +56,7 @@ double GraphSearch::seconds_saved_by_gpu(Workload work, double route_s) const {
   const double pairs = work.sources * work.targets;
   const double cpu_s = (searches + work.sources) * search_s + work.routes * route_s + pairs * 4e-8;
   const double table_s = index_.has_router() ? 0 : 0.02 + 3e-13 * vertices * vertices * vertices;
-  const double gpu_s = 1e-3 + table_s + work.routes * 1e-6 + pairs * (1e-9 + 3e-13 * vertices);
+  const double gpu_s = 1e-3 + table_s + work.routes * 5e-7 + pairs * (1e-9 + 3e-13 * vertices);
   return cpu_s / threads_.size() - gpu_s;
 }
 

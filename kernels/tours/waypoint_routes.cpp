@@ -17,8 +17,8 @@ namespace {
 /// Pairs are planned in blocks, so that only the stored points grow with their number.
 constexpr double kBytesPerPair = 8192;
 
-/// `share` of the pairs have given so many points. A list that grows holds its values twice at
-/// times.
+/// Throws OverBudget if the routes outgrow the budget, given that `share` of the pairs have made
+/// `points` points. Memory counts twice, since a growing vector holds two copies at times.
 void require_room(double points, double share, double used_bytes, const GraphBudget& budget) {
   const double bytes = points * sizeof(Point);
   const auto refusal = [&](OverBudget::Resource resource, double needed, double at_hand) {
@@ -55,13 +55,20 @@ std::vector<double> append_points(const Planner& planner, const Routes& routes, 
     result.points.reserve(static_cast<std::size_t>(points / share * (share < 1 ? 1.25 : 1)));
   }
   result.points.resize(offsets.back());
+  const bool has_poses = planner.map().has_poses;
+  result.headings_rad.resize(has_poses ? offsets.back() : 0);
+  result.directions.resize(result.headings_rad.size());
   executor.for_each(routes.size(), [&](std::int64_t k) {
-    std::ranges::copy(routes[k].points, result.points.data() + offsets[k]);
+    const Route route = routes[k];
+    std::ranges::copy(route.points, result.points.data() + offsets[k]);
+    if (!has_poses) return;
+    std::ranges::copy(route.headings_rad, result.headings_rad.data() + offsets[k]);
+    std::ranges::copy(route.directions, result.directions.data() + offsets[k]);
   });
   return costs;
 }
 
-/// Returns the matrix of their costs.
+/// Plans the routes between all pairs of waypoints, and returns the matrix of their costs.
 std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
                                const Monitor& monitor, const GraphBudget& budget,
                                const Planner::Gpu& gpu, const RouteFinish& finish) {
@@ -88,7 +95,8 @@ std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
     };
     queries.clear();
     for (const auto [i, j] : block)
-      queries.push_back({waypoints[i].position, waypoints[j].position});
+      queries.push_back(
+          {planner.map().place_of(waypoints[i]), planner.map().place_of(waypoints[j])});
     Routes routes = planner.plan_all(queries, 0, monitor.part(share(0), share(1)), gpu);
     if (finish) routes = finish(std::move(routes));
     const std::vector<double> its_costs = append_points(planner, routes, share(1), budget, result);
@@ -103,7 +111,7 @@ std::vector<double> plan_pairs(const Planner& planner, WaypointRoutes& result,
   return costs;
 }
 
-/// Numbered from 1, as in summaries and pictures.
+/// Names a waypoint for a message. Waypoints are numbered from 1, as in summaries and pictures.
 std::string describe(const Waypoint& waypoint, std::size_t index) {
   const Point at = waypoint.position;
   const std::string& name = waypoint.name;
@@ -112,7 +120,7 @@ std::string describe(const Waypoint& waypoint, std::size_t index) {
 }
 
 std::string why_unreachable(const Planner& planner, Point point, const std::string& no_route) {
-  if (!planner.map().locate(point)) return "lies outside the map";
+  if (!planner.map().locate(planner.map().position_of(point))) return "lies outside the map";
   const std::string advice = planner.rounds_radius() ? fmt::format(" ({})", kRoundingAdvice) : "";
   switch (planner.blocker(point)) {
     case Blocker::kObstacle:
@@ -127,14 +135,17 @@ std::string why_unreachable(const Planner& planner, Point point, const std::stri
       return "lies outside --altitude, or in a cell whose centre does";
     case Blocker::kAboveGround:
       return "lies outside --above-ground, or in a cell that reaches outside it";
+    case Blocker::kFootprint:
+      return "has no room for the footprint";
     case Blocker::kNone:
       break;
   }
   return no_route + advice;
 }
 
-/// From the first usable stop on, those that have routes from and to all that came before, in the
-/// order to visit them in. So every order has a route. `lengths` is square.
+/// Returns the stops in the order of their visits. From the first usable stop on, a stop is kept if
+/// it has routes from and to all that were kept before, so every order has a route. `lengths` is
+/// square.
 template <class Length>
 std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Waypoint> all,
                                       const std::vector<Length>& lengths, TourRule rule,
@@ -159,7 +170,7 @@ std::vector<std::int32_t> order_stops(const Planner& planner, std::span<const Wa
         "has no route {} waypoint {}{}", apart < count && has_route(apart, i) ? "back to" : "from",
         apart + 1, planner.router().follows_roadmap() ? " on the roadmap" : "");
     monitor.warn(fmt::format("{} {}; the tour leaves it out", describe(all[i], i),
-                             why_unreachable(planner, all[i].position, no_route)));
+                             why_unreachable(planner, planner.map().place_of(all[i]), no_route)));
   }
   if (rule.keep_order) return stops;
   LegLengths legs{static_cast<int>(stops.size())};
@@ -205,7 +216,7 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule r
   };
   planner.measure(points, points, snap_m, keep, monitor, gpu);
   std::vector<Waypoint> stops;
-  for (const Point point : points) stops.push_back({point});
+  for (const Point point : points) stops.push_back(planner.map().waypoint_at(point));
   Tour tour{order_stops(planner, stops, lengths, rule, monitor)};
   // No point is usable, and the first one's status says why.
   if (tour.order.empty()) return {.route = planner.plan({points[0], points[0]}, snap_m, monitor)};

@@ -153,6 +153,13 @@ class OnGpu(unittest.TestCase):
                 assert_array_equal(taken.cpu().numpy(), expected, strict=True)
         self.assertEqual(self.torch.from_dlpack(built.matrix([], device="cuda")).shape, (0, 0))
 
+    def test_a_vehicles_matrices_on_the_gpu_have_the_hosts_bits(self):
+        roadmap = prm.build(
+            site(), resolution=0.3, nodes=300, footprint="0.5x0.3", turning_radius=1
+        )
+        for lent, expected in zip(roadmap.matrices("cuda"), roadmap.matrices(), strict=True):
+            assert_array_equal(self.torch.from_dlpack(lent).cpu().numpy(), expected, strict=True)
+
     def test_a_matrix_lives_until_the_work_on_it_is_done_and_no_longer(self):
         torch = self.torch
         roadmap, other = (prm.build(site(seed=seed), nodes=3000) for seed in (1, 2))
