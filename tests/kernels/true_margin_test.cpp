@@ -53,7 +53,9 @@ TEST(RoughBall, SettlesMostEdgesAndNeverContradictsTheDoubles) {
     };
     unsure += int{side <= 600 && RoughBall(ball).judge(edge, a, b) == RoughBall::Verdict::kUnsure};
     // The radius closes in on the edge's distance, where rounding matters.
-    for (double step = ball.radius / 2; step > 1e-9; step /= 2) {
+    double step = ball.radius;
+    for (int round = 0; round < 28; ++round) {
+      step /= 2;
       ASSERT_NE(RoughBall(ball).judge(edge, a, b),
                 is_met() ? RoughBall::Verdict::kMissed : RoughBall::Verdict::kMet)
           << i;
