@@ -69,7 +69,8 @@ tidy_cuda() {
     return 1
   fi
   printf '%s\n' "$@" | each_in_parallel clang-tidy-22 --quiet {} -- -x cuda -std=c++20 -I "$PWD" \
-    --cuda-host-only --cuda-path="$cuda" -isystem "$cuda/include/cccl" -Wno-unknown-cuda-version
+    -I "$PWD/app/api/include" --cuda-host-only --cuda-path="$cuda" -isystem "$cuda/include/cccl" \
+    -Wno-unknown-cuda-version
 }
 
 # Each folder of kernels may include only those before it.

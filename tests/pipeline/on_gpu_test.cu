@@ -51,10 +51,10 @@ TEST(OnGpu, TheShortLaunchesOfASmallCardGiveTheSameBits) {
 
   const auto answers_on = [&](BackendChoice backend) {
     const Roadmap roadmap = build_roadmap(Context({backend}), job).roadmap;
-    std::vector<Point> points;
-    std::vector<Query> queries;
-    for (int node = 0; node < 300; ++node) points.push_back(roadmap->position(13 * node));
-    for (int i = 0; i < 5000; ++i) queries.push_back({points[i % 300], points[i / 17]});
+    std::vector<Point> points(300);
+    std::vector<Query> queries(5000);
+    for (int node = 0; node < 300; ++node) points[node] = roadmap->position(13 * node);
+    for (int i = 0; i < 5000; ++i) queries[i] = {points[i % 300], points[i / 17]};
     std::vector<float> matrix(points.size() * points.size());
     roadmap.measure(points, points, 0, matrix.data());
     const Routes routes = roadmap.plan_all(queries);
