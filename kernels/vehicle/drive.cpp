@@ -18,7 +18,7 @@ constexpr double kMostTurn = 0.087;
 std::vector<double> times_of(const Route& route, double reach_m, const RouteStyle& style) {
   std::vector<double> times{0};
   for (std::size_t first = 0; first + 1 < route.points.size();) {
-    const int direction = route.directions[first + 1];
+    const std::int8_t direction = route.directions[first + 1];
     const auto turn_after = [&](std::size_t k) {
       return wrapped(route.headings_rad[k + 1] - route.headings_rad[k]);
     };
@@ -43,6 +43,18 @@ Drive Drive::reversed() const {
   for (std::size_t k = steps.size(); k-- > 0;)
     back.steps.push_back({steps[k].motion.reversed(), pose(k)});
   return back;
+}
+
+double Drive::cost(const VehicleSpace& space) const {
+  double sum = 0;
+  int gear = 0;
+  for (const Step& step : steps) {
+    for (const Bend bend : step.motion.bends) {
+      sum += space.cost({{bend}}) + (bend.gear() * gear < 0 ? space.cost_of_changing_gear() : 0);
+      if (bend.gear() != 0) gear = bend.gear();
+    }
+  }
+  return sum;
 }
 
 void trace_drive(const Drive& drive, const Query& ends, const VehicleSpace& space,
