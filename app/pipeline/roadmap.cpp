@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/pipeline/explain.hpp"
 #include "app/pipeline/planners.hpp"
 #include "app/pipeline/resources.hpp"
 #include "app/pipeline/vehicles.hpp"
 #include "io/roadmap/roadmap_writer.hpp"
 #include "io/roadmap/rules.hpp"
+#include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/base/sizes.hpp"
 #include "kernels/fleet/fleet.hpp"
 #include "kernels/mission/takeoff.hpp"
@@ -107,9 +110,13 @@ Roadmap Roadmap::load(const Context& context, const RoadmapReader& file, KeepMat
   return {context, {std::move(data), std::move(collisions)}};
 }
 
+const CollisionBits& Roadmap::kept_collisions() const {
+  if (collisions_) return *collisions_;
+  throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
+}
+
 void Roadmap::fill(const RowBlock& block) const {
-  if (!collisions_)
-    throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
+  const CollisionBits& collisions = kept_collisions();
   RowBlock straight = block;
   if (data_->robot.vehicle) {
     if (block.steps != nullptr)
@@ -117,7 +124,24 @@ void Roadmap::fill(const RowBlock& block) const {
     if (std::exchange(straight.distances, nullptr) != nullptr)
       measure_poses(block, *data_, *planners_->vehicle({}), context_.threads());
   }
-  collisions_->fill(straight, *data_, context_.threads());
+  collisions.fill(straight, *data_, context_.threads());
+}
+
+void Roadmap::fill_on_gpu(const RowBlock& block) const {
+  RowBlock straight = block;
+  if (data_->robot.vehicle && std::exchange(straight.distances, nullptr) != nullptr) {
+    // The host measures a vehicle's curves, some rows at a time.
+    constexpr std::int32_t kRows = 256;
+    std::vector<float> lengths(std::int64_t{kRows} * block.columns);
+    for (std::int32_t done = 0; done < block.rows; done += kRows) {
+      const RowBlock part{block.first_row + done, std::min(kRows, block.rows - done), block.columns,
+                          nullptr, lengths.data()};
+      fill(part);
+      copy_with_gpu(block.distances + std::int64_t{done} * block.columns, lengths.data(),
+                    part.entries() * sizeof(float));
+    }
+  }
+  prm::fill_on_gpu(straight, kept_collisions(), *data_);
 }
 
 void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor) const {
@@ -239,8 +263,10 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
 
 void Roadmap::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                       float* lengths_m, const Monitor& monitor) const {
+  const bool is_for_gpu = is_on_gpu(lengths_m);
   const auto copy = [&](std::int64_t first, std::span<float> rows) {
     float* place = lengths_m + first * targets.size();
+    if (is_for_gpu) return copy_with_gpu(place, rows.data(), rows.size_bytes());
     CpuExecutor(context_.threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
       place[i] = rows[i];
     });

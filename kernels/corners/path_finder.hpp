@@ -64,13 +64,17 @@ class PathFinder {
   Found find_on_grid(Cell start, Cell goal, Path known, const Monitor& monitor) const;
 
   double seconds_saved_by_gpu(Workload work) const {
-    return search_->seconds_saved_by_gpu(work, shortening_rounds_ > 0 ? 1e-4 : 1e-5);
+    return search_->seconds_saved_by_gpu(work, shortening_rounds_ > 0 ? 1e-4 : 2e-5);
   }
 
  private:
   /// Makes the graph, and returns its degree.
   double choose_vertices(const SceneSource& scenes, const Earlier* earlier,
                          const CpuExecutor& executor, const Monitor& monitor);
+  /// Whether the graph's ways across the map are nearly straight, so that more corners gain little.
+  bool is_open(const CpuExecutor& executor, const Monitor& monitor) const;
+  /// With so many rounds of shortening. Empty if the way is.
+  Path path_by(Cell start, const Way& way, Cell goal, int rounds, const Monitor& monitor) const;
   Path shortened(const Path& path, int rounds, const Monitor& monitor) const;
   template <class Cells>
   bool is_trusted(const Cells& path) const;

@@ -116,6 +116,8 @@ struct Map {
   /// It is a vehicle's, so the third number of a place on it is a yaw, or NaN for any.
   bool has_poses = false;
 
+  /// Makes copies cheap, for a map that is done with being written.
+  void freeze();
   bool in_zone(Cell cell) const { return keep_out && keep_out->test(cell); }
   Extent extent() const { return occupied.extent(); }
   std::optional<Cell> locate(Point world) const { return geometry.locate(world, extent()); }

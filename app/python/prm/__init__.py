@@ -15,11 +15,13 @@ from ._feedback import ArgumentError, InputError, LimitError, PrmWarning
 from ._map import Map
 from ._results import Changes, FleetRoute, PathCheck, Route, Routes, Tour, Waypoints
 from ._roadmap import Roadmap, build, load
+from ._tensors import GpuArray
 
 __all__ = [
     "ArgumentError",
     "Changes",
     "FleetRoute",
+    "GpuArray",
     "InputError",
     "LimitError",
     "Map",
