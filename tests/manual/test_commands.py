@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 from pages import PAGES, ROOT
@@ -20,9 +21,10 @@ OF_OTHER_TOOLS = re.compile(
 )
 
 
-def has_gpu():
+def can_run(text):
     devices = json.loads(subprocess.check_output([PRM, "devices", "--json"]))
-    return any(gpu["usable"] for gpu in devices["gpus"])
+    has_gpu = any(gpu["usable"] for gpu in devices["gpus"])
+    return (has_gpu or "cuda" not in text) and ("torch" not in text or find_spec("torch"))
 
 
 def examples_of(page):
@@ -33,8 +35,7 @@ def examples_of(page):
             continue
         # An indented line or the end of a loop goes on with the command before it.
         for command in re.split(r"\n(?! |done)", text.strip()):
-            needs_gpu = "--backend cuda" in command
-            if not OF_OTHER_TOOLS.match(command) and (not needs_gpu or has_gpu()):
+            if not OF_OTHER_TOOLS.match(command):
                 yield ["bash", "-eo", "pipefail", "-c"], command
 
 
@@ -55,6 +56,8 @@ class Manual(unittest.TestCase):
             with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
                 environment = prepare(Path(folder))
                 for program, text in examples_of(page):
+                    if not can_run(text):
+                        continue
                     done = subprocess.run(
                         [*program, text], cwd=folder, env=environment, capture_output=True
                     )
