@@ -104,8 +104,11 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
 const RouteShaper& Planners::shaper(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (!shaper_) {
-    shaper_.emplace(data_->robot.continuous ? world(monitor)->centres()->space()
-                                            : FreeSpace(data_->map, data_->robot, monitor),
+    // An update cuts the obstacles into other boxes than a build does, and the clearance depends on
+    // those boxes. Cutting them anew gives the routes of the saved file.
+    shaper_.emplace(data_->robot.continuous && !is_updated_
+                        ? world(monitor)->centres()->space()
+                        : FreeSpace(data_->map, data_->robot, monitor),
                     context_.threads(), options());
   }
   return *shaper_;
@@ -113,6 +116,7 @@ const RouteShaper& Planners::shaper(const Monitor& monitor) {
 
 void Planners::take_over(Planners& earlier, const Differences& differences,
                          const Monitor& monitor) {
+  is_updated_ = true;
   const MapRouter* before = nullptr;
   {
     const std::scoped_lock lock(earlier.mutex_);

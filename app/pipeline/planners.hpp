@@ -48,6 +48,7 @@ class Planners {
   Context context_;
   std::shared_ptr<const RoadmapData> data_;
   double held_bytes_;
+  bool is_updated_ = false;
   std::atomic<bool> has_warned_ = false;
 
   std::recursive_mutex mutex_;

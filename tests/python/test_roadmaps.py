@@ -124,6 +124,18 @@ class Building(PackageTest):
 
 
 class Updating(PackageTest):
+    def test_routes_with_a_clearance_are_those_of_the_saved_file(self):
+        cells = np.zeros((8, 30, 30), np.int8)
+        for x, y, z in np.random.default_rng(0).integers(0, [26, 26, 6], (25, 3)):
+            cells[z : z + 3, y : y + 4, x : x + 4] = 1
+        built = prm.build(cells, robot_radius=0.3, nodes=20, sampler="uniform")
+        updated = built.update(block=[(10, 10, 2, 16, 16, 4)])
+        own, loaded = (
+            roadmap.plan_many(built.nodes[:10], built.nodes[10:], clearance=2).lengths
+            for roadmap in (updated, pickle.loads(pickle.dumps(updated)))
+        )
+        np.testing.assert_array_equal(own, loaded)
+
     def setUp(self):
         super().setUp()
         self.cells = support.door_map()

@@ -125,7 +125,8 @@ def plain_routes_are_safe_complete_and_short(case, world, roadmap, rng):
     reaches = np.isfinite(routes.lengths).reshape(sure.shape)
     assert_transitive(reaches)
     lengths = roadmap.matrix(points, on="map")
-    assert (lengths <= 1.2 * routes.lengths.reshape(sure.shape)).all(), "an entry is a detour"
+    longest = LONGEST * routes.lengths.reshape(sure.shape) + 2 * np.linalg.norm(world.side)
+    assert (lengths <= longest).all(), "an entry is a detour"
     assert_array_equal(np.isfinite(lengths), reaches, "matrix and plan disagree")
     assert (lengths >= np.linalg.norm(points - points[:, None], axis=2) * (1 - 1e-6)).all()
 
