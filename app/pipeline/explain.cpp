@@ -53,7 +53,8 @@ std::string cause_of(const Route& route) {
              "goal more room, build with more --nodes, or let the vehicle reverse";
     case RouteStatus::kNoSchedule:
       return "the robot has a route, but none was found among the others, so it stays at its "
-             "start; keep goals two radii apart, and starts and goals out of narrow ways";
+             "start; see whether a robot without a route stands on its way, keep goals two radii "
+             "apart, and starts and goals out of narrow ways";
     default:
       return "no route exists: the start and the goal lie in separate regions of free space";
   }

@@ -134,6 +134,17 @@ std::vector<Station> stations_of(const ExportSource& source, const Layout& layou
     stations.push_back(std::move(station));
   }
   std::ranges::sort(stations, {}, &Station::node);
+  for (const Station& station : stations) {
+    const std::set<std::int32_t>& others = neighbours[station.node];
+    if (others.empty())
+      source.monitor().warn(fmt::format("no open lane leads to \"{}\"", station.name));
+    if (!station.is_dock || !station.yaw_rad ||
+        facing_on({.ends = {*others.begin(), station.node}}, {station}, source) != Facing::kAny)
+      continue;
+    source.monitor().warn(fmt::format(
+        "the lane into \"{}\" does not run along its yaw, so that lane gets no orientation",
+        station.name));
+  }
   return stations;
 }
 

@@ -18,13 +18,21 @@ class Fleet(PrmTest):
             rows = [(NAME, 40, 50, 70, 20), ("", 60, 50, 30, 20), ("stuck", 20, 80, 50, 10)]
             csv.writer(file).writerows([("name", "sx", "sy", "gx", "gy"), *rows])
 
+    def test_a_layout_warns_of_a_dock_that_is_askew_or_cut_off(self):
+        self.write("edges.csv", "from,to,from_x,from_y,to_x,to_y\n0,1,10,10,30,10\n")
+        self.write("docks.csv", "name,x,y,yaw\nbay,20,15,0\n")
+        self.prm("build door.h5 -o g.h5 --graph edges.csv --waypoints docks.csv")
+        self.assertIn("does not run along its yaw", self.prm("export g.h5 -o g.lif").stderr)
+        self.prm("update g.h5 -o shut.h5 --block 19,12,21,13")
+        self.assertIn("no open lane", self.prm("export shut.h5 -o g.yaml").stderr)
+
     def test_the_table_the_lines_and_the_file_agree(self):
         result = self.prm("fleet r.h5 --tasks tasks.csv --speed 2 --json -o out.csv --plot p.png")
         answers = [json.loads(line) for line in result.stdout.splitlines()]
         self.assertEqual([answer["status"] for answer in answers], ["ok", "ok", "goal_blocked"])
         self.assertEqual([answer.get("name") for answer in answers], [NAME, None, "stuck"])
         self.assertTrue(answers[0]["after"] or answers[1]["after"])
-        self.assertIn("robot 2 is the first", result.stderr)
+        self.assertIn("for robot 2, the goal", result.stderr)
         self.assertTrue(self.path("p.png").read_bytes().startswith(b"\x89PNG"))
 
         with self.path("out.csv").open(newline="", encoding="utf-8") as file:

@@ -52,11 +52,15 @@ void tell_outcome(std::span<const Route> routes, double seconds, const Monitor& 
   monitor.note(fmt::format("scheduled {} of {} in {}; the last arrives after {:.2f} s",
                            format_count(routed), format_count(std::ssize(routes), "robot"),
                            format_seconds(seconds), last_s));
-  const auto first = std::ranges::find_if(routes, [](const Route& r) { return r.points.empty(); });
-  if (first == routes.end()) return;
-  monitor.warn(fmt::format("no route for {}; robot {} is the first: {}",
-                           format_count(std::ssize(routes) - routed, "robot"),
-                           first - routes.begin(), explain(*first)));
+  if (routed == std::ssize(routes)) return;
+  // A robot that has no route even alone stays in the way of others, so it is the one named.
+  const auto named = std::ranges::min_element(routes, {}, [](const Route& route) {
+    return route.status == RouteStatus::kOk ? 2 : route.status == RouteStatus::kNoSchedule ? 1 : 0;
+  });
+  const std::string cause = explain(*named);
+  monitor.warn(fmt::format(
+      "no route for {}; for robot {}, {}", format_count(std::ssize(routes) - routed, "robot"),
+      named - routes.begin(), cause.substr(0, cause.find(", or plan with --on"))));
 }
 
 Outcome run_fleet(const Arguments& arguments, Console& console) {
