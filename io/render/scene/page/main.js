@@ -175,7 +175,8 @@ function connectControls(stage, scene) {
   const aside = new THREE.Vector3(-0.35, -1, 0.8);
   byId("from-above").onclick = () => stage.lookFrom(above);
   byId("from-aside").onclick = () => stage.lookFrom(aside);
-  const places = openingRoutes(scene.roadmap).flatMap(({ points, home = [] }) => points.concat(home));
+  const places = openingRoutes(scene.roadmap)
+    .flatMap(({ points, home = [] }) => points.concat(home));
   if (stage.isFlat) stage.lookFrom(above);
   else stage.lookFrom(aside, places.length > 0 ? stage.boxAround(places) : undefined);
 }

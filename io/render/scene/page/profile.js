@@ -119,7 +119,8 @@ function showProfile(stage, scene, route, mark) {
   byId("charts").replaceChildren();
   if (!stage.isFlat) {
     charts.push(addHeightChart(scene, route, line.map(({ at, share }) => [share, height(at)])));
-    if (scene.aboveGround) facts += `, ${scene.aboveGround.map(rounded).join(" to ")} m above ground`;
+    const band = scene.aboveGround;
+    if (band) facts += `, ${band.map(rounded).join(" to ")} m above ground`;
   }
   if (clearance) {
     const curve = clearance.map((value, k) => [k / (clearance.length - 1), value]);
