@@ -63,7 +63,9 @@ step_jetson-cuda() {
   cmake -S . -B $folder -DCMAKE_CUDA_FLAGS="-ccbin aarch64-linux-gnu-g++-11 \
     --target-directory x86_64-linux -Xcompiler=--sysroot=$PWD/build-tools/aarch64" >/dev/null
   mapfile -t objects < <(ninja -C $folder -t targets all | grep -o '^[^:]*\.cu\.o')
-  ((${#objects[@]} == $(source_files | grep -c '\.cu$'))) || die "a .cu file is in no target"
+  for object in $(source_files | grep '\.cu$'); do
+    [[ "${objects[*]} " == *"/${object##*/}.o "* ]] || die "$object is in no target"
+  done
   compile $folder "${objects[@]}"
   for object in "${objects[@]}"; do
     readelf --file-header "$folder/$object" | grep -q AArch64 || die "$object is not for aarch64"
