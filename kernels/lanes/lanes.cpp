@@ -30,8 +30,8 @@ constexpr double kPocket = 6;
 constexpr int kMostAttempts = 4;
 constexpr int kFittingRounds = 6;
 /// What is left of the grids once the skeleton is found, and what its graph takes at the most.
-constexpr double kBytesPerSpot = 8;
-constexpr double kBytesPerLaneSpot = 240;
+constexpr double kBytesPerSpot = 16;
+constexpr double kBytesPerLaneSpot = 300;
 
 double choose_spacing(const LaneSite& site, const Floor& floor, double asked_m) {
   const double area_m2 =
