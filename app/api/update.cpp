@@ -128,10 +128,13 @@ prm_status prm_route_is_free(const prm_route* route, const prm_roadmap* roadmap,
     const Roadmap& live = required(roadmap, "roadmap")->roadmap;
     if (live->map.has_poses && planned.directions.size() != planned.points.size())
       throw Error(Failure::kUsage, "the roadmap is a vehicle's, and the route is not");
-    if (is_still_free(live->map.has_poses ? places_along(planned.points, planned.headings_rad)
-                                          : planned.points,
-                      live))
-      *is_free = 1;
+    const std::vector<Point> places =
+        live->map.has_poses ? places_along(planned.points, planned.headings_rad) : planned.points;
+    // A route that has a clearance was shaped for the true radius, also on whole cells.
+    const bool holds = planned.clearance_m
+                           ? live.check_path(places).fault == PathCheck::Fault::kNone
+                           : is_still_free(places, live);
+    *is_free = holds ? 1 : 0;
   });
 }
 

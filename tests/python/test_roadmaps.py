@@ -124,6 +124,14 @@ class Building(PackageTest):
 
 
 class Updating(PackageTest):
+    def test_a_shaped_route_that_cuts_across_whole_cells_is_free(self):
+        cells = np.zeros((20, 20), np.int8)
+        cells[10, 10] = 1
+        roadmap = prm.build(cells, robot_radius=0.1, continuous=False, nodes=1)
+        route = roadmap.plan((5, 9), (15, 9), clearance=0.1)
+        self.assertEqual(len(route.points), 2)
+        self.assertTrue(roadmap.is_free(route))
+
     def test_routes_with_a_clearance_are_those_of_the_saved_file(self):
         cells = np.zeros((8, 30, 30), np.int8)
         for x, y, z in np.random.default_rng(0).integers(0, [26, 26, 6], (25, 3)):

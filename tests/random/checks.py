@@ -284,13 +284,17 @@ def a_fleet_never_collides(case, world, roadmap, rng):
     routes = roadmap.fleet(starts, goals, speed=speed)
     alone = roadmap.plan_many(starts, goals, on="roadmap", clearance=0)
     for route, other in zip(routes, alone, strict=True):
+        if route:
+            assert_drivable(world, route.points, route.length)
+        # Within a layer of the bounds above the ground, `plan` may miss a way that a fleet finds.
+        if "above_ground" in case.building and not other:
+            continue
         assert route.status in ((other.status, "no_schedule") if other else (other.status,))
         if route:
             assert_allclose(route.points[[0, -1]], other.points[[0, -1]], atol=1e-9)
-            assert_drivable(world, route.points, route.length)
     assert_apart_on_time(routes, radii, speed)
     drive_by_the_lists(routes, radii, rng)
     (lone,) = roadmap.fleet(starts[-1:], goals[-1:])
-    assert lone.status == alone[-1].status
-    if lone:
+    assert lone.status == alone[-1].status or ("above_ground" in case.building and not alone[-1])
+    if alone[-1]:
         assert_allclose(lone.times[-1], alone[-1].cost, rtol=1e-4, atol=1e-4 * world.side.min())

@@ -378,6 +378,8 @@ class Roadmap:
 
     def is_free(self, route: Route | ArrayLike) -> bool:
         """Whether a route from before an update is as safe on this roadmap as a new one."""
+        if isinstance(route, Route) and route and route.clearance is not None:
+            return bool(self.verify_path(route))  # It was shaped for the true radius.
         return self._core.is_free(self._line(route))
 
     def update(
