@@ -128,7 +128,7 @@ class Updating(PackageTest):
         cells = np.zeros((20, 20), np.int8)
         cells[10, 10] = 1
         roadmap = prm.build(cells, robot_radius=0.1, continuous=False, nodes=1)
-        route = roadmap.plan((5, 9), (15, 9), clearance=0.1)
+        route = roadmap.plan((8, 9), (11, 8), clearance=0.1)
         self.assertEqual(len(route.points), 2)
         self.assertTrue(roadmap.is_free(route))
 
