@@ -1,9 +1,12 @@
 #include "io/text/yaml.hpp"
 
 #include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
+#include <utility>
 
 #include "io/text/fields.hpp"
 #include "io/text/given_point.hpp"
@@ -98,6 +101,38 @@ YAML::Node list_in(const YAML::Node& node, int depth = 0) {
   return found.value_or(node);
 }
 
+/// yaml-cpp finds empty documents without end at a stray comma. This refuses a document that starts
+/// where the last one did.
+class ProgressCheck : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(last_start_, mark.pos) == mark.pos)
+      throw YAML::ParserException(mark, "a stray character");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnScalar(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                const std::string& /*value*/) override {}
+  void OnSequenceStart(const YAML::Mark& /*mark*/, const std::string& /*tag*/,
+                       YAML::anchor_t /*anchor*/, YAML::EmitterStyle::value /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                  YAML::EmitterStyle::value /*style*/) override {}
+  void OnMapEnd() override {}
+
+ private:
+  int last_start_ = -1;
+};
+
+std::vector<YAML::Node> documents_in(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  for (ProgressCheck check; parser.HandleNextDocument(check);) {
+  }
+  return YAML::LoadAll(text);
+}
+
 }  // namespace
 
 YAML::Node parse_yaml(std::string_view text) {
@@ -113,7 +148,7 @@ YAML::Node parse_yaml(std::string_view text) {
   }
   try {
     std::vector<YAML::Node> documents;
-    for (const YAML::Node& document : YAML::LoadAll(plain)) {
+    for (const YAML::Node& document : documents_in(plain)) {
       if (!document.IsNull()) documents.push_back(document);
     }
     if (documents.size() <= 1) return documents.empty() ? YAML::Node() : documents.front();

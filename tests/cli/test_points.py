@@ -155,6 +155,12 @@ class Points(PrmTest):
             self.assertEqual([k for k, status in enumerate(statuses) if status == "ok"], free)
             self.assertEqual(statuses[30], "start_outside")
 
+    def test_a_stray_comma_in_yaml_is_refused(self):
+        self.write_map("stray.h5", [[0, 0]])
+        for text in (",", "[{x: 0, y: 0}],"):
+            self.write("stray.yaml", text)
+            self.refused("convert stray.h5 -o no.h5 --waypoints stray.yaml", 3, "not valid YAML")
+
     def test_messages_keep_every_digit_of_a_position(self):
         self.write("w.csv", "1,1\n500001.25,5400013.55\n")
         log = self.prm("build flat.h5 -o out.h5 --nodes 5 --waypoints w.csv").stderr
