@@ -20,6 +20,7 @@ prm_add_layer(prm_kernels
   collision/tile_walk.cpp
   collision/true_margin.cpp
   cpu/backend.cpp
+  cpu/pose_rows.cpp
   model/bit_grid.cpp
   model/geometry.cpp
   model/graph.cpp
@@ -47,11 +48,12 @@ prm_add_layer(prm_kernels
   update/passing.cpp
   update/retest.cpp)
 target_link_libraries(prm_kernels PUBLIC fmt::fmt Threads::Threads prm_dep::hwy ${CMAKE_DL_LIBS})
-set_source_files_properties(collision/tile_walk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(vector_sources collision/tile_walk.cpp motion/sweep.cpp)
+set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Otherwise GCC copies a table of Highway 1.0 to the stack at each use, which is four times as slow.
 # AddressSanitizer would take that table for a local that has ended.
 if(NOT PRM_SANITIZE)
-  set_property(SOURCE collision/tile_walk.cpp PROPERTY COMPILE_OPTIONS -fmerge-all-constants)
+  set_property(SOURCE ${vector_sources} PROPERTY COMPILE_OPTIONS -fmerge-all-constants)
 endif()
 
 if(PRM_HAS_CUDA)
@@ -66,6 +68,7 @@ if(PRM_HAS_CUDA)
     cuda/matrices.cu
     cuda/min_plus.cu
     cuda/passages.cu
+    cuda/poses.cu
     cuda/router.cu
     cuda/rows.cu
     cuda/weigher.cu)

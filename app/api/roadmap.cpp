@@ -149,7 +149,7 @@ prm_status prm_roadmap_matrices(const prm_roadmap* roadmap, int64_t first_row, i
     const auto has_matrix = [](const RowBlock& block) {
       return block.distances != nullptr || block.collisions != nullptr;
     };
-    if (has_matrix(gpu)) roadmap->roadmap.fill_on_gpu(gpu);
+    if (has_matrix(gpu)) roadmap->roadmap.fill(gpu);
     if (has_matrix(host) || !has_matrix(gpu)) roadmap->roadmap.fill(host);
   });
 }

@@ -12,6 +12,7 @@
 #include "io/roadmap/rules.hpp"
 #include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/base/sizes.hpp"
+#include "kernels/cpu/pose_rows.hpp"
 #include "kernels/fleet/fleet.hpp"
 #include "kernels/mission/takeoff.hpp"
 #include "kernels/model/fleet_member.hpp"
@@ -115,33 +116,23 @@ const CollisionBits& Roadmap::kept_collisions() const {
   throw Error(Failure::kUsage, "the roadmap has no matrices; build it with store set to both");
 }
 
-void Roadmap::fill(const RowBlock& block) const {
+void Roadmap::fill(RowBlock block) const {
   const CollisionBits& collisions = kept_collisions();
-  RowBlock straight = block;
-  if (data_->robot.vehicle) {
-    if (block.steps != nullptr)
-      throw Error(Failure::kUsage, "a vehicle's edges are curves, and have no steps");
-    if (std::exchange(straight.distances, nullptr) != nullptr)
-      measure_poses(block, *data_, *planners_->vehicle({}), context_.threads());
-  }
-  collisions.fill(straight, *data_, context_.threads());
-}
-
-void Roadmap::fill_on_gpu(const RowBlock& block) const {
-  RowBlock straight = block;
-  if (data_->robot.vehicle && std::exchange(straight.distances, nullptr) != nullptr) {
-    // The host measures a vehicle's curves, some rows at a time.
-    constexpr std::int32_t kRows = 256;
-    std::vector<float> lengths(std::int64_t{kRows} * block.columns);
-    for (std::int32_t done = 0; done < block.rows; done += kRows) {
-      const RowBlock part{block.first_row + done, std::min(kRows, block.rows - done), block.columns,
-                          nullptr, lengths.data()};
-      fill(part);
-      copy_with_gpu(block.distances + std::int64_t{done} * block.columns, lengths.data(),
-                    part.entries() * sizeof(float));
+  const bool is_for_gpu = is_on_gpu(block.distances) || is_on_gpu(block.collisions);
+  if (data_->robot.vehicle && block.steps != nullptr)
+    throw Error(Failure::kUsage, "a vehicle's edges are curves, and have no steps");
+  if (data_->robot.vehicle && block.distances != nullptr) {
+    const VehicleSpace& space = *planners_->vehicle({});
+    const std::vector<Pose> poses = poses_of_nodes(*data_, space);
+    if (is_for_gpu) {
+      measure_poses_on_gpu(block, space.paths_between(poses));
+    } else {
+      measure_poses(block, space.paths_between(poses), CpuExecutor(context_.threads()));
     }
+    block.distances = nullptr;
   }
-  prm::fill_on_gpu(straight, kept_collisions(), *data_);
+  if (is_for_gpu) return fill_on_gpu(block, collisions, *data_);
+  collisions.fill(block, *data_, context_.threads());
 }
 
 void Roadmap::stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor) const {

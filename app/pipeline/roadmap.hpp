@@ -52,11 +52,9 @@ class Roadmap {
   const RoadmapData& data() const { return *data_; }
   const RoadmapData* operator->() const { return data_.get(); }
 
-  /// Fills the matrices that the block points to. These four throw kUsage if they need matrices
-  /// that the roadmap does not keep.
-  void fill(const RowBlock& block) const;
-  /// The same for D and N in a GPU's memory.
-  void fill_on_gpu(const RowBlock& block) const;
+  /// Fills the matrices that the block points to. D and N may both lie in a GPU's memory. These
+  /// three throw kUsage if they need matrices that the roadmap does not keep.
+  void fill(RowBlock block) const;
   void stream(Matrices matrices, const RowConsumer& consumer, const Monitor& monitor = {}) const;
   /// Writes the file whole or not at all.
   void save(const std::filesystem::path& file, const Monitor& monitor = {}) const;

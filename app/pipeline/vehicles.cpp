@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "kernels/backend/pose_rows.hpp"
 #include "kernels/model/limits.hpp"
 #include "kernels/roadmap/connectivity.hpp"
 #include "kernels/roadmap/node_places.hpp"
@@ -86,13 +85,6 @@ void turn_waypoints(Map& map, const VehicleSpace& space, const Monitor& monitor)
   }
 }
 
-std::vector<Pose> poses_of_nodes(const RoadmapData& roadmap, const VehicleSpace& space) {
-  std::vector<Pose> poses(roadmap.nodes.size());
-  std::ranges::transform(places_of_nodes(roadmap), poses.begin(),
-                         [&](Point place) { return space.pose_of(place); });
-  return poses;
-}
-
 }  // namespace
 
 void choose_poses(const BuildJob& job, RoadmapData& roadmap, const VehicleSpace& space,
@@ -124,6 +116,13 @@ std::vector<std::uint8_t> disabled_poses(const RoadmapData& roadmap, const Vehic
   return flags;
 }
 
+std::vector<Pose> poses_of_nodes(const RoadmapData& roadmap, const VehicleSpace& space) {
+  std::vector<Pose> poses(roadmap.nodes.size());
+  std::ranges::transform(places_of_nodes(roadmap), poses.begin(),
+                         [&](Point place) { return space.pose_of(place); });
+  return poses;
+}
+
 std::vector<std::int32_t> poses_of_waypoints(const RoadmapData& roadmap) {
   const std::vector<Point> places = places_of_nodes(roadmap);
   std::vector<std::int32_t> nodes;
@@ -139,10 +138,8 @@ std::unique_ptr<RowSource> rows_of_poses(const RoadmapData& roadmap, const Vehic
                                          Backend& backend, const BlockLayout& layout,
                                          const Monitor& monitor) {
   const std::vector<Pose> poses = poses_of_nodes(roadmap, space);
-  const std::vector<std::uint8_t> disabled = disabled_poses(roadmap, space);
-  return backend.all_poses(
-      {space.field(), space.body(), space.turning_radius(), space.cell_m(), poses, disabled},
-      layout, monitor);
+  return backend.all_poses({space.paths_between(poses), space.swept(), roadmap.disabled}, layout,
+                           monitor);
 }
 
 void connect_poses(RoadmapData& roadmap, RowSource& rows, CollisionBits& collisions,
@@ -163,20 +160,6 @@ void connect_poses(RoadmapData& roadmap, RowSource& rows, CollisionBits& collisi
       if (roadmap.component_count > 1 && components.join(from, to)) --roadmap.component_count;
     });
   }
-}
-
-void measure_poses(const RowBlock& block, const RoadmapData& roadmap, const VehicleSpace& space,
-                   ThreadPool& threads) {
-  const std::vector<Pose> poses = poses_of_nodes(roadmap, space);
-  threads.for_each(block.rows, [&](std::int64_t row, int /*worker*/) {
-    const std::int64_t from = block.first_row + row;
-    for (std::int32_t to = 0; to < block.columns; ++to) {
-      block.distances[row * block.columns + to] =
-          from == to ? 0
-                     : static_cast<float>(space.forwards(poses[from], poses[to]).length() *
-                                          space.cell_m());
-    }
-  });
 }
 
 }  // namespace prm

@@ -17,6 +17,7 @@ void choose_poses(const BuildJob& job, RoadmapData& roadmap, const VehicleSpace&
 
 /// Per node, 1 if the vehicle has no room there.
 std::vector<std::uint8_t> disabled_poses(const RoadmapData& roadmap, const VehicleSpace& space);
+std::vector<Pose> poses_of_nodes(const RoadmapData& roadmap, const VehicleSpace& space);
 /// Each waypoint's node, or -1 where it is blocked or outside.
 std::vector<std::int32_t> poses_of_waypoints(const RoadmapData& roadmap);
 
@@ -28,8 +29,5 @@ std::unique_ptr<RowSource> rows_of_poses(const RoadmapData& roadmap, const Vehic
 /// components.
 void connect_poses(RoadmapData& roadmap, RowSource& rows, CollisionBits& collisions,
                    const RowConsumer& on_rows, ThreadPool& threads, const Monitor& monitor);
-/// Fills the block's rows of D.
-void measure_poses(const RowBlock& block, const RoadmapData& roadmap, const VehicleSpace& space,
-                   ThreadPool& threads);
 
 }  // namespace prm

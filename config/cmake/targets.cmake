@@ -27,7 +27,7 @@ function(prm_configure target)
 
   # The language level is a plain flag: CMake before 3.25.2 refuses C++20 in a target with CUDA.
   set(cxx -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-          -ffp-contract=off -fno-math-errno)
+          -ffp-contract=off -fno-math-errno -fno-trapping-math)
   set(cuda -std=c++20 --fmad=false --extended-lambda --expt-relaxed-constexpr
            -Xcompiler=-Wall,-ffp-contract=off)
   if(PRM_WERROR)

@@ -12,6 +12,7 @@
 namespace prm {
 
 class CollisionBits;
+struct PosePaths;
 struct RoadmapData;
 
 /// It never starts CUDA. Throws kUsage for memory of another GPU than the first.
@@ -29,5 +30,7 @@ ClassifiedCells classify_on_gpu(const StridedCells& cells, FreeRange free);
 /// As `CollisionBits::fill`, for a block that lies on the GPU.
 void fill_on_gpu(const RowBlock& block, const CollisionBits& collisions,
                  const RoadmapData& roadmap);
+/// Fills a vehicle's D into a block that lies on the GPU.
+void measure_poses_on_gpu(const RowBlock& block, const PosePaths& paths);
 
 }  // namespace prm

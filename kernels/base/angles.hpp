@@ -17,22 +17,21 @@ PRM_HD inline double wrapped(double angle, double lowest = -kPi) {
   return angle - kFullTurn * floor((angle - lowest) * (1 / kFullTurn));
 }
 
-/// Like atan2(y, x), to 1e-14.
+/// Like atan2(y, x), to 1e-14. It has no branch, so a loop over it can use vector instructions.
 PRM_HD inline double angle_of(double x, double y) {
   const bool is_steep = fabs(y) > fabs(x);
   const double low = is_steep ? fabs(x) : fabs(y);
-  const double high = is_steep ? fabs(y) : fabs(x);
-  if (high == 0) return 0;
+  const double high = is_steep ? fabs(y) : x == 0 ? 1 : fabs(x);
   // The series runs on what is left after the nearest sixteenth of a turn.
-  const int sixteenths = int{low > 0.2 * high} + int{low > 0.67 * high};
-  const double known = sixteenths == 0 ? 0 : sixteenths == 1 ? 0.41421356237309505 : 1;
+  const double sixteenths = (low > 0.2 * high ? 1.0 : 0.0) + (low > 0.67 * high ? 1.0 : 0.0);
+  const double known = sixteenths == 1 ? 0.41421356237309505 : sixteenths / 2;
   const double t = (low - known * high) / (high + known * low);
   const double s = t * t;
   const double tail = 1.0 / 9 - s * (1.0 / 11 - s * (1.0 / 13 - s * (1.0 / 15 - s * (1.0 / 17))));
   double angle =
       sixteenths * (kPi / 8) + t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7 - s * tail))));
-  if (is_steep) angle = kPi / 2 - angle;
-  if (x < 0) angle = kPi - angle;
+  angle = is_steep ? kPi / 2 - angle : angle;
+  angle = x < 0 ? kPi - angle : angle;
   return y < 0 ? -angle : angle;
 }
 
@@ -51,9 +50,10 @@ PRM_HD Real taylor_series(Real squared) {
 /// They are all that it takes to move along that arc.
 template <class Real>
 struct HalfAngle {
+  static constexpr int kTerms = sizeof(Real) == 4 ? 5 : 10;
+
   /// The angle may be up to a full turn either way.
   PRM_HD explicit HalfAngle(Real angle) {
-    constexpr int kTerms = sizeof(Real) == 4 ? 5 : 10;
     const Real quarter = angle / 4;
     const Real quarter_cos = taylor_series<1, kTerms>(quarter * quarter);
     chord = taylor_series<2, kTerms>(quarter * quarter) * quarter_cos;

@@ -11,48 +11,15 @@
 
 #include "kernels/collision/ball_walk.hpp"
 
-// Highway compiles this file once for each kind of vector. SVE's vectors cannot be members. Its
-// targets have other names in each release of Highway, but always lower bits than NEON.
-#ifdef __aarch64__
-#define HWY_DISABLED_TARGETS (HWY_NEON - 1)
-#else
-#define HWY_DISABLED_TARGETS HWY_SSSE3
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/collision/tile_walk.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/base/vectors.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace prm::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::ScalableTag<std::int32_t> kInts;
-constexpr hn::ScalableTag<float> kFloats;
-using Ints = hn::Vec<decltype(kInts)>;
-using Floats = hn::Vec<decltype(kFloats)>;
-using Flags = hn::Mask<decltype(kInts)>;
-
-constexpr int kWidth = hn::MaxLanes(kInts);
 constexpr int kPairs = kTile * kTile;
-
-HWY_INLINE Ints all(std::int32_t value) {
-  return Set(kInts, value);
-}
-HWY_INLINE Floats all(float value) {
-  return Set(kFloats, value);
-}
-HWY_INLINE Floats to_floats(Ints values) {
-  return ConvertTo(kFloats, values);
-}
-HWY_INLINE Ints round_down(Floats values) {
-  return ConvertTo(kInts, values);
-}
-HWY_INLINE Ints gather(const void* words, Ints index) {
-  return GatherIndex(kInts, static_cast<const std::int32_t*>(words), index);
-}
 
 /// What a queue holds of a walk. Along each axis, the start is in the low half and the end in the
 /// high one. The time is a float's bits. Only a walk with suspects has the rest.

@@ -2,11 +2,12 @@
 
 #include <utility>
 
-#include "kernels/backend/pose_rows.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/plain_walk.hpp"
+#include "kernels/cpu/pose_rows.hpp"
 #include "kernels/cpu/rows.hpp"
+#include "kernels/motion/sweep.hpp"
 
 namespace prm {
 namespace {
@@ -51,7 +52,8 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
 template <class Walk>
 class CpuBackend : public Backend {
  public:
-  CpuBackend(ThreadPool& threads, std::string name) : threads_(threads), name_(std::move(name)) {}
+  CpuBackend(ThreadPool& threads, std::string name, Sweep sweep)
+      : threads_(threads), name_(std::move(name)), sweep_(sweep) {}
 
   std::string name() const override { return name_; }
   std::string device() const override {
@@ -65,23 +67,23 @@ class CpuBackend : public Backend {
   }
   std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
                                        const Monitor& monitor) override {
-    return std::make_unique<PoseRows<CpuExecutor>>(CpuExecutor(threads_, monitor), job, layout,
-                                                   monitor.profile);
+    return stream_poses(job, sweep_, layout, CpuExecutor(threads_, monitor), monitor.profile);
   }
 
  private:
   ThreadPool& threads_;
   std::string name_;
+  Sweep sweep_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend(ThreadPool& threads) {
-  return std::make_unique<CpuBackend<Leaping<CpuExecutor>>>(threads, "cpu");
+  return std::make_unique<CpuBackend<Leaping<CpuExecutor>>>(threads, "cpu", sweep_hits);
 }
 
 std::unique_ptr<Backend> make_plain_backend(ThreadPool& threads) {
-  return std::make_unique<CpuBackend<Plain>>(threads, "plain walk");
+  return std::make_unique<CpuBackend<Plain>>(threads, "plain walk", plain_sweep_hits);
 }
 
 }  // namespace prm

@@ -46,4 +46,8 @@ void fill_on_gpu(const RowBlock& /*block*/, const CollisionBits& /*collisions*/,
   refuse_without_cuda();
 }
 
+void measure_poses_on_gpu(const RowBlock& /*block*/, const PosePaths& /*paths*/) {
+  refuse_without_cuda();
+}
+
 }  // namespace prm

@@ -1,9 +1,9 @@
 #include "kernels/backend/backend.hpp"
-#include "kernels/backend/pose_rows.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/cuda/diagnosis.cuh"
 #include "kernels/cuda/matrices.cuh"
+#include "kernels/cuda/poses.cuh"
 #include "kernels/cuda/router.cuh"
 #include "kernels/cuda/rows.cuh"
 #include "kernels/roadmap/collision_bits.hpp"
@@ -20,9 +20,17 @@ class CudaScene : public SceneOn<CudaExecutor> {
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
                                        const Monitor& monitor) override {
-    return with_walk(monitor, [&](const AnyWalk& walk) {
-      return stream_rows(executor_for(monitor), ring_, walk, nodes, metric(), layout,
-                         monitor.profile);
+    const CudaExecutor executor = executor_for(monitor);
+    const auto cells = std::make_shared<DeviceBuffer<Cell>>(executor.upload(nodes));
+    const auto saved = std::make_shared<DeviceBuffer<TileRow>>(
+        executor.allocate<TileRow>(launches_of(layout, ring_).saved_words()));
+    return with_walk(monitor, [&](const auto& walk) {
+      const auto make = [=, metric = metric()](const RowBlock& block) {
+        const TileJob job{cells->data(), metric, block, saved->data()};
+        launch_matrices(job, walk, executor);
+        return job.tested_pairs();
+      };
+      return stream_rows(make, layout, ring_, executor, monitor.profile);
     });
   }
 
@@ -95,8 +103,8 @@ class CudaBackend : public Backend {
   std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
                                        const Monitor& monitor) override {
     PRM_CUDA(cudaSetDevice(device_.index));
-    return std::make_unique<PoseRows<CudaExecutor>>(
-        CudaExecutor(stream_.get(), pool_.get(), monitor), job, layout, monitor.profile);
+    const CudaExecutor executor(stream_.get(), pool_.get(), monitor);
+    return stream_rows(maker_of_poses(job, executor), layout, ring_, executor, monitor.profile);
   }
 
  private:

@@ -1,4 +1,5 @@
 #include "kernels/backend/gpu_arrays.hpp"
+#include "kernels/backend/pose_job.hpp"
 #include "kernels/cuda/caller.cuh"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/roadmap/node_places.hpp"
@@ -60,6 +61,18 @@ void fill_on_gpu(const RowBlock& block, const CollisionBits& collisions,
                   {Metric::of(roadmap.map.geometry.resolution()), cells.data(), positions.data(),
                    is_centred.data()},
                   bits.data(), collisions.row_bytes(), executor);
+  executor.wait();
+}
+
+void measure_poses_on_gpu(const RowBlock& block, const PosePaths& paths) {
+  const cuda::CudaExecutor executor = cuda::executor_for_caller();
+  const auto poses = executor.upload(paths.poses);
+  const PosePaths there{{poses.data(), paths.poses.size()}, paths.turning_radius, paths.cell_m};
+  executor.for_each(block.entries(), [=] __device__(std::int64_t entry) {
+    const auto from = static_cast<std::int32_t>(block.first_row + entry / block.columns);
+    block.distances[entry] =
+        there.length_m(there.path(from, static_cast<std::int32_t>(entry % block.columns)));
+  });
   executor.wait();
 }
 

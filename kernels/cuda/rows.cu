@@ -1,6 +1,5 @@
 #include <array>
 
-#include "kernels/cuda/matrices.cuh"
 #include "kernels/cuda/rows.cuh"
 
 namespace prm::cuda {
@@ -8,29 +7,20 @@ namespace {
 
 constexpr int kSlots = BlockLayout::kRingSlots;
 
-/// The same rows in the pieces that one launch makes.
-BlockLayout launches_of(BlockLayout layout, const Ring& ring) {
-  if (!ring.mapped) layout.block_rows *= std::min(layout.blocks_per_launch, layout.block_count());
-  return layout;
-}
-
 RowBlock in_slot(const BlockLayout& layout, std::int32_t number, std::byte* slots) {
   return layout.block(number, slots + number % kSlots * layout.block_bytes());
 }
 
 class CudaRows : public RowSource {
  public:
-  CudaRows(const CudaExecutor& executor, Ring& ring, const AnyWalk& walk,
-           std::span<const Cell> nodes, Metric metric, const BlockLayout& layout, Profile* profile)
+  CudaRows(BlockMaker make, const BlockLayout& layout, Ring& ring, const CudaExecutor& executor,
+           Profile* profile)
       : executor_(executor),
         ring_(ring),
-        walk_(walk),
+        make_(std::move(make)),
         blocks_(layout),
         launches_(launches_of(layout, ring)),
         profile_(profile),
-        nodes_(executor.upload(nodes)),
-        metric_(metric),
-        saved_(executor.allocate<TileRow>(launches_.saved_words())),
         staging_(executor.allocate<std::byte>(
             ring.mapped ? 0
                         : std::min(kSlots, launches_.block_count()) * launches_.block_bytes())) {}
@@ -57,8 +47,8 @@ class CudaRows : public RowSource {
     }
     const RowBlock block = in_slot(blocks_, delivered_++, ring_.memory.get());
     if (profile_ == nullptr) return block;
-    if (const TileJob job = job_for(current); job.block.first_row == block.first_row)
-      profile_->add({"edges", computing.seconds(), job.tested_pairs(), "pairs"});
+    if (made_by(current).first_row == block.first_row)
+      profile_->add({"edges", computing.seconds(), pairs_[current % kSlots], "pairs"});
     if (!ring_.mapped) {
       profile_->add({"copy", copying.seconds(),
                      static_cast<double>(block.entries() * blocks_.bytes_per_entry()), "bytes"});
@@ -77,48 +67,45 @@ class CudaRows : public RowSource {
   std::int32_t launch_of(std::int32_t block) const {
     return block / (launches_.block_rows / blocks_.block_rows);
   }
-  TileJob job_for(std::int32_t launch) const {
-    return {nodes_.data(), metric_,
-            in_slot(launches_, launch, ring_.mapped ? ring_.memory.get() : staging_.data()),
-            saved_.data()};
+  RowBlock made_by(std::int32_t launch) const {
+    return in_slot(launches_, launch, ring_.mapped ? ring_.memory.get() : staging_.data());
   }
 
   void launch(std::int32_t number) {
     const TraceRange range("edges");
     const Span& span = computing_[number % kSlots];
     PRM_CUDA(cudaEventRecord(span.start.get(), executor_.stream()));
-    std::visit([&](const auto& walk) { launch_matrices(job_for(number), walk, executor_); }, walk_);
+    pairs_[number % kSlots] = make_(made_by(number));
     PRM_CUDA(cudaEventRecord(span.end.get(), executor_.stream()));
   }
 
   void copy(std::int32_t number) {
     cudaStream_t copies = ring_.copies.get();
     const Span& span = copying_[number % kSlots];
-    const TileJob job = job_for(launch_of(number));
+    const RowBlock made = made_by(launch_of(number));
     const RowBlock block = in_slot(blocks_, number, ring_.memory.get());
     const auto copy_matrix = [&]<class T>(T* to, const T* from) {
       if (to == nullptr) return;
-      PRM_CUDA(cudaMemcpyAsync(to, from + job.entry(block.first_row, 0),
-                               block.entries() * sizeof(T), cudaMemcpyDeviceToHost, copies));
+      PRM_CUDA(
+          cudaMemcpyAsync(to, from + std::int64_t{block.first_row - made.first_row} * block.columns,
+                          block.entries() * sizeof(T), cudaMemcpyDeviceToHost, copies));
     };
     PRM_CUDA(cudaStreamWaitEvent(copies, computing_[launch_of(number) % kSlots].end.get()));
     PRM_CUDA(cudaEventRecord(span.start.get(), copies));
-    copy_matrix(block.distances, job.block.distances);
-    copy_matrix(block.steps, job.block.steps);
-    copy_matrix(block.collisions, job.block.collisions);
+    copy_matrix(block.distances, made.distances);
+    copy_matrix(block.steps, made.steps);
+    copy_matrix(block.collisions, made.collisions);
     PRM_CUDA(cudaEventRecord(span.end.get(), copies));
   }
 
   CudaExecutor executor_;
   Ring& ring_;
-  AnyWalk walk_;
+  BlockMaker make_;
   BlockLayout blocks_;
   BlockLayout launches_;
   Profile* profile_;
-  DeviceBuffer<Cell> nodes_;
-  Metric metric_;
-  DeviceBuffer<TileRow> saved_;
   DeviceBuffer<std::byte> staging_;
+  std::array<double, kSlots> pairs_{};
   std::array<Span, kSlots> computing_;
   std::array<Span, kSlots> copying_;
   std::int32_t launched_ = 0;
@@ -128,9 +115,13 @@ class CudaRows : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
-                                       const AnyWalk& walk, std::span<const Cell> nodes,
-                                       Metric metric, const BlockLayout& layout, Profile* profile) {
+BlockLayout launches_of(BlockLayout layout, const Ring& ring) {
+  if (!ring.mapped) layout.block_rows *= std::min(layout.blocks_per_launch, layout.block_count());
+  return layout;
+}
+
+std::unique_ptr<RowSource> stream_rows(BlockMaker make, const BlockLayout& layout, Ring& ring,
+                                       const CudaExecutor& executor, Profile* profile) {
   if (ring.bytes < layout.ring_bytes()) {
     const StageTimer timer(profile, "pin", layout.ring_bytes(), "bytes");
     ring.bytes = 0;
@@ -138,7 +129,7 @@ std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
     ring.memory = make_pinned(layout.ring_bytes());
     ring.bytes = layout.ring_bytes();
   }
-  return std::make_unique<CudaRows>(executor, ring, walk, nodes, metric, layout, profile);
+  return std::make_unique<CudaRows>(std::move(make), layout, ring, executor, profile);
 }
 
 }  // namespace prm::cuda

@@ -1,12 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <span>
 
 #include "kernels/backend/backend.hpp"
-#include "kernels/collision/point_walk.hpp"
 #include "kernels/cuda/executor.cuh"
-#include "kernels/model/metric.hpp"
 
 namespace prm::cuda {
 
@@ -20,9 +18,16 @@ struct Ring {
   std::int64_t bytes = 0;
 };
 
-/// While the caller handles one block, the next is being copied and the one after computed.
-std::unique_ptr<RowSource> stream_rows(const CudaExecutor& executor, Ring& ring,
-                                       const AnyWalk& walk, std::span<const Cell> nodes,
-                                       Metric metric, const BlockLayout& layout, Profile* profile);
+/// Starts the kernels that fill a row block in memory that the device can write, and returns the
+/// number of pairs that they test. It is called for the blocks in order.
+using BlockMaker = std::function<double(const RowBlock&)>;
+
+/// The rows of a layout in the larger blocks that a BlockMaker is given.
+BlockLayout launches_of(BlockLayout layout, const Ring& ring);
+
+/// Streams the rows to the host. While the caller handles one block, the next is being copied and
+/// the one after computed.
+std::unique_ptr<RowSource> stream_rows(BlockMaker make, const BlockLayout& layout, Ring& ring,
+                                       const CudaExecutor& executor, Profile* profile);
 
 }  // namespace prm::cuda

@@ -16,8 +16,8 @@ namespace {
 constexpr double kHatchPitch = 0.7;
 
 BodyLine line_between(Point a, Point b) {
-  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(b.x),
-          static_cast<float>(b.y)};
+  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(b.x - a.x),
+          static_cast<float>(b.y - a.y), static_cast<float>(distance(a, b))};
 }
 
 }  // namespace

@@ -13,16 +13,21 @@ namespace prm {
 /// A straight piece of a vehicle's body, about its pivot and in cells. The pieces of an outline run
 /// anticlockwise.
 struct BodyLine {
-  float from_x = 0;
-  float from_y = 0;
-  float to_x = 0;
-  float to_y = 0;
+  float x = 0;  ///< Where the piece starts.
+  float y = 0;
+  float dx = 0;  ///< From there to its end.
+  float dy = 0;
+  float length = 0;
 };
 
 /// The parts of a VehicleBody that SweptBody reads. The view owns nothing.
 struct BodyView {
+  std::span<const BodyLine> lines() const {
+    return {outline, static_cast<std::size_t>(line_count)};
+  }
+
   const BodyLine* outline = nullptr;
-  int lines = 0;
+  int line_count = 0;
   float reach = 0;  ///< No point of the body lies further from the pivot.
   /// The core, which is the largest disc inside the body.
   float core_x = 0;

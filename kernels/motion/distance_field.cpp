@@ -8,9 +8,11 @@ namespace prm {
 // nearest cell that touches a blocked one. So this is a distance transform of those cells.
 DistanceField::DistanceField(BitGrid blocked, double side_x, double side_y,
                              const CpuExecutor& executor)
-    : blocked_(std::move(blocked)), cells_(blocked_.extent().cells()) {
+    : blocked_(std::move(blocked)), cells_(blocked_.extent().cells() + 1) {
   const int nx = blocked_.extent().nx;
   const int ny = blocked_.extent().ny;
+  const std::int64_t count = blocked_.extent().cells();
+  cells_.data()[count] = 0;
   const auto single = [](double value) { return static_cast<float>(value); };
   view_ = {cells_.data(),
            nx,
@@ -23,10 +25,10 @@ DistanceField::DistanceField(BitGrid blocked, double side_x, double side_y,
   executor.for_each(ny, [this](std::int64_t y) { mark_near_cells(static_cast<int>(y)); }, nx);
 
   // The first and the last row touch the map's sides, so every column has such cells.
-  std::vector<std::uint16_t> rows_away(cells_.size());
-  for (std::int64_t i = nx; i < cells_.size(); ++i)
+  std::vector<std::uint16_t> rows_away(count);
+  for (std::int64_t i = nx; i < count; ++i)
     rows_away[i] = cells_.data()[i] != 0 ? 0 : rows_away[i - nx] + 1;
-  for (std::int64_t i = cells_.size() - nx; i-- > 0;)
+  for (std::int64_t i = count - nx; i-- > 0;)
     rows_away[i] = std::min<std::uint16_t>(rows_away[i], rows_away[i + nx] + 1);
   executor.for_each(
       ny, [&](std::int64_t y) { measure_row(static_cast<int>(y), &rows_away[y * nx]); }, nx);

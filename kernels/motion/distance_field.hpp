@@ -17,6 +17,7 @@ struct DistanceView {
   static constexpr std::uint16_t kNear = 0x8000;
   static constexpr float kSteps = 16;
 
+  /// One spare cell follows the last, since vector code loads them in pairs.
   const std::uint16_t* cells = nullptr;
   std::int32_t nx = 0;
   std::int32_t ny = 0;
@@ -28,6 +29,9 @@ struct DistanceView {
   /// the stored values saturate.
   float slack = 0;
 
+  std::span<const std::uint16_t> all_cells() const {
+    return {cells, static_cast<std::size_t>(nx) * ny};
+  }
   /// The exact distance where that is below 1, and otherwise a lower bound of at least 1.
   PRM_HD float at(float x, float y) const {
     const float column = x * per_x;
@@ -60,9 +64,6 @@ class DistanceField {
   DistanceField(BitGrid blocked, double side_x, double side_y, const CpuExecutor& executor);
 
   const DistanceView& view() const { return view_; }
-  std::span<const std::uint16_t> cells() const {
-    return {cells_.data(), cells_.data() + cells_.size()};
-  }
   const BitGrid& blocked() const { return blocked_; }
   /// The exact distance at a point. The time taken grows with the square of that distance.
   double exactly_at(double x, double y) const;

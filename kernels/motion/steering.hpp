@@ -11,44 +11,69 @@ namespace prm::steering {
 inline constexpr double kRounding = 1e-7;
 
 /// The arc that turns by `angle`, or by that and a full turn, to one side and in one gear.
-PRM_HD inline Bend arc(double angle, int side, int gear, double radius) {
+PRM_HD inline Bend arc(double angle, double side, double gear, double radius) {
   const double amount = wrapped(side * gear * angle, -kRounding);
   return {gear * amount * radius, side * gear * amount};
 }
 
 /// The arc that turns by `angle` to one side, in whichever gear makes it shorter.
-PRM_HD inline Bend short_arc(double angle, int side, double radius) {
+PRM_HD inline Bend short_arc(double angle, double side, double radius) {
   return {side * wrapped(angle) * radius, wrapped(angle)};
 }
 
-/// The common tangent that leads from a turning circle of one pose to a turning circle of the
-/// other.
-struct Tangent {
-  PRM_HD Tangent(const Pose& a, int side_a, const Pose& b, int side_b, double radius, int gear) {
-    const Pose from = a.moved(0, side_a * radius);
-    const Pose to = b.moved(0, side_b * radius);
-    const double dx = to.x - from.x;
-    const double dy = to.y - from.y;
-    const double across = (side_b - side_a) * radius;
-    const double squared = dx * dx + dy * dy - across * across;
-    exists = squared > -kRounding * radius;
-    if (across == 0 && squared < kRounding * kRounding) {
-      yaw = a.yaw;
-    } else if (exists) {
-      length = gear * sqrt(fmax(squared, 0.0));
-      yaw = angle_of(length * dx + across * dy, length * dy - across * dx);
-    }
-  }
+/// One kind of path that consists of an arc, a straight and an arc.
+struct Word {
+  /// The first four words drive forwards, and the next four in reverse.
+  static constexpr int kForwards = 4;
+  static constexpr int kAll = 8;
 
-  bool exists = true;
-  double length = 0;
-  double yaw = 0;
+  PRM_HD static Word number(int k) { return {1.0 - (k & 2), 1.0 - 2 * (k & 1), 1.0 - (k & 4) / 2}; }
+
+  double first_side = 1;
+  double last_side = 1;
+  double gear = 1;
 };
 
+/// A word's straight: the common tangent that leads from a turning circle of one pose to a turning
+/// circle of the other. Its length is infinite if there is none. It is found without a branch, so
+/// a loop over words can use vector instructions.
+struct Tangent {
+  PRM_HD static Tangent of(const Pose& a, const Pose& b, Word word, double radius) {
+    const Pose from = a.moved(0, word.first_side * radius);
+    const Pose to = b.moved(0, word.last_side * radius);
+    const double dx = to.x - from.x;
+    const double dy = to.y - from.y;
+    const double across = (word.last_side - word.first_side) * radius;
+    const double squared = dx * dx + dy * dy - across * across;
+    const bool is_one_circle = fabs(across) + fabs(squared) < kRounding * kRounding;
+    const double length = word.gear * sqrt(squared < kRounding * kRounding ? 0 : squared);
+    const double yaw = angle_of(length * dx + across * dy, length * dy - across * dx);
+    return {squared < -kRounding * radius ? HUGE_VAL : length, is_one_circle ? a.yaw : yaw};
+  }
+
+  double length;
+  double yaw;
+};
+
+/// The path that drives all three parts of a word in its gear.
+PRM_HD inline Motion steady(const Pose& a, const Pose& b, Word word, Tangent line, double radius) {
+  return {{arc(line.yaw - a.yaw, word.first_side, word.gear, radius),
+           {line.length, 0},
+           arc(b.yaw - line.yaw, word.last_side, word.gear, radius)}};
+}
+
+/// The path that drives each arc of a word in whichever gear makes it shorter.
+PRM_HD inline Motion shunting(const Pose& a, const Pose& b, Word word, Tangent line,
+                              double radius) {
+  return {{short_arc(line.yaw - a.yaw, word.first_side, radius),
+           {line.length, 0},
+           short_arc(b.yaw - line.yaw, word.last_side, radius)}};
+}
+
 /// Turns on the spot towards the goal, drives there, and turns on the spot again.
-PRM_HD inline Motion turn_drive_turn(const Pose& a, const Pose& b, int gear) {
-  const Tangent line(a, 1, b, 1, 0, gear);
-  return {{short_arc(line.yaw - a.yaw, 1, 0), {line.length, 0}, short_arc(b.yaw - line.yaw, 1, 0)}};
+PRM_HD inline Motion turn_drive_turn(const Pose& a, const Pose& b, double gear) {
+  const Word word{1, 1, gear};
+  return shunting(a, b, word, Tangent::of(a, b, word, 0), 0);
 }
 
 /// Replaces `best` by three forward arcs, the outer two to that side, if those are shorter.
@@ -75,16 +100,19 @@ PRM_HD inline void try_three_arcs(const Pose& a, const Pose& b, int side, double
 /// first.
 PRM_HD inline Motion forwards(const Pose& a, const Pose& b, double radius) {
   if (radius == 0) return turn_drive_turn(a, b, 1);
-  Motion best{{Bend{HUGE_VAL, 0}}};
-  for (int word = 0; word < 4; ++word) {
-    const int side_a = word < 2 ? 1 : -1;
-    const int side_b = word % 2 == 0 ? 1 : -1;
-    const Tangent line(a, side_a, b, side_b, radius, 1);
-    const Motion motion{{arc(line.yaw - a.yaw, side_a, 1, radius),
-                         {line.length, 0},
-                         arc(b.yaw - line.yaw, side_b, 1, radius)}};
-    if (line.exists && motion.length() < best.length()) best = motion;
+  double yaws[Word::kForwards];
+  double straights[Word::kForwards];
+  double lengths[Word::kForwards];
+  for (int k = 0; k < Word::kForwards; ++k) {
+    const Tangent line = Tangent::of(a, b, Word::number(k), radius);
+    yaws[k] = line.yaw;
+    straights[k] = line.length;
+    lengths[k] = steady(a, b, Word::number(k), line, radius).length();
   }
+  int shortest = 0;
+  for (int k = 1; k < Word::kForwards; ++k)
+    shortest = lengths[k] < lengths[shortest] ? k : shortest;
+  Motion best = steady(a, b, Word::number(shortest), {straights[shortest], yaws[shortest]}, radius);
   try_three_arcs(a, b, 1, radius, best);
   try_three_arcs(a, b, -1, radius, best);
   return best;

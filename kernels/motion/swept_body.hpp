@@ -2,13 +2,14 @@
 
 #include "kernels/motion/body.hpp"
 #include "kernels/motion/distance_field.hpp"
-#include "kernels/motion/pose.hpp"
+#include "kernels/motion/glide.hpp"
 
-// The continuous collision test for a vehicle's body along a motion, which both back ends share.
+// The continuous collision test for a vehicle's body along a motion.
 //
 // An obstacle can enter the body only through a part of its outline that moves outwards. Each line
-// of the outline sweeps a surface, which is covered with discs: a disc that reaches an obstacle is
-// split, until it is so small that the obstacle counts as touched.
+// of the outline sweeps a surface, which is cut into patches. A patch that may reach an obstacle is
+// halved, until it is so small that the obstacle counts as touched. What becomes of a patch depends
+// on no other, so a back end may take them in any order, and many at once.
 
 namespace prm {
 
@@ -21,47 +22,29 @@ struct SweepTolerance {
   float finest = 0.25F;
 };
 
-/// A steady motion from a pose, in floats. It may slide sideways, which no vehicle does, but a
-/// route that is being checked may.
-class Glide {
- public:
-  struct Place {
-    float x;
-    float y;
-  };
+/// A part of the surface that one line sweeps in one glide, given by the middle of a range along
+/// the line and of one along the glide. The ranges come from halving, so the lowest set bit of a
+/// middle is half the size of its range.
+struct SweptPatch {
+  static constexpr int kBits = 30;
+  static constexpr std::int32_t kMiddle = 1 << (kBits - 1);
+  static constexpr float kUnit = 1.0F / (1 << kBits);
+  /// No patch comes from more halvings than this.
+  static constexpr int kDepth = 2 * kBits;
 
-  PRM_HD Glide(const Pose& from, Bend bend, double sideways = 0)
-      : x_(static_cast<float>(from.x)),
-        y_(static_cast<float>(from.y)),
-        cos_(static_cast<float>(from.cos)),
-        sin_(static_cast<float>(from.sin)),
-        ahead_(static_cast<float>(bend.length)),
-        left_(static_cast<float>(sideways)),
-        turn_(static_cast<float>(bend.turn)) {}
+  PRM_HD static std::int32_t half_of(std::int32_t middle) { return middle & -middle; }
 
-  /// Where a point of the body is once that share of the motion is done.
-  PRM_HD Place place(float x, float y, float share) const {
-    float ahead = x + share * ahead_;
-    float left = y + share * left_;
-    if (turn_ != 0) {
-      // A point moves along the chord of its own arc.
-      const HalfAngle<float> half(share * turn_);
-      const Place way = velocity(x, y);
-      ahead = x + share * half.chord * (half.cos * way.x - half.sin * way.y);
-      left = y + share * half.chord * (half.sin * way.x + half.cos * way.y);
-    }
-    return {x_ + (cos_ * ahead - sin_ * left), y_ + (sin_ * ahead + cos_ * left)};
-  }
-  /// The velocity of a point of the body, in the body's frame. Its length is the distance that the
-  /// point travels in the whole motion.
-  PRM_HD Place velocity(float x, float y) const { return {ahead_ - turn_ * y, left_ + turn_ * x}; }
-  PRM_HD float speed(float x, float y) const {
-    const Place way = velocity(x, y);
-    return sqrtf(way.x * way.x + way.y * way.y);
-  }
+  std::int32_t along;
+  std::int32_t done;
+};
 
- private:
-  float x_, y_, cos_, sin_, ahead_, left_, turn_;
+/// What a look at a patch shows.
+struct Finding {
+  bool is_hit = false;
+  /// The offset of the patch's two halves from it, on either side. It is 0 if they need no test.
+  SweptPatch to_halves{};
+
+  PRM_HD bool has_halves() const { return (to_halves.along | to_halves.done) != 0; }
 };
 
 /// Tests the motions of one body against the distance field of one map.
@@ -70,109 +53,31 @@ struct SweptBody {
   BodyView body;
   SweepTolerance tolerance;
 
-  /// Whether the motion may collide. The body must be free where it starts.
-  PRM_HD bool hits(const Pose& from, const Motion& motion) const {
-    const Pose second = from.after(motion.bends[0]);
-    const Glide glides[] = {{second, motion.bends[1]},
-                            {from, motion.bends[0]},
-                            {second.after(motion.bends[1]), motion.bends[2]}};
-    float rooms[3];
-    for (int k = 0; k < 3; ++k) {
-      rooms[k] = room_of_core(glides[k]);
-      if (rooms[k] < 0) return true;
-    }
-    for (int k = 0; k < 3; ++k) {
-      if (rooms[k] == 0 && outline_hits(glides[k])) return true;
-    }
-    return false;
-  }
-
-  PRM_HD bool outline_hits(const Glide& glide) const {
-    for (int k = 0; k < body.lines; ++k) {
-      BodyLine line = body.outline[k];
-      if (clip_to_leading_part(line, glide) && line_hits(line, glide)) return true;
-    }
-    return false;
-  }
-
-  /// Whether the surface that this line sweeps may touch an obstacle.
-  PRM_HD bool line_hits(const BodyLine& line, const Glide& glide) const {
-    /// The middle and half the size of a part of that surface, as shares of the line and the
-    /// motion.
-    struct Piece {
-      float along;
-      float half_along;
-      float done;
-      float half_done;
+  PRM_HD Finding look_at(SweptPatch patch, const BodyLine& line, const Glide& glide) const {
+    const auto share = [](std::int32_t units) {
+      return static_cast<float>(units) * SweptPatch::kUnit;
     };
-    // Each split halves a side, and the limits allow no side of more than 2^23 times `finest`.
-    Piece waiting[48];
-    int count = 0;
-    const float dx = line.to_x - line.from_x;
-    const float dy = line.to_y - line.from_y;
-    const float length = sqrtf(dx * dx + dy * dy);
-    for (Piece patch{0.5F, 0.5F, 0.5F, 0.5F};;) {
-      const float x = line.from_x + patch.along * dx;
-      const float y = line.from_y + patch.along * dy;
-      const float width = patch.half_along * length;
-      const float travel = patch.half_done * glide.speed(x, y);
-      const Glide::Place middle = glide.place(x, y, patch.done);
-      const float room = field.at(middle.x, middle.y) - tolerance.margin;
-      if (room > width + travel) {
-        if (count == 0) return false;
-        patch = waiting[--count];
-      } else if (room <= 0 || width + travel <= tolerance.finest) {
-        return true;
-      } else if (width > travel) {
-        patch.half_along /= 2;
-        waiting[count++] = {patch.along + patch.half_along, patch.half_along, patch.done,
-                            patch.half_done};
-        patch.along -= patch.half_along;
-      } else {
-        patch.half_done /= 2;
-        waiting[count++] = {patch.along, patch.half_along, patch.done + patch.half_done,
-                            patch.half_done};
-        patch.done -= patch.half_done;
-      }
-    }
+    const Glide::Place point{line.x + share(patch.along) * line.dx,
+                             line.y + share(patch.along) * line.dy};
+    const float width = share(SweptPatch::half_of(patch.along)) * line.length;
+    const float travel = share(SweptPatch::half_of(patch.done)) * glide.speed(point);
+    const Glide::Place way = glide.velocity(point);
+    const float most_outwards =
+        way.x * line.dy - way.y * line.dx + fabsf(glide.turn) * width * line.length;
+    if (travel > 0 && most_outwards <= 0) return {};
+
+    const Glide::Place middle = glide.place(point, share(patch.done));
+    const float room = field.at(middle.x, middle.y) - tolerance.margin;
+    if (room > width + travel) return {};
+    if (room <= 0 || width + travel <= tolerance.finest) return {true};
+    if (width > travel) return {false, {SweptPatch::half_of(patch.along) / 2, 0}};
+    return {false, {0, SweptPatch::half_of(patch.done) / 2}};
   }
 
- private:
-  /// Follows the core in long strides, which settles most motions: -1 if it certainly collides, 1
-  /// if no obstacle comes near the body, and otherwise 0.
-  PRM_HD float room_of_core(const Glide& glide) const {
-    const float speed = glide.speed(body.core_x, body.core_y);
-    const float all = body.reach + fabsf(body.core_x) + fabsf(body.core_y) + tolerance.margin;
-    const float shortest_stride = fmaxf(body.core_radius, 1);
-    bool is_open = true;
-    for (float done = 0;;) {
-      const Glide::Place core =
-          glide.place(body.core_x, body.core_y, done < speed ? done / speed : 1);
-      const float room = field.at(core.x, core.y);
-      if (room == 0 || room + field.slack < body.core_radius) return -1;
-      is_open = is_open && room - all >= shortest_stride;
-      if (done >= speed) return is_open ? 1 : 0;
-      done += fmaxf(room - (is_open ? all : 0), shortest_stride);
-    }
-  }
-
-  /// Cuts a line of the outline down to the part that moves outwards, and returns whether there is
-  /// one.
-  PRM_HD static bool clip_to_leading_part(BodyLine& line, const Glide& glide) {
-    const float dx = line.to_x - line.from_x;
-    const float dy = line.to_y - line.from_y;
-    const Glide::Place first = glide.velocity(line.from_x, line.from_y);
-    const Glide::Place last = glide.velocity(line.to_x, line.to_y);
-    const float out_first = first.x * dy - first.y * dx;
-    const float out_last = last.x * dy - last.y * dx;
-    if (out_first <= 0 && out_last <= 0) return false;
-    if (out_first >= 0 && out_last >= 0) return true;
-    const float share = out_first / (out_first - out_last);
-    const float x = line.from_x + share * dx;
-    const float y = line.from_y + share * dy;
-    line = out_first > 0 ? BodyLine{line.from_x, line.from_y, x, y}
-                         : BodyLine{x, y, line.to_x, line.to_y};
-    return true;
+  /// With less room than this in the field, the body's core certainly overlaps an obstacle. Probing
+  /// for that settles most motions quickly, and changes no verdict.
+  PRM_HD float least_room_of_core() const {
+    return fmaxf(body.core_radius - field.slack, fminf(body.core_radius, 1) - tolerance.margin);
   }
 };
 

@@ -45,16 +45,18 @@ Drive Drive::reversed() const {
   return back;
 }
 
-double Drive::cost(const VehicleSpace& space) const {
-  double sum = 0;
+std::vector<double> Drive::costs_so_far(const VehicleSpace& space) const {
+  std::vector<double> costs{0};
   int gear = 0;
   for (const Step& step : steps) {
+    double sum = costs.back();
     for (const Bend bend : step.motion.bends) {
       sum += space.cost({{bend}}) + (bend.gear() * gear < 0 ? space.cost_of_changing_gear() : 0);
       if (bend.gear() != 0) gear = bend.gear();
     }
+    costs.push_back(sum);
   }
-  return sum;
+  return costs;
 }
 
 void trace_drive(const Drive& drive, const Query& ends, const VehicleSpace& space,

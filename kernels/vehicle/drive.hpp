@@ -27,8 +27,9 @@ struct Drive {
     steps.insert(steps.end(), other.steps.begin(), other.steps.end());
   }
   Drive reversed() const;
-  /// In cells, with each change of gear between two steps.
-  double cost(const VehicleSpace& space) const;
+  /// The cost up to each pose, in cells, with each change of gear between two steps.
+  std::vector<double> costs_so_far(const VehicleSpace& space) const;
+  double cost(const VehicleSpace& space) const { return costs_so_far(space).back(); }
 };
 
 /// Samples the drive into the route's points, headings, directions and length, and adds the

@@ -11,7 +11,7 @@ constexpr int kMoves = 2 * kMoveKinds;
 
 constexpr int kFinestLevel = -1;
 /// A move's length in units of 2^level cells. It is long enough to leave the square of that size by
-/// which key_of() tells poses apart.
+/// which the tree tells poses apart.
 constexpr double kMoveLength = 1.5;
 constexpr int kMostShunts = 1 << 10;
 /// Penalties on a move's priority, counted in moves: for each level below the coarsest, and for
@@ -40,13 +40,14 @@ Explorer::Explorer(End end, std::span<const Pose> roots, std::span<const Pose> t
       branches_(&graph.memory()),
       open_(graph.memory()),
       seen_(&graph.memory()),
+      crowds_(&graph.memory()),
       reached_(graph.size(), -1) {
   for (const Pose& root : roots) add({.pose = root, .level = level_of(root)});
 }
 
-std::optional<VehicleSpace::Priced> Explorer::link(const Pose& inner, const Pose& outer) const {
+std::optional<PricedMotion> Explorer::link(const Pose& inner, const Pose& outer) const {
   if (end_ == End::kStart) return space_.link(inner, outer);
-  std::optional<VehicleSpace::Priced> inwards = space_.link(outer, inner);
+  std::optional<PricedMotion> inwards = space_.link(outer, inner);
   if (inwards) inwards->motion = inwards->motion.reversed();
   return inwards;
 }
@@ -54,17 +55,6 @@ std::optional<VehicleSpace::Priced> Explorer::link(const Pose& inner, const Pose
 int Explorer::level_of(const Pose& pose) const {
   return std::ilogb(
       std::max(space_.room(pose, std::ldexp(1, top_level_ + 1)) / 2, std::ldexp(1, kFinestLevel)));
-}
-
-std::uint64_t Explorer::key_of(const Branch& branch) const {
-  const auto square = [&](double value) {
-    return static_cast<std::uint64_t>(
-               static_cast<std::int64_t>(std::floor(std::ldexp(value, -branch.level)))) &
-           0xF'FFFF;
-  };
-  const double lever = std::max(space_.body().reach(), space_.turning_radius());
-  return square(branch.pose.x) << 44 | square(branch.pose.y) << 24 |
-         square(branch.pose.yaw * lever) << 4 | (branch.level - kFinestLevel);
 }
 
 Motion Explorer::motion_of(const Branch& parent, int move, int shunts) const {
@@ -92,15 +82,18 @@ Motion Explorer::motion_of(const Branch& parent, int move, int shunts) const {
 void Explorer::add(const Branch& branch) {
   const auto number = static_cast<std::int32_t>(branches_.size());
   branches_.push_back(branch);
-  seen_.insert(key_of(branch));
+  seen_.insert(space_.square_of(branch.pose, branch.level));
   const bool forward_only = space_.vehicle().forward_only;
+  // A vehicle that cannot reverse may need a loop far away, so its tree shuns where it has been.
+  const std::uint32_t wait =
+      kWaitPerLevel * (top_level_ - branch.level) +
+      (forward_only ? crowds_[space_.square_of(branch.pose, top_level_)]++ : 0);
   for (int move = 0; move < kMoves; ++move) {
     const int kind = move / 2;
     const bool reverses =
         kind == kSideways || (kind != kSpin && (move % 2 == 0) != (end_ == End::kStart));
     if ((reverses && forward_only) || (kind == kSpin && space_.turning_radius() > 0)) continue;
-    open_.push(branch.effort + kWaitPerLevel * (top_level_ - branch.level) +
-                   (kind == kSideways ? kWaitToShunt : 0),
+    open_.push(branch.effort + wait + (kind == kSideways ? kWaitToShunt : 0),
                number * kMoves + move);
   }
 }
@@ -137,7 +130,10 @@ bool Explorer::grow() {
 void Explorer::land(std::int32_t branch, std::size_t tries, double reach) {
   const Branch& from = branches_[branch];
   const auto is_wanted = [&](std::int32_t vertex) {
-    return reached_[vertex] < 0 && graph_.is_usable(vertex);
+    if (reached_[vertex] >= 0 || !graph_.is_usable(vertex)) return false;
+    const Pose& pose = graph_.poses()[vertex];
+    return end_ == End::kStart ? space_.leads_to(from.pose, pose)
+                               : space_.leads_to(pose, from.pose);
   };
   for (const std::int32_t vertex : graph_.poses().nearest(from.pose, tries, reach, is_wanted)) {
     const auto way = link(from.pose, graph_.poses()[vertex]);

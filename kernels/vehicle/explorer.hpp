@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory_resource>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "kernels/search/graph_search.hpp"
@@ -64,12 +65,13 @@ class Explorer {
     double cost;
   };
 
-  std::optional<VehicleSpace::Priced> link(const Pose& inner, const Pose& outer) const;
+  std::optional<PricedMotion> link(const Pose& inner, const Pose& outer) const;
   Motion motion_of(const Branch& parent, int move, int shunts) const;
   int level_of(const Pose& pose) const;
   /// Whether no branch of the same level has nearly the same pose.
-  bool is_new(const Branch& branch) const { return !seen_.contains(key_of(branch)); }
-  std::uint64_t key_of(const Branch& branch) const;
+  bool is_new(const Branch& branch) const {
+    return !seen_.contains(space_.square_of(branch.pose, branch.level));
+  }
   void add(const Branch& branch);
   /// Tries the next move, and returns whether the tree has gained a branch.
   bool grow();
@@ -90,6 +92,8 @@ class Explorer {
   std::pmr::vector<Branch> branches_;
   OpenList open_;  ///< The untried moves, each packed with its branch into one number.
   std::pmr::unordered_set<std::uint64_t> seen_;
+  /// The number of branches in each square of the coarsest level.
+  std::pmr::unordered_map<std::uint64_t, std::uint32_t> crowds_;
   std::vector<Landing> landings_;
   std::size_t spread_from_ = 0;        ///< The landings from this one on have not been followed.
   std::vector<std::int32_t> reached_;  ///< Per vertex, the landing that leads to it, or -1.

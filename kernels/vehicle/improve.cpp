@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/vehicle/manoeuvre.hpp"
+
 namespace prm {
 namespace {
 
@@ -99,6 +101,10 @@ class DriveImprover {
   }
 
  private:
+  PricedMotion cheapest(const Pose& from, const Pose& to) const {
+    return space_.paths(from, to).take_cheapest();
+  }
+
   /// The penalty for the clearance that a motion lacks.
   double tightness(Pose from, const Motion& motion) const {
     if (clearance_ == 0) return 0;
@@ -148,7 +154,7 @@ class DriveImprover {
         now += prices[to - 1] + gear_change(steps_[to - 2].motion, steps_[to - 1].motion) +
                (space_.turning_radius() > 0 ? kStepCost : kStopCost) * reach_;
         const double most = now + joints(from, steps_[from].motion, steps_[to - 1].motion, to);
-        const auto [motion, cost] = space_.cheapest(drive_.pose(from), drive_.pose(to));
+        const auto [motion, cost] = cheapest(drive_.pose(from), drive_.pose(to));
         const double gain = most - cost - joints(from, motion, motion, to);
         if (gain > 0) shortcuts.push_back({gain, most, from, to});
       }
@@ -182,7 +188,7 @@ class DriveImprover {
     for (Drive::Step& step : std::span(part.steps).first(part.steps.size() - 1))
       step.to.x += dx, step.to.y += dy;
     for (const std::size_t k : {std::size_t{0}, part.steps.size() - 1})
-      part.steps[k].motion = space_.cheapest(part.pose(k), part.pose(k + 1)).motion;
+      part.steps[k].motion = cheapest(part.pose(k), part.pose(k + 1)).motion;
     const auto total = [&](std::span<const Drive::Step> steps, double most) {
       double sum = joints(first - 1, steps.front().motion, steps.back().motion, last + 1);
       for (std::size_t k = 0; k < steps.size() && sum < most; ++k) {
@@ -226,10 +232,10 @@ class DriveImprover {
     const auto offer = [&](Pose pose, bool has_moved) {
       // A vehicle that turns on the spot keeps the yaw that it arrives with, and turns as it
       // leaves.
-      Motion in = space_.cheapest(before, pose).motion;
+      Motion in = cheapest(before, pose).motion;
       if (has_moved && space_.turning_radius() == 0)
         pose = pose.after({0, -std::exchange(in.bends[2].turn, 0)});
-      const Motion out = is_last ? Motion{} : space_.cheapest(pose, drive_.pose(k + 1)).motion;
+      const Motion out = is_last ? Motion{} : cheapest(pose, drive_.pose(k + 1)).motion;
       if (const double cost = cost_of(in, out); cost < most)
         trials[count++] = {cost + tightness(before, in) + tightness(pose, out), pose, in, out};
     };
@@ -280,6 +286,10 @@ void improve_drive(Drive& drive, const VehicleSpace& space, double clearance,
     }
     improver.take_shortcuts();
   }
+  improver.nudge_all(reach / 2);
+  improver.take_shortcuts();
+  if (clearance > 0 || !replan_manoeuvres(drive, space, monitor)) return;
+  improver.take_shortcuts();
   improver.nudge_all(reach / 2);
   improver.take_shortcuts();
 }

@@ -41,7 +41,7 @@ PathCheck check_poses(std::span<const Point> places, const VehicleSpace& space,
     const double dy = (poses[k + 1].y - poses[k].y) / HalfAngle<double>(turn).chord;
     const double ahead = dx * midway.cos + dy * midway.sin;
     const double left = dy * midway.cos - dx * midway.sin;
-    if (swept.outline_hits(Glide(poses[k], {ahead, turn}, left)))
+    if (lines_hit(swept, swept.body.lines(), Glide::of(poses[k], {ahead, turn}, left)))
       return {kTooClose, k, check.clearance_m};
     const double leeway = kSlip * std::abs(ahead) + kRoundingOfStep;
     const bool can_drive = std::abs(left) <= leeway &&

@@ -9,8 +9,6 @@ namespace {
 
 /// The number of nearest poses that each pose in a passage tries to link with.
 constexpr std::size_t kNeighbours = 28;
-/// A vehicle that cannot reverse reaches few poses nearby, so it tries more.
-constexpr std::size_t kNeighboursForwards = 112;
 
 }  // namespace
 
@@ -41,8 +39,8 @@ struct PoseGraph::Parts {
   }
 
   /// The cheapest edge from one node to another that N allows, forwards or in reverse.
-  std::optional<VehicleSpace::Priced> stored_edge(std::int32_t from, std::int32_t to) const {
-    std::optional<VehicleSpace::Priced> best;
+  std::optional<PricedMotion> stored_edge(std::int32_t from, std::int32_t to) const {
+    std::optional<PricedMotion> best;
     const auto offer = [&](const Motion& motion) {
       if (const double cost = space.cost(motion); !best || cost < best->cost) best = {motion, cost};
     };
@@ -57,9 +55,11 @@ struct PoseGraph::Parts {
     const auto find_near = [&](std::int64_t i) {
       const auto own = static_cast<std::int32_t>(nodes + i);
       if (!is_usable(own)) return;
-      near[own] = poses.nearest(
-          poses[own], space.vehicle().forward_only ? kNeighboursForwards : kNeighbours, HUGE_VAL,
-          [&](std::int32_t other) { return other != own && is_usable(other); });
+      near[own] = poses.nearest(poses[own], kNeighbours, HUGE_VAL, [&](std::int32_t other) {
+        return other != own && is_usable(other) &&
+               (space.leads_to(poses[own], poses[other]) ||
+                space.leads_to(poses[other], poses[own]));
+      });
     };
     executor.for_each(poses.size() - nodes, find_near, 64);
     std::vector<std::vector<std::int32_t>> partners = near;

@@ -66,12 +66,11 @@ class PassageFitter {
  public:
   explicit PassageFitter(const VehicleSpace& space) : space_(space), reach_(space.body().reach()) {
     for (const BodyLine& line : space.body().outline()) {
-      const Point from{line.from_x, line.from_y};
-      const Point to{line.to_x, line.to_y};
-      const auto parts = static_cast<int>(std::ceil(4 * distance(from, to) / reach_));
-      for (int k = 0; k < parts; ++k)
-        rim_.push_back(
-            {from.x + (to.x - from.x) * k / parts, from.y + (to.y - from.y) * k / parts});
+      const auto parts = static_cast<int>(std::ceil(4 * line.length / reach_));
+      for (int k = 0; k < parts; ++k) {
+        const double share = static_cast<double>(k) / parts;
+        rim_.push_back({line.x + share * line.dx, line.y + share * line.dy});
+      }
     }
   }
 

@@ -6,15 +6,18 @@
 
 #include "kernels/vehicle/explorer.hpp"
 #include "kernels/vehicle/improve.hpp"
+#include "kernels/vehicle/sliding_test.hpp"
 
 namespace prm {
 namespace {
 
 /// Where the graph has no path, the two trees take turns of kMovesPerTurn moves. After
-/// kTurnsBeforeProof turns, is_shut_off() tries to prove that there is no route. After
-/// kTurnsForTightWays, the search goes on only if a route with kRoomToSpare may exist. After
-/// kMostTurns it gives up, and sooner for a vehicle that cannot reverse, which is promised no
-/// route.
+/// kTurnsBeforeProof turns, a SlidingTest joins in with kRowsPerTurn rows, to prove that there is
+/// no route. After kTurnsForTightWays, the search goes on only if a route with kRoomToSpare may
+/// exist. After kMostTurns it gives up, and sooner for a vehicle that cannot reverse, which is
+/// promised no route.
+constexpr std::int64_t kRowsPerTurn = 2048;
+constexpr std::int64_t kAllRows = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t kMovesPerTurn = 512;
 constexpr int kTurnsBeforeProof = 2;
 constexpr int kTurnsForTightWays = 48;
@@ -71,23 +74,31 @@ struct Ends {
     drive.append(from_goal.drive_to(way.back(), monitor).reversed());
     return drive;
   }
-  /// Grows both trees until they meet. `lacks_room(spare)` tells whether it is proved that no route
-  /// has so many cells to spare.
-  Route grow_trees(const Vehicle& vehicle, const std::function<bool(double)>& lacks_room,
-                   const Monitor& monitor) {
-    for (int turn = 0; turn < (vehicle.forward_only ? kMostTurnsForwards : kMostTurns); ++turn) {
+  /// Grows both trees until they meet.
+  Route grow_trees(bool takes_any_yaw, const VehicleSpace& space, const Monitor& monitor) {
+    const bool forward_only = space.vehicle().forward_only;
+    const auto test_with = [&](double spare) {
+      return std::make_unique<SlidingTest>(start, goals.front(), takes_any_yaw, spare, space,
+                                           graph.memory());
+    };
+    std::unique_ptr<SlidingTest> proof;
+    const auto is_disconnected = [&](std::int64_t rows) {
+      if (!proof) proof = test_with(0);
+      return proof->is_shut_off(rows, monitor);
+    };
+    for (int turn = 0; turn < (forward_only ? kMostTurnsForwards : kMostTurns); ++turn) {
       const std::int64_t moves = turn > 0 ? kMovesPerTurn : 0;
       if (const auto drive = from_start.grow_towards(from_goal, moves, monitor))
         return route_of(*drive);
       if (const auto back = from_goal.grow_towards(from_start, moves, monitor))
         return route_of(back->reversed());
       const int exhausted = int{from_start.is_exhausted()} + int{from_goal.is_exhausted()};
-      const bool gives_up = exhausted >= (vehicle.forward_only ? 1 : 2);
-      if ((turn == kTurnsBeforeProof || (gives_up && turn < kTurnsBeforeProof)) && lacks_room(0))
-        return {RouteStatus::kDisconnected};
-      if (gives_up || (turn == kTurnsForTightWays && lacks_room(kRoomToSpare))) break;
+      if (exhausted >= (forward_only ? 1 : 2) ||
+          (turn >= kTurnsBeforeProof && is_disconnected(kRowsPerTurn)) ||
+          (turn == kTurnsForTightWays && test_with(kRoomToSpare)->is_shut_off(kAllRows, monitor)))
+        break;
     }
-    return {RouteStatus::kNotFound};
+    return {is_disconnected(kAllRows) ? RouteStatus::kDisconnected : RouteStatus::kNotFound};
   }
 
   Pose start;
@@ -107,7 +118,7 @@ VehicleRouter::VehicleRouter(const RoadmapEdges& roadmap, std::shared_ptr<const 
       on_map_(std::move(on_map)),
       memory_(std::move(memory)),
       threads_(threads),
-      regions_(*space_, monitor),
+      regions_(on_map_ ? nullptr : std::make_unique<CoreRegions>(*space_, monitor)),
       graph_(PoseGraph::make(roadmap, *space_, on_map_ ? On::kRoadmap : On::kMap, *memory_,
                              CpuExecutor(threads, monitor))),
       search_(*graph_, 0, threads) {}
@@ -118,7 +129,7 @@ Route VehicleRouter::on_map(const Query& query, const Monitor& monitor) const {
   const bool takes_any_yaw = std::isnan(query.goal.z);
   // The core of a goal without a yaw could lie anywhere around it.
   const bool has_core_there = !takes_any_yaw || distance({}, space.body().core()) < 1e-6;
-  if (has_core_there && regions_.separate(ends.start, ends.goals.front()))
+  if (has_core_there && regions_->separate(ends.start, ends.goals.front()))
     return {RouteStatus::kDisconnected};
 
   Route direct;
@@ -135,11 +146,7 @@ Route VehicleRouter::on_map(const Query& query, const Monitor& monitor) const {
   const Way way = ends.way_between(entries, ends.from_goal.first_edges(monitor), space, monitor);
   if (way.empty() && direct.drive) return direct;
 
-  const auto lacks_room = [&](double spare) {
-    return is_shut_off(ends.start, ends.goals.front(), takes_any_yaw, spare, space, *memory_,
-                       monitor);
-  };
-  Route found = way.empty() ? ends.grow_trees(space.vehicle(), lacks_room, monitor)
+  Route found = way.empty() ? ends.grow_trees(takes_any_yaw, space, monitor)
                             : route_of(ends.drive_along(way, monitor));
   if (!found.drive) return found;
   Drive drive = *found.drive;

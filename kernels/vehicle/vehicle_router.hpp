@@ -2,9 +2,9 @@
 
 #include "kernels/planning/router.hpp"
 #include "kernels/search/graph_search.hpp"
+#include "kernels/vehicle/core_regions.hpp"
 #include "kernels/vehicle/drive.hpp"
 #include "kernels/vehicle/pose_graph.hpp"
-#include "kernels/vehicle/separation.hpp"
 
 namespace prm {
 
@@ -47,7 +47,7 @@ class VehicleRouter : public Router {
   OnMap on_map_;
   std::shared_ptr<SearchMemory> memory_;
   ThreadPool& threads_;
-  CoreRegions regions_;
+  std::unique_ptr<const CoreRegions> regions_;  ///< Only for routes on the map.
   std::unique_ptr<const PoseGraph> graph_;
   GraphSearch search_;
 };

@@ -4,19 +4,23 @@
 
 #include <algorithm>
 
+#include "kernels/base/wide.hpp"
 #include "kernels/model/limits.hpp"
-#include "kernels/motion/steering.hpp"
 
 namespace prm {
 namespace {
 
 /// The costs of a turn by one radian and of a change of gear, as shares of the body's reach.
 constexpr double kTurnCost = 0.1;
-constexpr double kGearCost = 0.4;
+constexpr double kGearCost = 0.6;
 /// The number of yaws that are tried for a place without one.
 constexpr int kYawsTried = 72;
 /// The most motions that link() tests for collisions, with curves and again without.
-constexpr std::size_t kMotionsTried = 3;
+constexpr int kMotionsTried = 3;
+
+PRM_WIDE Motion shortest_forwards(const Pose& from, const Pose& to, double radius) {
+  return steering::forwards(from, to, radius);
+}
 
 VehicleBody body_in_cells(const Map& map, const RobotModel& robot, double cell_m) {
   const Extent extent = map.extent();
@@ -54,7 +58,10 @@ VehicleSpace::VehicleSpace(const Map& map, const RobotModel& robot, const CpuExe
     : vehicle_(robot.vehicle),
       geometry_(map.geometry),
       cell_m_(std::min(geometry_.resolution().x, geometry_.resolution().y)),
+      turning_radius_(vehicle_.turning_radius_m / cell_m_),
       body_(body_in_cells(map, robot, cell_m_)),
+      prices_{vehicle_.forward_only ? HUGE_VAL : vehicle_.reverse_cost, kTurnCost * body_.reach(),
+              kGearCost * body_.reach()},
       field_(obstacles(map, robot), geometry_.resolution().x / cell_m_,
              geometry_.resolution().y / cell_m_, executor),
       swept_{field_.view(), body_.view(), {}} {}
@@ -85,6 +92,15 @@ Cell VehicleSpace::cell_of(const Pose& pose) const {
           static_cast<std::int32_t>(std::clamp(pose.y / map.side_y, 0.0, map.ny - 1.0))};
 }
 
+std::uint64_t VehicleSpace::square_of(const Pose& pose, int level) const {
+  const auto square = [per_side = std::ldexp(1, -level)](double value) {
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::floor(value * per_side))) &
+           0xF'FFFF;
+  };
+  const double lever = std::max(body_.reach(), turning_radius_);
+  return square(pose.x) << 44 | square(pose.y) << 24 | square(pose.yaw * lever) << 4 | (level + 1);
+}
+
 std::vector<Pose> VehicleSpace::poses_at(Point place) const {
   std::vector<Pose> poses;
   if (!geometry_.locate({place.x, place.y, geometry_.centre({}).z}, field_.blocked().extent()))
@@ -99,23 +115,19 @@ std::vector<Pose> VehicleSpace::poses_at(Point place) const {
 bool VehicleSpace::is_free(const Pose& pose, SweepTolerance tolerance) const {
   if (swept_.field.at(static_cast<float>(pose.x), static_cast<float>(pose.y)) > body_.reach() + 1)
     return true;
-  const Glide still(pose, {});
-  const auto hits = [&, swept = SweptBody{swept_.field, swept_.body, tolerance}](
-                        const BodyLine& line) { return swept.line_hits(line, still); };
-  return std::ranges::none_of(body_.outline(), hits) &&
-         std::ranges::none_of(body_.hatching(), hits);
+  const SweptBody swept{swept_.field, swept_.body, tolerance};
+  return !lines_hit(swept, body_.outline(), Glide::of(pose, {})) &&
+         !lines_hit(swept, body_.hatching(), Glide::of(pose, {}));
 }
 
 double VehicleSpace::room(const Pose& pose, double enough) const {
-  const Glide still(pose, {});
+  const Glide still = Glide::of(pose, {});
   auto least = static_cast<float>(enough);
   for (const BodyLine& line : body_.outline()) {
-    const float dx = line.to_x - line.from_x;
-    const float dy = line.to_y - line.from_y;
-    const float length = std::sqrt(dx * dx + dy * dy);
-    for (float along = 0; along < length && least > 0;) {
+    for (float along = 0; along < line.length && least > 0;) {
+      const float share = along / line.length;
       const Glide::Place place =
-          still.place(line.from_x + along / length * dx, line.from_y + along / length * dy, 0);
+          still.place({line.x + share * line.dx, line.y + share * line.dy}, 0);
       const float here = swept_.field.at(place.x, place.y);
       least = std::min(least, here);
       along += std::max({here - least, 0.7F * here, 0.5F});
@@ -125,95 +137,42 @@ double VehicleSpace::room(const Pose& pose, double enough) const {
 }
 
 Motion VehicleSpace::forwards(const Pose& from, const Pose& to) const {
-  return steering::forwards(from, to, turning_radius());
+  return shortest_forwards(from, to, turning_radius_);
 }
 
-double VehicleSpace::cost_of_changing_gear() const {
-  return kGearCost * body_.reach();
+bool VehicleSpace::leads_to(const Pose& from, const Pose& to) const {
+  if (!vehicle_.forward_only || turning_radius_ == 0) return true;
+  // Each pose must face along the line between them, and have the other outside its turning
+  // circles.
+  const double dx = to.x - from.x;
+  const double dy = to.y - from.y;
+  const auto suits = [&](const Pose& pose) {
+    return dx * pose.cos + dy * pose.sin >= 0 &&
+           dx * dx + dy * dy >= 2 * turning_radius_ * std::abs(dy * pose.cos - dx * pose.sin);
+  };
+  return suits(from) && suits(to);
 }
 
-double VehicleSpace::cost(const Motion& motion) const {
-  double sum = 0;
-  int gear = 0;
-  for (const Bend bend : motion.bends) {
-    sum += (bend.length < 0 ? -vehicle_.reverse_cost : 1) * bend.length +
-           kTurnCost * body_.reach() * std::abs(bend.turn);
-    if (bend.gear() * gear < 0) sum += cost_of_changing_gear();
-    if (bend.gear() != 0) gear = bend.gear();
-  }
-  return sum;
-}
-
-// Each local path is an arc, a straight and an arc. With the arcs in whichever gear is shorter, two
-// poses that lie close together have a short path, which is what lets a vehicle out of any tight
-// place.
-template <class Visit>
-void VehicleSpace::for_each_motion(const Pose& from, const Pose& to, bool with_curves,
-                                   Visit visit) const {
-  const double radius = curve_radius();
-  for (int gear = 1; gear >= (vehicle_.forward_only ? 1 : -1); gear -= 2) {
-    if (!with_curves) visit(steering::turn_drive_turn(from, to, gear));
-    for (int word = 0; word < 4 && with_curves; ++word) {
-      const int first = word < 2 ? 1 : -1;
-      const int last = word % 2 == 0 ? 1 : -1;
-      const steering::Tangent line(from, first, to, last, radius, gear);
-      if (!line.exists) continue;
-      const Motion steady{{steering::arc(line.yaw - from.yaw, first, gear, radius),
-                           {line.length, 0},
-                           steering::arc(to.yaw - line.yaw, last, gear, radius)}};
-      visit(steady);
-      if (vehicle_.forward_only ||
-          std::max(std::abs(steady.bends[0].turn), std::abs(steady.bends[2].turn)) <= kPi)
-        continue;
-      visit(Motion{{steering::short_arc(line.yaw - from.yaw, first, radius),
-                    {line.length, 0},
-                    steering::short_arc(to.yaw - line.yaw, last, radius)}});
-    }
-  }
-}
-
-VehicleSpace::Priced VehicleSpace::cheapest(const Pose& from, const Pose& to) const {
-  Priced best{{}, HUGE_VAL};
-  for_each_motion(from, to, turning_radius() > 0, [&](const Motion& motion) {
-    if (const double its = cost(motion); its < best.cost) best = {motion, its};
-  });
-  return best;
-}
-
-std::optional<VehicleSpace::Priced> VehicleSpace::link(const Pose& from, const Pose& to,
-                                                       double most) const {
+std::optional<PricedMotion> VehicleSpace::link(const Pose& from, const Pose& to,
+                                               double most) const {
   // A path that costs this much more than the cheapest is a loop, and is not tried.
   const double loop = kPi * curve_radius();
-  for (int with_curves = turning_radius() > 0 ? 1 : 0; with_curves < 2; ++with_curves) {
-    std::array<Priced, 16> all;
-    std::size_t count = 0;
-    for_each_motion(from, to, with_curves == 1, [&](const Motion& motion) {
-      all[count] = {motion, cost(motion)};
-      count += all[count].cost < most ? 1 : 0;
-    });
-    double tried = -1;
-    for (std::size_t tries = 0; tries < kMotionsTried && count > 0;) {
-      Priced& next = *std::ranges::min_element(all.begin(), all.begin() + count, {}, &Priced::cost);
-      if (next.cost >= most) break;
-      if (next.cost > tried + Bend::kNothing) {
-        if (is_free(from, next.motion)) return next;
-        most = std::min(most, vehicle_.reverse_cost * next.cost + loop);
-        tried = next.cost;
-        ++tries;
-      }
-      next = all[--count];
+  for (double radius = turning_radius_;; radius = curve_radius()) {
+    LocalPaths paths(from, to, radius, prices_);
+    for (int tries = 0; tries < kMotionsTried && paths.least_cost() < most; ++tries) {
+      const PricedMotion next = paths.take_cheapest();
+      if (is_free(from, next.motion)) return next;
+      most = std::min(most, vehicle_.reverse_cost * next.cost + loop);
     }
+    if (radius > 0) return std::nullopt;
   }
-  return std::nullopt;
 }
 
 Motion VehicleSpace::shunt(double left) const {
   const Pose to = Pose{}.moved(0, left);
-  const int first = left > 0 ? -1 : 1;
-  const steering::Tangent line({}, first, to, -first, curve_radius(), 1);
-  return {{steering::short_arc(line.yaw, first, curve_radius()),
-           {line.length, 0},
-           steering::short_arc(-line.yaw, -first, curve_radius())}};
+  const steering::Word word{left > 0 ? -1.0 : 1.0, left > 0 ? 1.0 : -1.0};
+  return steering::shunting({}, to, word, steering::Tangent::of({}, to, word, curve_radius()),
+                            curve_radius());
 }
 
 }  // namespace prm

@@ -32,7 +32,7 @@ class Outputs {
       : on_gpu_(allocate_on_gpu(5 * nodes * nodes)), on_host_(5 * nodes * nodes) {}
 
   void fill_on_gpu(const Roadmap& roadmap) const {
-    roadmap.fill_on_gpu(block_in(static_cast<std::byte*>(on_gpu_.get()), roadmap));
+    roadmap.fill(block_in(static_cast<std::byte*>(on_gpu_.get()), roadmap));
   }
   void fill_on_host(const Roadmap& roadmap) const {
     roadmap.fill(block_in(on_host_.data(), roadmap));

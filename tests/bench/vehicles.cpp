@@ -116,18 +116,21 @@ void time_edges(const VehicleJob& job) {
   const std::vector<std::uint8_t> disabled(poses.size());
   const std::shared_ptr<Backend> backend = context.backend({});
   EdgeTiming ours;
-  double copy_s = 0;
-  // The first run also loads the kernel.
+  double whole_s = 0;
+  std::int64_t free_entries = -std::ssize(poses);
+  // The first run loads the kernel and counts, and the second is timed.
   for (int run = 0; run < 2; ++run) {
     Profile profile;
-    const auto rows = backend->all_poses(
-        {space.field(), space.body(), space.turning_radius(), space.cell_m(), poses, disabled},
-        BlockLayout::fitting(std::ssize(poses), true, false, 4e9), {.profile = &profile});
-    ours.free_entries = -std::ssize(poses);
-    while (const std::optional<RowBlock> block = rows->next())
-      ours.free_entries += std::count(block->collisions, block->collisions + block->entries(), 0);
-    ours.seconds = profile.stages().front().seconds;
-    copy_s = profile.stages().back().seconds;
+    const auto rows = backend->all_poses({space.paths_between(poses), space.swept(), disabled},
+                                         BlockLayout::fitting(std::ssize(poses), true, false, 4e9),
+                                         {.profile = &profile});
+    const Stopwatch watch;
+    while (const std::optional<RowBlock> block = rows->next()) {
+      if (run == 0)
+        free_entries += std::count(block->collisions, block->collisions + block->entries(), 0);
+    }
+    whole_s = watch.seconds();
+    ours = {std::ranges::find(profile.stages(), "edges", &Stage::name)->seconds, free_entries};
   }
   const auto time_baseline = [&] {
 #ifdef PRM_WITH_CUDA
@@ -137,9 +140,10 @@ void time_edges(const VehicleJob& job) {
   };
   const EdgeTiming textbook = time_baseline();
   fmt::print(
-      "{} poses on {}: prm {:.1f} ms with {} free, and {:.1f} ms to the host; the textbook {:.1f} "
+      "{} poses on {}: prm {:.1f} ms with {} free, and {:.1f} ms until all is on the host; the "
+      "textbook {:.1f} "
       "ms with {} free\n",
-      poses.size(), backend->device(), 1e3 * ours.seconds, ours.free_entries, 1e3 * copy_s,
+      poses.size(), backend->device(), 1e3 * ours.seconds, ours.free_entries, 1e3 * whole_s,
       1e3 * textbook.seconds, textbook.free_entries);
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/backend/pose_rows.hpp"
+#include "kernels/backend/backend.hpp"
 #include "kernels/vehicle/vehicle_space.hpp"
 
 namespace prm::bench {
@@ -20,10 +20,10 @@ struct TextbookPair {
   std::uint8_t* collisions;
 
   PRM_HD bool hits(const Pose& pose) const {
-    for (int k = 0; k < body.lines; ++k) {
+    for (int k = 0; k < body.line_count; ++k) {
       const BodyLine line = body.outline[k];
-      const Pose from = pose.moved(line.from_x, line.from_y);
-      const Pose to = pose.moved(line.to_x, line.to_y);
+      const Pose from = pose.moved(line.x, line.y);
+      const Pose to = pose.moved(line.x + line.dx, line.y + line.dy);
       const int steps = static_cast<int>(from.distance_to(to)) + 1;
       const auto dx = static_cast<float>((to.x - from.x) / steps);
       const auto dy = static_cast<float>((to.y - from.y) / steps);

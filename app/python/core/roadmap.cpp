@@ -177,8 +177,8 @@ void fill_matrices_on_gpu(HeldRoadmap& self, const GpuMatrix& distances,
                           const GpuMatrix& collisions) {
   const auto count = static_cast<std::int32_t>(distances.rows);
   Call({}, {}).run([&, roadmap = self.on(self.runtime())](const Monitor& /*monitor*/) {
-    roadmap.fill_on_gpu({0, count, count, static_cast<std::uint8_t*>(collisions.memory.get()),
-                         static_cast<float*>(distances.memory.get())});
+    roadmap.fill({0, count, count, static_cast<std::uint8_t*>(collisions.memory.get()),
+                  static_cast<float*>(distances.memory.get())});
   });
 }
 

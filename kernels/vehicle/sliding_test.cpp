@@ -1,4 +1,4 @@
-#include "kernels/vehicle/separation.hpp"
+#include "kernels/vehicle/sliding_test.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -15,51 +15,7 @@ constexpr double kYawsPerCell = 4;
 constexpr int kFewestYaws = 16;
 constexpr int kMostYaws = 256;
 
-/// CoreRegions splits each map cell into 4 x 4, or fewer if the total would exceed this number.
-constexpr std::int64_t kMostFineCells = 1 << 26;
-
-int fineness_for(const DistanceView& map) {
-  int fineness = 4;
-  while (fineness > 1 && std::int64_t{map.nx} * map.ny * fineness * fineness > kMostFineCells)
-    fineness /= 2;
-  return fineness;
-}
-
-/// Marks the fine cells that cannot hold the core's centre: those whose centre lies within the
-/// core's radius of the centre of a blocked fine cell, or of one off the map. That is safe, since
-/// no point of a cell lies further from a blocked cell than their centres lie apart.
-BitGrid without_room_for_core(const VehicleSpace& space, int fineness, const Monitor& monitor) {
-  const DistanceView& map = space.field().view();
-  const BitGrid& blocked = space.field().blocked();
-  const double radius = fineness * space.body().core_radius() + Bend::kNothing;
-  const Extent fine{fineness * map.nx, fineness * map.ny, 1};
-  BitGrid tight(fine);
-  const auto widen = [&](int y, int first_x, int end_x) {
-    const auto rows = static_cast<int>(radius / map.side_y);
-    const int low = fineness * y;
-    const int high = low + fineness - 1;
-    for (int row = std::max(low - rows, 0); row <= std::min(high + rows, fine.ny - 1); ++row) {
-      const double away = static_cast<double>(row - std::clamp(row, low, high)) * map.side_y;
-      const auto cells =
-          static_cast<int>(std::sqrt(std::max(radius * radius - away * away, 0.0)) / map.side_x);
-      const int first = std::max(fineness * first_x - cells, 0);
-      if (const int end = std::min(fineness * end_x + cells, fine.nx); first < end)
-        tight.set_run({first, row}, end);
-    }
-  };
-  for (int y = -1; y <= map.ny; ++y) {
-    monitor.check();
-    const auto is_solid = [&](int x) {
-      return !blocked.extent().contains({x, y}) || blocked.test({x, y});
-    };
-    for (int x = -1; x <= map.nx; ++x) {
-      const int first = x;
-      while (x <= map.nx && is_solid(x)) ++x;
-      if (x > first) widen(y, first, x);
-    }
-  }
-  return tight;
-}
+}  // namespace
 
 /// A state of the lattice holds all poses whose pivot lies in one cell and whose yaw in one sector.
 /// Each row of states is a bit set, computed when first needed.
@@ -229,40 +185,39 @@ class LatticeFlood {
   std::deque<std::int32_t> waiting_;
 };
 
-}  // namespace
+struct SlidingTest::Floods {
+  Floods(const VehicleSpace& space, double spare, std::pmr::memory_resource& memory)
+      : lattice(space, spare, memory), from_start(lattice, memory), from_goal(lattice, memory) {}
 
-CoreRegions::CoreRegions(const VehicleSpace& space, const Monitor& monitor)
-    : space_(space),
-      fineness_(fineness_for(space.field().view())),
-      regions_(without_room_for_core(space, fineness_, monitor).view(), monitor) {}
+  YawLattice lattice;
+  LatticeFlood from_start;
+  LatticeFlood from_goal;
+};
 
-bool CoreRegions::separate(const Pose& a, const Pose& b) const {
-  const auto cell_of = [&, &map = space_.field().view()](const Pose& pose) {
-    const Pose core = pose.moved(space_.body().core().x, space_.body().core().y);
-    return Cell{static_cast<std::int32_t>(fineness_ * core.x / map.side_x),
-                static_cast<std::int32_t>(fineness_ * core.y / map.side_y)};
-  };
-  return !regions_.connected(cell_of(a), cell_of(b));
-}
-
-bool is_shut_off(const Pose& start, const Pose& goal, bool goal_takes_any_yaw, double spare,
-                 const VehicleSpace& space, std::pmr::memory_resource& memory,
-                 const Monitor& monitor) {
+SlidingTest::SlidingTest(const Pose& start, const Pose& goal, bool goal_takes_any_yaw, double spare,
+                         const VehicleSpace& space, std::pmr::memory_resource& memory) {
   // The lattice lies on the map, and a pivot outside its body could leave that.
-  if (space.body().depth_of(0, 0) < -1e-9) return false;
-  YawLattice lattice(space, spare, memory);
-  LatticeFlood from_start(lattice, memory);
-  LatticeFlood from_goal(lattice, memory);
-  from_start.seed(space.cell_of(start), lattice.sector_of(start.yaw));
+  if (space.body().depth_of(0, 0) < -1e-9) return;
+  floods_ = std::make_unique<Floods>(space, spare, memory);
+  const YawLattice& lattice = floods_->lattice;
+  floods_->from_start.seed(space.cell_of(start), lattice.sector_of(start.yaw));
   for (int yaw = 0; yaw < lattice.yaws(); ++yaw) {
     if (goal_takes_any_yaw || yaw == lattice.sector_of(goal.yaw))
-      from_goal.seed(space.cell_of(goal), yaw);
+      floods_->from_goal.seed(space.cell_of(goal), yaw);
   }
-  while (!from_start.is_shut_in() && !from_goal.is_shut_in()) {
+}
+
+SlidingTest::~SlidingTest() = default;
+
+bool SlidingTest::is_shut_off(std::int64_t rows, const Monitor& monitor) {
+  for (; floods_ && rows > 0; rows -= 2) {
     monitor.check();
-    if (from_start.advance(from_goal) || from_goal.advance(from_start)) return false;
+    LatticeFlood& from_start = floods_->from_start;
+    LatticeFlood& from_goal = floods_->from_goal;
+    if (from_start.is_shut_in() || from_goal.is_shut_in()) return true;
+    if (from_start.advance(from_goal) || from_goal.advance(from_start)) floods_.reset();
   }
-  return true;
+  return false;
 }
 
 }  // namespace prm
