@@ -12,13 +12,16 @@
 namespace prm::lanes {
 namespace {
 
-/// In spacings. A robot that wants to go against a one-way lane has a way round of no more.
+/// The longest loop, in spacings, that a one-way lane may form with the detour that replaces its
+/// forbidden direction.
 constexpr double kLongestLoop = 9;
-/// The cosine of the sharpest turn at which a street goes on, and of two that are parallel.
+/// The cosine of the sharpest turn at which a street goes on, and of the widest angle between two
+/// streets that count as parallel.
 constexpr double kSameStreet = 0.9;
-/// A ruled street of so many edges is one-way, whatever that costs the trips between docks.
+/// A ruled street of at least this many edges is one-way, whatever that costs the trips between
+/// docks.
 constexpr std::size_t kAvenue = 8;
-/// Of the length of all trips. Any other lane stays two-way if it would add more.
+/// Any other lane stays two-way if one direction would lengthen the trips by more than this share.
 constexpr double kMostLoss = 3e-4;
 
 /// Edges that follow one another straight on through the junctions.
@@ -28,7 +31,7 @@ Edge reversed(Edge edge) {
   return {edge.second, edge.first};
 }
 
-/// The longest first.
+/// Splits the graph into streets, and returns those with the most edges first.
 std::vector<Street> find_streets(const PlaneGraph& graph) {
   const Floor& floor = graph.floor();
   std::set<Edge> taken;
@@ -123,8 +126,8 @@ class Director {
     return votes;
   }
 
-  /// Does nothing if that would leave this or any other forbidden direction without a short way
-  /// round.
+  /// Forbids the direction, unless that would leave it or another forbidden direction without a
+  /// short detour.
   void forbid(Edge edge) {
     floor_.monitor().check();
     forbidden_.insert(edge);
@@ -150,7 +153,7 @@ class Director {
   const Floor& floor_;
   double spacing_m_;
   Trips trips_;
-  /// Those of the trips, until a direction that they may take is forbidden.
+  /// The trips' loads, cached until a direction that they may take is forbidden.
   std::optional<std::map<Edge, double>> loads_;
   double stretch_ = 0;
   std::set<Edge> forbidden_;

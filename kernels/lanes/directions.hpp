@@ -4,11 +4,13 @@
 
 #include "kernels/lanes/plane_graph.hpp"
 
+// Chooses the directions of one-way lanes.
+
 namespace prm::lanes {
 
-/// Makes each lane one-way that can be part of a short one-way loop, and returns the directions
-/// that are then forbidden. Every node still leads to all that it led to. Robots keep to the right,
-/// and neighbouring lanes run in opposite directions.
+/// Returns the forbidden directions, each as an edge (from, to). A lane becomes one-way only if a
+/// short detour replaces its other direction, so every node still reaches all that it reached.
+/// Robots keep to the right, and neighbouring lanes run in opposite directions.
 std::set<Edge> forbid_directions(const PlaneGraph& graph, double spacing_m);
 
 }  // namespace prm::lanes

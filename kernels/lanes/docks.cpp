@@ -5,9 +5,11 @@
 namespace prm::lanes {
 namespace {
 
-/// Of the berth's radius. A lane that goes round further out needs fewer corners.
+/// The outer radius of kBesideBerth, as a multiple of the berth's. A lane that goes round further
+/// out needs fewer corners.
 constexpr double kBeside = 1.15;
-/// A lane that is in a berth already may come to this share of its distance from the dock.
+/// A lane that is already in a berth may move nearer to the dock, down to this share of its
+/// distance.
 constexpr double kNearer = 0.9;
 
 }  // namespace

@@ -19,17 +19,18 @@ using lanes::Floor;
 using lanes::PlaneGraph;
 using lanes::Spot;
 
-/// By default the free area is so many squares of the grid, whatever the map's scale. Joining and
-/// leaving the lanes then costs the same share of a trip on every map.
+/// The default spacing divides the free area into this many squares, whatever the map's scale.
+/// Joining and leaving the lanes then costs the same share of a trip on every map.
 constexpr double kSquares = 600;
-/// But lanes lie no closer than so many radii.
+/// The default spacing is at least this many robot radii, and any spacing this many cells.
 constexpr double kLeastRadii = 3.3;
 constexpr double kLeastCells = 4;
-/// In squares of the grid.
+/// The area below which a region may be left out as a pocket, in squares of the spacing.
 constexpr double kPocket = 6;
 constexpr int kMostAttempts = 4;
 constexpr int kFittingRounds = 6;
-/// What is left of the grids once the skeleton is found, and what its graph takes at the most.
+/// The bytes per spot of the grids that remain once the skeleton is found, and the most bytes that
+/// the graph takes per spot of the skeleton.
 constexpr double kBytesPerSpot = 16;
 constexpr double kBytesPerLaneSpot = 300;
 
@@ -50,7 +51,7 @@ struct Draft {
   lanes::Regions regions;
   std::vector<lanes::Ruled> ruled;
 
-  /// The lanes without spurs and shortcuts, which hold the `anchors`.
+  /// Draws the lanes without spurs and shortcuts. Each of the `anchors` gets a node.
   PlaneGraph through_lanes(std::span<const Spot> anchors) const {
     std::vector held(anchors.begin(), anchors.end());
     for (const auto& [a, b] : regions.gates) held.insert(held.end(), {a, b});
@@ -68,8 +69,8 @@ struct Draft {
     return graph;
   }
 
-  /// A dock that sees no lane becomes an anchor too, and the lanes are drawn again. In the end all
-  /// do, which cannot fail.
+  /// Draws the lanes and gives each dock a spur. A dock that sees no lane becomes an anchor, and
+  /// the lanes are drawn again. After kMostAttempts all docks become anchors, which cannot fail.
   PlaneGraph with_spurs(std::vector<Spot> anchors) const {
     for (int attempt = 1;; ++attempt) {
       PlaneGraph graph = through_lanes(anchors);

@@ -7,7 +7,7 @@
 namespace prm::lanes {
 namespace {
 
-/// In cells.
+/// The side, in cells, of the square tiles by which edges are looked up.
 constexpr std::int32_t kTileSide = 16;
 
 /// 1 if `c` lies to the left of the line from `a` to `b`, -1 to its right, and 0 on it.
@@ -109,7 +109,7 @@ bool PlaneGraph::passes_a_node(Edge edge, double reach_m, Spot but) const {
 std::vector<Spot> PlaneGraph::way_within(Spot start, Spot goal, double most_m,
                                          const std::function<bool(Edge)>& may_take) const {
   std::map<Spot, Spot> previous;
-  // By what is left to spare, if the way went straight on to the goal.
+  // This is A*: the first entry has the most length to spare if it went straight on to the goal.
   std::priority_queue<std::tuple<double, double, Spot, Spot>> open;
   for (open.emplace(0, most_m, start, start); !open.empty() && !previous.contains(goal);) {
     const auto [spare_m, left_m, at, from] = open.top();

@@ -11,10 +11,11 @@
 
 namespace prm::lanes {
 
-/// Spots joined by straight edges. No change lets an edge collide, or meet another but at its ends.
+/// The graph of lanes while it is being drawn: spots joined by straight edges. It refuses any
+/// change by which an edge would collide, or meet another edge anywhere but at a shared end.
 class PlaneGraph {
  public:
-  /// Joins the spots of the skeleton that share a side.
+  /// Makes a node of each spot of the skeleton, and joins those that share a side.
   PlaneGraph(const Floor& floor, const SpotSet& skeleton, std::span<const Spot> stops,
              const Docks& docks, std::span<const Ruled> ruled);
 
@@ -23,31 +24,33 @@ class PlaneGraph {
   Ruled ruled(Spot spot) const { return ruled_[spot]; }
   /// Whether the edge runs along a ruled line.
   bool is_ruled(Edge edge) const;
-  /// Both ascend, and an edge has its lower end first.
+  /// Nodes and edges come in ascending order, and an edge has its lower end first.
   std::vector<Spot> nodes() const;
   std::vector<Edge> edges() const;
-  /// Empty for a spot that is no node.
+  /// The node's neighbours in ascending order; empty for a spot that is no node.
   std::span<const Spot> neighbours(Spot node) const;
   bool joins(Spot a, Spot b) const;
-  /// A stop must stay where it is.
+  /// Whether the node is one of the constructor's `stops`, which callers must not move or remove.
   bool is_stop(Spot node) const { return stops_.contains(node); }
-  /// These ascend, and include all that are within reach of the edge.
+  /// Returns, in ascending order, all edges within `reach_m` of the edge, and perhaps some more.
   std::vector<Edge> edges_near(Edge edge, double reach_m) const;
   /// Whether a node is within reach of the edge, other than its ends and `but`.
   bool passes_a_node(Edge edge, double reach_m, Spot but = -1) const;
 
-  /// Makes the whole change, or none and returns false. A node goes with its last edge.
+  /// Swaps the old edges for the new ones, or changes nothing and returns false. New edges must
+  /// respect the berths (Docks::allow). A node is removed with its last edge.
   bool replace(std::span<const Edge> old_edges, std::span<const Edge> new_edges) {
     return docks_.allow(old_edges, new_edges) && replace_in_berths(old_edges, new_edges);
   }
-  /// The same, even where the new edges enter a berth.
+  /// Works as `replace`, but lets the new edges enter berths.
   bool replace_in_berths(std::span<const Edge> old_edges, std::span<const Edge> new_edges);
   bool add(Edge edge) { return replace({}, {&edge, 1}); }
 
-  /// The nodes of a shortest way, from `goal` back to `start`, on edges that `may_take` allows.
-  /// Empty if it would be longer than `most_m`.
+  /// Returns the nodes of a shortest path, from `goal` back to `start`, on edges that `may_take`
+  /// allows. The result is empty if the path would be longer than `most_m`.
   std::vector<Spot> way_within(Spot start, Spot goal, double most_m,
                                const std::function<bool(Edge)>& may_take = {}) const;
+  /// Whether a path of at most `most_m` joins the edge's ends without using the edge.
   bool has_way_round(Edge edge, double most_m) const {
     return !way_within(edge.first, edge.second, most_m, [&](Edge e) { return e != edge; }).empty();
   }

@@ -8,14 +8,14 @@
 namespace prm::lanes {
 namespace {
 
-/// In cells along each axis.
+/// The longest gate, in cells along each axis.
 constexpr std::int32_t kLongestGate = 6;
-/// Of the largest region.
+/// A pocket is smaller than this share of the largest region.
 constexpr double kPocketShare = 0.05;
 
-/// Free cells that chains of sides join.
+/// The patches of a floor: the components of its free cells, joined where they share a side.
 struct Patches {
-  std::vector<std::int32_t> of_spot;  ///< -1 where it is blocked.
+  std::vector<std::int32_t> of_spot;  ///< Each spot's patch, or -1 if it is blocked.
   std::vector<std::int64_t> cells;
 };
 
@@ -30,7 +30,8 @@ Patches find_patches(const Floor& floor) {
   return patches;
 }
 
-/// The shortest ones that join all the patches that any do.
+/// Joins the patches into `regions` by short free edges, the shortest first, and returns those
+/// edges.
 std::vector<Edge> find_gates(const Floor& floor, const Patches& patches, Components& regions) {
   std::vector<Spot> rim;
   for (Spot at = 0; at < floor.size(); ++at) {

@@ -8,33 +8,35 @@
 namespace prm::lanes {
 namespace {
 
-// In spacings.
-/// The places along a line at which it is judged lie so far apart.
+// These lengths are in spacings.
+/// The distance between stations, the cross-sections at which the lines' positions are scored.
 constexpr double kStation = 0.25;
-/// A line needs this depth, unless it is one of a one-way pair.
+/// A line needs this depth (Floor::depth_m), unless it is one of a one-way pair.
 constexpr double kLeastDepth = 0.4;
 constexpr double kLeastApart = 0.88;
-/// A berth narrows its aisle for so far to either side, so that lines pass it without a bend.
+/// A berth narrows its aisle for this distance to either side, so that lines pass it without a
+/// bend.
 constexpr double kBerthShadow = 2;
-/// A shorter line must join two others, of which one is as long.
+/// A line shorter than this is kept only if it crosses two others, of which one is at least this
+/// long.
 constexpr double kLoneLine = 2;
-/// An end that juts out less beyond the last crossing is cut off.
+/// A line's end is cut off if it juts out less than this beyond the last crossing.
 constexpr double kOverhang = 1.5;
 
-/// In radii: what a line of a one-way pair keeps from obstacles, beyond the radius.
+/// The depth that a line of a one-way pair needs, in robot radii.
 constexpr double kPairDepth = 0.25;
 /// The room between a wall or a berth and the first line, as a share of that between two lines.
 constexpr double kAtWall = 0.8;
 constexpr double kAtBerth = 0.1;
-/// A place is worth 1 to a line if it is ideal, and so much less if midway between two ideal ones.
-/// In an aisle that ends the line, and in a hall it is more important to go straight on.
+/// A position scores 1 for a line if it is ideal, and this much less midway between two ideal ones.
+/// In an aisle the loss is enough to end the line. In a hall it matters more to go straight on.
 constexpr double kOffInAisle = 2.2;
 constexpr double kOffInHall = 0.6;
 constexpr float kUnwanted = -0.5;
-/// A round of choices takes the lines that are worth this share of its best.
+/// Each round takes the lines that score at least this share of its best line.
 constexpr double kRoundShare = 0.7;
 
-/// It runs along its axis from one cell to another, at `across` on the other axis.
+/// A ruled line. It runs along its axis from cell `first` to `last`, at `across` on the other axis.
 struct Line {
   std::int32_t across = 0;
   std::int32_t first = 0;
@@ -79,7 +81,7 @@ class Ruler {
     return static_cast<std::int32_t>(
         std::min(spacings * style_.spacing_m / along_m_, length_ + 1.0));
   }
-  /// Whether a line may be drawn out to the cell, which may be one of the ring.
+  /// Whether a line may be extended to the cell, which may lie in the floor's blocked ring.
   bool admits(std::int32_t along, std::int32_t across) const {
     const Spot at = spot(along, across);
     return inside_[at] != 0 && zones_[at] != Docks::kBerth && floor_.depth_m(at) >= least_depth_m_;
@@ -101,12 +103,12 @@ class Ruler {
   }
 
  private:
-  /// Of a station. One that is kOpen admits a line from there to the next.
+  /// Flags for a position across a station. kOpen admits a line from there to the next station.
   enum Mark : std::uint8_t { kOpen = 1, kShadow = 2, kLine = 4, kBesideLine = 8 };
   struct Offer {
     double worth = 0;
     std::int32_t across = 0;
-    std::int32_t first = 0;  ///< Stations.
+    std::int32_t first = 0;  ///< `first` and `last` count stations.
     std::int32_t last = 0;
   };
 
@@ -163,7 +165,8 @@ class Ruler {
     }
   }
 
-  /// The span lies between two walls, berths or lines, in an aisle that lacks so many lines.
+  /// Scores the positions between `low` and `high`, each of which is a wall, a berth or a line. The
+  /// aisle still lacks `missing` lines.
   void judge_span(std::int32_t station, std::int32_t low, std::int32_t high, int missing) {
     if (high - low < 2) return;
     const auto end_at = [&](std::int32_t across) {
@@ -267,7 +270,8 @@ class Sheet {
   }
 
  private:
-  /// Of a spot, shifted by the axis along which the line passes.
+  /// The flags in `axes_`: a line, or a long line, passes the spot. Each is shifted left by the
+  /// line's axis.
   static constexpr int kLine = 1;
   static constexpr int kLong = 4;
 
@@ -306,7 +310,7 @@ class Sheet {
     return (axes_[rulers_[axis].spot(along, across)] & (by << (1 - axis))) != 0;
   }
 
-  /// Lengthens the line to those that it nearly reaches.
+  /// Extends the line to the crossing lines that it nearly reaches.
   bool draw_out(int axis, Line& line) const {
     const Ruler& ruler = rulers_[axis];
     for (const auto& [end, way] : {std::pair(&line.first, -1), std::pair(&line.last, 1)}) {

@@ -8,25 +8,28 @@
 namespace prm::lanes {
 namespace {
 
-/// The way round, over the straight way, from which a shortcut pays. A square's is 1.41.
+/// A shortcut is added if the detour is more than this many times as long. Around two sides of a
+/// square the ratio is 1.41.
 constexpr double kDetour = 1.15;
-/// The same near a dock, where the trips have had their shortcuts, and others only clutter.
+/// The ratio near a dock, where the trips already have their shortcuts and more would only clutter.
 constexpr double kDetourAtDocks = 2.5;
-/// In spacings.
+/// The longest shortcut, in spacings.
 constexpr double kLongest = 3;
 constexpr std::size_t kNearest = 12;
-/// Of the room at its tighter end.
+/// The clearance that a shortcut needs, as a share of that at its tighter end.
 constexpr double kRoomNeeded = 0.5;
 /// The cosine of the sharpest fork, 26 degrees.
 constexpr double kSliver = 0.9;
-/// So much longer a shortcut counts for each end that is no hub. Diagonals then run on from square
-/// to square, in both directions.
+/// A shortcut ranks as longer by this share for each end that is no hub. Diagonals then run on from
+/// square to square, in both directions.
 constexpr double kOffHub = 0.1;
 
-/// Of the length of all trips: what a shortcut for them must save, for each spacing of its own.
+/// The share of the trips' length that a shortcut for them must save, per spacing of its own
+/// length.
 constexpr double kLeastGain = 2e-4;
 
-/// Every second node along the lanes, which on a grid gives the pattern of a chessboard.
+/// Returns the hubs: every second node along the lanes, which on a grid gives a chessboard's
+/// pattern.
 std::set<Spot> find_hubs(const PlaneGraph& graph) {
   std::set<Spot> seen;
   std::set<Spot> hubs;
@@ -43,7 +46,8 @@ std::set<Spot> find_hubs(const PlaneGraph& graph) {
   return hubs;
 }
 
-/// From each node to the nearest of the later ones, in the order to try them in.
+/// Returns the edges from each node to the `count` nearest of the later nodes, each with its rank,
+/// in the order in which to try them.
 std::vector<std::pair<double, Edge>> candidates(const PlaneGraph& graph, double longest_m,
                                                 std::size_t count) {
   const Floor& floor = graph.floor();
@@ -74,7 +78,7 @@ std::vector<std::pair<double, Edge>> candidates(const PlaneGraph& graph, double 
   return all;
 }
 
-/// Whether it would leave its first end almost along an edge that is there already.
+/// Whether a new edge would leave `from` almost along an edge that is there already.
 bool makes_sliver(const PlaneGraph& graph, Spot from, Spot to) {
   const Floor& floor = graph.floor();
   return std::ranges::any_of(graph.neighbours(from),

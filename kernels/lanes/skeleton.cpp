@@ -7,15 +7,17 @@
 namespace prm::lanes {
 namespace {
 
-/// A dead end gets a lane where it goes on for so many spacings beyond the room around all others.
+/// A dead end gets a lane if it reaches this many spacings beyond the depth around all other lanes.
 constexpr double kDeadEnd = 0.6;
-/// In spacings: a ruled line counts as so much deeper, which fades over one spacing. The middle of
-/// an aisle then leads onto a line that runs a little beside it, and does not become a second lane.
+/// A ruled line counts as this many spacings deeper, and this pull fades over one spacing. The
+/// middle of an aisle then leads onto a line that runs a little beside it, and does not become a
+/// second lane.
 constexpr float kPullOfLines = 3;
-/// In spacings. Nearer to an obstacle the pull fades too, so that it draws no lane to a wall.
+/// Below this depth, in spacings, the pull fades too, so that it draws no lane to a wall.
 constexpr double kFullPull = 0.3;
 
-/// The cells inside, in the order in which they wear away: the berths, and then the shallowest.
+/// Returns the cells of `inside` in the order in which thinning removes them: the berths first, and
+/// then the shallowest.
 std::vector<Spot> order_of_wear(const Floor& floor, const SpotSet& inside,
                                 std::span<const Ruled> ruled, std::span<const Docks::Zone> zones,
                                 double spacing_m) {
@@ -53,7 +55,8 @@ bool is_simple(const SpotSet& set, Spot at, const std::array<Spot, 8>& steps) {
   return arms == 1;
 }
 
-/// Wears the set away in that order, which leaves the ridges.
+/// Removes the set's spots in that order, except for the anchored ones and those that its topology
+/// needs. The ridges remain.
 SpotSet thinned(const Floor& floor, SpotSet set, std::span<const Spot> order,
                 const SpotSet& anchored) {
   const std::array steps = floor.steps();
@@ -76,7 +79,7 @@ SpotSet thinned(const Floor& floor, SpotSet set, std::span<const Spot> order,
     open.push(next);
     spread();
   }
-  // Anchored lines may enclose a space that the wear cannot reach. It starts anew in there.
+  // Anchored lines may enclose a space that thinning cannot reach, so it starts anew in there.
   for (const Spot at : order) {
     const auto is_in = [&](Spot step) { return set[at + step] != 0; };
     if (is_due[at] == 0 || !std::ranges::all_of(steps, is_in)) continue;

@@ -6,7 +6,8 @@
 namespace prm::lanes {
 namespace {
 
-// In spacings.
+// The longest detour that may replace an edge through a berth, and how far a spur looks for lanes.
+// Both are in spacings.
 constexpr double kLongestWayRound = 24;
 constexpr double kLongestSpur = 3;
 // What each fault adds to the length of a spur, in spacings.
@@ -16,7 +17,7 @@ constexpr double kBackingIn = 3;
 constexpr double kThroughBerth = 10;
 constexpr double kAskew = 30;
 
-/// The spurs that a dock might have.
+/// Lists the spurs that a dock might have, and attaches the cheapest one that fits.
 class SpurSearch {
  public:
   SpurSearch(PlaneGraph& graph, const Dock& dock, double spacing_m)
@@ -39,7 +40,7 @@ class SpurSearch {
   }
 
  private:
-  /// It leads from the dock by `bend`, which may be the dock itself, to the `foot` on a lane.
+  /// A spur leads from the dock by `bend`, which may be the dock itself, to the `foot` on a lane.
   struct Spur {
     Spot bend = 0;
     Spot foot = 0;
@@ -49,7 +50,8 @@ class SpurSearch {
     bool splits_lane() const { return foot != lane.first && foot != lane.second; }
   };
 
-  /// Of the cells from so many robot's widths on along the way, the one that lies best on it.
+  /// Chooses a spot for the bend, at least `widths` robot widths from the dock in the direction
+  /// `way`, that lies as nearly as possible on the dock's axis.
   Spot bend_at(Vec way, double widths) const {
     const double least_m = widths * floor_.robot_width_m() + floor_.cell_m();
     std::pair best(-1.0, dock_.spot);

@@ -7,15 +7,15 @@
 namespace prm::lanes {
 namespace {
 
-/// Of the room at a lane's narrowest place.
+/// The share of its least clearance that a lane must keep when it is moved.
 constexpr double kRoomKept = 0.9;
 /// How far a lane may move from a place, as a share of the room there.
 constexpr double kStray = 0.35;
-/// In spacings: nodes that are nearer become one.
+/// The ends of an edge that is shorter than this many spacings are merged.
 constexpr double kShortEdge = 0.5;
 /// The cosine of the sharpest turn that counts as going straight on through a junction.
 constexpr double kStraightOn = 0.75;
-/// In spacings, a little less than a diagonal keeps from the other corners of its square.
+/// A little less than the distance from a square's diagonal to its other corners, in spacings.
 constexpr double kBesideDiagonal = 0.62;
 /// The cosine of the widest angle between lanes that count as parallel.
 constexpr double kParallel = 0.9;
@@ -83,7 +83,7 @@ void straighten_chains(PlaneGraph& graph) {
   for (const std::vector<Spot>& chain : chains) straighten_chain(graph, chain);
 }
 
-/// Puts one node in the place of these, which are one or two that an edge joins.
+/// Replaces `nodes`, which are one node or the two ends of an edge, by a single node at `to`.
 bool move_nodes(PlaneGraph& graph, std::initializer_list<Spot> nodes, Spot to) {
   const Floor& floor = graph.floor();
   std::vector<Edge> old_edges;
@@ -168,7 +168,8 @@ bool is_doubled(const PlaneGraph& graph, Edge edge) {
       });
 }
 
-/// Takes out each such edge that nothing depends on, and those of ruled lines last.
+/// Removes each doubled edge that is a dead end or has a short detour. Edges of ruled lines are
+/// tried last.
 void drop_doubles(PlaneGraph& graph, double spacing_m) {
   std::vector<Edge> edges = graph.edges();
   std::ranges::stable_sort(edges, {}, [&](Edge edge) { return graph.is_ruled(edge); });

@@ -2,17 +2,20 @@
 
 #include "kernels/lanes/plane_graph.hpp"
 
+// Turns the skeleton's cell-by-cell steps into straight edges, and spaces nodes along them.
+
 namespace prm::lanes {
 
-/// Turns a skeleton's steps into long straight lanes with clean junctions. What was joined stays
-/// joined, and a lane gives up little of its room.
+/// Turns a skeleton's steps into long straight lanes with clean junctions. Nodes that were
+/// connected stay connected, and a lane loses little of its clearance.
 void straighten(PlaneGraph& graph, double spacing_m);
 
-/// What a new node keeps from other edges, and a new edge from other nodes: a robot's width, or
-/// less if the spacing would then leave no room for a diagonal.
+/// The distance that a new node must keep from other edges, and a new edge from other nodes. It is
+/// a robot's width, or less if the spacing would then leave no room for a diagonal.
 double least_gap_m(const Floor& floor, double spacing_m);
 
-/// Adds nodes along the long edges, at which a robot can join them.
+/// Splits long edges into pieces of about `spacing_m`, so that robots have nodes at which to join
+/// them.
 void subdivide(PlaneGraph& graph, double spacing_m);
 
 }  // namespace prm::lanes

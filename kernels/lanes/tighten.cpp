@@ -7,17 +7,18 @@
 namespace prm::lanes {
 namespace {
 
-/// In spacings: the longest way round an idle edge that is taken out, and the longest such tip.
+/// An unused edge is removed if it has a detour of at most kIdleLoop spacings, and a dead end if it
+/// is shorter than kShortTip spacings.
 constexpr double kIdleLoop = 5;
 constexpr double kShortTip = 1.5;
-/// Of the stride. A node stays unless its trips get so much shorter, for a straight lane looks
-/// better.
+/// A node moves only if that saves this share of the stride, since a straight lane looks better.
 constexpr double kLeastSaving = 0.05;
-/// A metre less of crowding is worth so much of length, and more crowding is never allowed.
+/// A metre less of crowding is worth this many metres of length. More crowding is never allowed.
 constexpr double kCrowded = 2;
-/// Of the node's load, for every edge. Without it an idle lane would be drawn out at no cost.
+/// Every edge of a node carries this share of the node's load besides its own. Otherwise an unused
+/// lane could be stretched at no cost.
 constexpr double kIdleLoad = 0.05;
-/// In spacings.
+/// The length of the first moves that a node tries, in spacings.
 constexpr double kFirstStride = 0.25;
 constexpr int kMovesPerStride = 3;
 
@@ -55,7 +56,8 @@ class NodeMover {
     double load = 0;
   };
 
-  /// The length of the edges by their shares of the load, and how far they crowd others.
+  /// Returns two costs for the node at `at`: the length of its edges, weighted by their loads, and
+  /// the metres by which nodes and edges fall short of a robot's width between them.
   std::pair<double, double> cost_at(Spot at) const {
     const auto crowding_m = [&](Spot node, Edge edge) {
       return std::max(floor_.robot_width_m() - floor_.gap_m(node, edge), 0.0);

@@ -2,15 +2,18 @@
 
 #include "kernels/lanes/trips.hpp"
 
+// Fits the lanes to the trips between docks, by moving nodes and by removing clutter.
+
 namespace prm::lanes {
 
-/// Moves nodes so that the trips get shorter, and so that no node lies within a robot's width of an
-/// edge that is not its own. A node on a ruled line stays on it, and a spur keeps to its dock's
+/// Moves the nodes that trips pass, to shorten the trips and to get nodes a robot's width away from
+/// edges that are not their own. A node on a ruled line stays on it, and a spur keeps to its dock's
 /// axis.
 void tighten(PlaneGraph& graph, const Trips& trips, double spacing_m);
 
-/// Takes out what only clutters the busy lanes: idle edges with a short way round, short tips, and
-/// bends that a straight edge can replace. Ruled lines stay.
+/// Removes clutter beside the lanes that trips use: unused edges that have a short detour, short
+/// dead ends, and bends that a straight edge can replace. A ruled line loses at most a short dead
+/// end.
 void thin_out(PlaneGraph& graph, const Trips& trips, double spacing_m);
 
 }  // namespace prm::lanes

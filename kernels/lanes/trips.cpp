@@ -8,9 +8,9 @@ namespace prm::lanes {
 namespace {
 
 constexpr std::size_t kMostDocks = 48;
-/// Of the docks times the nodes.
+/// The most that the number of sampled docks times the number of nodes may be.
 constexpr std::size_t kMostReached = 40'000;
-/// In spacings.
+/// A trip that is shorter than this many spacings is weighted as if it were this long.
 constexpr double kShortTrip = 5;
 
 }  // namespace
