@@ -8,25 +8,25 @@
 
 namespace prm::fleet {
 
-/// What it costs a robot that is alone to reach its goal, in seconds. An A* search from the goal
-/// towards the start goes on only as far as it is asked to (Silver, "Cooperative Pathfinding",
-/// 2005).
+/// The heuristic of the timed search: the cost in seconds from a vertex to the goal, with no other
+/// robots about. An A* search runs backwards from the goal, and is resumed only as far as each
+/// question needs (Silver, "Cooperative Pathfinding", 2005).
 class CostsToGoal {
  public:
-  /// Each arc that it looks at is added to `steps`.
+  /// The search adds 1 to `steps` for each arc that it looks at.
   CostsToGoal(double speed_m_s, std::int64_t& steps) : pace_(1 / speed_m_s), steps_(steps) {}
 
-  /// The trip must outlive the calls that follow.
+  /// Starts over for a new trip, which must outlive the calls that follow.
   void begin(const Trip& trip);
-  /// Infinite where there is no way.
+  /// Searches until the vertex's cost is known, and returns it. It is infinite if there is no path.
   double exact(std::int32_t vertex);
-  /// No more than that, and without searching.
+  /// Returns a lower bound on `exact(vertex)`, without searching.
   double at_least(std::int32_t vertex) const;
 
  private:
   struct Known {
     double cost = 0;
-    std::int64_t trip = 0;  ///< The cost is stale unless this is the current one.
+    std::int64_t trip = 0;  ///< The cost is stale unless this equals `trips_`.
     bool is_final = false;
   };
 

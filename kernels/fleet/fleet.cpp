@@ -12,7 +12,8 @@
 namespace prm {
 namespace {
 
-/// Of its radius. A robot that is flatter counts as that high, so that heights can be scaled.
+/// The least vertical radius, as a share of the radius. A flatter robot counts as that high, so
+/// that heights can be scaled.
 constexpr double kFlattestRobot = 1e-2;
 
 fleet::Chassis chassis_of(const RoadmapData& roadmap, double speed_m_s) {

@@ -24,7 +24,7 @@ Network::Network(const RoadmapEdges& roadmap, double speed_m_s, const Monitor& m
   entering.offsets.resize(places.size() + 1);
   for (std::int32_t from = 0; from < size(); ++from) {
     monitor.check();
-    // An edge of N has no costs, and a graph without costs does not look at the entry.
+    // An edge of N has the entry -1. Its roadmap's graph has no costs, and so ignores the entry.
     for_each_edge_from(roadmap, from, [&](std::int32_t to, std::int64_t entry) {
       leaving.arcs.push_back(timed_arc(to, norm(places[to] - places[from]),
                                        data.graph.speed_limit(entry), data.graph.penalty(entry),
@@ -65,7 +65,8 @@ Trip::Trip(const Network& network, const RoadmapData& roadmap, const Joiner& joi
   const auto follow = [&](std::int32_t from, std::int32_t to, std::int64_t entry, double share) {
     add_arc(from, to, roadmap.graph.speed_limit(entry), share * roadmap.graph.penalty(entry));
   };
-  // The vertex at a point on the way between an end and the roadmap, one leg beyond `inner`.
+  // Returns the vertex at `point`, on the way between an end and the roadmap. Unless `inner` lies
+  // there, it adds that vertex and a straight arc between the two.
   const auto beyond = [&](std::int32_t inner, Point point, bool is_outward) {
     if (as_vec(point) == place(inner)) return inner;
     places_.push_back(as_vec(point));

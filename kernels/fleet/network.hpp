@@ -12,19 +12,22 @@ namespace prm::fleet {
 
 /// An edge, as seen from one of its ends.
 struct Arc {
-  double seconds = 0;  ///< At the highest speed allowed; 0 between places that are the same.
+  /// The travel time at the highest speed allowed. It is 0 if both ends lie in the same place.
+  double seconds = 0;
   std::int32_t other = 0;
   float penalty_s = 0;
 
   double cost() const { return seconds + penalty_s; }
 };
 
-/// A roadmap's edges by the time that they take, in both directions.
+/// A roadmap's edges with their travel times, listed both by the node that they leave and by the
+/// node that they enter.
 struct Network {
-  /// What it and the searches on it hold.
+  /// The memory that the network and the searches on it take.
   static constexpr std::int64_t kBytesPerArc = 2 * sizeof(Arc);
   static constexpr double kBytesPerNode = 256;
 
+  /// Compressed sparse rows: the arcs of node v are those from `offsets[v]` up to `offsets[v + 1]`.
   struct Rows {
     std::vector<std::int64_t> offsets{0};
     std::vector<Arc> arcs;
@@ -39,8 +42,8 @@ struct Network {
   Rows entering;
 };
 
-/// The network as one robot finds it: with vertices and arcs of its own that lead from its start,
-/// and to its goal. Those vertices are numbered after the nodes.
+/// The graph that one robot searches: the network, plus vertices and arcs that join the robot's
+/// start and goal to it. The added vertices are numbered after the network's nodes.
 class Trip {
  public:
   /// The network must outlive the trip.
@@ -83,7 +86,7 @@ class Trip {
 
   const Network* network_;
   std::vector<Vec> places_;
-  std::vector<OwnArc> leaving_;  ///< Both ascend by vertex.
+  std::vector<OwnArc> leaving_;  ///< This list and the next are sorted by vertex.
   std::vector<OwnArc> entering_;
 };
 

@@ -10,11 +10,12 @@
 namespace prm::fleet {
 namespace {
 
-/// A robot that is late holds up the others for the whole of a stretch, so a long move is cut into
-/// stretches of at most so many radii, but into no more than so many.
+/// A robot that is late holds up the others for a whole stretch. So a long move is cut into
+/// stretches of at most kLongestStretch radii, but into no more than kMostStretches.
 constexpr double kLongestStretch = 16;
 constexpr double kMostStretches = 64;
-/// So many of the last robots at a place are asked whether they wait for an earlier one already.
+/// A robot need not wait for a stretch if it waits for a later one that itself follows that
+/// stretch. Only this many of the latest stretches are tried as such witnesses.
 constexpr std::size_t kWitnesses = 6;
 
 /// An After, with times in the place of indices.
@@ -44,11 +45,13 @@ class Orderer {
  public:
   Orderer(Traffic& traffic, std::size_t robots)
       : traffic_(traffic),
-        // It is a little less than the reach that was planned with, for the rounding of both.
+        // This is a little less than the reach that the schedule was planned with, to allow for
+        // rounding.
         reach_m_(traffic.chassis().reach_m() * (1 - 1e-7)),
         awaited_(robots) {}
 
-  /// Those that no earlier one implies, in the order of `leaves`.
+  /// Returns the robot's waits in the order of `leaves`, without those that an earlier wait
+  /// implies.
   std::vector<TimedAfter> waits_of(std::int32_t robot, std::span<const Move> stretches) {
     std::ranges::fill(awaited_, 0);
     std::vector<TimedAfter> waits;
@@ -98,7 +101,7 @@ class Orderer {
     const bool halves_own = own.end - own.begin >= other.end - other.begin;
     const Move& whole = halves_own ? own : other;
     const double middle = (whole.begin + whole.end) / 2;
-    // Parts so short that are under way together are a headway apart, and met only by rounding.
+    // Parts this short that overlap in time are a headway apart, so only rounding made them meet.
     if (whole.end - whole.begin < traffic_.chassis().headway() / 4 || middle <= whole.begin ||
         middle >= whole.end)
       return;
@@ -114,7 +117,8 @@ class Orderer {
   std::vector<const Move*> witnesses_;
 };
 
-/// With a point at each of the times, which include the timeline's own.
+/// Returns the timeline as a route with a point at each of `times`, which must include the
+/// timeline's own.
 Route route_through(const Timeline& timeline, std::vector<double> times) {
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());

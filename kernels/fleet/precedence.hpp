@@ -7,16 +7,19 @@
 #include "kernels/fleet/motion.hpp"
 #include "kernels/model/route.hpp"
 
+// Turns a timed schedule into rules of who waits for whom, which stay safe when robots run late.
+
 namespace prm::fleet {
 
-/// Puts a schedule as an order that holds at any speeds (Hönig and others, "Persistent and Robust
-/// Execution of MAPF Schedules in Warehouses", 2019). Of two stretches that are within reach of
-/// each other, the later waits for the end of the earlier. Each wait looks back in time, so none
-/// can wait for itself. Stretches that are also travelled at the same time are halved until they
-/// are not; the headways make that end.
+/// Turns a schedule into an order that avoids collisions at any speeds (Hönig and others,
+/// "Persistent and Robust Execution of MAPF Schedules in Warehouses", 2019). Each timeline is cut
+/// into short stretches. Where stretches of two robots are within reach of each other, the later
+/// one waits for the end of the earlier. A robot waits only for what was scheduled before, so there
+/// is no deadlock. Two such stretches that overlap in time are halved until they do not, and the
+/// headways guarantee that the halving ends.
 ///
-/// Returns a route with `points`, `times_s`, `length_m` and `after` for each timeline, which has no
-/// points for an empty one.
+/// Returns a route with `points`, `times_s`, `length_m` and `after` for each timeline. The route of
+/// an empty timeline has no points.
 std::vector<Route> ordered_routes(std::span<const Timeline> timelines, const Chassis& chassis,
                                   const Monitor& monitor);
 

@@ -11,15 +11,16 @@
 namespace prm::fleet {
 namespace {
 
-/// A robot that has lost its timeline so often is left at its start.
+/// A robot that has had this many turns is left at its start.
 constexpr int kMostTurns = 200;
-/// After so many steps of the searches, no robot displaces another any more.
+/// After this many steps of the searches, no robot displaces another any more.
 constexpr std::int64_t kMostSteps = 1'000'000'000;
-/// In headways, for each turn that a robot has had: how long the others keep off its start while it
-/// has no timeline, and what it costs them to displace it from its goal.
+/// Both are in headways. Other robots keep off the start of a robot without a timeline for kGrace,
+/// and as long again for each time that it was trapped. Displacing a robot from its goal costs
+/// kToll for each turn that it has had.
 constexpr double kGrace = 8;
 constexpr double kToll = 40;
-/// A robot whose cost is so many times that of its lone trip looks for a better way at the end.
+/// A robot is planned again at the end if its cost is this many times what it would be alone.
 constexpr double kWorthAnotherLook = 1.25;
 
 /// Plans one robot after another, each among those before it. No fixed order serves in clutter, so
@@ -85,14 +86,15 @@ class Scheduler {
     TimedSearch::Result plan;
     int turns = 0;
     int traps = 0;
-    double hold_s = 0;  ///< For its next turn.
+    double hold_s = 0;  ///< How long the robot waits at its start in its next turn.
   };
 
   std::int32_t count() const { return static_cast<std::int32_t>(errands_.size()); }
   bool is_routed(std::int32_t robot) const { return !robots_[robot].plan.timeline.empty(); }
-  /// From 0 to 1.
+  /// Returns the next number, from 0 to 1, of a fixed pseudo-random sequence.
   double draw() { return static_cast<double>(Random(0)(draws_++) >> 11) * 0x1p-53; }
 
+  /// Clears the robot's timeline, and reserves its start until that time.
   void stand(std::int32_t robot, double until) {
     const Vec start = errands_[robot].start;
     const Move stay = chassis_.move({start, 0}, {start, until});
@@ -116,7 +118,7 @@ class Scheduler {
     return robot;
   }
 
-  /// The robot that is the first to come within reach of another's start, or -1.
+  /// Returns the first other robot to come within reach of this robot's start, or -1.
   std::int32_t first_to_reach_start(std::int32_t robot) {
     const Vec start = chassis_.in_ball_space(errands_[robot].start);
     std::pair first(kForever, -1);

@@ -5,8 +5,8 @@
 namespace prm::fleet {
 namespace {
 
-/// Once a robot is hindered, the way that is left counts so much more. The search then presses on,
-/// and does not try every earlier detour for a gain of seconds.
+/// Once a robot is hindered, the heuristic is inflated by this share (weighted A*). The search then
+/// presses on, and does not try every earlier detour for a gain of seconds.
 constexpr double kGreed = 0.15;
 constexpr double kRounding = 1e-9;
 
@@ -44,7 +44,8 @@ TimedSearch::Windows TimedSearch::windows_of(std::int32_t vertex) {
   return windows;
 }
 
-/// In a window that ends, a much earlier arrival may get away where the cheapest one cannot.
+/// Whether an arrival is worth keeping. In a window that ends, a much earlier arrival may get away
+/// where the cheapest one cannot.
 bool TimedSearch::improves(const Window& window, double time, double surcharge) const {
   return (!window.is_closed && time + surcharge < window.cheapest) ||
          (window.safe.end < kForever && time < window.earliest - 4 * chassis_.headway());
@@ -146,7 +147,8 @@ Timeline TimedSearch::timeline_to(std::int32_t arrival) const {
       timeline.push_back({timeline.back().place, next.departure});
     timeline.push_back({trip_->place(next.vertex), next.time});
   }
-  // A goal that only rounding sets apart from the last vertex takes its place.
+  // If only rounding sets the goal apart from the last vertex, the timeline ends at the goal
+  // itself.
   if (timeline.size() > 1) timeline.back().place = trip_->place(trip_->goal());
   return timeline;
 }

@@ -10,21 +10,22 @@
 
 namespace prm::fleet {
 
-/// One robot's way through the traffic of the others, by safe intervals (Phillips and Likhachev,
-/// "SIPP: Safe Interval Path Planning for Dynamic Environments", 2011). It waits only at vertices.
+/// Finds one robot's timeline through the traffic of the others, by safe intervals (Phillips and
+/// Likhachev, "SIPP: Safe Interval Path Planning for Dynamic Environments", 2011). The robot waits
+/// only at vertices.
 class TimedSearch {
  public:
   struct Terms {
-    /// Per robot, what it costs to drive through it once it stays for good; infinite if that is not
-    /// allowed.
+    /// For each other robot, the cost of driving through it once it is parked at its goal, which
+    /// makes the scheduler plan that robot again. An infinite toll forbids it.
     std::span<const double> tolls;
-    double hold_s = 0;  ///< The robot stays at its start for so long, if it can.
+    double hold_s = 0;  ///< The robot waits this long at its start, if it safely can.
   };
   struct Result {
-    Timeline timeline;  ///< Empty if none was found.
+    Timeline timeline;  ///< Empty if the search failed.
     double cost = kForever;
-    double lone_cost = kForever;  ///< Without other robots.
-    /// None was found because others run the robot over, wherever it turns.
+    double lone_cost = kForever;  ///< The cost if there were no other robots.
+    /// The search failed because other robots run this one over wherever it goes.
     bool is_trapped = false;
   };
 
@@ -34,22 +35,25 @@ class TimedSearch {
         monitor_(monitor),
         to_goal_(chassis_.speed_m_s, steps_) {}
 
-  /// The robot's own moves must not be in the traffic. It gets its cheapest way if nobody hinders
-  /// it there. If it could wait at its start for good, a way is found wherever one exists.
+  /// The robot's own moves must not be in the traffic. The robot gets its cheapest path if no other
+  /// robot hinders it there. If it could wait at its start forever, the search finds a timeline
+  /// whenever one exists.
   Result find(const Trip& trip, const Terms& terms);
-  /// The arcs and moves that all searches so far have looked at.
+  /// How many arcs and moves all searches so far have looked at.
   std::int64_t steps() const { return steps_; }
 
  private:
-  /// A time for which a vertex is safe, and the best arrivals in it so far.
+  /// A safe interval of a vertex, with the lowest cost and the earliest time of the arrivals in it
+  /// so far.
   struct Window {
     Period safe;
     double cheapest = kForever;
     double earliest = kForever;
     bool is_closed = false;
   };
+  /// One vertex's range in `windows_`.
   struct Windows {
-    std::int64_t search = 0;  ///< They are stale unless this is the current one.
+    std::int64_t search = 0;  ///< The range is stale unless this equals `searches_`.
     std::int32_t first = 0;
     std::int32_t end = 0;
   };
@@ -57,11 +61,12 @@ class TimedSearch {
     std::int32_t vertex = 0;
     std::int32_t window = 0;
     std::int32_t previous = -1;
-    double departure = 0;  ///< From the previous vertex.
+    double departure = 0;  ///< When the robot left the previous vertex.
     double time = 0;
     double surcharge = 0;  ///< Penalties and tolls.
   };
-  /// An arrival to go on from or, with an arc, one way to do so whose conflicts are not yet known.
+  /// An entry of the open list. Without `arc` it is an arrival to expand. With `arc` it is one step
+  /// from that arrival, which is checked for conflicts only when it is taken from the list.
   struct Task {
     double estimate = 0;
     std::int32_t serial = 0;
@@ -98,13 +103,14 @@ class TimedSearch {
   const Trip* trip_ = nullptr;
   Terms terms_;
   double greed_ = 0;
-  double goal_is_free_ = 0;  ///< From then on.
+  double goal_is_free_ = 0;  ///< The time from which the goal stays free.
   std::int32_t serial_ = 0;
   std::vector<Windows> windows_of_;
   std::vector<Window> windows_;
   std::vector<Arrival> arrivals_;
   std::vector<Task> open_;
-  /// Scratch: the times to avoid, and from when on a departure costs which toll.
+  /// Scratch: the periods to avoid, and the tolls as pairs of the departure time from which each
+  /// applies and its cost.
   std::vector<Period> barred_;
   std::vector<std::pair<double, double>> tolls_;
 };

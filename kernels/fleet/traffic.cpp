@@ -12,7 +12,7 @@ Traffic::Traffic(const Chassis& chassis, std::span<const Vec> places, std::int32
       high[axis] = std::max(high[axis], at[axis]);
     }
   }
-  // A cell is at least a robot wide, and there are few more of them than there are places.
+  // A cell is at least a robot wide, and there are not many more cells than places.
   const double most_cells = std::clamp(2.0 * places.size(), 64.0, 0x1p14);
   const Vec span = high - low_;
   for (per_metre_ = 1 / chassis.reach_m();; per_metre_ *= 0.8) {

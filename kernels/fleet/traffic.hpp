@@ -10,11 +10,12 @@
 
 namespace prm::fleet {
 
-/// The moves of all robots, in a grid that finds those near a place. Conflicts are thus worked out
-/// only where a search goes, and no table of them is made.
+/// A spatial index of all robots' moves: a uniform grid that finds the moves near a segment.
+/// Conflicts are thus worked out only where a search goes, and no table of them is made.
 class Traffic {
  public:
-  /// The grid covers these places of the world, and its outer cells all that lies beyond.
+  /// The grid spans `places`, which are in the world. Its outermost cells also take all that lies
+  /// beyond.
   Traffic(const Chassis& chassis, std::span<const Vec> places, std::int32_t robots);
 
   const Chassis& chassis() const { return chassis_; }
@@ -41,7 +42,7 @@ class Traffic {
  private:
   struct Held {
     Move move;
-    std::int64_t visit = 0;  ///< The last call that was told of it.
+    std::int64_t visit = 0;  ///< The last query that reported this move.
   };
   struct Entry {
     Period when;  ///< The move is near the cell only then.
@@ -81,10 +82,10 @@ class Traffic {
 
   Chassis chassis_;
   Vec low_;
-  double per_metre_ = 0;  ///< Cells.
+  double per_metre_ = 0;  ///< Grid cells per metre.
   std::array<std::int64_t, 3> sizes_{};
   std::vector<std::vector<Entry>> cells_;
-  std::vector<std::int64_t> last_visits_;  ///< Per cell.
+  std::vector<std::int64_t> last_visits_;  ///< The last query that looked at each cell.
   std::vector<std::vector<Held>> moves_;
   std::int64_t visits_ = 0;
 };
