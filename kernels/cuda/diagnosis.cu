@@ -10,7 +10,7 @@ namespace prm {
 namespace cuda {
 namespace {
 
-/// C++20 needs this release.
+/// The first CUDA release that supports C++20.
 constexpr int kOldestCuda = 12000;
 /// The oldest chips that CUDA 12 and CUDA 13 compile for: Maxwell and Turing.
 constexpr int kOldestChipOfCuda12 = 50;
@@ -25,7 +25,8 @@ int driver_version() {
   return PRM_CUDA_STATUS(cudaDriverGetVersion(&version)) == cudaSuccess ? version : 0;
 }
 
-/// CUDA names no device while the driver is too old, but the kernel does.
+/// Returns the GPU's name as Linux reports it, since CUDA names no device while the driver is too
+/// old.
 std::string chip_without_cuda() {
   std::string line;
   std::error_code absent;

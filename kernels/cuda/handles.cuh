@@ -38,7 +38,7 @@ inline Event make_event() {
   return Event(event);
 }
 
-/// Both events must have happened.
+/// Returns the time between two events, both of which must have completed.
 inline double seconds_between(const Event& start, const Event& end) {
   float milliseconds = 0;
   PRM_CUDA(cudaEventElapsedTime(&milliseconds, start.get(), end.get()));
@@ -52,8 +52,8 @@ inline PinnedMemory make_pinned(std::size_t bytes) {
   return PinnedMemory(static_cast<std::byte*>(memory));
 }
 
-/// A pool that keeps what is freed, so that repeated builds do not go back to the driver.
-/// Null on a device without pools.
+/// Makes a pool that keeps up to 256 MiB of freed memory, so that repeated builds do not go back to
+/// the driver. Returns null on a device without pools.
 inline MemoryPool make_memory_pool() {
   int supported = 0;
   PRM_CUDA(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, 0));

@@ -16,7 +16,7 @@ __device__ void lower(uint4& least, Weight a, uint4 b) {
            min(least.w, a + b.w)};
 }
 
-/// A tile may be its own factor, as it is read whole before it is written.
+/// A tile of `result` may also be a tile of `a` or `b`, as it is read whole before it is written.
 __global__ void __launch_bounds__(kThreadsPerSide* kThreadsPerSide)
     min_plus_kernel(WeightMatrix result, WeightMatrix a, WeightMatrix b) {
   __shared__ uint4 left[kSide][kThreadsPerSide + 1];

@@ -3,9 +3,12 @@
 #include "kernels/cuda/executor.cuh"
 #include "kernels/search/weights.hpp"
 
+// Min-plus matrix products on the GPU, and all-pairs shortest paths made from them.
+
 namespace prm::cuda {
 
-/// Part of a matrix of weights in device memory. Its sides are multiples of kSide.
+/// A view of a matrix of weights in device memory, or of a part of one. Its numbers of rows and
+/// columns are multiples of kSide.
 struct WeightMatrix {
   static constexpr int kSide = 64;
   static constexpr int padded(std::int64_t size) {
@@ -23,12 +26,13 @@ struct WeightMatrix {
   WeightMatrix column_band(int first) const { return {data + first, rows, kSide, stride}; }
 };
 
-/// Lowers each entry of `result` to that of the min-plus product of `a` and `b`.
+/// Sets `result[i][j]` to the least of itself and `a[i][k] + b[k][j]` over all k.
 void min_plus_async(WeightMatrix result, WeightMatrix a, WeightMatrix b,
                     const CudaExecutor& executor);
 
-/// Turns the weights of edges, with 0 on the diagonal, into those of the lightest ways: blocked
-/// Floyd-Warshall (Venkataraman, Sahni and Mukhopadhyaya, 2003).
+/// Turns a matrix of edge weights, with 0 on the diagonal, into the weights of the shortest paths
+/// between all pairs. The method is blocked Floyd-Warshall (Venkataraman, Sahni and Mukhopadhyaya,
+/// 2003).
 void close_ways(WeightMatrix table, const CudaExecutor& executor, const Monitor& monitor);
 
 }  // namespace prm::cuda

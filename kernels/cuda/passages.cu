@@ -36,7 +36,7 @@ struct End {
       }
       append(edge, gained);
     }
-    // Walks come only now, so that every lane has one.
+    // The walks run in a second pass over the packed candidates, so that every lane has one to do.
     const int candidates = count;
     count = before;
     for (int first = before; first < candidates; first += kWarp) {
@@ -60,7 +60,8 @@ struct End {
   }
 };
 
-/// The best of one lane's share of the passages between these entries and exits.
+/// Returns the least of `best` and the keys of this lane's share of the passages from these entries
+/// to these exits.
 __device__ std::uint64_t pair_up(const GraphView& graph, const Edge* entries, int entry_count,
                                  const Edge* exits, int exit_count, std::uint64_t best) {
   for (int j = threadIdx.x; j < exit_count; j += kWarp) {

@@ -4,9 +4,12 @@
 #include "kernels/search/ends.hpp"
 #include "kernels/search/nearby_vertices.hpp"
 
+// The first step of a batch of queries on the GPU: finding each query's Passage, that is, the
+// vertices at which its shortest path enters and leaves the graph.
+
 namespace prm::cuda {
 
-/// A graph and its table in device memory.
+/// A graph and its all-pairs table of weights, in device memory.
 struct GraphView {
   WeightMetric metric;
   const Vertex* vertices = nullptr;
@@ -16,8 +19,8 @@ struct GraphView {
   WeightMatrix table;
 };
 
-/// What an end sees. Without `kAnywhere` all points are cell centres, and the kernels hold no code
-/// for others.
+/// The line-of-sight test between a query's ends and the vertices. If `kAnywhere` is false, all
+/// points are cell centres, and the kernels are compiled without the code for other points.
 template <class Walk, bool kAnywhere>
 struct Sight {
   Walk walk;
@@ -37,7 +40,8 @@ struct Sight {
   }
 };
 
-/// Calls `use(sight)` with the plainest Sight that serves.
+/// Calls `use(sight)` with the simplest Sight for that walk. `anywhere` says whether any point lies
+/// off its cell's centre.
 template <class Use>
 void with_sight(const AnyWalk& walk, bool anywhere, Use use) {
   if (const auto* ball = std::get_if<BallWalk>(&walk)) return use(Sight<BallWalk, true>{*ball});
@@ -45,7 +49,7 @@ void with_sight(const AnyWalk& walk, bool anywhere, Use use) {
   use(Sight<LeapingWalk, false>{std::get<LeapingWalk>(walk)});
 }
 
-/// Ends in device memory.
+/// Owns a copy of GraphEnds in device memory.
 struct DeviceEnds {
   DeviceEnds(const GraphEnds& ends, const CudaExecutor& executor)
       : cells(executor.upload(ends.cells)),
@@ -64,10 +68,10 @@ struct DeviceEnds {
   DeviceBuffer<Edge> edges;
 };
 
-/// Stands for a pair that needs no vertex.
+/// The Passage key of a query whose start and goal see each other, and which so needs no vertex.
 inline constexpr std::uint64_t kStraight = ~0ULL;
 
-/// Room for the edges of both ends of a query, for each warp at work.
+/// Scratch memory in which each warp lists the edges from both ends of its current query.
 struct EdgeScratch {
   static constexpr int kWarpsPerBlock = 4;
 
@@ -76,7 +80,8 @@ struct EdgeScratch {
   int blocks = 0;
 };
 
-/// Gives each pair that is not marked kStraight the passage that RouteTable finds.
+/// Finds the same Passage as RouteTable for each pair of start and goal. It skips the pairs whose
+/// entry in `passages` already has the key kStraight.
 void find_passages_async(const GraphView& graph, const AnyWalk& walk, const GraphEnds& pairs,
                          EdgeScratch scratch, Passage* passages, const CudaExecutor& executor);
 

@@ -7,25 +7,27 @@
 
 namespace prm::cuda {
 
-/// How one warp settles most of a tile's colliding pairs without a walk. They run side by side, so
-/// the obstacle that stops one stops many: it looks for a blocked cell along the pairs still open,
-/// grows a curtain from that, and tests all pairs against it.
+/// Lets one warp prove most of a tile's collisions without walking the segments. The segments of a
+/// tile run side by side, so the obstacle that stops one stops many. The warp samples the undecided
+/// segments for a blocked cell, grows a Curtain from that cell, and tests all pairs against it.
 template <class Walk>
 struct TileShade {
   const Walk& walk;
-  /// Each lane has the node of one row and that of one column.
+  /// Lane i holds the node of the tile's row i and that of its column i.
   Cell row;
   Cell column;
-  /// Shared memory for the columns.
+  /// Shared memory for the slopes of each column's node.
   Curtain::Slopes* slopes;
 
-  /// The pairs of this lane's row that are found to collide.
+  /// Returns a bit for each pair of this lane's row that is proved to collide. Other pairs may
+  /// collide too.
   __device__ TileRow hits() const {
-    // In pairs whose walks would cost as much.
+    // The search goes on while it has credit. It earns 1 for each pair that it settles, and pays
+    // for each step with the number of walks that would take as long.
     constexpr int kMostCredit = 16;
     constexpr int kCostOfLook = 3;
     constexpr int kCostOfCurtain = 24;
-    // Its multiples spread evenly over the 32-bit numbers.
+    // The multiples of this constant spread evenly over the 32-bit numbers.
     constexpr std::uint32_t kGoldenRatio = 0x9E37'79B9;
 
     TileRow found = 0;
@@ -62,7 +64,7 @@ struct TileShade {
   static constexpr int kMostLayers = 32;
 
   __device__ static int lane() { return static_cast<int>(threadIdx.x); }
-  /// The first set bit from this one on, going round.
+  /// Returns the first set bit at or after `first`, wrapping around.
   __device__ static int next_member(unsigned set, int first) {
     return (first + __ffs(__funnelshift_r(set, set, first)) - 1) & 31;
   }
@@ -71,7 +73,7 @@ struct TileShade {
             __shfl_sync(kAllLanes, cell.z, other)};
   }
 
-  /// From the bricks, where a run along y lies as close together as one along x.
+  /// Reads the cell from the bricks, in which a run along y is as compact in memory as one along x.
   __device__ bool is_solid(Cell cell) const {
     const int x = static_cast<unsigned>(cell.x) / kBrickPitch;
     const int y = static_cast<unsigned>(cell.y) / kBrickPitch;
@@ -79,7 +81,7 @@ struct TileShade {
     return (walk.solid_cells(walk.field.offset({x, y, cell.z})) >> bit & 1) != 0;
   }
 
-  /// How many solid cells follow this one, of `room` at most.
+  /// Counts the solid cells that follow `cell` in that direction, up to `room`.
   __device__ int run_from(Cell cell, int step_x, int step_y, int room) const {
     for (int length = 0;; length += kWarp) {
       const int steps = length + 1 + lane();
@@ -90,7 +92,8 @@ struct TileShade {
     }
   }
 
-  /// In how many layers above or below it all of a row is solid too, of `room` at most.
+  /// Counts the layers above (`step` 1) or below (-1) in which the whole run from `first` to `last`
+  /// is solid too, up to `room`.
   __device__ int layers_from(Cell first, Cell last, int step, int room) const {
     const Cell way = last - first;
     room = min(room, kMostLayers);
@@ -106,7 +109,8 @@ struct TileShade {
     return room;
   }
 
-  /// Along the axis on which it looks wider from that way.
+  /// Grows a curtain from a solid cell, along x or y, whichever looks wider from the direction
+  /// `way`.
   __device__ Curtain curtain_through(Cell cell, Cell way) const {
     const Extent bricks = walk.field.bricks;
     const int left = run_from(cell, -1, 0, cell.x);

@@ -9,8 +9,9 @@ namespace prm::cuda {
 
 inline constexpr int kWarpsPerTile = 4;
 
-/// One tile in shared memory, and how its thread block tests it. threadIdx.x is the lane and
-/// threadIdx.y the warp. Put a barrier between the steps.
+/// One tile of node pairs in shared memory, and the steps by which a thread block tests them for
+/// collisions: `probe`, then `walk`, with a barrier between. threadIdx.x is the lane and
+/// threadIdx.y the warp.
 struct SharedTile {
   struct alignas(16) Node {
     std::int32_t x;
@@ -28,9 +29,10 @@ struct SharedTile {
   int queued;
   int taken;
 
-  /// Settles what probes can, for as long as they settle enough, and queues the rest. A warp takes
-  /// patches of 4 x 8 pairs, whose segments run side by side and so read the same memory.
-  /// Each lane brings the pairs of its row that are `unsettled`.
+  /// Probes a few cells along each segment, marks the hits, and queues the other pairs for `walk`.
+  /// A warp stops probing once probes settle too few pairs. It takes patches of 4 x 8 pairs, whose
+  /// segments run side by side and so read the same memory. Lane i passes the undecided pairs of
+  /// row i in `unsettled`.
   __device__ void probe(const LeapFieldView& field, TileRow unsettled) {
     const int lane = threadIdx.x;
     bool probing = true;
@@ -55,9 +57,10 @@ struct SharedTile {
     }
   }
 
-  /// Walks differ tenfold in length, so a lane does not wait for its warp: it leaps until it is
-  /// done or meets suspects, and once few are left leaping, the others test their suspects and take
-  /// new pairs together.
+  /// Walks the queued pairs and marks the hits. Walks differ tenfold in length, so a lane does not
+  /// wait for its whole warp. It leaps until it is done or meets suspects, which are blocked cells
+  /// near its segment. Once few lanes still leap, the others test their suspects and take new pairs
+  /// together.
   template <class Walk>
   __device__ void walk(const Walk& rule) {
     const LeapFieldView& field = rule.field;
@@ -107,8 +110,9 @@ struct SharedTile {
     return touches;
   }
 
-  /// BallWalk::confirms for the lanes that touch a blocked cell. Beside a curved surface a brick
-  /// lists hundreds of edges, so the whole warp shares out a long list, and does not wait for it.
+  /// Does BallWalk::confirms for the lanes that touch a blocked cell. Beside a curved surface a
+  /// brick lists hundreds of edges, so the whole warp shares a long list instead of waiting for one
+  /// lane.
   __device__ bool is_hit(const BallWalk& rule, const Walker& walker, bool touches, int pair) const {
     constexpr std::uint32_t kShortList = 12;
     const auto meets_edge = [&](MarginBrick brick, int of_pair) {
@@ -137,7 +141,8 @@ struct SharedTile {
     return hit;
   }
 
-  /// Advances the counter by one for each of these lanes, and tells each its place.
+  /// Advances the counter by one for each of these lanes. Returns the calling lane's own place, and
+  /// the counter's new value.
   __device__ static Places claim(int& counter, unsigned lanes) {
     int first = 0;
     if (threadIdx.x == 0) first = atomicAdd(&counter, __popc(lanes));
