@@ -6,23 +6,25 @@
 
 namespace prm {
 
-/// What a brick of a TrueMargin holds.
+/// A TrueMargin's data for one brick of cells (leap_field.hpp).
 struct alignas(16) MarginBrick {
-  /// Its cells that have no legal point.
+  /// A bit for each of the brick's cells in which no point is legal.
   std::uint64_t core;
-  /// The convex edges that the ball may meet in its other cells.
+  /// The range in TrueMargin::edges of the convex edges that the ball may meet in the other cells.
   std::uint32_t first_edge;
   std::uint32_t end_edge;
 };
 
-/// The segment test for the robot at its true size, between legal cell centres. It walks the core
-/// and the rim of a TrueMargin as one. Touching the core is a hit, decided in integers; only where
-/// a segment touches the rim alone are distances measured.
+/// The collision test for a round robot at its true size, on a segment between legal cell centres.
+/// It walks a TrueMargin's core (cells without a legal point) and rim (other cells near an
+/// obstacle's convex edge) as one grid. Touching the core is a hit, decided in integers. Distances
+/// are measured only where a segment touches the rim alone.
 struct BallWalk {
-  /// In cells: how near a segment between any two points touches the core. It covers rounding.
+  /// A segment between arbitrary points touches the core if it comes within this many cells, which
+  /// covers rounding.
   static constexpr double kTouching = 1e-10;
 
-  /// Its probes read the core alone.
+  /// The leap field of the core and the rim. Its grid, which the probes read, holds the core alone.
   LeapFieldView field;
   Ball ball;
   const MarginBrick* bricks = nullptr;
@@ -31,13 +33,15 @@ struct BallWalk {
 
   PRM_HD std::uint64_t solid_cells(std::uint32_t brick) const { return bricks[brick].core; }
 
-  /// For a walker between those cells that touches a blocked cell of its brick.
+  /// Whether the segment from `a` to `b` really collides, given that its walker touches a cell of
+  /// the core or the rim in its current brick.
   PRM_HD bool confirms(const Walker& walker, Cell a, Cell b) const {
     const MarginBrick brick = bricks[walker.brick(field)];
     return walker.touches_any(walker.suspects(field) & brick.core) || meets_edge(brick, a, b);
   }
 
-  /// The same for a segment between any two legal points that touches these cells of a brick.
+  /// Whether a segment between any two legal points really collides, given that it touches `cells`
+  /// of that brick.
   PRM_HD bool confirms(std::uint32_t brick, std::uint64_t cells, Vec a, Vec b) const {
     return (cells & bricks[brick].core) != 0 || meets_edge(bricks[brick], a, b - a);
   }
@@ -51,7 +55,8 @@ struct BallWalk {
     }
     if (brick.first_edge >= brick.end_edge) return false;
 #endif
-    // Always from the same end, so that N is symmetric whatever the rounding.
+    // The segment is always measured from the same end, so that N is symmetric whatever the
+    // rounding.
     const bool forwards = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
     const Cell first = forwards ? a : b;
     const Cell d = forwards ? b - a : a - b;

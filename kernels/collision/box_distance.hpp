@@ -6,6 +6,8 @@
 #include "kernels/collision/vec.hpp"
 #include "kernels/model/cell_box.hpp"
 
+// Axis-aligned boxes, and their distances to points and segments.
+
 namespace prm {
 
 /// A closed box.
@@ -21,7 +23,7 @@ struct Bounds {
     const Vec gap = p - nearest_to(p);
     return dot(gap, gap);
   }
-  /// The most that `dot(direction, p)` is for a point of the box.
+  /// The largest `dot(direction, p)` over the points p of the box.
   double support(Vec direction) const {
     const Vec a = direction * low;
     const Vec b = direction * high;
@@ -29,7 +31,7 @@ struct Bounds {
   }
 };
 
-/// A CellBox in half the bytes, and by axis. Both ends are included.
+/// A CellBox stored in half the bytes and indexed by axis. Both ends are included.
 struct CellRange {
   std::uint16_t first[3];
   std::uint16_t last[3];
@@ -46,8 +48,9 @@ struct CellRange {
   }
 };
 
-/// The least squared distance from the segment between `from` and `from + way` to the box. It is
-/// convex along the segment, and its slope is linear between the planes of the box's sides.
+/// Returns the least squared distance from the segment between `from` and `from + way` to the box.
+/// The squared distance is convex along the segment, and its slope is linear between the planes of
+/// the box's sides.
 inline double segment_distance_squared(Vec from, Vec way, const Bounds& box) {
   const auto slope_at = [&](double t) {
     const Vec p = from + t * way;
@@ -77,7 +80,7 @@ inline double segment_distance_squared(Vec from, Vec way, const Bounds& box) {
                               (before + (after - before) * falling / (falling - rising)) * way);
 }
 
-/// All that is closer than `radius` to a segment.
+/// The points that are closer than `radius` to a segment: the space that a moving ball sweeps.
 class Capsule {
  public:
   Capsule(Vec a, Vec b, double radius)
@@ -87,7 +90,8 @@ class Capsule {
         size_(magnitudes(way_)),
         radius_squared_(radius * radius) {}
 
-  /// A quick test by separating axes. False is certain.
+  /// A quick test by separating axes. False means that the capsule misses the box; true decides
+  /// nothing.
   bool may_meet(const Bounds& box) const {
     // Every length is doubled, which spares the halving.
     const Vec offset = box.low + box.high - middle_;
@@ -110,8 +114,8 @@ class Capsule {
   }
 
  private:
-  /// Whether the segment itself meets the box, which is told much sooner than a distance. Rounding
-  /// is far below the radius of even a point.
+  /// Whether the segment itself meets the box, which is much cheaper to test than a distance. Its
+  /// rounding error is far below the radius of even a point robot.
   bool crosses(const Bounds& box) const {
     const Vec offset = box.low + box.high - middle_;
     const Vec size = box.high - box.low;

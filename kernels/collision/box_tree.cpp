@@ -8,9 +8,9 @@
 
 namespace prm {
 
-/// Cuts a box in two until each part, drawn tight, is solid. It prefers planes in which many of
-/// the obstacles' faces lie, so that walls and floors stay whole (after Berger and Rigoutsos, "An
-/// Algorithm for Point Clustering and Grid Generation", 1991).
+/// Cuts a box in two until each part, shrunk to its blocked cells, is solid. It prefers planes in
+/// which many of the obstacles' faces lie, so that walls and floors stay whole (after Berger and
+/// Rigoutsos, "An Algorithm for Point Clustering and Grid Generation", 1991).
 class BoxTree::Builder {
  public:
   Builder(BitGridView grid, std::vector<Node>& nodes, const Monitor& monitor)
@@ -37,8 +37,8 @@ class BoxTree::Builder {
     nodes_[index].end = nodes_.size();
   }
 
-  /// As `add(room)`, but copies the subtrees that no changed box reaches. The earlier `node` held
-  /// all that was blocked in the room.
+  /// Works as `add(room)`, but copies the subtrees that no changed box reaches. `earlier[node]` is
+  /// the subtree that held all blocked cells of `room` before the change.
   void repair(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
               std::span<const CellBox> changed) {
     const auto is_near = [&](const CellBox& box) { return overlap(box, room.cells()); };
@@ -62,7 +62,7 @@ class BoxTree::Builder {
     const std::size_t middle = nodes_.size();
     repair(upper, earlier, second, changed);
     if (middle == index + 1 || middle == nodes_.size()) {
-      // With a side empty, the other stands for both.
+      // One child is empty, so the other takes its parent's place.
       nodes_.erase(nodes_.begin() + index);
       for (Node& moved : std::span(nodes_).subspan(index)) --moved.end;
       return;
@@ -75,8 +75,8 @@ class BoxTree::Builder {
   }
 
  private:
-  /// What a plane without faces is worth, beside 1 for one that is all faces. It keeps the tree
-  /// balanced.
+  /// The score of a cutting plane without faces, where one that is all faces scores 1 more. It
+  /// keeps the tree balanced.
   static constexpr double kPlainCut = 0.1;
 
   static std::int64_t side(const CellRange& box, int axis) {
@@ -123,7 +123,7 @@ class BoxTree::Builder {
     return blocked;
   }
 
-  /// The axis, and the first cell of the upper part.
+  /// Returns the axis to cut, and the first cell of the upper part.
   std::pair<int, int> best_cut(const CellRange& box) const {
     std::pair<int, int> best;
     double best_worth = 0;

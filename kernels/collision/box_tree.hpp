@@ -17,7 +17,8 @@ namespace prm {
 class BoxTree {
  public:
   explicit BoxTree(BitGrid blocked, const Monitor& monitor = {});
-  /// For a grid that differs from the earlier tree's only in these boxes. It keeps the other parts.
+  /// Makes the tree of a grid that differs from `earlier`'s only in the `changed` boxes, and reuses
+  /// the subtrees that they do not reach.
   BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
           const Monitor& monitor);
 
@@ -26,14 +27,16 @@ class BoxTree {
     return blocked_.words().size_bytes() + nodes_.capacity() * sizeof(Node);
   }
 
-  /// Calls `found(box)` for each solid box for which `near(box)` holds, until it returns true.
-  /// `near` must hold for any box around such a box.
+  /// Returns whether `found(box)` is true for any solid box for which `near(box)` holds, and stops
+  /// at the first. `near` prunes the tree, so if it holds for a box it must hold for any box around
+  /// that.
   template <class Near, class Found>
   bool any(Near near, Found found) const {
     return first(near, found) < nodes_.size();
   }
-  /// The same for a `found` without side effects, in a series of like searches. It starts with the
-  /// box of the `hint`, which may be any number, and leaves there the box that it found.
+  /// Works as `any` above, but is faster in a series of similar searches. It first tries the box
+  /// with the index `hint`, which may be any number, and stores there the index of the box that it
+  /// finds. `found` must have no side effects.
   template <class Near, class Found>
   bool any(Near near, Found found, std::size_t& hint) const {
     if (hint < nodes_.size() && nodes_[hint].end == hint + 1 && near(nodes_[hint].box) &&
@@ -61,14 +64,15 @@ class BoxTree {
   }
 
  private:
-  /// In depth-first order: the first child follows its parent, and the second the first's `end`.
+  /// Nodes are stored in depth-first order, and `end` is the index after a node's subtree. So the
+  /// first child follows its parent, and the second child is at the first child's `end`.
   struct Node {
     CellRange box;
     std::uint32_t end;
   };
   class Builder;
 
-  /// The node at which `any` ends, or one past the last.
+  /// Returns the index of the first solid box that passes both tests, or the number of nodes.
   template <class Near, class Found>
   std::size_t first(Near& near, Found& found) const {
     for (std::size_t i = 0; i < nodes_.size();) {

@@ -9,7 +9,7 @@
 namespace prm {
 namespace {
 
-/// In cells.
+/// How far `interior()` lies inside the map's border, in cells.
 constexpr double kInsideBorder = 1e-4;
 
 Vec as_vec(Point p) {
@@ -32,11 +32,11 @@ std::shared_ptr<const GroundBand> band_of(const Map& map, const RobotModel& robo
   return std::make_shared<GroundBand>(map, robot.above_ground);
 }
 
-/// Seen from above, the strip of cells around a segment: a test that is far cheaper than a
-/// Capsule's, and holds wherever that does.
+/// The strip of cells around a segment, seen from above. Its test is far cheaper than a Capsule's,
+/// and is true for every box that the capsule meets.
 class Strip {
  public:
-  /// All in cells.
+  /// All three arguments are in cells.
   Strip(Vec a, Vec b, Vec reach) : normal_x_(a.y - b.y), normal_y_(b.x - a.x) {
     constexpr double kRounding = 1e-6;
     reach = reach + Vec{kRounding, kRounding, 0};
@@ -59,7 +59,7 @@ class Strip {
     if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1])) <
         0)
       return false;
-    // Doubled, as in Capsule.
+    // Every length is doubled, as in Capsule, which spares the halving.
     return !(fabs(normal_x_ * (x + end_x) + normal_y_ * (y + end_y) - middle_) >
              fabs(normal_x_) * (end_x - x) + fabs(normal_y_) * (end_y - y) + width_);
   }
@@ -222,7 +222,7 @@ double FreeSpace::least_distance(std::span<const Vec> line, Vec stretch, double 
   const Vec cell = stretch * cell_m_;
   for (const Vec place : line) limit = std::clamp(stretch.x * from_sides_m(place), 0.0, limit);
   double least = limit * limit;
-  // A few points first, so that few boxes are near enough to matter to the segments.
+  // Measuring a few points first lowers the limit, so that the segments need to look at few boxes.
   for (std::size_t i = 0; i < line.size(); i += 16) {
     const auto squared = [&, at = stretch * line[i]](const CellRange& box) {
       return box.bounds(cell).distance_squared(at);

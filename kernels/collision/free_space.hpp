@@ -12,20 +12,21 @@
 
 namespace prm {
 
-/// In metres along the map's axes.
+/// A line through points, in metres along the map's axes.
 using Polyline = std::vector<Vec>;
 
-/// Where the robot, at its true size, may be: anywhere in the map where it touches no blocked box
-/// and keeps its radius from all and from the walls at the map's sides, with its centre within its
-/// heights above the ground. Copies share the obstacles, and any thread may read them.
+/// Exact collision tests for a round robot at its true size. A place is legal if the robot there
+/// touches no blocked cell, keeps its radius from all of them and from the walls at the map's
+/// sides, and has its centre within the allowed heights above the ground. Copies share the
+/// obstacles, and any thread may read them.
 class FreeSpace {
  public:
   FreeSpace(const Map& map, const RobotModel& robot, const Monitor& monitor = {});
 
-  /// The same for that robot on a map that differs only in these boxes.
+  /// Returns the free space of the same robot on a map that differs only in the `changed` boxes.
   FreeSpace changed_to(const Map& map, const RobotModel& robot, std::span<const CellBox> changed,
                        const Monitor& monitor) const;
-  /// The same for a robot that is so much larger in every direction.
+  /// Returns the free space of a robot that is `extra_m` larger in every direction.
   FreeSpace widened(double extra_m) const;
 
   const BoxTree& obstacles() const { return *obstacles_; }
@@ -37,32 +38,36 @@ class FreeSpace {
   Extent extent() const { return obstacles_->blocked().extent(); }
   bool is_flat() const { return extent().nz == 1; }
   Vec cell_m() const { return cell_m_; }
-  /// A cell's shortest side, of those along which the robot moves.
+  /// A cell's shortest side. On a 2D map its height does not count.
   double finest_m() const;
-  /// Where turns may lie: so far inside the map that no rounding puts them outside, and within
-  /// the robot's altitude.
+  /// The box in which a route's corners may lie. It is far enough inside the map that no rounding
+  /// puts them outside, and within the robot's altitude.
   const Bounds& interior() const { return interior_; }
-  /// The same near a place, where the ground within `reach_m` may bound the heights further.
+  /// Returns `interior()`, with its heights narrowed to those that the ground within `reach_m` of
+  /// the place allows.
   Bounds interior_near(Vec place, double reach_m) const;
   /// Null unless the robot's height above the ground is bounded.
   const GroundBand* band() const { return band_.get(); }
+  /// Sets the cells that the robot's altitude or its heights above the ground rule out.
   void block_other_altitudes(BitGrid& grid) const;
 
   Vec centre(Cell c) const { return cell_m_ * Vec{c.x + 0.5, c.y + 0.5, c.z + 0.5}; }
   Vec from_world(Point point) const;
   Point to_world(Vec place) const;
   Polyline from_world(std::span<const Point> points) const;
-  /// The ends are given, so that they come back to the bit.
+  /// Converts a line to the world, and puts `start` and `goal` at its ends so that no rounding
+  /// changes them.
   std::vector<Point> to_world(const Polyline& line, Point start, Point goal) const;
 
-  /// These mind the obstacles, the walls and the ground. They leave it to the caller to keep the
-  /// robot's centre in the map and within its altitude.
+  /// The `is_legal` tests check the obstacles, the walls and the ground. They leave it to the
+  /// caller to keep the robot's centre in the map and within its altitude.
   bool is_legal(Vec place) const { return is_legal(place, place); }
-  /// With `spare_m`, so is every place that near to the segment.
+  /// Whether the whole segment is legal, and with it every place within `spare_m` of it.
   bool is_legal(Vec a, Vec b, double spare_m = 0) const;
   bool is_legal(std::span<const Vec> line) const;
-  /// The test of an edge between two cells' centres. It is legal and, so that the back ends need
-  /// only cells to tell, touches no cell that reaches outside the heights above the ground.
+  /// Whether a roadmap may have an edge between two cells' centres. The segment must be legal. It
+  /// must also touch no cell that reaches outside the allowed heights above the ground, so that the
+  /// back ends can decide that from cells alone.
   bool joins(Cell a, Cell b) const;
 
   /// Whether a point of the world lies in the map and the altitude, and is legal.
@@ -73,16 +78,18 @@ class FreeSpace {
 
   /// The least distance from the line to a blocked box or a wall; infinity if there is none.
   double clearance_m(std::span<const Vec> line) const;
-  /// The same as a share of the robot's own reach in that direction, or 1 if it is more.
+  /// The line's clearance as a share of the robot's radius in that direction, and at most 1.
   double share_of_radius(std::span<const Vec> line) const;
 
-  /// Judges a line of the world, allowing for the rounding of its coordinates.
+  /// Checks a path in world coordinates and reports its first fault. It allows for the rounding of
+  /// those coordinates.
   PathCheck check(std::span<const Point> path, const Monitor& monitor = {}) const;
 
  private:
   /// `hint` is as for BoxTree::any.
   bool keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint = nullptr) const;
-  /// Negative beyond a wall, and infinite without any.
+  /// The distance to the nearest wall at the map's sides: negative beyond it, and infinite without
+  /// walls.
   double from_sides_m(Vec place) const;
   double least_distance(std::span<const Vec> line, Vec stretch, double limit) const;
 

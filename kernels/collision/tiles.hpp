@@ -3,28 +3,32 @@
 #include "kernels/model/metric.hpp"
 #include "kernels/model/row_block.hpp"
 
+// How the all-pairs matrices are split into square tiles, and which tiles need collision tests.
+
 namespace prm {
 
-/// The matrices are made in square tiles; a tile's collisions are one word per row.
+/// The side of a tile, in nodes. A tile's collisions take one word, a TileRow, per row.
 inline constexpr int kTile = 32;
 using TileRow = std::uint32_t;
-/// With fewer, a tile's pairs lie too far apart to share obstacles, so a GPU does not shade it.
+/// With fewer nodes than this, a tile's pairs lie too far apart to share obstacles, so a GPU skips
+/// TileShade (cuda/tile_shade.cuh).
 inline constexpr int kFewestNodesToShade = 4096;
 
-/// The work for one row block, which starts at a multiple of kTile, and who does which part of it.
-/// N is symmetric, so a tile on or above the diagonal is tested and then serves its mirror image
-/// too: at once if that lies in the same block, else through `saved`.
+/// The work for one block of rows, which starts at a multiple of kTile. The collision matrix N is
+/// symmetric, so only tiles on or above the diagonal need a test. A tile's result is copied to its
+/// mirror image: at once if that lies in the same block, and otherwise later through `saved`.
 struct TileJob {
+  /// What a tile needs: nothing, as its mirror image fills it; a test; or a copy from `saved`.
   enum class Work { kNone, kTest, kRecall };
 
   const Cell* nodes = nullptr;
   Metric metric;
   RowBlock block;
-  /// The tiles above the diagonal, kept from block to block. Null where they do not fit: then the
-  /// pairs are tested again.
+  /// The tiles above the diagonal, kept from block to block. It is null if they do not fit in
+  /// memory, and their pairs are then tested again.
   TileRow* saved = nullptr;
-  /// On a GPU, and for a block of all rows: N goes here in place of the block's matrices, with
-  /// a word per row and tile.
+  /// If this is set, N is written here as bits, a word per row and tile, in place of the block's
+  /// matrices. Only a GPU supports it, and only for a block of all rows.
   TileRow* bits = nullptr;
 
   static constexpr std::int64_t saved_words(std::int64_t nodes) {
@@ -60,7 +64,7 @@ struct TileJob {
     return block.rows * (block.columns - before - (block.rows + 1) / 2.0);
   }
 
-  /// Where a pair stands in the block's matrices.
+  /// The index of a pair in the block's matrices.
   PRM_HD std::int64_t entry(int row, int column) const {
     return std::int64_t{row - block.first_row} * block.columns + column;
   }

@@ -10,8 +10,8 @@
 namespace prm {
 namespace {
 
-/// The core errs by this share of the radius to one side and the rim to the other, so that only a
-/// measured distance ever decides a close case.
+/// The core is made with a radius smaller by this share and the rim with one larger by it, so that
+/// only a measured distance ever decides a close case.
 constexpr double kCaution = Ball::kTolerance / 2;
 
 Ball scaled(Ball ball, double factor) {
@@ -19,7 +19,8 @@ Ball scaled(Ball ball, double factor) {
   return ball;
 }
 
-/// Finds the bricks in which an edge is near the box around the cells of the rim.
+/// Finds the bricks that must list a convex edge: those in which the bounding box of the rim's
+/// cells is within the radius of that edge.
 class RimBricks {
  public:
   RimBricks(const BitGrid& rim, const Stamp& stamp, double radius)
@@ -70,7 +71,8 @@ class RimBricks {
   }
 
  private:
-  /// In cells from the brick's first. `last_x` is negative in a brick without any of the rim.
+  /// The bounding box of a brick's rim cells, counted from its first cell. `last_x` is negative if
+  /// the brick has none.
   struct Span {
     std::int8_t first_x;
     std::int8_t last_x;
@@ -99,7 +101,7 @@ void list_edges(TrueMargin& margin, std::span<const ConvexEdge> edges, const Rim
   for_each_entry(
       [&](std::int64_t brick, ConvexEdge /*edge*/) { ++details[brick].end_edge, ++entries; });
 
-  // A back end holds a copy.
+  // Each entry counts twice, as a back end holds a copy.
   constexpr double kBytesPerEntry = 2 * sizeof(ConvexEdge);
   const double needed = kBytesPerEntry * entries;
   const double room =

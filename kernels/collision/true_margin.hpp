@@ -10,22 +10,24 @@
 
 namespace prm {
 
-/// The places that are not legal, laid out for a BallWalk.
+/// The obstacles grown by the robot's true radius, as the grids and lists that a BallWalk reads.
 struct TrueMargin {
   /// Throws OverBudget if the lists of edges would need more than `memory_bytes`.
   TrueMargin(const FreeSpace& free_space, double memory_bytes, ThreadPool& threads,
              const Monitor& monitor = {});
 
   FreeSpace space;
-  /// Cells without a legal point, and those that reach outside the heights above the ground.
+  /// The core: the cells without a legal point, and those that reach outside the allowed heights
+  /// above the ground.
   BitGrid core;
-  /// Those, and the rim: the other cells that reach within the radius of a convex edge.
+  /// The core and the rim. The rim is the other cells that come within the radius of an obstacle's
+  /// convex edge.
   BitGrid core_and_rim;
   std::vector<MarginBrick> bricks;
   std::vector<ConvexEdge> edges;
 };
 
-/// Owns the memory behind a BallWalk, where `Executor` computes.
+/// Owns the memory that a BallWalk reads, on the host or the device, wherever `Executor` computes.
 template <class Executor>
 class BallField {
  public:
