@@ -15,7 +15,8 @@
 namespace prm {
 namespace {
 
-/// In cells: room for a caller's own sums, such as 0.1 added a thousand times.
+/// A point this many cells below a cell's side counts as on it. That allows for rounding in a
+/// caller's own sums, such as 0.1 added a thousand times.
 constexpr double kOnSide = 1e-9;
 
 /// The C library's sine and cosine differ between machines in the last bit; this series does not.

@@ -7,7 +7,7 @@
 
 namespace prm {
 
-/// Metres. Laid out as a row of the roadmap's `/nodes`.
+/// A position in the world, in metres. Its layout is that of a row of `/nodes` in a roadmap file.
 struct Point {
   double x = 0;
   double y = 0;
@@ -24,7 +24,7 @@ PRM_HD inline double distance(Point a, Point b) {
 /// Where a grid lies in the world: the one place that converts between metres and cells.
 class Geometry {
  public:
-  /// Cells of 1 m, with cell 0 centred at 0.
+  /// The default has cells of 1 m, with cell (0, 0, 0) centred on the world's origin.
   Geometry() = default;
   /// `origin` is the outer corner of cell (0, 0, 0), about which `yaw` turns the map.
   /// Throws kInput for a resolution outside the limits or a value that is not finite.
@@ -34,7 +34,7 @@ class Geometry {
   Point origin() const { return origin_; }
   double yaw() const { return yaw_; }
 
-  /// From and to coordinates in cells, in which cell c covers [c, c + 1).
+  /// These convert between the world and coordinates in cells, in which cell c covers [c, c + 1).
   Point to_world(Point in_cells) const;
   Point to_cells(Point world) const;
 
