@@ -4,50 +4,56 @@
 #include "kernels/planning/robot.hpp"
 #include "kernels/roadmap/node_tree.hpp"
 
+// Connects a query's ends, its start and its goal, to the nodes and edges of a roadmap.
+
 namespace prm {
 
-/// A way between an end and a node: straight to `foot`, and from there along an edge.
+/// A connection between an end and a node: straight to `foot`, and from there along an edge.
 struct Link {
   std::int32_t node = 0;
   Point foot;
   /// The edge's entry in the graph, or -1 where the foot is the node.
   std::int64_t entry = -1;
-  double share = 0;  ///< Of the edge, that lies before the foot.
+  double share = 0;  ///< The share of the edge that lies before the foot.
 };
 
 /// How one end of a query joins a roadmap.
 struct Join {
   Point point;
-  /// Where its links set out: the point, or its cell's centre if it touches a blocked cell.
+  /// Where the links start: at the point, or at its cell's centre if the point touches a blocked
+  /// cell.
   Point clear;
   GridPoint on_grid;
   bool is_node = false;
-  /// It joins each node that it sees, and those are left for the search to find.
+  /// Whether the end joins every node that it sees. The search then finds those, and `links` is
+  /// empty.
   bool by_sight = false;
-  std::vector<Link> links;     ///< Otherwise, by ascending node.
-  Nearness reach = kFarthest;  ///< Of `--connect`.
+  std::vector<Link> links;     ///< The end's links, in ascending order of node.
+  Nearness reach = kFarthest;  ///< How far the `--connect` rule reaches from this end.
 };
 
-/// Joins ends to a roadmap. An end that is a node is that node. Any other joins as one more node
-/// would, or on drawn edges at the nearest point of an edge in sight. Safe on any thread.
+/// Joins the ends of queries to a roadmap. An end that lies on a node is that node. Any other end
+/// is connected by the roadmap's `--connect` rule, as one more node would be. On lanes or a given
+/// graph it joins the nearest point of an edge in sight instead. Any thread may call a Joiner.
 class Joiner {
  public:
   enum class Role { kStart, kGoal };
-  /// In cells: places that lie no further apart are the same, but for rounding.
+  /// Places within this many cells of each other count as the same, which allows for rounding.
   static constexpr double kSamePlace = 1e-6;
 
-  /// `walk` is the robot's, and needed only if `joins_by_sight`.
+  /// `walk` is the robot's collision test. It is needed only for `join`, and only if
+  /// `joins_by_sight`.
   Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
          CpuExecutor executor);
 
-  /// Whether an end's legs may go to any node that it sees, and cost their length.
+  /// Whether an end may be joined to any node that it sees, at a cost equal to the distance.
   static bool joins_by_sight(const RoadmapEdges& roadmap);
 
-  /// The point must be valid.
+  /// Joins a point, which must be a valid place for the robot.
   Join join(Point point, Role role) const { return join(point, role, by_sight_); }
-  /// The same with all its links listed, which needs no `walk`.
+  /// Works as `join`, but always lists the links, and so needs no `walk`.
   Join listed(Point point, Role role) const { return join(point, role, false); }
-  /// Whether the rule joins the two to each other, as it would two more nodes.
+  /// Whether the `--connect` rule joins the start directly to the goal, as it would two more nodes.
   bool are_partners(const Join& start, const Join& goal) const;
 
  private:
@@ -60,9 +66,9 @@ class Joiner {
   AnyWalk walk_;
   Connect connect_;
   bool by_sight_;
-  /// Each node's cell, as its index in the map, and its number. In ascending order.
+  /// A pair for each node, in ascending order: its cell's index in the map, and its own number.
   std::vector<std::pair<std::int64_t, std::int32_t>> by_cell_;
-  NodeTree<CpuExecutor> tree_;  ///< Unless the edges are drawn.
+  NodeTree<CpuExecutor> tree_;  ///< Empty for lanes or a given graph.
 };
 
 }  // namespace prm

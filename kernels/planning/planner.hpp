@@ -5,18 +5,19 @@
 
 namespace prm {
 
-/// Answers queries between points of a map: it places their ends for the robot, and has a router
-/// join them. A route never collides, and `kDisconnected` is said only where no route exists. An
-/// answer depends on nothing but the roadmap and the query, to the bit.
+/// Answers queries between points of a map. It checks that the robot can be at both ends, and has a
+/// Router find the route between them. A route never collides, and `kDisconnected` is returned only
+/// if no route exists. An answer depends on nothing but the roadmap and the query, to the bit.
 ///
-/// Any number of threads may plan at once, but only one with a GPU. A blocked end moves to the
-/// nearest free cell within `snap_m`, and the route then ends there. Every call throws kUsage for a
-/// coordinate that is not finite or a `snap_m` that is negative or NaN, and OverBudget.
+/// Any number of threads may plan at once, but only one of them with a GPU. A blocked end moves to
+/// the nearest free cell within `snap_m`, and the route then ends there. Every call throws kUsage
+/// for a coordinate that is not finite or a `snap_m` that is negative or NaN, and OverBudget if the
+/// search does not fit its memory budget.
 class Planner {
  public:
   using Gpu = Router::Gpu;
 
-  /// Ends snap to the free cells of `blocked`. All that is given must outlive the planner.
+  /// Blocked ends snap to the free cells of `blocked`. All arguments must outlive the planner.
   Planner(const Map& map, const RobotModel& model, const BitGrid& blocked, const Robot& robot,
           const Router& router, ThreadPool& threads)
       : map_(map),
@@ -26,17 +27,20 @@ class Planner {
         router_(router),
         threads_(threads) {}
 
-  /// On the calling thread, and without waiting for an index.
+  /// Plans one route on the calling thread, without waiting for a RouteIndex to be built.
   Route plan(const Query& query, double snap_m = 0, const Monitor& monitor = {}) const;
-  /// On all threads, and on the GPU if one is given that has room.
+  /// Plans many routes on all threads, and on the GPU if one is given and has enough memory.
   Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
                   const Gpu& gpu = nullptr) const;
-  /// The cost of a route from each point to each target, infinite where `plan` finds none.
+  /// Hands `consumer` the cost of a route from each point to each target. It is infinite where
+  /// `plan` finds no route.
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                const LengthConsumer& consumer, const Monitor& monitor = {},
                const Gpu& gpu = nullptr) const;
 
-  /// None for a point that is outside, or blocked with no free cell in reach.
+  /// Returns where a route from or to the point would end: at the point, or where it snaps to.
+  /// Returns nothing for a point that is outside the map, or blocked with no free cell within
+  /// `snap_m`.
   std::optional<RouteEnd> place(Point point, double snap_m, const Monitor& monitor = {}) const;
   PlacedQuery place(const Query& query, double snap_m, const Monitor& monitor) const;
   /// What keeps the robot from a point in the map, if anything.
@@ -45,7 +49,7 @@ class Planner {
   bool rounds_radius() const {
     return model_.has_margin() && !model_.continuous && !model_.vehicle;
   }
-  /// Whether the way back may differ from the way there.
+  /// Whether the route from A to B may differ from the reverse of that from B to A.
   bool is_directed() const;
 
   const Map& map() const { return map_; }

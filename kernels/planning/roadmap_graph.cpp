@@ -5,8 +5,9 @@
 namespace prm {
 namespace {
 
-/// No cheapest way between two nodes costs more. It leaves each node once at most, and where all
-/// edges run both ways it is no dearer than the way by the root of a breadth-first tree.
+/// Returns an upper bound on the cost of a shortest path between two nodes. Such a path leaves each
+/// node at most once. If all edges run both ways, it also costs no more than the path through the
+/// root of a breadth-first tree.
 double dearest_way(const RoadmapEdges& roadmap) {
   const RoadmapData& data = *roadmap.data;
   const auto count = static_cast<std::int32_t>(data.nodes.size());
@@ -38,7 +39,7 @@ double dearest_way(const RoadmapEdges& roadmap) {
   return dearest;
 }
 
-/// With the finest unit at which every route still has a weight.
+/// Returns the metric with the finest unit at which no route's weight overflows.
 WeightMetric metric_for(const RoadmapEdges& roadmap) {
   const Map& map = roadmap.data->map;
   const Graph& graph = roadmap.data->graph;
@@ -78,7 +79,7 @@ std::vector<Vec> offsets_of(const RoadmapData& data) {
 
 }  // namespace
 
-/// It serves only to look up the edges that enter a node.
+/// The graph with its edges reversed. It serves only to look up the edges that enter a node.
 class RoadmapGraph::Reversed : public SearchGraph {
  public:
   explicit Reversed(const RoadmapGraph& graph)

@@ -5,21 +5,25 @@
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/search/search_graph.hpp"
 
+// Presents a roadmap's edges to the searches, whether it stores them as a graph or as a matrix.
+
 namespace prm {
 
-/// A roadmap's nodes and edges, with its graph where it has one and otherwise with N.
+/// A roadmap's nodes and edges. The edges are those of `data->graph` if the roadmap has a graph,
+/// and otherwise the free pairs of the collision matrix N in `collisions`.
 struct RoadmapEdges {
   std::shared_ptr<const RoadmapData> data;
   std::shared_ptr<const CollisionBits> collisions;
 
-  /// The rule that its edges were made by.
+  /// The `--connect` rule that the roadmap's edges were made by.
   Connect connect() const {
     return data->contents.graph ? data->rules.connect.for_nodes(std::ssize(data->nodes))
                                 : Connect{};
   }
 };
 
-/// Calls `visit(to, entry)` for each edge that leaves a node. An edge of N has the entry -1.
+/// Calls `visit(to, entry)` for each edge that leaves a node. `entry` is the edge's index in the
+/// graph's arrays, or -1 for an edge of N.
 template <class Visit>
 void for_each_edge_from(const RoadmapEdges& roadmap, std::int32_t node, Visit visit) {
   if (const Graph& graph = roadmap.data->graph; roadmap.data->contents.graph) {
@@ -39,7 +43,8 @@ void for_each_edge_from(const RoadmapEdges& roadmap, std::int32_t node, Visit vi
 /// A roadmap as the searches see it: vertex i is node i, and an edge weighs what it costs.
 class RoadmapGraph : public SearchGraph {
  public:
-  /// `walk` is the robot's, and needed only for ends that are not listed.
+  /// `walk` is the robot's collision test. It is needed only for ends that join every node in
+  /// sight.
   RoadmapGraph(const RoadmapEdges& roadmap, AnyWalk walk, SceneSource scenes, SearchMemory& memory);
 
   const SearchGraph& reversed() const override {
