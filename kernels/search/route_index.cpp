@@ -8,7 +8,7 @@ RouteIndex::~RouteIndex() {
   interrupt_ = true;
 }
 
-/// A table costs about as much as one search for every other vertex.
+/// Building a table costs about as much as half as many searches as there are vertices.
 RouteIndex::Level RouteIndex::level_for(double queries) {
   if (level_ == kTable) return kTable;
   const double all = queries_ += queries;
@@ -35,13 +35,13 @@ void RouteIndex::expect_one() {
       ThreadPool alone(1);
       build(level, alone, {&interrupt_});
     } catch (const std::exception&) {
-      // Queries go on without it. Only what was interrupted is worth another try.
+      // Queries go on without the index. Only a build that was interrupted is worth another try.
       failed_ = !interrupt_;
     }
   });
 }
 
-/// The caller has more threads than the background.
+/// Interrupts a background build and takes the lock, since the caller can build with more threads.
 std::unique_lock<std::timed_mutex> RouteIndex::take_over(const Monitor& monitor) {
   interrupt_ = true;
   const std::shared_ptr<void> resume(nullptr, [this](void*) { interrupt_ = false; });

@@ -10,40 +10,46 @@
 
 namespace prm {
 
-/// What makes queries on a graph faster and changes no answer: its edges and landmarks,
-/// then its table, and its table on a GPU, each if it fits. Safe on any number of threads.
+/// Precomputed data that speeds up queries on a graph and changes no answer. It grows with the
+/// number of queries: first cached edges and landmarks for A*, then the all-pairs table, and on
+/// request that table on a GPU. Each is built only if it fits in memory. Any number of threads may
+/// use the index.
 class RouteIndex {
  public:
   explicit RouteIndex(const SearchGraph& graph) : graph_(graph) {}
   ~RouteIndex();
 
-  /// Null and empty until they are prepared.
+  /// The table is null, and the landmarks are empty, until they have been built.
   const RouteTable* table() const { return level_ == kTable && table_ ? &*table_ : nullptr; }
   std::span<const SourceWeights> landmarks() const {
     return level_ >= kLandmarks ? *landmarks_ : std::span<const SourceWeights>();
   }
 
+  /// Builds the table now, or the landmarks if the table does not fit.
   void prepare(ThreadPool& threads, const Monitor& monitor);
-  /// Counts queries that are about to be asked, and prepares once that pays.
+  /// Counts queries that are about to be asked, and builds as much of the index as all queries so
+  /// far justify.
   void expect(double queries, ThreadPool& threads, const Monitor& monitor);
-  /// The same for one, which waits for nothing: a thread of its own prepares.
+  /// Counts one query and returns at once. Any building happens on a background thread.
   void expect_one();
 
-  /// Null if the table does not fit. A back end's router is made once.
+  /// Returns a router with the table on that GPU, or null if the table does not fit. The router is
+  /// kept for later calls with the same back end.
   std::shared_ptr<DeviceRouter> router_on(const std::shared_ptr<Backend>& gpu, ThreadPool& threads,
                                           const Monitor& monitor);
   bool has_router() const { return has_router_; }
-  /// Gives the router's memory back.
+  /// Frees the GPU router and its memory.
   void leave_gpu();
 
  private:
   enum Level { kNothing, kLandmarks, kTable };
 
-  /// What pays after so many more queries.
+  /// Adds `queries` to the count, and returns the level that the total justifies.
   Level level_for(double queries);
   std::unique_lock<std::timed_mutex> take_over(const Monitor& monitor);
   void drop_router();
-  /// Finds what a table needs, and says whether that and so many more bytes fit.
+  /// Caches the edges and nearby vertices that a table needs, and returns whether they fit in
+  /// memory with `bytes` more.
   bool has_room_for_table(double bytes, ThreadPool& threads, const Monitor& monitor);
   void build(Level level, ThreadPool& threads, const Monitor& monitor);
 
@@ -56,7 +62,7 @@ class RouteIndex {
   std::atomic<double> queries_ = 0;
 
   std::shared_ptr<Backend> gpu_;
-  std::shared_ptr<Scene> scene_;  ///< The router reads its copy of the map.
+  std::shared_ptr<Scene> scene_;  ///< The GPU's copy of the map, which the router reads.
   SearchMemory::Lease shared_with_gpu_;
   std::shared_ptr<DeviceRouter> router_;
   std::atomic<bool> has_router_ = false;
@@ -64,7 +70,8 @@ class RouteIndex {
   std::atomic<bool> interrupt_ = false;
   std::atomic<bool> failed_ = false;
   std::mutex background_mutex_;
-  std::future<void> background_;  ///< Last, so that it is waited for while the rest lives.
+  /// This member is last, so that its destructor waits for the thread while the others still exist.
+  std::future<void> background_;
 };
 
 }  // namespace prm
