@@ -52,15 +52,15 @@ std::optional<CellBox> clipped(const CellBox& box, Extent extent) {
   return grown(box, {}, extent);
 }
 
-/// A box against the cells of one map. It overlaps a cell unless the two are apart along a side of
-/// either.
+/// Tests a WorldBox against the cells of one map, by separating axes: the box overlaps a cell
+/// unless the two are apart along a side of either.
 class BoxOnGrid {
  public:
   BoxOnGrid(const WorldBox& box, const Map& map) : map_(map), along_(box.along) {
     for (const Point corner : {box.a, box.b}) include(corner, u_, v_);
     z_.include(box.a.z);
     z_.include(box.b.z);
-    // A wall on the side between two cells is in the upper one, as a point is.
+    // A box without thickness on the side between two cells is in the upper one, as a point is.
     const Point side = map.geometry.resolution();
     u_.high = std::max(u_.high, u_.low + 3 * kOnSide * std::max(side.x, side.y));
     v_.high = std::max(v_.high, v_.low + 3 * kOnSide * std::max(side.x, side.y));
@@ -68,7 +68,7 @@ class BoxOnGrid {
     if (map.extent().nz == 1) z_ = {-HUGE_VAL, HUGE_VAL};
   }
 
-  /// The cells that it overlaps when seen along the map's own axes.
+  /// Returns the cells of the box's bounding box along the map's axes, if any lie in the map.
   std::optional<CellBox> cells_around() const {
     Interval x;
     Interval y;
@@ -88,7 +88,7 @@ class BoxOnGrid {
     return clipped({{first(x), first(y), first(z)}, {last(x), last(y), last(z)}}, map_.extent());
   }
 
-  /// For columns among those: whether it overlaps them along its own sides too.
+  /// Whether the box overlaps these columns of `cells_around()` along its own axes too.
   bool overlaps(const CellBox& columns) const {
     if (map_.geometry.yaw() == 0 && along_.y == 0) return true;
     Interval u;
@@ -114,7 +114,7 @@ class BoxOnGrid {
   Interval z_;
 };
 
-/// Leaves a frozen grid so unless the cell changes.
+/// Writes the cell only if its value changes, so that a frozen grid otherwise stays frozen.
 void assign(Cell cell, bool value, BitGrid& grid) {
   if (grid.test(cell) != value) value ? grid.set(cell) : grid.reset(cell);
 }

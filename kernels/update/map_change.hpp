@@ -8,31 +8,35 @@
 #include "kernels/model/cell_box.hpp"
 #include "kernels/model/roadmap_data.hpp"
 
+// Describes an edit of a roadmap's map, and applies it to the map's cells.
+
 namespace prm {
 
-/// Two opposite corners in the world. It stands for the cells whose inside it overlaps; where it
-/// has no thickness, for those that hold its points. On a 2D map its heights do not count. Only z
-/// may be infinite.
+/// A box in the world, given by two opposite corners. It selects the cells whose interior it
+/// overlaps or, along an axis on which it has no thickness, the cells that hold its points. On a 2D
+/// map its heights are ignored. Only z may be infinite.
 struct WorldBox {
   Point a;
   Point b;
-  Point along{1, 0};  ///< The direction of two of its sides, of length 1.
+  Point along{1, 0};  ///< The box's own x axis, as a horizontal unit vector.
 
-  /// Whether it stands for any cell.
+  /// Whether the box selects any cell of the map.
   bool overlaps(const Map& map) const;
 };
 
-/// Throws kInput if the box stands for no cell, since routes would cross what it was to block.
+/// Throws kInput if the box selects no cell, since routes would then cross what it was meant to
+/// block.
 void check_blocks_something(const WorldBox& box, const Map& map);
 
-/// New values for the cells from `first` on. What lies outside the map is ignored.
+/// A small map to paste over the cells from `first` on. What lies outside the target is ignored.
 struct Patch {
   Map cells;
   Cell first;
 };
 
-/// It takes effect in the order of its members. Waypoints and keep-out zones stay as they are, and
-/// a zone that counts from the ground rises and sinks with it.
+/// An edit of a map. Its parts take effect in the order of the members: a whole new map, patches,
+/// and boxes to restore, to free and to block. Waypoints and keep-out zones stay as they are,
+/// except that a zone whose heights count from the ground rises and sinks with the ground.
 struct MapChange {
   std::shared_ptr<const Map> map;
   std::vector<Patch> patches;
@@ -40,10 +44,11 @@ struct MapChange {
   std::vector<WorldBox> free;
   std::vector<WorldBox> block;
   std::string map_name = "the new map";  ///< For messages.
-  SettingsRecord settings;               ///< What the roadmap is to record of that map.
+  SettingsRecord settings;               ///< The new map's settings, for the roadmap to record.
 
-  /// Returns boxes that hold all the cells that it wrote, and warns of a box that frees or
-  /// restores none. Throws kInput for a map of another geometry, and for a box that blocks none.
+  /// Applies the change to `target`, and returns boxes that cover all cells that were written.
+  /// Warns of a box to free or restore that selects no cell. Throws kInput for a map of another
+  /// geometry, and for a box to block that selects no cell.
   std::vector<CellBox> apply_to(Map& target, const BuiltCells& built,
                                 const Monitor& monitor = {}) const;
 };
