@@ -4,6 +4,7 @@ prm_add_layer(prm_kernels
   backend/gpu_arrays.cpp
   backend/verifying_backend.cpp
   base/executor.cpp
+  base/gpu_original.cpp
   base/host_buffer.cpp
   base/host_resources.cpp
   base/profile.cpp
@@ -62,6 +63,7 @@ if(PRM_HAS_CUDA)
     cuda/caller.cu
     cuda/check.cu
     cuda/classify.cu
+    cuda/connectivity.cu
     cuda/diagnosis.cu
     cuda/executor.cu
     cuda/fill.cu

@@ -36,6 +36,7 @@ ResourceRequest request_of(const BuildJob& job, const Map& map) {
 
 /// It stops counting once there are enough.
 std::int64_t count_free_cells(const BitGrid& blocked, std::int64_t enough) {
+  if (blocked.is_from_gpu()) return blocked.extent().cells() - blocked.count();
   const BitGridView grid = blocked.view();
   std::int64_t cells = 0;
   for (std::int64_t row = 0; row < grid.extent.rows() && cells < enough; ++row) {
@@ -194,6 +195,8 @@ std::shared_ptr<Backend> verifying(const std::shared_ptr<Backend>& backend, cons
 
 BuildResult build(const Context& context, BuildJob job, RoadmapSink* sink, Monitor monitor) {
   job.settings.validate();
+  if (job.nodes && job.nodes->points.empty())
+    throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
   if (job.settings.connect.kind != Connect::Kind::kAll && !job.settings.contents().graph) {
     monitor.warn("--connect has no effect: D and N cover all pairs; --store both adds the graph");
   }

@@ -96,12 +96,19 @@ std::optional<Edges> connect_as_bits(const RoadmapData& roadmap, Scene& scene, M
                                      CollisionBits& collisions, ThreadPool& threads,
                                      const Monitor& monitor) {
   // The host's copy and the back end's two leave most of the memory to the map.
-  const bool fits = 8.0 * static_cast<double>(collisions.bytes().size()) <= memory.bytes;
-  if (roadmap.contents.graph || !roadmap.positions.empty() || !fits) return std::nullopt;
-  collisions.claim_pages(threads);
-  if (!scene.all_pairs_as_bits(roadmap.nodes, collisions, monitor)) return std::nullopt;
+  const auto bytes = static_cast<double>(CollisionBits::bytes_for(std::ssize(roadmap.nodes)));
+  if (roadmap.contents.graph || !roadmap.positions.empty() || 8 * bytes > memory.bytes)
+    return std::nullopt;
+  const auto connectivity = scene.all_pairs_as_bits(roadmap.nodes, collisions, monitor);
+  if (!connectivity) return std::nullopt;
+  // Only a caller whose map came from the GPU is likely to want N there. Any other roadmap must
+  // outlive the GPU and serve forked processes.
+  if (!roadmap.map.occupied.is_from_gpu()) {
+    const StageTimer timer(monitor.profile, "copy", bytes, "bytes");
+    collisions.move_to_host(threads);
+  }
   monitor.progress("edges", 1);
-  return Edges{{}, {collisions.count_free_pairs(threads), collisions.count_components()}};
+  return Edges{{}, *connectivity};
 }
 
 void check_given_graph(RoadmapData& roadmap, CollisionWorld& world, ThreadPool& threads,

@@ -46,8 +46,7 @@ std::string cause_of(const Route& route) {
       return "the goal lies outside the map; `prm info` shows its origin and size";
     case RouteStatus::kNoRoadmapRoute:
       return "the map has a route, but the roadmap's edges do not lead from the start to the goal; "
-             "give it more nodes or edges, check those that are closed or run one way, or plan "
-             "with --on map";
+             "give it more nodes or edges, or check those that are closed or run one way";
     case RouteStatus::kNotFound:
       return "the search gave up, and could not prove that no route exists; give the start and the "
              "goal more room, build with more --nodes, or let the vehicle reverse";
@@ -62,11 +61,13 @@ std::string cause_of(const Route& route) {
 
 }  // namespace
 
-std::string explain(const Route& route) {
+std::string explain(const Route& route, bool may_leave_roadmap) {
   if (route.status == RouteStatus::kDisconnected && route.blocker == Blocker::kUnknown) {
     return fmt::format("no route exists: only unknown space separates the start and the goal; {}",
                        kFreeTheUnknown);
   }
+  if (route.status == RouteStatus::kNoRoadmapRoute && may_leave_roadmap)
+    return cause_of(route) + ", or plan with --on map";
   return cause_of(route) + (route.blames_rounding ? fmt::format("; {}", kRoundingAdvice) : "");
 }
 

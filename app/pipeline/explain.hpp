@@ -9,8 +9,8 @@
 
 namespace prm {
 
-/// Why there is no route, and the way out.
-std::string explain(const Route& route);
+/// Why there is no route, and the way out. The robots of a fleet may not leave the roadmap.
+std::string explain(const Route& route, bool may_leave_roadmap = true);
 
 /// Tells whether a roadmap's unknown cells are all that separates two points, by planning again
 /// with them free. That map is made when it is first needed. Safe on any thread.

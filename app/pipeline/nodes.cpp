@@ -34,11 +34,6 @@ Nodes nodes_at(std::vector<Point> positions, const Map& map) {
 
 Nodes locate_given_nodes(const NodeList& given, const Map& map, const RobotModel& robot,
                          CollisionWorld& world, ThreadPool& threads, const Monitor& monitor) {
-  if (given.points.empty())
-    throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
-  const auto name = [&](std::size_t row) {
-    return given.describe ? given.describe(row) : fmt::format("node {}", row);
-  };
   std::vector<Point> positions;
   std::shared_ptr<const Robot> off_centre;
   const auto admits = [&](Point at, Cell cell) {
@@ -48,8 +43,9 @@ Nodes locate_given_nodes(const NodeList& given, const Map& map, const RobotModel
   };
   for (const Point point : given.points) {
     const auto refuse = [&](const std::string& cause) {
-      return Error(Failure::kInput, fmt::format("{}: ({}, {}, {}) {}", name(positions.size()),
-                                                point.x, point.y, point.z, cause));
+      return Error(Failure::kInput,
+                   fmt::format("{}: ({}, {}, {}) {}", given.name_of(positions.size()), point.x,
+                               point.y, point.z, cause));
     };
     const Point at = as_node(point, map);
     const std::optional<Cell> cell = map.locate(at);

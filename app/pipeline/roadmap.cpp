@@ -233,7 +233,7 @@ Routes Roadmap::plan_all(std::span<const Query> queries, double snap_m, const Mo
 }
 
 void Roadmap::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
-                      const LengthConsumer& consumer, const Monitor& monitor) const {
+                      const LengthSink& sink, const Monitor& monitor) const {
   if (std::max(std::ssize(points), std::ssize(targets)) > limits::kMatrixPoints) {
     throw Error(Failure::kLimit,
                 fmt::format("{} by {} points are past the limit of {} each; split them",
@@ -244,11 +244,11 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
   // The CPU goes on from the row where a GPU failed.
   std::int64_t done = 0;
   const auto count = [&](std::int64_t /*first*/, std::span<float> rows) {
-    consumer(std::exchange(done, done + std::ssize(rows) / std::ssize(targets)), rows);
+    sink.take(std::exchange(done, done + std::ssize(rows) / std::ssize(targets)), rows);
   };
   run({0, static_cast<double>(points.size()), static_cast<double>(targets.size())}, monitor,
       [&](const Planner& ready, const Planner::Gpu& gpu) {
-        ready.measure(points.subspan(done), targets, snap_m, count, monitor, gpu);
+        ready.measure(points.subspan(done), targets, snap_m, {count, sink.on_gpu}, monitor, gpu);
       });
 }
 
@@ -257,12 +257,13 @@ void Roadmap::measure(std::span<const Point> points, std::span<const Point> targ
   const bool is_for_gpu = is_on_gpu(lengths_m);
   const auto copy = [&](std::int64_t first, std::span<float> rows) {
     float* place = lengths_m + first * targets.size();
+    if (rows.data() == place) return;
     if (is_for_gpu) return copy_with_gpu(place, rows.data(), rows.size_bytes());
     CpuExecutor(context_.threads()).for_each(std::ssize(rows), [=](std::int64_t i) {
       place[i] = rows[i];
     });
   };
-  measure(points, targets, snap_m, copy, monitor);
+  measure(points, targets, snap_m, {copy, is_for_gpu ? lengths_m : nullptr}, monitor);
 }
 
 Tour Roadmap::tour(std::span<const Point> points, TourRule rule, double snap_m,

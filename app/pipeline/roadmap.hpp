@@ -79,7 +79,7 @@ class Roadmap {
   Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
                   std::int64_t more = 0) const;
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
-               const LengthConsumer& consumer, const Monitor& monitor = {}) const;
+               const LengthSink& sink, const Monitor& monitor = {}) const;
   /// Fills `lengths_m`, in the host's or a GPU's memory, with a row per point.
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
                float* lengths_m, const Monitor& monitor = {}) const;

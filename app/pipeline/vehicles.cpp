@@ -14,8 +14,6 @@ namespace prm {
 namespace {
 
 std::vector<Point> given_poses(const NodeList& given, const Map& map, const VehicleSpace& space) {
-  if (given.points.empty())
-    throw Error(Failure::kInput, "the list of nodes is empty; give at least one");
   for (std::size_t row = 0; row < given.points.size(); ++row) {
     const Point place = given.points[row];
     const char* fault = !(std::abs(place.z) <= limits::kYawRad)
@@ -27,9 +25,7 @@ std::vector<Point> given_poses(const NodeList& given, const Map& map, const Vehi
                             : nullptr;
     if (fault == nullptr) continue;
     throw Error(Failure::kInput,
-                fmt::format("{}: ({}, {}) {}",
-                            given.describe ? given.describe(row) : fmt::format("node {}", row),
-                            place.x, place.y, fault));
+                fmt::format("{}: ({}, {}) {}", given.name_of(row), place.x, place.y, fault));
   }
   return given.points;
 }

@@ -14,6 +14,10 @@ struct NodeList {
   std::vector<Point> points;
   /// Names a row in messages: "nodes.csv, line 7", or "nodes.mat, node(7)".
   std::function<std::string(std::size_t row)> describe;
+
+  std::string name_of(std::size_t row) const {
+    return describe ? describe(row) : "node " + std::to_string(row);
+  }
 };
 
 /// `--nodes-from`: a table of world x, y[, z], or a MATLAB file whose `node`, or only vector, holds

@@ -36,6 +36,7 @@ struct Columns {
   std::array<Datum, 2> datums{};           ///< Of each point's z.
   std::optional<std::size_t> height_mode;  ///< It gives each row a datum of its own.
   std::optional<std::size_t> name;
+  std::optional<std::size_t> route;  ///< Which route a point is of, in a table of several.
   std::optional<std::size_t> heading;
   HeadingStyle heading_style;
   std::optional<std::size_t> goal_heading;  ///< Of a query, whose `heading` is then its start's.

@@ -88,12 +88,15 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
 
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor) {
   PathTable table;
+  std::optional<std::string> route;
   visit_points(path, map, monitor, [&](const TableRow& row) {
     check_path_length(table.points.size() + 1);
+    if (std::exchange(route, row.route) != row.route) table.starts.push_back(table.points.size());
     table.points.push_back(row.points[0]);
     table.lines.push_back(row.line);
     table.in_degrees |= row.unit == Unit::kDegrees;
   });
+  table.starts.push_back(table.points.size());
   return table;
 }
 

@@ -37,10 +37,12 @@ std::vector<Waypoint> read_waypoints(const std::filesystem::path& path, const Ma
 struct PathTable {
   std::vector<Point> points;
   std::vector<std::int64_t> lines;  ///< Of the file, per point.
+  /// The index of each route's first point, and then the number of points.
+  std::vector<std::size_t> starts;
   bool in_degrees = false;
 };
 
-/// The same table, as the points of one route.
+/// The same table, as the points of one route, or of several as `plan` and `fleet` write them.
 PathTable read_path(const std::filesystem::path& path, const Map& map, const Monitor& monitor = {});
 
 /// The same without names, for the rows or columns of a matrix.

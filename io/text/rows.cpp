@@ -63,6 +63,7 @@ void GivenRow::describe(const Columns& columns, std::span<const std::string> fie
   const auto z = parse_number(field(columns.quaternion[0]));
   const auto w = parse_number(field(columns.quaternion[1]));
   if (z && w && std::isfinite(*z * *w)) quaternion_yaw = wrapped(2 * angle_of(*w, *z));
+  route = field(columns.route);
   hold = field(columns.hold);
   heading_style = columns.heading_style;
   hold_unit_s = columns.hold_unit_s;

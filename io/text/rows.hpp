@@ -18,6 +18,7 @@ namespace prm {
 struct RowFacts {
   std::int64_t line = 0;
   std::string name;
+  std::string route;
   std::string heading;  ///< This and `hold` are as written, and may be empty.
   std::string hold;
   HeadingStyle heading_style;

@@ -12,6 +12,7 @@
 #include "kernels/model/map.hpp"
 #include "kernels/model/requests.hpp"
 #include "kernels/roadmap/block_layout.hpp"
+#include "kernels/roadmap/connectivity.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
 namespace prm {
@@ -49,11 +50,12 @@ class Scene {
   virtual std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes,
                                                const BlockLayout& layout,
                                                const Monitor& monitor = {}) = 0;
-  /// Finds all of N at once, in twice the bits' memory, and returns true. False on a back end that
-  /// gains nothing by that over `all_pairs`.
-  virtual bool all_pairs_as_bits(std::span<const Cell> /*nodes*/, CollisionBits& /*collisions*/,
-                                 const Monitor& /*monitor*/) {
-    return false;
+  /// Finds all of N at once, leaves it on the GPU, and counts its edges and components. Nullopt on
+  /// a back end that gains nothing by that over `all_pairs`.
+  virtual std::optional<Connectivity> all_pairs_as_bits(std::span<const Cell> /*nodes*/,
+                                                        CollisionBits& /*collisions*/,
+                                                        const Monitor& /*monitor*/) {
+    return std::nullopt;
   }
   /// The free edges among the pairs that `knn` or `radius` tries, without their lengths.
   virtual Graph near_pairs(std::span<const Cell> nodes, Connect connect, const GraphBudget& budget,

@@ -1,5 +1,6 @@
 #include "kernels/backend/collision_world.hpp"
 
+#include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
 #include "kernels/collision/repair.hpp"
@@ -23,7 +24,9 @@ CollisionWorld::CollisionWorld(const Map& map, const RobotModel& robot,
     blocked_ = centres_->blocked();
     return;
   }
-  BitGrid blocked = obstacles(map, robot);
+  std::optional<BitGrid> on_gpu;
+  if (!robot.unknown_is_free && !map.keep_out) on_gpu = united_on_gpu(map.occupied, map.unknown);
+  BitGrid blocked = on_gpu ? *std::move(on_gpu) : obstacles(map, robot);
   if (robot.has_margin()) {
     backend_ = std::move(backend);
     scene_ = backend_->load(blocked, resolution_, monitor);

@@ -14,7 +14,7 @@ struct PosePaths {
   double turning_radius = 0;  ///< In cells.
   double cell_m = 1;
 
-  PRM_HD Motion path(std::int32_t from, std::int32_t to) const {
+  Motion path(std::int32_t from, std::int32_t to) const {
     return from == to ? Motion{} : steering::forwards(poses[from], poses[to], turning_radius);
   }
   /// A path's entry in D.

@@ -43,10 +43,12 @@ struct Leaping {
 template <class Executor, class Walk = Leaping<Executor>>
 class SceneOn : public Scene {
  public:
-  SceneOn(Executor executor, const BitGrid& blocked, Point resolution, const Monitor& monitor)
-      : executor_(std::move(executor)), extent_(blocked.extent()), resolution_(resolution) {
-    const StageTimer timer(monitor.profile, "upload", blocked.words().size_bytes(), "bytes");
-    words_ = executor_.upload(blocked.words());
+  /// `words` are those of the blocked cells, wherever the executor can upload them from.
+  SceneOn(Executor executor, std::span<const std::uint64_t> words, Extent extent, Point resolution,
+          const Monitor& monitor)
+      : executor_(std::move(executor)), extent_(extent), resolution_(resolution) {
+    const StageTimer timer(monitor.profile, "upload", words.size_bytes(), "bytes");
+    words_ = executor_.upload(words);
     executor_.wait();
   }
 

@@ -36,13 +36,24 @@ struct Axis {
   /// Boxes of neighbouring cells touch, so the gap is one less than the cells' distance. Along an
   /// axis where the robot has no size, only the cell itself counts.
   int touching;
+  /// The largest gap that is too close by itself. Integers settle all cells beyond it, which spares
+  /// a small GPU its slow doubles.
+  int reach = 0;
 
   /// Beyond these bounds no grid can tell the difference, and the weight stays finite.
   explicit Axis(double radius_cells)
       : weight(1 / (std::clamp(radius_cells, 0.5, 1e6) * std::clamp(radius_cells, 0.5, 1e6))),
-        touching(radius_cells > 0 ? 1 : 0) {}
+        touching(radius_cells > 0 ? 1 : 0),
+        reach(largest_gap(0)) {}
 
   PRM_HD double cost(int gap) const { return weight * gap * gap; }
+  /// The largest gap that is still too close, once `spent` has gone on the other axes.
+  PRM_HD int largest_gap(double spent) const {
+    const float roughly = sqrtf(static_cast<float>(kTooClose - spent) / static_cast<float>(weight));
+    int gap = static_cast<int>(fminf(roughly + 1, kNothingNear - 1));
+    while (spent + cost(gap) >= kTooClose) --gap;
+    return gap;
+  }
 };
 
 /// An obstacle's parabola in the lower envelope along y.
@@ -60,19 +71,11 @@ PRM_HD inline void gaps_along_z(BitGridView grid, Cell column, Axis z, std::uint
       const Cell cell{column.x, column.y, pass == 0 ? i : nz - 1 - i};
       if (grid.test(cell)) obstacle = i;
       const int gap = std::max(i - obstacle - z.touching, 0);
-      const std::uint16_t near = obstacle >= 0 && z.cost(gap) < kTooClose ? gap : kNothingNear;
+      const std::uint16_t near = obstacle >= 0 && gap <= z.reach ? gap : kNothingNear;
       std::uint16_t& entry = gaps[grid.extent.index(cell)];
       if (pass == 0 || near < entry) entry = near;
     }
   }
-}
-
-/// The largest gap along x that is still too close, once `spent` has gone on y and z.
-PRM_HD inline std::uint16_t reach_along_x(double spent, Axis x) {
-  if (spent >= kTooClose) return kNothingNear;
-  int gap = static_cast<int>(fmin(sqrt((kTooClose - spent) / x.weight) + 1, kNothingNear - 1.0));
-  while (spent + x.cost(gap) >= kTooClose) --gap;
-  return gap;
 }
 
 /// Turns one line of gaps along z into reaches along x, by the lower envelope of parabolas
@@ -97,9 +100,13 @@ PRM_HD inline void reaches_along_y(std::uint16_t* line, Site* sites, std::int64_
     }
     sites[count++ * stride] = site;
   }
-  for (int i = 0, k = 0; i < ny; ++i) {
+  for (int i = 0, k = 0, ahead = 0; i < ny; ++i) {
+    line[i * stride] = kNothingNear;
+    while (ahead < count && sites[ahead * stride].y < i - y.reach) ++ahead;
+    if (ahead == count || sites[ahead * stride].y > i + y.reach) continue;
     while (k + 1 < count && cost(sites[(k + 1) * stride], i) <= cost(sites[k * stride], i)) ++k;
-    line[i * stride] = count == 0 ? kNothingNear : reach_along_x(cost(sites[k * stride], i), x);
+    if (const double spent = cost(sites[k * stride], i); spent < kTooClose)
+      line[i * stride] = x.largest_gap(spent);
   }
 }
 

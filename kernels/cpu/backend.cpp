@@ -63,7 +63,8 @@ class CpuBackend : public Backend {
 
   std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
-    return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_), blocked, resolution, monitor);
+    return std::make_unique<CpuScene<Walk>>(CpuExecutor(threads_), blocked.words(),
+                                            blocked.extent(), resolution, monitor);
   }
   std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
                                        const Monitor& monitor) override {

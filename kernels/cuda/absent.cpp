@@ -41,6 +41,10 @@ ClassifiedCells classify_on_gpu(const StridedCells& /*cells*/, FreeRange /*free*
   refuse_without_cuda();
 }
 
+std::optional<BitGrid> united_on_gpu(const BitGrid& /*a*/, const BitGrid& /*b*/) {
+  return std::nullopt;
+}
+
 void fill_on_gpu(const RowBlock& /*block*/, const CollisionBits& /*collisions*/,
                  const RoadmapData& /*roadmap*/) {
   refuse_without_cuda();

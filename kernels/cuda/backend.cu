@@ -1,6 +1,9 @@
 #include "kernels/backend/backend.hpp"
+#include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/backend/scene.hpp"
 #include "kernels/collision/collision_checker.hpp"
+#include "kernels/cuda/caller.cuh"
+#include "kernels/cuda/connectivity.cuh"
 #include "kernels/cuda/diagnosis.cuh"
 #include "kernels/cuda/matrices.cuh"
 #include "kernels/cuda/poses.cuh"
@@ -14,9 +17,9 @@ namespace {
 
 class CudaScene : public SceneOn<CudaExecutor> {
  public:
-  CudaScene(const CudaExecutor& executor, Ring& ring, const BitGrid& blocked, Point resolution,
-            const Monitor& monitor)
-      : SceneOn(executor, blocked, resolution, monitor), ring_(ring) {}
+  CudaScene(const CudaExecutor& executor, Ring& ring, std::span<const std::uint64_t> words,
+            Extent extent, Point resolution, const Monitor& monitor)
+      : SceneOn(executor, words, extent, resolution, monitor), ring_(ring) {}
 
   std::unique_ptr<RowSource> all_pairs(std::span<const Cell> nodes, const BlockLayout& layout,
                                        const Monitor& monitor) override {
@@ -34,22 +37,26 @@ class CudaScene : public SceneOn<CudaExecutor> {
     });
   }
 
-  bool all_pairs_as_bits(std::span<const Cell> nodes, CollisionBits& collisions,
-                         const Monitor& monitor) override {
+  std::optional<Connectivity> all_pairs_as_bits(std::span<const Cell> nodes,
+                                                CollisionBits& collisions,
+                                                const Monitor& monitor) override {
     const CudaExecutor executor = executor_for(monitor);
     const auto count = static_cast<std::int32_t>(nodes.size());
     const auto cells = executor.upload(nodes);
-    const auto bytes = executor.allocate<std::uint8_t>(CollisionBits::bytes_for(count));
+    const auto bits = allocate_lasting(CollisionBits::bytes_for(count), Lent::kNo);
+    // After a failure or a cancellation, a kernel may still be writing the bits.
+    const std::shared_ptr<void> drain(
+        nullptr, [&](void*) { PRM_CUDA_RELEASE(cudaStreamSynchronize(executor.stream())); });
     const TileJob job{.nodes = cells.data(),
                       .block = {0, count, count},
-                      .bits = reinterpret_cast<TileRow*>(bytes.data())};
+                      .bits = static_cast<TileRow*>(bits.get())};
     with_walk(monitor, [&](const auto& walk) {
       const StageTimer timer(monitor.profile, "edges", job.tested_pairs(), "pairs");
       launch_matrices(job, walk, executor);
     });
-    const StageTimer timer(monitor.profile, "copy", bytes.size(), "bytes");
-    executor.download(bytes.data(), collisions.bytes());
-    return true;
+    collisions.take_from_gpu({bits, copy_with_gpu});
+    const StageTimer timer(monitor.profile, "graph", count, "nodes");
+    return count_free_pairs(job.bits, count, executor);
   }
 
   std::shared_ptr<const CollisionChecker> checker(
@@ -97,8 +104,12 @@ class CudaBackend : public Backend {
   std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution,
                               const Monitor& monitor) override {
     PRM_CUDA(cudaSetDevice(device_.index));
-    return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, blocked,
-                                       resolution, monitor);
+    const std::shared_ptr<const void> there = blocked.on_gpu();
+    const auto words = there ? std::span(static_cast<const std::uint64_t*>(there.get()),
+                                         BitGridView{nullptr, blocked.extent()}.word_count())
+                             : blocked.words();
+    return std::make_unique<CudaScene>(CudaExecutor(stream_.get(), pool_.get()), ring_, words,
+                                       blocked.extent(), resolution, monitor);
   }
   std::unique_ptr<RowSource> all_poses(const PoseJob& job, const BlockLayout& layout,
                                        const Monitor& monitor) override {

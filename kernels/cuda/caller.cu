@@ -19,25 +19,31 @@ void wait_for_gpu() {
   PRM_CUDA(cudaDeviceSynchronize());
 }
 
-std::shared_ptr<void> allocate_on_gpu(std::size_t bytes) {
-  struct Lent {
-    cuda::DeviceBuffer<std::byte> buffer;
+std::shared_ptr<void> cuda::allocate_lasting(std::size_t bytes, Lent lent) {
+  struct Owner {
+    DeviceBuffer<std::byte> buffer;
+    Lent lent = Lent::kNo;
 
-    ~Lent() {
+    ~Owner() {
       // The thread is the caller's, and may be working with another GPU.
       int device = 0;
       PRM_CUDA_RELEASE(cudaGetDevice(&device));
       PRM_CUDA_RELEASE(cudaSetDevice(0));
-      PRM_CUDA_RELEASE(cudaDeviceSynchronize());
+      if (lent == Lent::kYes) PRM_CUDA_RELEASE(cudaDeviceSynchronize());
       buffer = {};
       PRM_CUDA_RELEASE(cudaSetDevice(device));
     }
   };
-  const cuda::CudaExecutor executor = cuda::executor_for_caller();
-  const auto lent = std::make_shared<Lent>();
-  lent->buffer = executor.allocate<std::byte>(std::max<std::size_t>(bytes, 1));
+  const CudaExecutor executor = executor_for_caller();
+  const auto owner = std::make_shared<Owner>();
+  owner->buffer = executor.allocate<std::byte>(std::max<std::size_t>(bytes, 1));
+  owner->lent = lent;
   executor.wait();
-  return {lent, lent->buffer.data()};
+  return {owner, owner->buffer.data()};
+}
+
+std::shared_ptr<void> allocate_on_gpu(std::size_t bytes) {
+  return cuda::allocate_lasting(bytes, cuda::Lent::kYes);
 }
 
 void copy_with_gpu(void* to, const void* from, std::size_t bytes) {

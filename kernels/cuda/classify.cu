@@ -8,7 +8,8 @@ namespace {
 
 struct Findings {
   ValueSurvey survey;
-  unsigned any_unknown = 0;
+  unsigned long long occupied = 0;
+  unsigned long long unknown = 0;
 
   /// Most threads have nothing new, and only read. Doubles of one sign order as their bits do.
   __device__ void include(const ValueSurvey& own) {
@@ -21,6 +22,11 @@ struct Findings {
     if (own.halves > 0) atomicAdd(place(survey.halves), own.halves);
   }
 };
+
+std::shared_ptr<void> allocate_grid(Extent extent) {
+  return allocate_lasting(BitGridView{nullptr, extent}.word_count() * sizeof(std::uint64_t),
+                          Lent::kNo);
+}
 
 /// One warp reads one row, and writes its bits as half words.
 template <class T>
@@ -38,6 +44,8 @@ void classify(const StridedCells& cells, FreeRange free, std::uint32_t* occupied
     Occupancy occupancy = free.of(0);
     int halves_per_copy = 0;
     ValueSurvey survey;
+    unsigned occupied_cells = 0;
+    unsigned unknown_cells = 0;
     for (int word = 0; word < half_words; ++word) {
       const int x = word * kWarp + lane;
       const bool is_cell = x < cells.extent.nx;
@@ -55,8 +63,11 @@ void classify(const StridedCells& cells, FreeRange free, std::uint32_t* occupied
       if (lane > 0) continue;
       occupied[row * half_words + word] = blocked_lanes;
       unknown[row * half_words + word] = unknown_lanes;
-      if (unknown_lanes != 0) findings->any_unknown = 1;
+      occupied_cells += __popc(blocked_lanes);
+      unknown_cells += __popc(unknown_lanes);
     }
+    if (occupied_cells > 0) atomicAdd(&findings->occupied, occupied_cells);
+    if (unknown_cells > 0) atomicAdd(&findings->unknown, unknown_cells);
     findings->include(survey);
   };
   executor.for_each(cells.extent.rows() * kWarp, classify_row);
@@ -67,24 +78,34 @@ void classify(const StridedCells& cells, FreeRange free, std::uint32_t* occupied
 
 ClassifiedCells classify_on_gpu(const StridedCells& cells, FreeRange free) {
   const cuda::CudaExecutor executor = cuda::executor_for_caller();
-  const std::int64_t words = BitGridView{nullptr, cells.extent}.word_count();
-  const auto occupied = executor.allocate<std::uint64_t>(words);
-  const auto unknown = executor.allocate<std::uint64_t>(words);
+  const auto occupied = cuda::allocate_grid(cells.extent);
+  const auto unknown = cuda::allocate_grid(cells.extent);
   cuda::Findings found;
   const auto findings = executor.upload(std::span<const cuda::Findings>(&found, 1));
   with_type(cells.type, [&]<class T>(T) {
-    cuda::classify<T>(cells, free, reinterpret_cast<std::uint32_t*>(occupied.data()),
-                      reinterpret_cast<std::uint32_t*>(unknown.data()), findings.data(), executor);
+    cuda::classify<T>(cells, free, static_cast<std::uint32_t*>(occupied.get()),
+                      static_cast<std::uint32_t*>(unknown.get()), findings.data(), executor);
   });
-  ClassifiedCells result{BitGrid::uninitialised(cells.extent), BitGrid::blank(cells.extent)};
-  executor.download(occupied.data(), result.occupied.words());
   executor.download(findings.data(), std::span(&found, 1));
-  if (found.any_unknown != 0) {
-    result.unknown = BitGrid::uninitialised(cells.extent);
-    executor.download(unknown.data(), result.unknown.words());
-  }
-  result.survey = found.survey;
-  return result;
+  const auto grid_of = [&](const std::shared_ptr<void>& words, unsigned long long count) {
+    return BitGrid::of_gpu(cells.extent, static_cast<std::int64_t>(count), {words, copy_with_gpu});
+  };
+  return {grid_of(occupied, found.occupied), grid_of(unknown, found.unknown), found.survey};
+}
+
+std::optional<BitGrid> united_on_gpu(const BitGrid& a, const BitGrid& b) {
+  const std::shared_ptr<const void> sources[] = {a.on_gpu(), b.on_gpu()};
+  if (!sources[0] || !sources[1]) return std::nullopt;
+  const cuda::CudaExecutor executor = cuda::executor_for_caller();
+  const auto united = cuda::allocate_grid(a.extent());
+  executor.for_each(BitGridView{nullptr, a.extent()}.word_count(),
+                    [first = static_cast<const std::uint64_t*>(sources[0].get()),
+                     second = static_cast<const std::uint64_t*>(sources[1].get()),
+                     both = static_cast<std::uint64_t*>(united.get())] __device__(std::int64_t i) {
+                      both[i] = first[i] | second[i];
+                    });
+  executor.wait();
+  return BitGrid::of_gpu(a.extent(), a.count() + b.count(), {united, copy_with_gpu});
 }
 
 }  // namespace prm

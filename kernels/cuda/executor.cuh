@@ -41,7 +41,7 @@ class CudaExecutor {
   template <class T>
   Buffer<T> upload(std::span<const T> values) const {
     Buffer<T> buffer = allocate<T>(std::ssize(values));
-    copy(buffer.data(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice);
+    copy(buffer.data(), values.data(), values.size_bytes(), cudaMemcpyDefault);
     return buffer;
   }
   template <class T>

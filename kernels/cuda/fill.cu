@@ -1,6 +1,6 @@
 #include "kernels/backend/gpu_arrays.hpp"
-#include "kernels/backend/pose_job.hpp"
 #include "kernels/cuda/caller.cuh"
+#include "kernels/cuda/steering.cuh"
 #include "kernels/roadmap/collision_bits.hpp"
 #include "kernels/roadmap/node_places.hpp"
 
@@ -55,12 +55,17 @@ void fill_on_gpu(const RowBlock& block, const CollisionBits& collisions,
   const auto cells = executor.upload<Cell>(roadmap.nodes);
   const auto positions = executor.upload<Point>(roadmap.positions);
   const auto is_centred = executor.upload<std::uint8_t>(flags);
-  const auto bits = executor.upload(
-      collisions.rows(block.first_row, block.collisions != nullptr ? block.rows : 0));
+  const std::shared_ptr<const void> there = collisions.on_gpu();
+  const bool needs_upload = !there && block.collisions != nullptr;
+  const auto uploaded = needs_upload ? executor.upload(collisions.rows(block.first_row, block.rows))
+                                     : cuda::DeviceBuffer<std::uint8_t>();
+  const std::uint8_t* bits = there ? static_cast<const std::uint8_t*>(there.get()) +
+                                         block.first_row * collisions.row_bytes()
+                                   : uploaded.data();
   cuda::fill_rows(block,
                   {Metric::of(roadmap.map.geometry.resolution()), cells.data(), positions.data(),
                    is_centred.data()},
-                  bits.data(), collisions.row_bytes(), executor);
+                  bits, collisions.row_bytes(), executor);
   executor.wait();
 }
 
@@ -70,8 +75,8 @@ void measure_poses_on_gpu(const RowBlock& block, const PosePaths& paths) {
   const PosePaths there{{poses.data(), paths.poses.size()}, paths.turning_radius, paths.cell_m};
   executor.for_each(block.entries(), [=] __device__(std::int64_t entry) {
     const auto from = static_cast<std::int32_t>(block.first_row + entry / block.columns);
-    block.distances[entry] =
-        there.length_m(there.path(from, static_cast<std::int32_t>(entry % block.columns)));
+    block.distances[entry] = there.length_m(
+        cuda::path_of(there, from, static_cast<std::int32_t>(entry % block.columns)));
   });
   executor.wait();
 }

@@ -3,6 +3,7 @@
 // sweep may take a thousand times as long as the next.
 
 #include "kernels/cuda/poses.cuh"
+#include "kernels/cuda/steering.cuh"
 #include "kernels/cuda/warp.cuh"
 
 namespace prm::cuda {
@@ -113,7 +114,7 @@ __global__ void __launch_bounds__(kWarp, 16)
   const std::int32_t to = is_entry ? column : from;
   const std::int64_t entry = std::int64_t{row} * block.columns + column;
 
-  const Motion motion = job.paths.path(from, to);
+  const Motion motion = path_of(job.paths, from, to);
   if (is_entry && block.distances != nullptr) block.distances[entry] = job.paths.length_m(motion);
   const Glides glides = glides_of(job.paths.poses[from], motion);
   for (int k = 0; k < WarpSweep::kGlides; ++k) warp.glides[k * kWarp + threadIdx.x] = glides[k];

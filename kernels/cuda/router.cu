@@ -176,8 +176,8 @@ class CudaRouter : public DeviceRouter {
     const Shortener shortener{std::get<LeapingWalk>(walk_).field, extent_, graph_.metric, rounds};
     return find<PackedCell>({pairs}, shortener, monitor);
   }
-  std::unique_ptr<Weigher> aim_at(const GraphEnds& targets, const Monitor& monitor) override {
-    return make_weigher(graph_, walk_, targets, working_bytes_, executor_.watching(monitor));
+  std::unique_ptr<Weigher> aim_at(const WeigherJob& job, const Monitor& monitor) override {
+    return make_weigher(graph_, walk_, job, working_bytes_, executor_.watching(monitor));
   }
 
  private:

@@ -14,7 +14,7 @@ std::shared_ptr<DeviceRouter> make_router(const RouterJob& job, const AnyWalk& w
 
 /// Returns a Weigher for these targets, or null if it would need more than `room_bytes`.
 std::unique_ptr<Weigher> make_weigher(const GraphView& graph, const AnyWalk& walk,
-                                      const GraphEnds& targets, double room_bytes,
+                                      const WeigherJob& job, double room_bytes,
                                       const CudaExecutor& executor);
 
 }  // namespace prm::cuda

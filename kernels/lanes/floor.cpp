@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/base/distance_transform.hpp"
 #include "kernels/collision/segment_gap.hpp"
 
 namespace prm::lanes {
@@ -49,7 +50,6 @@ double Floor::room_m(Spot a, Spot b) const {
   return least;
 }
 
-// Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions", 2012.
 std::vector<float> Floor::measure_depths() const {
   std::vector<float> depths(size());
   for (Spot at = width_; at < size(); ++at) {
@@ -59,31 +59,12 @@ std::vector<float> Floor::measure_depths() const {
     depths[at] = std::min(depths[at], depths[at + width_] + 1);
   }
 
-  struct Parabola {
-    double x;
-    double height;
-    double lowest_from;
-  };
-  std::vector<Parabola> envelope;
   const double aspect = resolution().y / resolution().x;
   for (Spot row = 0; row < size(); row += width_) {
     monitor_.check();
-    envelope = {{0, 0, -1}};
-    for (Spot x = 1; x < width_; ++x) {
-      const double rise = depths[row + x] * aspect;
-      Parabola next{1.0 * x, rise * rise, 0};
-      for (;; envelope.pop_back()) {
-        const Parabola& last = envelope.back();
-        next.lowest_from = ((next.height - last.height) / (next.x - last.x) + next.x + last.x) / 2;
-        if (next.lowest_from > last.lowest_from) break;
-      }
-      envelope.push_back(next);
-    }
-    for (Spot x = width_ - 1; x >= 0; --x) {
-      while (envelope.back().lowest_from > x) envelope.pop_back();
-      const double across = x - envelope.back().x;
-      depths[row + x] = std::sqrt(across * across + envelope.back().height) * resolution().x;
-    }
+    transform_row(
+        static_cast<int>(width_), [&](int x) { return depths[row + x] * aspect; },
+        [&](int x, double cells) { depths[row + x] = static_cast<float>(cells * resolution().x); });
   }
   return depths;
 }

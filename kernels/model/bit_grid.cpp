@@ -47,7 +47,8 @@ BitGrid BitGrid::blank(Extent extent) {
   const std::size_t bytes = BitGridView{nullptr, extent}.word_count() * sizeof(std::uint64_t);
   BitGrid grid = bytes < kWorthMapping ? BitGrid(extent) : BitGrid();
   grid.extent_ = extent;
-  grid.is_frozen_ = grid.is_blank_ = true;
+  grid.is_frozen_ = true;
+  grid.known_count_ = 0;
   if (grid.words_) return grid;
   void* zeros = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (zeros == MAP_FAILED) throw std::bad_alloc();
@@ -55,17 +56,28 @@ BitGrid BitGrid::blank(Extent extent) {
   return grid;
 }
 
+BitGrid BitGrid::of_gpu(Extent extent, std::int64_t count, GpuMemory memory) {
+  if (count == 0) return blank(extent);
+  BitGrid grid = uninitialised(extent);
+  grid.on_gpu_ = std::make_shared<GpuOriginal>(std::move(memory), grid.words_.get(),
+                                               grid.size() * sizeof(std::uint64_t));
+  grid.is_frozen_ = true;
+  grid.known_count_ = count;
+  return grid;
+}
+
 BitGrid::BitGrid(const BitGrid& other)
     : extent_(other.extent_),
       words_(other.words_),
+      on_gpu_(other.on_gpu_),
       is_frozen_(other.is_frozen_),
-      is_blank_(other.is_blank_) {
+      known_count_(other.known_count_) {
   if (!is_frozen_ && words_) thaw();
 }
 
 void BitGrid::thaw() {
   BitGrid own = uninitialised(extent_);
-  std::copy_n(words_.get(), size(), own.words_.get());
+  std::copy_n(host_words(), size(), own.words_.get());
   *this = std::move(own);
 }
 
@@ -83,11 +95,11 @@ void BitGrid::set_run(Cell first, std::int32_t end_x) {
 }
 
 std::int64_t BitGrid::count() const {
-  return is_blank_ ? 0 : count_ones(words());
+  return known_count_ >= 0 ? known_count_ : count_ones(words());
 }
 
 BitGrid& BitGrid::operator|=(const BitGrid& other) {
-  if (other.is_blank_) return *this;
+  if (other.is_blank()) return *this;
   const std::span<std::uint64_t> own = words();
   std::ranges::transform(own, other.words(), own.begin(), std::bit_or{});
   return *this;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/base/gpu_original.hpp"
 #include "kernels/model/cell_box.hpp"
 
 namespace prm {
@@ -42,6 +43,9 @@ class BitGrid {
   static BitGrid uninitialised(Extent extent);
   /// A frozen grid without a set cell, which takes next to no memory.
   static BitGrid blank(Extent extent);
+  /// A frozen grid with `count` set cells, whose words lie in the GPU's `memory` until the host
+  /// first reads them.
+  static BitGrid of_gpu(Extent extent, std::int64_t count, GpuMemory memory);
   BitGrid(const BitGrid& other);
   BitGrid& operator=(const BitGrid& other) { return *this = BitGrid(other); }
   BitGrid(BitGrid&&) = default;
@@ -51,13 +55,17 @@ class BitGrid {
   /// which thaws it and outdates its views.
   void freeze() { is_frozen_ = true; }
 
-  /// Whether it is still as `blank` made it.
-  bool is_blank() const { return is_blank_; }
+  /// Whether the grid is known to have no set cell, without a look at its words.
+  bool is_blank() const { return known_count_ == 0; }
+
+  bool is_from_gpu() const { return on_gpu_ != nullptr; }
+  /// The words in the GPU's memory, or null if the host has them.
+  std::shared_ptr<const void> on_gpu() const { return on_gpu_ ? on_gpu_->memory() : nullptr; }
 
   Extent extent() const { return extent_; }
-  BitGridView view() const { return {words_.get(), extent_}; }
+  BitGridView view() const { return {host_words(), extent_}; }
   std::span<std::uint64_t> words() { return {own_words(), size()}; }
-  std::span<const std::uint64_t> words() const { return {words_.get(), size()}; }
+  std::span<const std::uint64_t> words() const { return {host_words(), size()}; }
 
   bool test(Cell c) const { return view().test(c); }
   void set(Cell c) { own_words()[view().word_index(c)] |= std::uint64_t{1} << (c.x & 63); }
@@ -70,7 +78,11 @@ class BitGrid {
   friend bool operator==(const BitGrid& a, const BitGrid& b);
 
  private:
-  std::size_t size() const { return words_ ? view().word_count() : 0; }
+  std::size_t size() const { return words_ ? BitGridView{nullptr, extent_}.word_count() : 0; }
+  const std::uint64_t* host_words() const {
+    if (on_gpu_) on_gpu_->move_to_host();
+    return words_.get();
+  }
   std::uint64_t* own_words() {
     if (is_frozen_) thaw();
     return words_.get();
@@ -79,8 +91,10 @@ class BitGrid {
 
   Extent extent_;
   std::shared_ptr<std::uint64_t[]> words_;
+  std::shared_ptr<GpuOriginal> on_gpu_;
   bool is_frozen_ = false;
-  bool is_blank_ = false;
+  /// The number of set cells of a grid that is still as `blank` or `of_gpu` made it, else -1.
+  std::int64_t known_count_ = -1;
 };
 
 /// Gives the cells of `box` in `to` the values of `from`, whose cell 0 lies at `origin` in `to`.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/base/distance_transform.hpp"
+
 namespace prm {
 
 // The gap from a cell to the nearest blocked one is the distance between its centre and that of the
@@ -45,35 +47,16 @@ void DistanceField::mark_near_cells(int y) {
   }
 }
 
-/// Computes a row's distances from the lower envelope of one parabola for each column (Felzenszwalb
-/// and Huttenlocher, 2012).
 void DistanceField::measure_row(int y, const std::uint16_t* rows_away) {
-  struct Parabola {
-    int x;
-    double height;
-    double from;
-  };
-  const double oblong = static_cast<double>(view_.side_y) / view_.side_x;
-  std::vector<Parabola> envelope;
-  for (int x = 0; x < view_.nx; ++x) {
-    Parabola next{x, (rows_away[x] * oblong) * (rows_away[x] * oblong), -HUGE_VAL};
-    for (; !envelope.empty(); envelope.pop_back()) {
-      const Parabola& last = envelope.back();
-      next.from = (next.height - last.height) / (2 * (x - last.x)) + (x + last.x) / 2.0;
-      if (next.from > last.from) break;
-    }
-    envelope.push_back(next);
-  }
-  std::size_t lowest = 0;
-  for (int x = 0; x < view_.nx; ++x) {
-    while (lowest + 1 < envelope.size() && envelope[lowest + 1].from < x) ++lowest;
-    const double dx = x - envelope[lowest].x;
-    const double gap = view_.side_x * std::sqrt(dx * dx + envelope[lowest].height);
+  const double aspect = static_cast<double>(view_.side_y) / view_.side_x;
+  const auto put = [&](int x, double cells) {
     if (std::uint16_t& cell = cells_.data()[y * view_.nx + x]; cell == 0) {
-      cell = static_cast<std::uint16_t>(std::clamp<double>(
-          gap * DistanceView::kSteps, DistanceView::kSteps, DistanceView::kNear - 1));
+      cell = static_cast<std::uint16_t>(
+          std::clamp<double>(view_.side_x * cells * DistanceView::kSteps, DistanceView::kSteps,
+                             DistanceView::kNear - 1));
     }
-  }
+  };
+  transform_row(view_.nx, [&](int x) { return rows_away[x] * aspect; }, put);
 }
 
 double DistanceField::exactly_at(double x, double y) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/motion/pose.hpp"
 
 // Steering functions: the local paths between two poses, ignoring obstacles. A `side` is 1 for the
@@ -109,9 +111,8 @@ PRM_HD inline Motion forwards(const Pose& a, const Pose& b, double radius) {
     straights[k] = line.length;
     lengths[k] = steady(a, b, Word::number(k), line, radius).length();
   }
-  int shortest = 0;
-  for (int k = 1; k < Word::kForwards; ++k)
-    shortest = lengths[k] < lengths[shortest] ? k : shortest;
+  const auto shortest =
+      static_cast<int>(std::min_element(lengths, lengths + Word::kForwards) - lengths);
   Motion best = steady(a, b, Word::number(shortest), {straights[shortest], yaws[shortest]}, radius);
   try_three_arcs(a, b, 1, radius, best);
   try_three_arcs(a, b, -1, radius, best);

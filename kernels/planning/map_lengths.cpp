@@ -1,5 +1,5 @@
-// The part of MapRouter that makes matrices. An entry is the weight of the graph's way, which is
-// neither shortened nor checked on the grid. Only where that could matter is the route planned.
+// The part of MapRouter that makes matrices. Where the LengthRule leaves an entry in doubt, its
+// route is planned.
 
 #include <limits>
 #include <tuple>
@@ -14,16 +14,11 @@ namespace {
 
 /// Roughly how much longer the graph's path is than the route, near each end, in steps of the grid.
 constexpr double kDetourOfGraph = 1.5;
-/// An entry is planned if the detours near its ends may exceed kMostDoubt of the straight line,
-constexpr double kMostDoubt = 0.1;
-/// unless the entry is within kNearlyStraight times the length of that line anyway.
-constexpr double kNearlyStraight = 1.05;
-/// A thinned graph may lack a small obstacle's corners. So an entry is also planned if its ends lie
-/// within kNearInSpacings spacings of the vertices, at most kSmallObstacleCells blocked cells part
-/// them, and the graph's path is over kLongDetour times the straight line.
+/// A thinned graph may lack a small obstacle's corners. So a long detour is planned if its ends lie
+/// within kNearInSpacings spacings of the vertices, and at most kSmallObstacleCells blocked cells
+/// part them.
 constexpr double kNearInSpacings = 6;
 constexpr int kSmallObstacleCells = 12;
-constexpr double kLongDetour = 1.15;
 
 /// Whether the segment crosses only a small obstacle. The answer is the same from either end, since
 /// the segment touches the same cells.
@@ -32,15 +27,6 @@ bool crosses_few_cells(const BitGrid& blocked, Cell a, Cell b) {
   return !plain_walk_collides(
       a, b, [&](Cell cell) { return blocked.test(cell) && ++crossed > kSmallObstacleCells; });
 }
-
-/// How a point of a matrix reaches the graph.
-struct MatrixEnd {
-  std::optional<Point> place;
-  std::optional<Cell> anchor;
-  /// The anchor, or a cell on its way to the graph's main part if it sees no vertex of that.
-  Cell entry;
-  double way_m = 0;  ///< From the place to the entry.
-};
 
 /// The vertices of the graph's largest connected part, ascending.
 std::vector<std::int32_t> main_part(const SearchGraph& graph, const CpuExecutor& executor,
@@ -82,7 +68,7 @@ bool joins_any(const VisibilityGraph& graph, Cell cell, std::span<const std::int
 
 /// Moves an end's entry along the grid until it joins that part of the graph. Otherwise each of its
 /// pairs would cost a search of the grid.
-void lead_to(std::span<const std::int32_t> part, const MapRouter& router, MatrixEnd& end,
+void lead_to(std::span<const std::int32_t> part, const MapRouter& router, LengthEnd& end,
              const Monitor& monitor) {
   const VisibilityGraph& graph = router.finder().graph();
   const auto way_to = [&](std::int32_t v) {
@@ -96,33 +82,37 @@ void lead_to(std::span<const std::int32_t> part, const MapRouter& router, Matrix
   }
 }
 
+/// The rows or the columns of a matrix. A point's entry is its anchor, or a cell on its way to the
+/// graph's main part if the anchor sees no vertex of that.
 struct MatrixSide {
   MatrixSide(Router::Places places, std::span<const std::int32_t> part, const MapRouter& router,
              const CpuExecutor& executor, const Monitor& monitor)
-      : ends(places.size()), entries(places.size()) {
+      : anchors(places.size()), ends(places.size()), entries(places.size()) {
     const auto enter = [&](std::int64_t i) {
-      MatrixEnd& end = ends[i] = {places[i]};
-      if (end.place) end.anchor = router.grid().anchor(*end.place);
+      if (places[i]) anchors[i] = router.grid().anchor(*places[i]);
       // What is weighed for an end without an anchor goes unused, so any cell will do.
-      if (!end.anchor) return;
-      end.entry = *end.anchor;
-      end.way_m = distance(*end.place, router.grid().place(end.entry));
+      if (!anchors[i]) return;
+      LengthEnd& end = ends[i] = {*places[i], *anchors[i],
+                                  distance(*places[i], router.grid().place(*anchors[i])), true};
       lead_to(part, router, end, monitor);
+      end.sees_as_entry = end.entry == *anchors[i];
       entries[i] = end.entry;
     };
     executor.for_each(std::ssize(places), enter, 256);
   }
 
-  std::vector<MatrixEnd> ends;
+  MatrixPoints points() const { return {{entries}, ends}; }
+
+  std::vector<std::optional<Cell>> anchors;
+  std::vector<LengthEnd> ends;
   std::vector<Cell> entries;
 };
 
 }  // namespace
 
-void MapRouter::measure(Places sources, Places targets, const LengthConsumer& consumer,
-                        const Gpu& gpu, const Monitor& monitor) const {
+void MapRouter::measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
+                        const Monitor& monitor) const {
   const CpuExecutor executor(threads_, monitor);
-  const WeightMetric metric = finder_.graph().metric();
   // The GPU finds the edges of the main part sooner.
   search().router_on(gpu, monitor);
   const std::vector<std::int32_t> part = finder_.is_complete()
@@ -142,36 +132,32 @@ void MapRouter::measure(Places sources, Places targets, const LengthConsumer& co
   const double near_m =
       finder_.is_thinned() ? kNearInSpacings * std::sqrt(floor_m2 / finder_.graph().size()) : 0;
 
+  const LengthRule rule{finder_.graph().metric(), detours_m, near_m};
+
   constexpr double kNoRoute = std::numeric_limits<double>::infinity();
-  const auto planned_m = [&](const MatrixEnd* a, const MatrixEnd* b) {
-    // Always from the same end, so that the matrix is symmetric.
-    const auto key = [](Point p) { return std::tuple(p.x, p.y, p.z); };
-    if (key(*b->place) < key(*a->place)) std::swap(a, b);
-    const Route route = route_along(*grid_, {*a->place, *b->place},
-                                    finder_.find_alone(*a->anchor, *b->anchor, monitor));
+  const auto length_m = [&](std::int64_t s, std::int64_t t, Weight weight) {
+    if (!from.anchors[s] || !to.anchors[t])
+      return sources[s] && sources[s] == targets[t] ? 0 : kNoRoute;
+    Query ends{*sources[s], *targets[t]};
+    Cell start = *from.anchors[s];
+    Cell goal = *to.anchors[t];
+    if (weight < kFar) {
+      const LengthRule::Estimate estimate = rule.estimate(from.ends[s], to.ends[t], weight);
+      if (!estimate.has_rough_ends && !crosses_few_cells(blocked, start, goal))
+        return estimate.length_m;
+    } else if (!finder_.connected(start, goal, monitor)) {
+      return kNoRoute;
+    }
+    // A pair is always planned from the same end, so that the matrix is symmetric.
+    if (const auto key = [](Point p) { return std::tuple(p.x, p.y, p.z); };
+        key(ends.goal) < key(ends.start)) {
+      std::swap(ends.start, ends.goal);
+      std::swap(start, goal);
+    }
+    const Route route = route_along(*grid_, ends, finder_.find_alone(start, goal, monitor));
     return route.points.empty() ? kNoRoute : route.length_m;
   };
-  const auto length_m = [&](const MatrixEnd& a, const MatrixEnd& b, Weight weight) {
-    if (!a.anchor || !b.anchor) return a.place && a.place == b.place ? 0 : kNoRoute;
-    if (weight >= kFar)
-      return finder_.connected(*a.anchor, *b.anchor, monitor) ? planned_m(&a, &b) : kNoRoute;
-    const double ways_m = a.way_m + b.way_m;
-    const double by_graph_m = weight * metric.unit_m + ways_m;
-    const double straight_m = distance(*a.place, *b.place);
-    if (ways_m + detours_m > kMostDoubt * straight_m && by_graph_m > kNearlyStraight * straight_m)
-      return planned_m(&a, &b);
-    if (straight_m < near_m && by_graph_m > kLongDetour * straight_m &&
-        crosses_few_cells(blocked, *a.anchor, *b.anchor))
-      return planned_m(&a, &b);
-    const bool see_each_other =
-        weight == metric(a.entry, b.entry) && a.entry == *a.anchor && b.entry == *b.anchor;
-    return see_each_other ? straight_m : by_graph_m;
-  };
-  const auto finish = [&](std::int64_t source, const Weight* weights, float* row) {
-    for (std::size_t t = 0; t < targets.size(); ++t)
-      row[t] = static_cast<float>(length_m(from.ends[source], to.ends[t], weights[t]));
-  };
-  search().measure({from.entries}, {to.entries}, finish, consumer, gpu, monitor);
+  search().measure(from.points(), to.points(), rule, length_m, sink, gpu, monitor);
 }
 
 }  // namespace prm

@@ -28,7 +28,7 @@ class MapRouter : public Router {
     return RouteStatus::kDisconnected;
   }
   /// A pair has the same length in both directions.
-  void measure(Places sources, Places targets, const LengthConsumer& consumer, const Gpu& gpu,
+  void measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
                const Monitor& monitor) const override;
   bool follows_roadmap() const override { return false; }
   const GraphSearch& search() const override { return finder_.search(); }

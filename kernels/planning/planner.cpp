@@ -98,8 +98,7 @@ Routes Planner::plan_all(std::span<const Query> queries, double snap_m, const Mo
 }
 
 void Planner::measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
-                      const LengthConsumer& consumer, const Monitor& monitor,
-                      const Gpu& gpu) const {
+                      const LengthSink& sink, const Monitor& monitor, const Gpu& gpu) const {
   const auto place_all = [&](std::span<const Point> given) {
     std::vector<std::optional<Point>> places(given.size());
     for (std::size_t i = 0; i < given.size(); ++i) {
@@ -111,7 +110,7 @@ void Planner::measure(std::span<const Point> points, std::span<const Point> targ
   const auto from = place_all(points);
   const auto to = place_all(targets);
   if (from.empty() || to.empty()) return;
-  router_.measure(from, to, consumer, gpu, monitor);
+  router_.measure(from, to, sink, gpu, monitor);
   monitor.progress("lengths", 1);
 }
 

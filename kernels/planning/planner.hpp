@@ -32,11 +32,10 @@ class Planner {
   /// Plans many routes on all threads, and on the GPU if one is given and has enough memory.
   Routes plan_all(std::span<const Query> queries, double snap_m = 0, const Monitor& monitor = {},
                   const Gpu& gpu = nullptr) const;
-  /// Hands `consumer` the cost of a route from each point to each target. It is infinite where
+  /// Hands `sink` the cost of a route from each point to each target. It is infinite where
   /// `plan` finds no route.
   void measure(std::span<const Point> points, std::span<const Point> targets, double snap_m,
-               const LengthConsumer& consumer, const Monitor& monitor = {},
-               const Gpu& gpu = nullptr) const;
+               const LengthSink& sink, const Monitor& monitor = {}, const Gpu& gpu = nullptr) const;
 
   /// Returns where a route from or to the point would end: at the point, or where it snaps to.
   /// Returns nothing for a point that is outside the map, or blocked with no free cell within

@@ -276,8 +276,8 @@ RouteStatus RoadmapRouter::why_no_route(const Query& query, const Monitor& monit
                                                    : RouteStatus::kDisconnected;
 }
 
-void RoadmapRouter::measure(Places sources, Places targets, const LengthConsumer& consumer,
-                            const Gpu& gpu, const Monitor& monitor) const {
+void RoadmapRouter::measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
+                            const Monitor& monitor) const {
   const auto join_all = [&](Places places, Role role, EndList& ends) {
     std::vector<Join> joins(places.size());
     const auto join = [&](std::int64_t i) {
@@ -294,18 +294,24 @@ void RoadmapRouter::measure(Places sources, Places targets, const LengthConsumer
   const std::vector<Join> starts = join_all(sources, Role::kStart, entries);
   const std::vector<Join> goals = join_all(targets, Role::kGoal, exits);
 
-  const auto finish = [&](std::int64_t source, const Weight* weights, float* row) {
-    constexpr double kNoRoute = std::numeric_limits<double>::infinity();
-    const Join& start = starts[source];
-    for (std::size_t t = 0; t < targets.size(); ++t) {
-      double cost = weights[t] < kFar ? weights[t] * graph_.metric().unit_m : kNoRoute;
-      // The search has weighed the straight leg between two ends that join by sight.
-      if (sources[source] && targets[t] && !(start.by_sight && goals[t].by_sight))
-        cost = std::min(cost, legs_->direct(start, goals[t]).cost.value_or(kNoRoute));
-      row[t] = sources[source] && sources[source] == targets[t] ? 0 : static_cast<float>(cost);
+  // Between two ends that join by sight, the search has weighed the straight leg too.
+  const auto plain_ends = [](Places places, std::span<const Join> joins) {
+    std::vector<LengthEnd> ends(places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (places[i]) ends[i] = {.place = *places[i], .is_plain = joins[i].by_sight};
     }
+    return ends;
   };
-  search_.measure(entries.gathered(), exits.gathered(), finish, consumer, gpu, monitor);
+  const auto settle = [&](std::int64_t s, std::int64_t t, Weight weight) {
+    constexpr double kNoRoute = std::numeric_limits<double>::infinity();
+    double cost = weight < kFar ? weight * graph_.metric().unit_m : kNoRoute;
+    if (sources[s] && targets[t] && !(starts[s].by_sight && goals[t].by_sight))
+      cost = std::min(cost, legs_->direct(starts[s], goals[t]).cost.value_or(kNoRoute));
+    return sources[s] && sources[s] == targets[t] ? 0 : static_cast<float>(cost);
+  };
+  search_.measure({entries.gathered(), plain_ends(sources, starts)},
+                  {exits.gathered(), plain_ends(targets, goals)}, {graph_.metric()}, settle, sink,
+                  gpu, monitor);
 }
 
 double RoadmapRouter::seconds_saved_by_gpu(Workload work) const {

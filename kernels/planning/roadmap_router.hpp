@@ -23,7 +23,7 @@ class RoadmapRouter : public Router {
   FoundRoutes find_all(std::span<const PlacedQuery> queries, const Gpu& gpu,
                        const Monitor& monitor) const override;
   RouteStatus why_no_route(const Query& query, const Monitor& monitor) const override;
-  void measure(Places sources, Places targets, const LengthConsumer& consumer, const Gpu& gpu,
+  void measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
                const Monitor& monitor) const override;
   bool follows_roadmap() const override { return true; }
   const GraphSearch& search() const override { return search_; }

@@ -30,8 +30,8 @@ class Router {
   virtual RouteStatus why_no_route(const Query& query, const Monitor& monitor) const = 0;
   /// Computes what each route from a source to a target costs, which is its length unless edges
   /// have costs.
-  virtual void measure(Places sources, Places targets, const LengthConsumer& consumer,
-                       const Gpu& gpu, const Monitor& monitor) const = 0;
+  virtual void measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
+                       const Monitor& monitor) const = 0;
 
   virtual bool follows_roadmap() const = 0;
   virtual const GraphSearch& search() const = 0;

@@ -1,13 +1,10 @@
 #include "kernels/roadmap/collision_bits.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <bit>
 #include <cstring>
 #include <vector>
 
 #include "kernels/base/bits.hpp"
-#include "kernels/base/wide.hpp"
 #include "kernels/roadmap/node_places.hpp"
 
 namespace prm {
@@ -34,16 +31,6 @@ void unpack(const std::uint8_t* bits, std::int32_t count, std::uint8_t* entries)
   };
   for (std::int32_t first = 0; first + 8 <= count; first += 8) unpack_some(first, 8);
   if (count % 8 > 0) unpack_some(count / 8 * 8, count % 8);
-}
-
-PRM_WIDE std::int64_t ones_among(std::span<const std::uint8_t> bytes) {
-  std::int64_t ones = 0;
-  for (std::size_t first = 0; first < bytes.size(); first += sizeof(std::uint32_t)) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &bytes[first], sizeof word);
-    ones += std::popcount(word);
-  }
-  return ones;
 }
 
 /// Marks the nodes that free pairs lead to, reading as few rows as it can.
@@ -124,13 +111,20 @@ CollisionBits::CollisionBits(const CollisionBits& other) : CollisionBits(other.n
   std::ranges::copy(other.rows(0, nodes_), bits_.data());
 }
 
-void CollisionBits::claim_pages(ThreadPool& threads) {
+void CollisionBits::take_from_gpu(GpuMemory memory) {
+  on_gpu_ = std::make_shared<GpuOriginal>(std::move(memory), bits_.data(), bits_.size());
+}
+
+void CollisionBits::move_to_host(ThreadPool& threads) {
+  if (!on_gpu()) return;
   constexpr std::int64_t kPage = 4096;
   constexpr std::int64_t kShare = 512 * kPage;
   threads.for_each(divide_up(bits_.size(), kShare), [&](std::int64_t part, int) {
     const std::int64_t end = std::min((part + 1) * kShare, bits_.size());
     for (std::int64_t byte = part * kShare; byte < end; byte += kPage) bits_.data()[byte] = 0;
   });
+  on_gpu_->move_to_host();
+  on_gpu_.reset();
 }
 
 void CollisionBits::store(const RowBlock& block, ThreadPool& threads) {
@@ -169,7 +163,7 @@ void CollisionBits::fill(const RowBlock& block, const RoadmapData& roadmap,
 
 CollisionBits CollisionBits::grown_to(std::int32_t nodes) const {
   CollisionBits more(nodes);
-  std::ranges::fill(more.bytes(), 0);
+  std::fill_n(more.start_of(0), bytes_for(nodes), 0);
   for (std::int32_t a = 0; a < nodes_; ++a) std::ranges::copy(row(a), more.start_of(a));
   for (std::int32_t a = nodes_; a < nodes; ++a) {
     for (std::int32_t b = 0; b < a; ++b) more.flip(a, b);
@@ -191,16 +185,6 @@ std::int64_t CollisionBits::count_components() const {
     ++components;
   }
   return components;
-}
-
-std::int64_t CollisionBits::count_free_pairs(ThreadPool& threads) const {
-  constexpr std::int32_t kRowsAtOnce = 512;
-  std::atomic<std::int64_t> colliding = 0;
-  threads.for_each(divide_up(nodes_, kRowsAtOnce), [&](std::int64_t part, int) {
-    const auto first = static_cast<std::int32_t>(part * kRowsAtOnce);
-    colliding += ones_among(rows(first, std::min(kRowsAtOnce, nodes_ - first)));
-  });
-  return (std::int64_t{nodes_} * (nodes_ - 1) - colliding) / 2;
 }
 
 }  // namespace prm

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/base/gpu_original.hpp"
 #include "kernels/base/host_buffer.hpp"
 #include "kernels/base/thread_pool.hpp"
 #include "kernels/model/roadmap_data.hpp"
@@ -10,18 +11,24 @@
 
 namespace prm {
 
-/// N as one bit per pair. With the nodes it stands for all the matrices.
+/// N as one bit per pair, which is how a roadmap keeps it in memory. D and the steps are computed
+/// from the nodes when they are asked for.
 class CollisionBits {
  public:
-  /// Every row is still to be stored.
+  /// The rows are uninitialised until they are stored.
   explicit CollisionBits(std::int32_t nodes)
       : nodes_(nodes), row_bytes_(row_bytes_for(nodes)), bits_(bytes_for(nodes)) {}
   CollisionBits(const CollisionBits& other);
   CollisionBits(CollisionBits&&) = default;
   static std::int64_t bytes_for(std::int32_t nodes) { return nodes * row_bytes_for(nodes); }
 
-  /// Spares the one thread that is about to write all rows their page faults.
-  void claim_pages(ThreadPool& threads);
+  /// Takes all rows from the GPU's memory, where they stay until the host reads them.
+  void take_from_gpu(GpuMemory memory);
+  /// The rows in the GPU's memory, or null if the host has them.
+  std::shared_ptr<const void> on_gpu() const { return on_gpu_ ? on_gpu_->memory() : nullptr; }
+  /// Fetches the rows from the GPU now. That is quicker than on first use, since all threads share
+  /// the page faults.
+  void move_to_host(ThreadPool& threads);
   /// Keeps the block's rows of N.
   void store(const RowBlock& block, ThreadPool& threads);
   /// Fills the matrices that the block points to.
@@ -31,13 +38,11 @@ class CollisionBits {
   std::span<const std::uint8_t> row(std::int32_t node) const {
     return rows(node, 1).first(divide_up(nodes_, 8));
   }
-  /// Each takes `row_bytes`, which make whole 32-bit words.
+  /// Consecutive rows, each padded to `row_bytes()`, which is a multiple of four.
   std::span<const std::uint8_t> rows(std::int32_t first, std::int32_t count) const {
-    return {bits_.data() + first * row_bytes_, static_cast<std::size_t>(count * row_bytes_)};
+    return {start_of(first), static_cast<std::size_t>(count * row_bytes_)};
   }
   std::int64_t row_bytes() const { return row_bytes_; }
-  /// All rows, for a back end to write.
-  std::span<std::uint8_t> bytes() { return {bits_.data(), static_cast<std::size_t>(bits_.size())}; }
 
   bool collides(std::int32_t from, std::int32_t to) const {
     return (row(from)[to / 8] >> to % 8 & 1) != 0;
@@ -52,23 +57,26 @@ class CollisionBits {
       first += 8;
     }
   }
-  /// With more nodes, all of whose pairs collide.
+  /// A copy with more nodes, all of whose pairs collide.
   CollisionBits grown_to(std::int32_t nodes) const;
-  /// Of both directions.
+  /// Inverts the entries of a pair in both directions.
   void flip(std::int32_t a, std::int32_t b);
-  /// Of the graph of the free pairs.
+  /// The number of connected components of the graph of the free pairs.
   std::int64_t count_components() const;
-  std::int64_t count_free_pairs(ThreadPool& threads) const;
 
  private:
   static std::int64_t row_bytes_for(std::int32_t nodes) {
     return 4 * std::int64_t{divide_up(nodes, 32)};
   }
-  std::uint8_t* start_of(std::int64_t row) const { return bits_.data() + row * row_bytes_; }
+  std::uint8_t* start_of(std::int64_t row) const {
+    if (on_gpu_) on_gpu_->move_to_host();
+    return bits_.data() + row * row_bytes_;
+  }
 
   std::int32_t nodes_;
   std::int64_t row_bytes_;
   HostBuffer<std::uint8_t> bits_;
+  std::shared_ptr<GpuOriginal> on_gpu_;
 };
 
 }  // namespace prm

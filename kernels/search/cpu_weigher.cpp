@@ -3,29 +3,46 @@
 
 #include "kernels/collision/tile_walk.hpp"
 #include "kernels/model/morton.hpp"
-#include "kernels/search/device_router.hpp"
 #include "kernels/search/many_sources.hpp"
+#include "kernels/search/weigher.hpp"
 
 namespace prm {
 namespace {
 
 class CpuWeigher : public Weigher {
  public:
-  CpuWeigher(const SearchGraph& graph, const GraphEnds& targets, ThreadPool& threads,
-             const Monitor& monitor)
+  CpuWeigher(const SearchGraph& graph, const WeigherJob& job, const Monitor& monitor)
       : graph_(graph),
-        targets_(targets),
-        threads_(threads),
-        exits_(targets.size(), &graph.memory()) {
+        targets_(job.targets.on_graph),
+        ends_(job.targets.ends),
+        rule_(job.rule),
+        threads_(job.threads),
+        exits_(targets_.size(), &graph.memory()) {
     const auto look = [&](std::int64_t target) {
       std::vector<Edge> scratch;
-      const std::span<const Edge> edges = graph.edges(targets[target], scratch);
+      const std::span<const Edge> edges = graph.edges(targets_[target], scratch);
       exits_[target].assign(edges.begin(), edges.end());
     };
-    CpuExecutor(threads, monitor).for_each(targets.size(), look, 256);
+    CpuExecutor(threads_, monitor).for_each(targets_.size(), look, 256);
   }
 
-  void weigh(const GraphEnds& sources, Weight* rows, const Monitor& monitor) override {
+  void measure(const MatrixPoints& sources, const Settle& settle, float* rows,
+               const Monitor& monitor) override {
+    const std::int64_t columns = targets_.size();
+    if (weights_.size() < sources.size() * columns)
+      weights_ = HostBuffer<Weight>(sources.size() * columns);
+    weigh(sources.on_graph, weights_.data(), monitor);
+    threads_.for_each(sources.size(), [&](std::int64_t row, int /*worker*/) {
+      for (std::int64_t column = 0; column < columns; ++column) {
+        const Weight weight = weights_.data()[row * columns + column];
+        const float length = rule_.length_m(sources.ends[row], ends_[column], weight);
+        rows[row * columns + column] = std::isnan(length) ? settle(row, column, weight) : length;
+      }
+    });
+  }
+
+ private:
+  void weigh(const GraphEnds& sources, Weight* rows, const Monitor& monitor) {
     std::vector<std::int64_t> order(sources.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::int64_t row) { return morton_key(sources.cells[row]); });
@@ -45,7 +62,6 @@ class CpuWeigher : public Weigher {
     });
   }
 
- private:
   void weigh_batch(ManySources& search, const GraphEnds& sources,
                    std::span<const std::int64_t> batch, Weight* rows,
                    const Monitor& monitor) const {
@@ -103,16 +119,19 @@ class CpuWeigher : public Weigher {
 
   const SearchGraph& graph_;
   GraphEnds targets_;
+  std::span<const LengthEnd> ends_;
+  LengthRule rule_;
   ThreadPool& threads_;
+  HostBuffer<Weight> weights_;
   std::pmr::vector<std::pmr::vector<Edge>> exits_;
   std::vector<ManySources> searches_;
 };
 
 }  // namespace
 
-std::unique_ptr<Weigher> make_cpu_weigher(const SearchGraph& graph, const GraphEnds& targets,
-                                          ThreadPool& threads, const Monitor& monitor) {
-  return std::make_unique<CpuWeigher>(graph, targets, threads, monitor);
+std::unique_ptr<Weigher> make_cpu_weigher(const SearchGraph& graph, const WeigherJob& job,
+                                          const Monitor& monitor) {
+  return std::make_unique<CpuWeigher>(graph, job, monitor);
 }
 
 }  // namespace prm

@@ -18,12 +18,14 @@ Way GraphSearch::find(const GraphEnd& start, const GraphEnd& goal, const Monitor
   });
 }
 
-void GraphSearch::measure(const GraphEnds& sources, const GraphEnds& targets,
-                          const RowFinish& finish, const LengthConsumer& consumer,
+void GraphSearch::measure(const MatrixPoints& sources, const MatrixPoints& targets,
+                          const LengthRule& rule, const Settle& settle, const LengthSink& sink,
                           const std::shared_ptr<Backend>& gpu, const Monitor& monitor) const {
+  const WeigherJob job{targets, rule, threads_};
   const auto router = router_on(gpu, monitor);
-  std::unique_ptr<Weigher> weigher = router ? router->aim_at(targets, monitor) : nullptr;
-  if (!weigher) weigher = make_cpu_weigher(graph_, targets, threads_, monitor);
+  std::unique_ptr<Weigher> weigher = router ? router->aim_at(job, monitor) : nullptr;
+  float* const on_gpu = weigher ? sink.on_gpu : nullptr;
+  if (!weigher) weigher = make_cpu_weigher(graph_, job, monitor);
 
   SearchMemory& memory = graph_.memory();
   const std::int64_t columns = targets.size();
@@ -32,16 +34,16 @@ void GraphSearch::measure(const GraphEnds& sources, const GraphEnds& targets,
   const auto block_rows = std::min(
       sources.size(), static_cast<std::int64_t>(std::clamp(fitting, double{kSources}, 2048.0)));
   const SearchMemory::Lease lease = memory.lease(block_rows * row_bytes);
-  const HostBuffer<Weight> weights(block_rows * columns);
-  const HostBuffer<float> lengths(block_rows * columns);
+  const HostBuffer<float> on_host(on_gpu != nullptr ? 0 : block_rows * columns);
   for (std::int64_t first = 0; first < sources.size(); first += block_rows) {
     monitor.progress("lengths", static_cast<double>(first) / sources.size());
     const std::int64_t rows = std::min(block_rows, sources.size() - first);
-    weigher->weigh(sources.part(first, rows), weights.data(), monitor);
-    threads_.for_each(rows, [&](std::int64_t row, int /*worker*/) {
-      finish(first + row, weights.data() + row * columns, lengths.data() + row * columns);
-    });
-    consumer(first, std::span(lengths.data(), rows * columns));
+    float* const lengths = on_gpu != nullptr ? on_gpu + first * columns : on_host.data();
+    const auto settle_here = [&](std::int64_t row, std::int64_t column, Weight weight) {
+      return settle(first + row, column, weight);
+    };
+    weigher->measure(sources.part(first, rows), settle_here, lengths, monitor);
+    sink.take(first, std::span(lengths, rows * columns));
   }
 }
 

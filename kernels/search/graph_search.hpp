@@ -13,9 +13,6 @@ namespace prm {
 /// threads may search at once; a search that does not fit the memory even alone throws OverBudget.
 class GraphSearch {
  public:
-  /// Turns the weights from one source into that row of a matrix.
-  using RowFinish = std::function<void(std::int64_t source, const Weight* weights, float* row)>;
-
   /// The graph and the threads must outlive the search. `degree` is a rough number of edges per
   /// vertex. `hurry` may be given only for a graph that is too large for any table.
   GraphSearch(const SearchGraph& graph, double degree, ThreadPool& threads,
@@ -33,10 +30,9 @@ class GraphSearch {
 
   /// Returns the lightest path that passes at least one vertex.
   Way find(const GraphEnd& start, const GraphEnd& goal, const Monitor& monitor) const;
-  /// Weighs each source against each target as a Weigher does, and passes the rows to `consumer` in
-  /// blocks.
-  void measure(const GraphEnds& sources, const GraphEnds& targets, const RowFinish& finish,
-               const LengthConsumer& consumer, const std::shared_ptr<Backend>& gpu,
+  /// Measures each source against each target as a Weigher does, and passes the rows on in blocks.
+  void measure(const MatrixPoints& sources, const MatrixPoints& targets, const LengthRule& rule,
+               const Settle& settle, const LengthSink& sink, const std::shared_ptr<Backend>& gpu,
                const Monitor& monitor) const;
 
   /// Estimates the time that a GPU would save on this work, counting its preparation but not CUDA's

@@ -27,4 +27,12 @@ struct Workload {
 /// Takes whole rows of a matrix of lengths in metres, in order, and may change them.
 using LengthConsumer = std::function<void(std::int64_t first_row, std::span<float> rows)>;
 
+/// Where a matrix of lengths goes.
+struct LengthSink {
+  LengthConsumer take;
+  /// The whole matrix, if it is wanted in the GPU's memory. Rows that a GPU makes go straight
+  /// there, and `take` then gets that memory.
+  float* on_gpu = nullptr;
+};
+
 }  // namespace prm

@@ -214,7 +214,7 @@ Tour plan_tour(const Planner& planner, std::span<const Point> points, TourRule r
   const auto keep = [&](std::int64_t /*first*/, std::span<float> rows) {
     lengths.insert(lengths.end(), rows.begin(), rows.end());
   };
-  planner.measure(points, points, snap_m, keep, monitor, gpu);
+  planner.measure(points, points, snap_m, {keep}, monitor, gpu);
   std::vector<Waypoint> stops;
   for (const Point point : points) stops.push_back(planner.map().waypoint_at(point));
   Tour tour{order_stops(planner, stops, lengths, rule, monitor)};

@@ -216,7 +216,7 @@ FoundRoutes VehicleRouter::find_all(std::span<const PlacedQuery> queries, const 
           true};
 }
 
-void VehicleRouter::measure(Places sources, Places targets, const LengthConsumer& consumer,
+void VehicleRouter::measure(Places sources, Places targets, const LengthSink& sink,
                             const Gpu& /*gpu*/, const Monitor& monitor) const {
   search_.index().expect(static_cast<double>(sources.size() * targets.size()), threads_, monitor);
   std::vector<float> row(targets.size());
@@ -230,7 +230,7 @@ void VehicleRouter::measure(Places sources, Places targets, const LengthConsumer
       if (route.status == RouteStatus::kOk)
         row[t] = static_cast<float>(route.cost.value_or(route.length_m));
     });
-    consumer(static_cast<std::int64_t>(source), row);
+    sink.take(static_cast<std::int64_t>(source), row);
   }
 }
 

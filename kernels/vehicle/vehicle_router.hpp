@@ -31,7 +31,7 @@ class VehicleRouter : public Router {
     return RouteStatus::kNotFound;
   }
   /// Fills the matrix by planning a route for each pair.
-  void measure(Places sources, Places targets, const LengthConsumer& consumer, const Gpu& gpu,
+  void measure(Places sources, Places targets, const LengthSink& sink, const Gpu& gpu,
                const Monitor& monitor) const override;
   bool follows_roadmap() const override { return on_map_ != nullptr; }
   const GraphSearch& search() const override { return search_; }

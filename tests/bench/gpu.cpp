@@ -48,23 +48,49 @@ class Outputs {
   HostBuffer<std::byte> on_host_;
 };
 
+/// A map's obstacles as an array of int8 cells, on the host and on the GPU.
+class Inputs {
+ public:
+  explicit Inputs(const Map& map)
+      : extent_(map.extent()),
+        geometry_(map.geometry),
+        on_host_(Job{obstacles(map, {})}.byte_grid()),
+        on_gpu_(allocate_on_gpu(on_host_.size())) {
+    copy_with_gpu(on_gpu_.get(), on_host_.data(), on_host_.size());
+  }
+
+  Map from_gpu() const {
+    const std::int64_t row = extent_.nx;
+    ClassifiedCells read = classify_on_gpu(
+        {on_gpu_.get(), ElementType::kInt8, extent_, {1, row, row * extent_.ny}}, {});
+    return {std::move(read.occupied), std::move(read.unknown), geometry_};
+  }
+  Map from_host(ThreadPool& threads) const {
+    return map_from_array(on_host_.data(), ElementType::kInt8, extent_, geometry_, threads);
+  }
+
+ private:
+  Extent extent_;
+  Geometry geometry_;
+  std::vector<std::uint8_t> on_host_;
+  std::shared_ptr<void> on_gpu_;
+};
+
+void print_stages(const Context& context, const BuildJob& job) {
+  const Profile profile = build_roadmap(context, job).profile;
+  for (const Stage& stage : profile.stages())
+    fmt::print(" {} {:.2f}", stage.name, 1e3 * stage.seconds);
+  fmt::print(" |");
+}
+
 /// From an array of int8 cells to D and N of 1,900 nodes, by the calls that the C API makes.
 void time_small_job(const Context& context, const std::string& name, const Map& source) {
-  const Extent extent = source.extent();
-  const auto cells = Job{obstacles(source, {})}.byte_grid();
-  const auto cells_on_gpu = allocate_on_gpu(cells.size());
-  copy_with_gpu(cells_on_gpu.get(), cells.data(), cells.size());
+  const Inputs inputs(source);
   const Outputs outputs(Sampling().nodes + std::ssize(source.waypoints));
 
-  const auto from_gpu = [&] {
-    const std::int64_t row = extent.nx;
-    ClassifiedCells read = classify_on_gpu(
-        {cells_on_gpu.get(), ElementType::kInt8, extent, {1, row, row * extent.ny}}, {});
-    return Map{std::move(read.occupied), std::move(read.unknown), source.geometry};
-  };
+  const auto from_gpu = [&] { return inputs.from_gpu(); };
   const auto from_host = [&](bool has_waypoints) {
-    Map map = map_from_array(cells.data(), ElementType::kInt8, extent, source.geometry,
-                             context.threads());
+    Map map = inputs.from_host(context.threads());
     if (has_waypoints) map.waypoints = source.waypoints;
     return map;
   };
@@ -81,10 +107,9 @@ void time_small_job(const Context& context, const std::string& name, const Map& 
   fmt::print("| {:.2f}, {:.2f} | {:.2f} | {:.2f}, {:.2f} |", ms(from_gpu),
              ms([&] { from_host(false); }), ms([&] { built(ready); }),
              ms([&] { outputs.fill_on_gpu(roadmap); }), ms([&] { outputs.fill_on_host(roadmap); }));
-  const Profile profile = build_roadmap(context, {from_host(true)}).profile;
-  for (const Stage& stage : profile.stages())
-    fmt::print(" {} {:.2f}", stage.name, 1e3 * stage.seconds);
-  fmt::print(" |\n");
+  print_stages(context, {from_gpu()});
+  print_stages(context, {from_host(true)});
+  fmt::print("\n");
 }
 
 BuildJob job_with_radius(const Map& map, double cells) {
@@ -119,14 +144,21 @@ void time_large_job(const Context& context, const std::string& name, const Map& 
     throw Error(Failure::kMismatch, name + ": the baseline finds other free pairs");
 
   const Outputs outputs(kManyNodes);
-  const double whole_s =
-      median_seconds(kLargeRuns, [&] { outputs.fill_on_gpu(build_roadmap(context, job).roadmap); });
-  const double fill_s = median_seconds(kLargeRuns, [&] { outputs.fill_on_gpu(roadmap); });
+  const Inputs inputs(map);
+  const auto from_gpu = [&] {
+    return BuildJob{.map = inputs.from_gpu(), .settings = job.settings};
+  };
+  const double whole_s = median_seconds(
+      kLargeRuns, [&] { outputs.fill_on_gpu(build_roadmap(context, from_gpu()).roadmap); });
+  const Roadmap resident = build_roadmap(context, from_gpu()).roadmap;
+  const double fill_s = median_seconds(kLargeRuns, [&] { outputs.fill_on_gpu(resident); });
   const double edges_s = edge_seconds(context, job);
   const double radius_s = edge_seconds(context, with_radius);
-  fmt::print("| {} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.2f} | {:.2f} |\n",
-             name, 1e3 * baseline.seconds, 1e3 * whole_s, baseline.seconds / whole_s, 1e3 * edges_s,
+  fmt::print("| {} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.2f} | {:.2f} |", name,
+             1e3 * baseline.seconds, 1e3 * whole_s, baseline.seconds / whole_s, 1e3 * edges_s,
              baseline.seconds / edges_s, 1e3 * fill_s, 1e3 * radius_s, radius_s / edges_s);
+  print_stages(context, from_gpu());
+  fmt::print("\n");
 }
 
 /// Between random centres where the robot may be. The planner's preparation counts.
@@ -164,10 +196,11 @@ int run_on_gpu(std::span<char*> words) {
   const Context context({BackendChoice::kAuto});
   if (context.backend({}) == context.cpu()) throw Error(Failure::kUnavailable, "there is no GPU");
   fmt::print("{}, and {} threads\n\n{}\n", context.backend({})->device(), context.threads().size(),
-             table == "small" ? "| ms | GPU to GPU | host to host | with waypoints | map from GPU, "
-                                "host | build | D and N to GPU, host | stages with waypoints |"
+             table == "small"
+                 ? "| ms | GPU to GPU | host to host | with waypoints | map from GPU, "
+                   "host | build | D and N to GPU, host | stages from GPU | stages with waypoints |"
              : table == "large" ? "| ms | baseline | to D and N | gain | edges | gain | D and N "
-                                  "from bits | edges with radius | ratio |"
+                                  "from bits | edges with radius | ratio | stages |"
                                 : "| us a route | no radius | true radius |");
   for (const std::filesystem::path file : words.subspan(first_map)) {
     const Map map = read_map(file, {}, context.threads()).map;

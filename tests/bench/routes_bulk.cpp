@@ -51,7 +51,7 @@ struct Figures {
     const auto keep = [&](std::int64_t first, std::span<float> block) {
       std::ranges::copy(block, &matrix[first * columns.size()]);
     };
-    matrix_s = seconds_of([&] { roadmap.measure(rows, columns, 0, keep); });
+    matrix_s = seconds_of([&] { roadmap.measure(rows, columns, 0, {keep}); });
   }
 
   Routes routes;

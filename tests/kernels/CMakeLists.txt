@@ -7,6 +7,7 @@ prm_add_test(kernels SOURCES
   lanes_test.cpp
   matrices_test.cpp
   neighbours_test.cpp
+  poses_test.cpp
   sampling_test.cpp
   true_margin_test.cpp
   zone_test.cpp)

@@ -4,11 +4,10 @@
 
 namespace prm {
 
-Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& plan) {
+Matrices gather(RowSource& rows) {
   Matrices all;
-  const auto rows = scene.all_pairs(nodes, plan);
-  while (const std::optional<RowBlock> block = rows->next()) {
-    EXPECT_EQ(std::size_t{1} * block->first_row * nodes.size(), all.collisions.size());
+  while (const std::optional<RowBlock> block = rows.next()) {
+    EXPECT_EQ(std::size_t{1} * block->first_row * block->columns, all.collisions.size());
     const auto append = [&](auto& to, const auto* from) {
       if (from != nullptr) to.insert(to.end(), from, from + block->entries());
     };
@@ -17,6 +16,10 @@ Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& pl
     append(all.steps, block->steps);
   }
   return all;
+}
+
+Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& plan) {
+  return gather(*scene.all_pairs(nodes, plan));
 }
 
 Matrices gather(Scene& scene, std::span<const Cell> nodes) {

@@ -20,6 +20,7 @@ struct Matrices {
   friend bool operator==(const Matrices&, const Matrices&) = default;
 };
 
+Matrices gather(RowSource& rows);
 Matrices gather(Scene& scene, std::span<const Cell> nodes, const BlockLayout& plan);
 Matrices gather(Scene& scene, std::span<const Cell> nodes);
 
@@ -28,6 +29,7 @@ class OnBackend : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
 
+  Backend& backend() { return *backend_; }
   std::unique_ptr<Scene> load(const BitGrid& blocked, Point resolution = {1, 1, 1});
   /// On one CPU thread, to compare with.
   std::unique_ptr<Scene> load_on_cpu(const BitGrid& blocked, Point resolution = {1, 1, 1});

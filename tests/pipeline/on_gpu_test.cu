@@ -1,5 +1,6 @@
 // What a roadmap that stays in memory does with the GPU.
 
+#include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/cuda/executor.cuh"
 #include "tests/pipeline/jobs.hpp"
 #include "tests/support/gpu.hpp"
@@ -36,8 +37,89 @@ TEST(OnGpu, AllOfNAtOnceHasTheCpusBits) {
       expect_the_cpus_roadmap(job);
     }
   }
-  BuildJob in_pieces{scenes::map_of(scenes::noise({90, 70, 1}, 0.45, 1))};
-  expect_the_cpus_roadmap(in_pieces);
+  for (const double blocked : {0.2, 0.3, 0.45})
+    expect_the_cpus_roadmap({scenes::map_of(scenes::noise({90, 70, 1}, blocked, 1))});
+}
+
+/// Counts the copies between the GPU and a caller's or a roadmap's arrays while it lives.
+struct CopyCounter {
+  static inline int copies = 0;
+
+  CopyCounter() {
+    copies = 0;
+    fault_hook = [](const char* call) {
+      copies +=
+          std::string_view(call).starts_with("cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault");
+      return cudaSuccess;
+    };
+  }
+  ~CopyCounter() { fault_hook = nullptr; }
+};
+
+template <class T>
+std::vector<T> fetched(const std::shared_ptr<void>& memory, std::int64_t count) {
+  std::vector<T> values(count);
+  copy_with_gpu(values.data(), memory.get(), count * sizeof(T));
+  return values;
+}
+
+TEST(OnGpu, WhatComesFromTheGpuStaysThereUntilTheHostReadsIt) {
+  PRM_NEED_GPU()
+  constexpr Extent kExtent{130, 90, 3};
+  constexpr std::int32_t kNodes = 700;
+  const BitGrid walls = scenes::boxes(kExtent, 30, 12, 1);
+  const BitGrid fog = scenes::boxes(kExtent, 9, 12, 2);
+  std::vector<std::int8_t> cells;
+  for (const Cell cell : scenes::all_cells(kExtent))
+    cells.push_back(walls.test(cell) ? 1 : fog.test(cell) ? -1 : 0);
+  const auto array = allocate_on_gpu(cells.size());
+  copy_with_gpu(array.get(), cells.data(), cells.size());
+  const auto on_gpu = allocate_on_gpu(kNodes * kNodes);
+
+  const CopyCounter counter;
+  ClassifiedCells read =
+      classify_on_gpu({array.get(), ElementType::kInt8, kExtent, {1, 130, 130 * 90}}, {});
+  BuildJob job{{std::move(read.occupied), std::move(read.unknown)}};
+  job.settings.sampling.nodes = kNodes;
+  const Roadmap found = build_roadmap(Context({BackendChoice::kCuda}), job).roadmap;
+  found.fill({0, kNodes, kNodes, static_cast<std::uint8_t*>(on_gpu.get())});
+  EXPECT_EQ(counter.copies, 0);
+  EXPECT_NE(found->map.occupied.on_gpu(), nullptr);
+
+  const Roadmap expected = build_roadmap(Context({BackendChoice::kCpu}), job).roadmap;
+  EXPECT_TRUE(found->map.occupied == walls);
+  EXPECT_TRUE(collisions_of(found) == collisions_of(expected));
+  EXPECT_EQ(counter.copies, 3) << "the map's two grids and N move once each";
+  EXPECT_EQ(found->map.occupied.on_gpu(), nullptr);
+  EXPECT_TRUE(fetched<std::uint8_t>(on_gpu, kNodes * kNodes) == collisions_of(expected));
+  EXPECT_EQ(found->edge_count, expected->edge_count);
+}
+
+TEST(OnGpu, LengthsGoStraightToTheGpusMemory) {
+  PRM_NEED_GPU()
+  constexpr std::int64_t kPoints = 300;
+  const auto on_gpu = allocate_on_gpu(kPoints * kPoints * sizeof(float));
+  for (const On on : {On::kMap, On::kRoadmap}) {
+    for (const double radius_m : {0.0, 0.2}) {
+      BuildJob job = small_job();
+      job.settings.robot = {.robot_radius_m = radius_m, .continuous = radius_m > 0};
+      std::vector<Point> points;
+      for (const Cell cell : scenes::random_cells(job.map.extent(), kPoints, 3)) {
+        points.push_back(job.map.geometry.centre(cell));
+        points.back().x += static_cast<double>(points.size() % 3) * 0.01;
+      }
+      const auto built_on = [&](BackendChoice backend) {
+        return build_roadmap(Context({backend}), job).roadmap.planning_on(on);
+      };
+      std::vector<float> expected(kPoints * kPoints);
+      built_on(BackendChoice::kCpu).measure(points, points, 0, expected.data());
+      const Roadmap roadmap = built_on(BackendChoice::kCuda);
+      const CopyCounter counter;
+      roadmap.measure(points, points, 0, static_cast<float*>(on_gpu.get()));
+      EXPECT_EQ(counter.copies, 0);
+      EXPECT_TRUE(fetched<float>(on_gpu, kPoints * kPoints) == expected);
+    }
+  }
 }
 
 TEST(OnGpu, TheShortLaunchesOfASmallCardGiveTheSameBits) {

@@ -73,6 +73,29 @@ class Routes(PackageTest):
         route = roadmap_of(cells, forward_only=True, nodes=5).plan((40, 8, 0), (15, 8, 0))
         self.assertEqual(route.status, "not_found")
 
+    def test_parking_and_turning_in_a_street_take_few_changes_of_direction(self):
+        street = np.zeros((80, 400), np.int8)
+        street[:22, :100] = street[:22, 165:250] = street[:22, 306:] = 1
+        car = [[3.6, 0.9], [-0.9, 0.9], [-0.9, -0.9], [3.6, -0.9]]
+        for seed in (1, 2):
+            roadmap = roadmap_of(
+                street, resolution=0.1, origin=(0, 0), footprint=car, turning_radius=4.5, seed=seed
+            )
+            # The far bay is 1.1 m longer than the car, and the near one has room to turn in.
+            parked = roadmap.plan((2, 4, 0), (26.45, 1.15, 0))
+            self.assertLessEqual(changes_of_direction(parked), 8)
+            turned = roadmap.plan((2, 4, 0), (8, 6, np.pi))
+            self.assertLess(turned.length, 30)
+            self.assertLessEqual(changes_of_direction(turned), 4)
+            self.assertTrue(roadmap.verify_path(parked) and roadmap.verify_path(turned))
+
+    def test_a_vehicle_that_cannot_reverse_drives_to_where_it_has_room_to_turn(self):
+        lane = np.ones((60, 300), np.int8)
+        lane[25:35] = lane[:, 250:] = 0
+        route = roadmap_of(lane, forward_only=True).plan((10, 29.5, 0), (20, 29.5, np.pi))
+        assert_array_equal(route.directions[1:], 1)
+        self.assertLess(route.length, 530)
+
     def test_clearance_keeps_room(self):
         cells = np.zeros((60, 100), np.int8)
         cells[:30, 45:55] = 1
@@ -158,6 +181,14 @@ class CommandLine(PackageTest):
             self.write("path.csv", rows)
             answer = self.prm("verify car.h5 --path path.csv --json", 6).stdout
             self.assertEqual(json.loads(answer.splitlines()[0])["status"], status)
+
+    def test_the_routes_of_one_table_are_checked_each_by_itself(self):
+        self.write("queries.csv", "20,10,0,80,50,3\n20,50,0,30,10,0")
+        self.prm("plan car.h5 --queries queries.csv -o routes.csv")
+        self.assertEqual(self.json("verify car.h5 --path routes.csv")["status"], "ok")
+        self.write("path.csv", "query,x,y,yaw\n1,20,10,0\n1,30,10,0\n2,40,50,0\n2,60,50,0")
+        answer = self.prm("verify car.h5 --path path.csv --json", 6)
+        self.assertEqual(json.loads(answer.stdout.splitlines()[0])["point"], 2)
 
     def test_exports_keep_directions_and_yaws(self):
         stored = self.datasets("car.h5")

@@ -50,7 +50,7 @@ std::vector<float> World::lengths(std::span<const Point> points, std::span<const
     EXPECT_EQ(first_row * targets.size(), all.size());
     all.insert(all.end(), rows.begin(), rows.end());
   };
-  planner.measure(points, targets, 0, keep, {}, gpu);
+  planner.measure(points, targets, 0, {keep}, {}, gpu);
   return all;
 }
 

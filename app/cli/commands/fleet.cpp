@@ -57,10 +57,9 @@ void tell_outcome(std::span<const Route> routes, double seconds, const Monitor& 
   const auto named = std::ranges::min_element(routes, {}, [](const Route& route) {
     return route.status == RouteStatus::kOk ? 2 : route.status == RouteStatus::kNoSchedule ? 1 : 0;
   });
-  const std::string cause = explain(*named);
-  monitor.warn(fmt::format(
-      "no route for {}; for robot {}, {}", format_count(std::ssize(routes) - routed, "robot"),
-      named - routes.begin(), cause.substr(0, cause.find(", or plan with --on"))));
+  monitor.warn(fmt::format("no route for {}; for robot {}, {}",
+                           format_count(std::ssize(routes) - routed, "robot"),
+                           named - routes.begin(), explain(*named, false)));
 }
 
 Outcome run_fleet(const Arguments& arguments, Console& console) {

@@ -37,7 +37,7 @@ Outcome run_matrix(const Arguments& arguments, Console& console) {
       write(rows);
     };
     roadmap.measure(transposed ? targets : points, transposed ? points : targets,
-                    arguments.settings().build.snap_m, count_and_write, monitor);
+                    arguments.settings().build.snap_m, {count_and_write}, monitor);
   };
   write_length_matrix(output,
                       {points.size(), targets.size(), lengths, context.settings().memory_limit},

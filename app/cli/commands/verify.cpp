@@ -49,6 +49,20 @@ std::string describe_fault(const fs::path& file, const PathTable& path, const Pa
       roadmap.robot.robot_radius_m);
 }
 
+/// The first fault of any of the table's routes, or else the least clearance of all.
+PathCheck check_each_route(const PathTable& path,
+                           const std::function<PathCheck(std::span<const Point>)>& check) {
+  PathCheck all{.clearance_m = HUGE_VAL};
+  for (std::size_t k = 0; k + 1 < path.starts.size(); ++k) {
+    const std::size_t first = path.starts[k];
+    const PathCheck one = check(std::span(path.points).subspan(first, path.starts[k + 1] - first));
+    if (one.fault != PathCheck::Fault::kNone)
+      return {one.fault, first + one.point, one.clearance_m};
+    all.clearance_m = std::min(all.clearance_m, one.clearance_m);
+  }
+  return all;
+}
+
 void verify_path(const fs::path& file, const RoadmapData& roadmap, const Arguments& arguments,
                  Console& console) {
   const PathTable path = read_path(file, roadmap.map, console.monitor());
@@ -65,15 +79,17 @@ void verify_path(const fs::path& file, const RoadmapData& roadmap, const Argumen
   }
   const Monitor& monitor = console.monitor();
   ThreadPool threads(arguments.settings().runtime.threads);
-  const PathCheck check =
-      robot.vehicle ? about_file(file,
-                                 [&] {
-                                   return check_poses(path.points,
-                                                      VehicleSpace(roadmap.map, robot,
-                                                                   CpuExecutor(threads, monitor)),
-                                                      monitor);
-                                 })
-                    : FreeSpace(roadmap.map, robot, monitor).check(path.points, monitor);
+  PathCheck check;
+  if (robot.vehicle) {
+    const VehicleSpace space(roadmap.map, robot, CpuExecutor(threads, monitor));
+    check = check_each_route(path, [&](std::span<const Point> route) {
+      return about_file(file, [&] { return check_poses(route, space, monitor); });
+    });
+  } else {
+    const FreeSpace space(roadmap.map, robot, monitor);
+    check = check_each_route(
+        path, [&](std::span<const Point> route) { return space.check(route, monitor); });
+  }
   const bool safe = check.fault == PathCheck::Fault::kNone;
   const std::string text =
       fmt::format("{} is safe: {}, clearance {:.3f} m\n", printable(file.string()),
