@@ -48,7 +48,7 @@ ReadMap ReadAhead::next() {
   idle_.push_back(std::move(reading.worker));
   ReadMap map = reading.result.get();
 
-  const std::uint64_t grids = 2 * map.decoded.map.occupied.words().size_bytes();
+  const std::uint64_t grids = 2 * map.decoded.map.occupied.bytes();
   bytes_per_map_ = std::max(bytes_per_map_, map.decoded.peak_bytes + grids);
   start_up_to(depth());
   idle_.clear();  // Those that found no work would only hold memory.

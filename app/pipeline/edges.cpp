@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 #include "app/pipeline/node_checker.hpp"
 #include "io/text/listing.hpp"
 #include "kernels/roadmap/assembly.hpp"
@@ -19,9 +21,14 @@ Edges test_all_pairs(const RoadmapData& roadmap, RowSource& rows, const Allotmen
   GraphCollector collector(allotment.graph);
   ConnectivityCounter counter;
   while (const std::optional<RowBlock> block = rows.next()) {
+    // A large block is counted while it is being written.
+    const auto policy = block->entries() >= 1 << 20 ? std::launch::async : std::launch::deferred;
+    std::future<void> counting = std::async(policy, [&] {
+      if (!roadmap.contents.graph) counter.add(*block);
+    });
     if (roadmap.contents.matrices) on_rows(*block);
     if (makes_graph) collector.add(*block);
-    if (!roadmap.contents.graph) counter.add(*block);
+    counting.get();
     monitor.progress("edges", static_cast<double>(block->first_row + block->rows) / block->columns);
   }
   return {collector.finish(), counter.result()};

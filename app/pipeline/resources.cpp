@@ -55,7 +55,7 @@ bool tests_all_pairs(const BuildSettings& settings) {
 }
 
 double grid_bytes(const ResourceRequest& job) {
-  return static_cast<double>(job.map.occupied.words().size_bytes());
+  return static_cast<double>(job.map.occupied.bytes());
 }
 
 /// The back ends at work: verification runs a second.

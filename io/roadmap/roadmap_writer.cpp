@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <optional>
 
 #include "io/files/about_file.hpp"
@@ -229,13 +230,16 @@ class RoadmapWriter::Draft {
     if (bytes.size() > filling.stretch.bytes_left()) {
       throw Error(Failure::kRuntime, filling.dataset.path() + " was given too many values");
     }
+    // A second thread sums large blocks, so that this one keeps the disk busy.
+    const auto policy = bytes.size() > 8 * kSliceBytes ? std::launch::async : std::launch::deferred;
+    std::future<void> summing = std::async(policy, [&, bytes] { filling.checksum.add(bytes); });
     while (!bytes.empty()) {
       monitor_.check();
       const auto slice = bytes.first(std::min(bytes.size(), kSliceBytes));
-      filling.checksum.add(slice);
       filling.stretch.append(slice);
       bytes = bytes.subspan(slice.size());
     }
+    summing.get();
   }
 
   void complete(const Filling& filling) {

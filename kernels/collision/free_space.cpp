@@ -12,10 +12,6 @@ namespace {
 /// How far `interior()` lies inside the map's border, in cells.
 constexpr double kInsideBorder = 1e-4;
 
-Vec as_vec(Point p) {
-  return {p.x, p.y, p.z};
-}
-
 Bounds interior_of(const Map& map, Altitude altitude) {
   const auto [nx, ny, nz] = map.extent();
   const Vec cell_m = as_vec(map.geometry.resolution());

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/base/host_device.hpp"
+#include "kernels/model/geometry.hpp"
 
 namespace prm {
 
@@ -37,5 +38,13 @@ struct Vec {
   }
   PRM_HD friend Vec between(Vec a, Vec b, double share) { return a + share * (b - a); }
 };
+
+/// These two keep the numbers, for arithmetic on points. They do not change the frame.
+inline Vec as_vec(Point point) {
+  return {point.x, point.y, point.z};
+}
+inline Point as_point(Vec place) {
+  return {place.x, place.y, place.z};
+}
 
 }  // namespace prm

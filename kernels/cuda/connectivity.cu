@@ -1,5 +1,5 @@
-// Components are found as by Afforest (Sutton, Ben-Nun and Barak, 2018): joining each node with a
-// few of its neighbours already makes one large component, whose rows then need no second look.
+// Components are found as by Afforest (Sutton, Ben-Nun and Barak, 2018): most nodes lie in one
+// large component, and a row is read only until its node has joined that.
 
 #include "kernels/cuda/connectivity.cuh"
 #include "kernels/cuda/warp.cuh"
@@ -85,17 +85,13 @@ Connectivity count_free_pairs(const TileRow* bits, std::int32_t nodes,
   });
   executor.for_each(lanes, [=] __device__(std::int64_t thread) {
     const RowShare share(bits, nodes, thread);
+    const auto is_apart = [&] {
+      return forest.root_of(share.row) != forest.root_of(static_cast<int>(counts->best_joined));
+    };
+    bool must_join = is_apart();
+    if (!must_join) return;
     share.for_each_word([&](int first, TileRow free) {
-      if (free != 0 && first % (8 * kTile) == share.row / kTile % 8 * kTile)
-        forest.join(share.row, first + __ffs(static_cast<int>(free)) - 1);
-    });
-  });
-  executor.for_each(lanes, [=] __device__(std::int64_t thread) {
-    const RowShare share(bits, nodes, thread);
-    const auto best_joined = static_cast<int>(counts->best_joined & ~0U);
-    share.for_each_word([&](int first, TileRow free) {
-      for (; free != 0 && forest.root_of(share.row) != forest.root_of(best_joined);
-           free &= free - 1)
+      for (; free != 0 && must_join; free &= free - 1, must_join = is_apart())
         forest.join(share.row, first + __ffs(static_cast<int>(free)) - 1);
     });
   });

@@ -9,7 +9,7 @@ namespace cuda {
 namespace {
 
 /// A thread fills so many rows of one column, which spreads the cost of finding its place.
-constexpr int kRowsPerThread = 16;
+constexpr int kRowsPerThread = 32;
 
 /// NodePlaces on the GPU. The last two are null if all nodes are centred.
 struct PlacesView {
@@ -18,9 +18,9 @@ struct PlacesView {
   const Point* positions;
   const std::uint8_t* is_centred;
 
-  __device__ float length_m(int a, int b) const {
+  __device__ float length_m(int a, int b, Cell cell_of_b) const {
     if (positions == nullptr || (is_centred[a] != 0 && is_centred[b] != 0))
-      return metric(cells[a], cells[b]);
+      return metric({__ldg(&cells[a].x), __ldg(&cells[a].y), __ldg(&cells[a].z)}, cell_of_b);
     return static_cast<float>(distance(positions[a], positions[b]));
   }
 };
@@ -30,13 +30,22 @@ void fill_rows(const RowBlock& block, const PlacesView& places, const std::uint8
   const auto fill_strip = [=] __device__(std::int64_t strip) {
     const auto column = static_cast<int>(strip % block.columns);
     const int first = static_cast<int>(strip / block.columns) * kRowsPerThread;
-    for (int r = first; r < min(first + kRowsPerThread, block.rows); ++r) {
-      const std::int64_t entry = std::int64_t{r} * block.columns + column;
-      const int row = block.first_row + r;
-      if (block.collisions != nullptr)
-        block.collisions[entry] = __ldg(&bits[r * row_bytes + column / 8]) >> column % 8 & 1;
-      if (block.distances != nullptr) block.distances[entry] = places.length_m(row, column);
+    const int rows = min(kRowsPerThread, block.rows - first);
+    const std::int64_t entry = std::int64_t{first} * block.columns + column;
+    if (block.collisions != nullptr) {
+      const std::uint8_t* __restrict__ bytes = bits + first * row_bytes + column / 8;
+      std::uint8_t* __restrict__ entries = block.collisions + entry;
+#pragma unroll 8
+      for (int r = 0; r < rows; ++r)
+        entries[std::int64_t{r} * block.columns] = __ldg(&bytes[r * row_bytes]) >> column % 8 & 1;
     }
+    if (block.distances == nullptr) return;
+    float* __restrict__ entries = block.distances + entry;
+    const Cell to = places.cells[column];
+#pragma unroll 4
+    for (int r = 0; r < rows; ++r)
+      entries[std::int64_t{r} * block.columns] =
+          places.length_m(block.first_row + first + r, column, to);
   };
   executor.for_each(std::int64_t{divide_up(block.rows, kRowsPerThread)} * block.columns,
                     fill_strip);

@@ -12,6 +12,13 @@ namespace {
 /// In one launch, which then takes about 5 ms on a warehouse.
 constexpr std::int64_t kPosePairsPerStrength = 1 << 17;
 
+/// Per multiprocessor: as many as fit without spilling registers, or as the chip can hold.
+#if __CUDA_ARCH__ == 750 || __CUDA_ARCH__ == 860 || __CUDA_ARCH__ == 870
+constexpr int kResidentPoseWarps = 16;
+#else
+constexpr int kResidentPoseWarps = 24;
+#endif
+
 /// Follows the body's core in strides as long as the field allows.
 __device__ bool core_hits(const SweptBody& swept, const Glide& glide) {
   const Glide::Place core{swept.body.core_x, swept.body.core_y};
@@ -104,7 +111,7 @@ struct WarpSweep {
 };
 
 /// One thread block is one warp, so that none waits for another's sweeps.
-__global__ void __launch_bounds__(kWarp, 16)
+__global__ void __launch_bounds__(kWarp, kResidentPoseWarps)
     poses_kernel(const PoseJob job, const RowBlock block, std::int32_t first_row) {
   __shared__ WarpSweep warp;
   const std::int32_t row = first_row + static_cast<std::int32_t>(blockIdx.y);

@@ -1,7 +1,7 @@
 target_sources(prm_kernels PRIVATE
   costs_to_goal.cpp
   fleet.cpp
-  motion.cpp
+  moves.cpp
   network.cpp
   precedence.cpp
   scheduler.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "kernels/fleet/motion.hpp"
+#include "kernels/fleet/moves.hpp"
 
 namespace prm::fleet {
 

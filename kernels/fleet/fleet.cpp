@@ -69,7 +69,7 @@ std::vector<Route> plan_fleet(const FleetSite& site, std::span<const Query> task
   const auto place = [&](std::int64_t k) {
     placed[k] = site.planner.place(tasks[k], snap_m, {monitor.cancel});
     const bool is_usable = placed[k].status == RouteStatus::kOk;
-    errands[k].start = fleet::as_vec(is_usable ? placed[k].start.point : tasks[k].start);
+    errands[k].start = as_vec(is_usable ? placed[k].start.point : tasks[k].start);
     if (is_usable) errands[k].trip.emplace(network, roadmap, joiner, placed[k].ends(), speed_m_s);
   };
   executor.for_each(std::ssize(tasks), place, 64);

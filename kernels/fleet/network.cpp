@@ -70,7 +70,7 @@ Trip::Trip(const Network& network, const RoadmapData& roadmap, const Joiner& joi
   const auto beyond = [&](std::int32_t inner, Point point, bool is_outward) {
     if (as_vec(point) == place(inner)) return inner;
     places_.push_back(as_vec(point));
-    is_outward ? go_straight(inner, size() - 1) : go_straight(size() - 1, inner);
+    go_straight(is_outward ? inner : size() - 1, is_outward ? size() - 1 : inner);
     return size() - 1;
   };
 

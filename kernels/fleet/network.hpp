@@ -90,11 +90,4 @@ class Trip {
   std::vector<OwnArc> entering_;
 };
 
-inline Vec as_vec(Point point) {
-  return {point.x, point.y, point.z};
-}
-inline Point as_point(Vec place) {
-  return {place.x, place.y, place.z};
-}
-
 }  // namespace prm::fleet

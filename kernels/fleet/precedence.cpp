@@ -133,7 +133,7 @@ Route route_through(const Timeline& timeline, std::vector<double> times) {
                           ? next->place
                           : between(next[-1].place, next->place,
                                     (time - next[-1].time) / (next->time - next[-1].time));
-    route.points.push_back({place.x, place.y, place.z});
+    route.points.push_back(as_point(place));
   }
   route.times_s = std::move(times);
   return route;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
-#include "kernels/fleet/motion.hpp"
+#include "kernels/fleet/moves.hpp"
 #include "kernels/model/route.hpp"
 
 // Turns a timed schedule into rules of who waits for whom, which stay safe when robots run late.

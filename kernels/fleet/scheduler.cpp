@@ -54,8 +54,11 @@ class Scheduler {
       monitor_.progress("schedule", done);
       const std::int32_t robot = queue_.front();
       queue_.pop_front();
-      ++robots_[robot].turns > kMostTurns || search_.steps() > kMostSteps ? give_up(robot)
-                                                                          : take_turn(robot);
+      if (++robots_[robot].turns > kMostTurns || search_.steps() > kMostSteps) {
+        give_up(robot);
+      } else {
+        take_turn(robot);
+      }
     }
 
     // From here on nobody is displaced, and the schedule is sound after each step.
@@ -73,7 +76,7 @@ class Scheduler {
     }
     monitor_.progress("schedule", 1);
 
-    Schedule schedule{.steps = search_.steps()};
+    Schedule schedule;
     for (Standing& robot : robots_) {
       schedule.timelines.push_back(std::move(robot.plan.timeline));
       schedule.has_way.push_back(robot.plan.lone_cost < kForever);
@@ -188,7 +191,11 @@ class Scheduler {
     const bool is_better = found.cost < plan.cost;
     plan.lone_cost = found.lone_cost;
     if (is_better) plan = std::move(found);
-    is_routed(robot) ? traffic_.set(robot, moves_of(plan.timeline)) : stand(robot, kForever);
+    if (is_routed(robot)) {
+      traffic_.set(robot, moves_of(plan.timeline));
+    } else {
+      stand(robot, kForever);
+    }
     return is_better;
   }
 

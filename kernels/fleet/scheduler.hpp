@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/base/monitor.hpp"
-#include "kernels/fleet/motion.hpp"
+#include "kernels/fleet/moves.hpp"
 #include "kernels/fleet/network.hpp"
 
 // Schedules a whole fleet by prioritised planning: one robot at a time, among the moves of the
@@ -24,8 +24,6 @@ struct Schedule {
   std::vector<Timeline> timelines;
   /// Per robot: whether the network leads to its goal at all.
   std::vector<bool> has_way;
-  /// The work that the searches did (TimedSearch::steps).
-  std::int64_t steps = 0;
 };
 
 /// Returns timelines on which no two robots overlap, even if one is early or late by a headway. The

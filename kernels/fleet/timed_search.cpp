@@ -157,7 +157,8 @@ TimedSearch::Result TimedSearch::find(const Trip& trip, const Terms& terms) {
   trip_ = &trip;
   terms_ = terms;
   ++searches_;
-  greed_ = serial_ = 0;
+  greed_ = 0;
+  serial_ = 0;
   windows_of_.resize(std::max<std::size_t>(windows_of_.size(), trip.size()));
   windows_.clear();
   arrivals_.clear();

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/fleet/motion.hpp"
+#include "kernels/fleet/moves.hpp"
 
 namespace prm::fleet {
 

@@ -60,8 +60,7 @@ bool Docks::allow(std::span<const Edge> old_edges, std::span<const Edge> new_edg
 
 std::vector<Docks::Zone> Docks::zones() const {
   std::vector zones(floor_.size(), kClear);
-  // A step between two cells comes a little nearer to the dock than either.
-  const double berth_m = floor_.robot_width_m() + floor_.cell_m() / 2;
+  const double berth_m = floor_.berth_m();
   const Vec reach{kBeside * berth_m, kBeside * berth_m};
   for (const Dock& dock : docks_) {
     floor_.monitor().check();

@@ -38,6 +38,9 @@ class Floor {
   /// The least distance between the centres of two robots. It is a little more than two radii, so
   /// that no rounding makes robots touch.
   double robot_width_m() const { return 2.0001 * site_.radius_m; }
+  /// The radius that lanes keep clear round a dock. It is half a cell more than the robot's width,
+  /// since a step between two cells comes nearer to the dock than either.
+  double berth_m() const { return robot_width_m() + cell_m() / 2; }
   /// The clearance that a lane keeps where it cuts a corner to shorten the trips between docks.
   double corner_room_m() const { return kCornerRoom * site_.radius_m + cell_m(); }
   Spot size() const { return width_ * (extent().ny + 2); }

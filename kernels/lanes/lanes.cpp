@@ -80,9 +80,8 @@ struct Draft {
           anchors.push_back(dock.spot);
       }
       if (anchors.size() == anchored) return graph;
-      for (const lanes::Dock& dock : docks.all()) {
-        if (attempt == kMostAttempts) anchors.push_back(dock.spot);
-      }
+      if (attempt != kMostAttempts) continue;
+      for (const lanes::Dock& dock : docks.all()) anchors.push_back(dock.spot);
     }
   }
 };

@@ -141,7 +141,7 @@ class Ruler {
     const std::int32_t station = (axis_ == 0 ? dock.x : dock.y) / step_;
     const std::int32_t across = axis_ == 0 ? dock.y : dock.x;
     const std::int32_t shadow = cells_along(kBerthShadow) / step_;
-    const double berth = (floor_.robot_width_m() + floor_.cell_m() / 2) / across_m_;
+    const double berth = floor_.berth_m() / across_m_;
     mark(station - shadow, station + shadow, across, std::min(berth, 1.0 * breadth_), kShadow);
   }
 

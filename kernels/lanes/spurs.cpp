@@ -160,13 +160,13 @@ void clear_berths(PlaneGraph& graph, double spacing_m) {
   };
   for (const Edge& edge : graph.edges()) {
     if (intrudes(edge) && graph.has_way_round(edge, kLongestWayRound * spacing_m))
-      graph.replace({&edge, 1}, {});
+      graph.remove(edge);
   }
   for (Spot tip : graph.nodes()) {
     while (graph.neighbours(tip).size() == 1 && !graph.is_stop(tip)) {
       const Edge edge{tip, graph.neighbours(tip).front()};
       if (!intrudes(edge) || graph.neighbours(edge.second).size() == 1) break;
-      graph.replace({&edge, 1}, {});
+      graph.remove(edge);
       tip = edge.second;
     }
   }

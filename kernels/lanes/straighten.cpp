@@ -180,7 +180,7 @@ void drop_doubles(PlaneGraph& graph, double spacing_m) {
     const auto [a, b] = edge;
     if (!is_doubled(graph, edge)) continue;
     const double most_m = graph.floor().length_m(a, b) + 2 * spacing_m;
-    if (is_tip(a) != is_tip(b) || graph.has_way_round(edge, most_m)) graph.replace({&edge, 1}, {});
+    if (is_tip(a) != is_tip(b) || graph.has_way_round(edge, most_m)) graph.remove(edge);
   }
 }
 

@@ -160,7 +160,7 @@ void thin_out(PlaneGraph& graph, const Trips& trips, double spacing_m) {
     const bool joins_junctions = graph.neighbours(a).size() > 2 && graph.neighbours(b).size() > 2;
     if (!loads.contains(edge) && !graph.is_ruled(edge) && joins_junctions &&
         (is_busy(a) || is_busy(b)) && graph.has_way_round(edge, kIdleLoop * spacing_m))
-      graph.replace({&edge, 1}, {});
+      graph.remove(edge);
   }
   const auto is_dock = [&](Spot node) { return graph.docks().has(node); };
   for (const Spot node : graph.nodes()) {

@@ -49,9 +49,10 @@ void Trips::update(const std::set<Edge>& forbidden) {
     }
   }
   dock_nodes_.clear();
-  for (Tree& tree : trees_) {
+  for (std::size_t k = 0; k < trees_.size(); ++k) {
     graph_.floor().monitor().check();
-    const std::int32_t root = dock_nodes_.emplace_back(index_of(docks_[dock_nodes_.size()]));
+    Tree& tree = trees_[k];
+    const std::int32_t root = dock_nodes_.emplace_back(index_of(docks_[k]));
     tree.lengths_m.assign(nodes_.size(), INFINITY);
     tree.previous.assign(nodes_.size(), -1);
     std::priority_queue<Reach, std::vector<Reach>, std::greater<>> open;

@@ -63,6 +63,7 @@ class BitGrid {
   std::shared_ptr<const void> on_gpu() const { return on_gpu_ ? on_gpu_->memory() : nullptr; }
 
   Extent extent() const { return extent_; }
+  std::size_t bytes() const { return size() * sizeof(std::uint64_t); }
   BitGridView view() const { return {host_words(), extent_}; }
   std::span<std::uint64_t> words() { return {own_words(), size()}; }
   std::span<const std::uint64_t> words() const { return {host_words(), size()}; }

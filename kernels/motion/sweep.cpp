@@ -152,8 +152,12 @@ class StripSweeper {
     const Floats most_outwards = way.x * dy - way.y * dx + Abs(glide.turn) * width * length;
     const Floats room = distances_at(swept_.field, glide.place(point, share(patch[kDone]))) -
                         all(swept_.tolerance.margin);
-    const FloatFlags is_open =
-        AndNot(Or(And(travel > zero, most_outwards <= zero), room > width + travel), present);
+    const Floats skew = share(half_done) * (share(half_along) * Abs(way.x * dx + way.y * dy) +
+                                            width * travel * Abs(glide.turn));
+    const Floats squared = width * width + travel * travel + all(2.0F) * Min(skew, width * travel);
+    const FloatFlags is_open = AndNot(
+        Or(And(travel > zero, most_outwards <= zero), And(room > zero, room * room > squared)),
+        present);
     const FloatFlags is_last = Or(room <= zero, width + travel <= all(swept_.tolerance.finest));
     if (!AllFalse(kFloats, And(is_open, is_last))) return true;
 

@@ -59,8 +59,10 @@ struct SweptBody {
     };
     const Glide::Place point{line.x + share(patch.along) * line.dx,
                              line.y + share(patch.along) * line.dy};
-    const float width = share(SweptPatch::half_of(patch.along)) * line.length;
-    const float travel = share(SweptPatch::half_of(patch.done)) * glide.speed(point);
+    const float half_along = share(SweptPatch::half_of(patch.along));
+    const float half_done = share(SweptPatch::half_of(patch.done));
+    const float width = half_along * line.length;
+    const float travel = half_done * glide.speed(point);
     const Glide::Place way = glide.velocity(point);
     const float most_outwards =
         way.x * line.dy - way.y * line.dx + fabsf(glide.turn) * width * line.length;
@@ -68,7 +70,11 @@ struct SweptBody {
 
     const Glide::Place middle = glide.place(point, share(patch.done));
     const float room = field.at(middle.x, middle.y) - tolerance.margin;
-    if (room > width + travel) return {};
+    // The patch is a parallelogram, skewed a little further by the glide's turn.
+    const float skew = half_done * (half_along * fabsf(way.x * line.dx + way.y * line.dy) +
+                                    width * travel * fabsf(glide.turn));
+    const float squared = width * width + travel * travel + 2 * fminf(skew, width * travel);
+    if (room > 0 && room * room > squared) return {};
     if (room <= 0 || width + travel <= tolerance.finest) return {true};
     if (width > travel) return {false, {SweptPatch::half_of(patch.along) / 2, 0}};
     return {false, {0, SweptPatch::half_of(patch.done) / 2}};

@@ -6,13 +6,7 @@
 #include "kernels/roadmap/neighbours.hpp"
 
 namespace prm {
-namespace {
-
-Vec vector_of(Point point) {
-  return {point.x, point.y, point.z};
-}
-
-}  // namespace
+namespace {}  // namespace
 
 bool Joiner::joins_by_sight(const RoadmapEdges& roadmap) {
   return roadmap.connect().kind == Connect::Kind::kAll && !has_speed_zones(roadmap.data->map);
@@ -92,18 +86,18 @@ void Joiner::link_to_edges(Join& join, Role role) const {
   std::vector<Candidate> all;
   all.reserve(graph.indices.size());
   for (std::int32_t from = 0; from < graph.node_count(); ++from) {
-    const Vec a = vector_of(data_->position(from));
+    const Vec a = as_vec(data_->position(from));
     for (std::int64_t entry = graph.indptr[from]; entry < graph.indptr[from + 1]; ++entry) {
       const std::int32_t to = graph.indices[entry];
-      const Vec way = vector_of(data_->position(to)) - a;
-      const double along = dot(vector_of(join.clear) - a, way);
+      const Vec way = as_vec(data_->position(to)) - a;
+      const double along = dot(as_vec(join.clear) - a, way);
       if (along <= 0 || along >= dot(way, way)) {
         all.push_back(node_itself(along <= 0 ? from : to));
         continue;
       }
       const double share = along / dot(way, way);
       const Vec foot = a + share * way;
-      all.push_back({norm(foot - vector_of(join.clear)),
+      all.push_back({norm(foot - as_vec(join.clear)),
                      from,
                      {role == Role::kStart ? to : from, {foot.x, foot.y, foot.z}, entry, share}});
     }

@@ -147,7 +147,7 @@ std::optional<Spanner> thin_to_spanner(const RoadmapData& roadmap, const EdgeRow
         greedy_spanner(roadmap, for_each_row, stretch, most_edges, monitor);
     if (!graph) continue;
     spanner = {graph->edges(), measure_stretch(roadmap, for_each_row, *graph, monitor)};
-    std::ranges::sort(spanner.edges, {}, [](NodePair edge) { return std::pair(edge.a, edge.b); });
+    std::ranges::sort(spanner.edges, in_row_order);
     return spanner;
   }
   return std::nullopt;

@@ -6,12 +6,26 @@
 namespace prm {
 
 NodeSet::NodeSet(Extent extent, Point resolution, double min_spacing_m)
-    : resolution_(resolution), min_spacing_m_(min_spacing_m), ruled_out_(extent) {}
+    : resolution_(resolution),
+      min_spacing_m_(min_spacing_m),
+      ruled_out_(BitGrid::uninitialised(extent)),
+      slots_(extent.rows(), -1) {}
+
+Cell NodeSet::slot_of(Cell cell) {
+  const BitGridView grid = ruled_out_.view();
+  std::int32_t& slot = slots_[std::int64_t{cell.z} * grid.extent.ny + cell.y];
+  if (slot < 0) {
+    slot = used_slots_++;
+    std::fill_n(&ruled_out_.words()[grid.word_index({0, slot})], grid.words_per_row(), 0);
+  }
+  return {cell.x, slot};
+}
 
 void NodeSet::offer(Cell cell) {
-  if (ruled_out_.test(cell)) return;
+  const Cell slot = slot_of(cell);
+  if (ruled_out_.test(slot)) return;
   nodes_.push_back(cell);
-  ruled_out_.set(cell);
+  ruled_out_.set(slot);
   if (min_spacing_m_ > 0) rule_out_around(cell);
 }
 
@@ -33,11 +47,7 @@ void NodeSet::rule_out_around(Cell node) {
       const double left = radius * radius - dy * dy - dz * dz;
       if (left <= 0) continue;
       const auto [low_x, high_x] = span(std::sqrt(left), resolution_.x, node.x, extent.nx);
-      for (int x = low_x; x <= high_x; x = (x | 63) + 1) {
-        const int count = std::min(x | 63, high_x) - x + 1;
-        ruled_out_.words()[ruled_out_.view().word_index({x, y, z})] |=
-            ~std::uint64_t{0} >> (64 - count) << (x & 63);
-      }
+      ruled_out_.set_run(slot_of({low_x, y, z}), high_x + 1);
     }
   }
 }

@@ -56,13 +56,25 @@ Classes classify_as(Values values, std::int64_t count, const ValueRule& rule) {
   };
 
   std::int64_t first = 0;
+  // Whether the last word held 64 copies of a value that the survey does not count.
+  bool follows_copies = false;
   for (; first + 64 <= count; first += 64) {
     const std::byte* bytes = values.bytes + first * sizeof(Bits);
     std::uint64_t left = ~std::uint64_t{0};
     if (std::memcmp(bytes, bytes + sizeof(Bits), 63 * sizeof(Bits)) == 0) {
-      judge(first, left);
+      // Most words repeat the one before them.
+      const std::int64_t word = first / 64;
+      if (follows_copies && load<Bits>(bytes) == load<Bits>(bytes - sizeof(Bits))) {
+        classes.blocked[word] = classes.blocked[word - 1];
+        classes.unknown[word] = classes.unknown[word - 1];
+      } else {
+        const std::int64_t halves = classes.survey.halves;
+        judge(first, left);
+        follows_copies = classes.survey.halves == halves;
+      }
       continue;
     }
+    follows_copies = false;
     for (int distinct = 0; left != 0; ++distinct) {
       const int next = std::countr_zero(left);
       const std::uint64_t copies =

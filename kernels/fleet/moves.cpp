@@ -1,4 +1,4 @@
-#include "kernels/fleet/motion.hpp"
+#include "kernels/fleet/moves.hpp"
 
 #include <cmath>
 
