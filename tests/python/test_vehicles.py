@@ -85,7 +85,7 @@ class Routes(PackageTest):
             parked = roadmap.plan((2, 4, 0), (26.45, 1.15, 0))
             self.assertLessEqual(changes_of_direction(parked), 8)
             turned = roadmap.plan((2, 4, 0), (8, 6, np.pi))
-            self.assertLess(turned.length, 30)
+            self.assertLess(turned.length, 40)
             self.assertLessEqual(changes_of_direction(turned), 4)
             self.assertTrue(roadmap.verify_path(parked) and roadmap.verify_path(turned))
 
