@@ -16,6 +16,7 @@ struct Running {
   std::mutex mutex;
   std::condition_variable has_shrunk;
   std::set<std::atomic<bool>*> cancel_flags;
+  bool has_stopped = false;
 };
 
 // Never destroyed, since daemon threads outlive static objects.
@@ -24,6 +25,7 @@ thread_local bool ends_python = false;
 
 void stop_running_work() {
   std::unique_lock lock(running->mutex);
+  running->has_stopped = true;
   for (std::atomic<bool>* cancel : running->cancel_flags) *cancel = true;
   running->has_shrunk.wait_for(lock, kPatienceAtExit, [] { return running->cancel_flags.empty(); });
 }
@@ -49,7 +51,9 @@ WithoutGil::~WithoutGil() {
 }
 
 RunningWork::RunningWork(std::atomic<bool>& cancel) : cancel_(&cancel) {
-  const std::scoped_lock lock(running->mutex);
+  std::unique_lock lock(running->mutex);
+  // A thread may get here late, when the exit no longer waits and is tearing the libraries down.
+  running->has_shrunk.wait(lock, [] { return !running->has_stopped; });
   running->cancel_flags.insert(cancel_);
 }
 
