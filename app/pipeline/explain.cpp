@@ -49,7 +49,7 @@ std::string cause_of(const Route& route) {
              "give it more nodes or edges, or check those that are closed or run one way";
     case RouteStatus::kNotFound:
       return "the search gave up, and could not prove that no route exists; give the start and the "
-             "goal more room, build with more --nodes, or let the vehicle reverse";
+             "goal more room, or build with more --nodes and without --forward-only";
     case RouteStatus::kNoSchedule:
       return "the robot has a route, but none was found among the others, so it stays at its "
              "start; see whether a robot without a route stands on its way, keep goals two radii "

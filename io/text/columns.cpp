@@ -331,7 +331,7 @@ Columns columns_named(std::span<const std::string> titles, TableKind kind, bool 
                       std::int64_t line) {
   const std::vector<Title> parsed(titles.begin(), titles.end());
   Columns columns = other_columns(parsed, flat);
-  for (std::size_t field = 0; field < titles.size(); ++field) {
+  for (std::size_t field = 0; field < titles.size() && kind == TableKind::kPoints; ++field) {
     if (titles[field] == "query" || titles[field] == "robot") columns.route = field;
   }
   if (kind == TableKind::kQueries) find_headings_of_ends(parsed, columns);

@@ -29,7 +29,7 @@ class TableParser {
     RowPlacer placer(kind_, map_, monitor_, on_row, is_of_stream ? kSettleInText : kSettleInTable);
     for (std::optional<Record> record = read_preamble(); record; record = next_record()) {
       monitor_.check();
-      if (record->comment || record->fields == header_) continue;
+      if (record->comment || record->fields == header_ || lacks_route(*record)) continue;
       GivenRow row = read_row(*record);
       row.has_bare_third = (!is_of_stream || map_.has_poses) && header_.empty() && row.points[0].z;
       placer.add(std::move(row));
@@ -47,6 +47,13 @@ class TableParser {
   }
   bool spaced() const { return records_.delimiter() == ' '; }
   bool flat() const { return map_.extent().nz == 1; }
+
+  /// In a table of routes, a query that has none stands in a row without coordinates.
+  bool lacks_route(const Record& record) const {
+    return columns_.route && std::ranges::count(header_, "status") > 0 &&
+           field(record, columns_.coordinates[0]).empty() &&
+           field(record, columns_.coordinates[1]).empty();
+  }
 
   /// "#3,1.5,2" may be meant as a name, and not as a row that is switched off.
   std::optional<Record> next_record() {
@@ -110,7 +117,7 @@ class TableParser {
       columns_.name = 0;  // Words that lead the rows are names, whatever their title.
     }
     for (const Record& record : titles) {
-      if (!record.comment) pass_over(record, first_row);
+      if (!record.comment && !lacks_route(record)) pass_over(record, first_row);
     }
   }
 

@@ -18,8 +18,10 @@ struct GpuMemory {
 /// thread.
 class GpuOriginal {
  public:
-  GpuOriginal(GpuMemory memory, void* array, std::size_t bytes)
-      : memory_(std::move(memory)), array_(array), bytes_(bytes) {}
+  static std::shared_ptr<GpuOriginal> make(GpuMemory memory, std::shared_ptr<void> array,
+                                           std::size_t bytes);
+  /// Moves all that exist, as before a fork, whose child cannot reach the GPU.
+  static void move_all_to_host();
 
   /// The GPU's memory, which lives as long as the result. It is null once the values have moved.
   std::shared_ptr<const void> memory() const;
@@ -31,12 +33,14 @@ class GpuOriginal {
   }
 
  private:
+  GpuOriginal(GpuMemory memory, std::shared_ptr<void> array, std::size_t bytes)
+      : memory_(std::move(memory)), array_(std::move(array)), bytes_(bytes) {}
   void move_now();
 
   mutable std::mutex mutex_;
   std::atomic<bool> has_moved_ = false;
   GpuMemory memory_;
-  void* array_;
+  std::shared_ptr<void> array_;
   std::size_t bytes_;
 };
 

@@ -59,7 +59,7 @@ BitGrid BitGrid::blank(Extent extent) {
 BitGrid BitGrid::of_gpu(Extent extent, std::int64_t count, GpuMemory memory) {
   if (count == 0) return blank(extent);
   BitGrid grid = uninitialised(extent);
-  grid.on_gpu_ = std::make_shared<GpuOriginal>(std::move(memory), grid.words_.get(), grid.bytes());
+  grid.on_gpu_ = GpuOriginal::make(std::move(memory), grid.words_, grid.bytes());
   grid.is_frozen_ = true;
   grid.known_count_ = count;
   return grid;

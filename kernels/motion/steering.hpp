@@ -29,7 +29,9 @@ struct Word {
   static constexpr int kForwards = 4;
   static constexpr int kAll = 8;
 
-  PRM_HD static Word number(int k) { return {1.0 - (k & 2), 1.0 - 2 * (k & 1), 1.0 - (k & 4) / 2}; }
+  PRM_HD static Word number(int k) {
+    return {1.0 - (k & 2), 1.0 - 2 * (k & 1), 1.0 - 0.5 * (k & 4)};
+  }
 
   double first_side = 1;
   double last_side = 1;

@@ -108,20 +108,20 @@ class Flood {
 }  // namespace
 
 CollisionBits::CollisionBits(const CollisionBits& other) : CollisionBits(other.nodes_) {
-  std::ranges::copy(other.rows(0, nodes_), bits_.data());
+  std::ranges::copy(other.rows(0, nodes_), bits_.get());
 }
 
 void CollisionBits::take_from_gpu(GpuMemory memory) {
-  on_gpu_ = std::make_shared<GpuOriginal>(std::move(memory), bits_.data(), bits_.size());
+  on_gpu_ = GpuOriginal::make(std::move(memory), bits_, bytes_for(nodes_));
 }
 
 void CollisionBits::move_to_host(ThreadPool& threads) {
   if (!on_gpu()) return;
   constexpr std::int64_t kPage = 4096;
   constexpr std::int64_t kShare = 512 * kPage;
-  threads.for_each(divide_up(bits_.size(), kShare), [&](std::int64_t part, int) {
-    const std::int64_t end = std::min((part + 1) * kShare, bits_.size());
-    for (std::int64_t byte = part * kShare; byte < end; byte += kPage) bits_.data()[byte] = 0;
+  threads.for_each(divide_up(bytes_for(nodes_), kShare), [&](std::int64_t part, int) {
+    const std::int64_t end = std::min((part + 1) * kShare, bytes_for(nodes_));
+    for (std::int64_t byte = part * kShare; byte < end; byte += kPage) bits_.get()[byte] = 0;
   });
   on_gpu_->move_to_host();
   on_gpu_.reset();

@@ -17,7 +17,9 @@ class CollisionBits {
  public:
   /// The rows are uninitialised until they are stored.
   explicit CollisionBits(std::int32_t nodes)
-      : nodes_(nodes), row_bytes_(row_bytes_for(nodes)), bits_(bytes_for(nodes)) {}
+      : nodes_(nodes),
+        row_bytes_(row_bytes_for(nodes)),
+        bits_(static_cast<std::uint8_t*>(allocate_host(bytes_for(nodes))), std::free) {}
   CollisionBits(const CollisionBits& other);
   CollisionBits(CollisionBits&&) = default;
   static std::int64_t bytes_for(std::int32_t nodes) { return nodes * row_bytes_for(nodes); }
@@ -70,12 +72,12 @@ class CollisionBits {
   }
   std::uint8_t* start_of(std::int64_t row) const {
     if (on_gpu_) on_gpu_->move_to_host();
-    return bits_.data() + row * row_bytes_;
+    return bits_.get() + row * row_bytes_;
   }
 
   std::int32_t nodes_;
   std::int64_t row_bytes_;
-  HostBuffer<std::uint8_t> bits_;
+  std::shared_ptr<std::uint8_t> bits_;
   std::shared_ptr<GpuOriginal> on_gpu_;
 };
 

@@ -19,6 +19,11 @@ constexpr int kMostShunts = 1 << 10;
 constexpr std::uint32_t kWaitPerLevel = 2;
 constexpr std::uint32_t kWaitToShunt = 12;
 
+/// kRarest counts the branches in sectors of this level, within regions whose side is so many
+/// levels above the coarsest move.
+constexpr int kSectorLevel = 1;
+constexpr int kRegionLevels = 3;
+
 /// How many of the graph's nearest poses are tried from a root, and from any other branch.
 constexpr std::size_t kTriesOfEnd = 64;
 constexpr std::size_t kTriesOfBranch = 6;
@@ -38,7 +43,7 @@ Explorer::Explorer(End end, std::span<const Pose> roots, std::span<const Pose> t
       top_level_(std::max(std::ilogb(space.body().reach() / 2), 1)),
       roots_(static_cast<std::int32_t>(roots.size())),
       branches_(&graph.memory()),
-      open_(graph.memory()),
+      open_{OpenList(graph.memory()), OpenList(graph.memory())},
       seen_(&graph.memory()),
       crowds_(&graph.memory()),
       reached_(graph.size(), -1) {
@@ -84,22 +89,35 @@ void Explorer::add(const Branch& branch) {
   branches_.push_back(branch);
   seen_.insert(space_.square_of(branch.pose, branch.level));
   const bool forward_only = space_.vehicle().forward_only;
-  // A vehicle that cannot reverse may need a loop far away, so its tree shuns where it has been.
-  const std::uint32_t wait =
-      kWaitPerLevel * (top_level_ - branch.level) +
-      (forward_only ? crowds_[space_.square_of(branch.pose, top_level_)]++ : 0);
+  const double shrink = std::ldexp(1, kSectorLevel - top_level_ - kRegionLevels);
+  const Pose region{shrink * branch.pose.x, shrink * branch.pose.y, branch.pose.yaw};
+  const std::uint32_t crowd = crowds_[space_.square_of(region, kSectorLevel)]++;
   for (int move = 0; move < kMoves; ++move) {
     const int kind = move / 2;
     const bool reverses =
         kind == kSideways || (kind != kSpin && (move % 2 == 0) != (end_ == End::kStart));
     if ((reverses && forward_only) || (kind == kSpin && space_.turning_radius() > 0)) continue;
-    open_.push(branch.effort + wait + (kind == kSideways ? kWaitToShunt : 0),
-               number * kMoves + move);
+    const std::uint32_t wait =
+        kWaitPerLevel * (top_level_ - branch.level) + (kind == kSideways ? kWaitToShunt : 0);
+    open_[kNearest].push(branch.effort + wait, number * kMoves + move);
+    open_[kRarest].push(crowd + wait, number * kMoves + move);
+    ++untried_;
   }
 }
 
-bool Explorer::grow() {
-  const std::int32_t item = open_.pop();
+std::int32_t Explorer::take_move(Order order) {
+  for (;;) {
+    const std::int32_t item = open_[order].pop();
+    std::uint32_t& tried = branches_[item / kMoves].tried_moves;
+    if ((tried >> item % kMoves & 1) != 0) continue;
+    tried |= 1U << item % kMoves;
+    --untried_;
+    return item;
+  }
+}
+
+bool Explorer::grow(Order order) {
+  const std::int32_t item = take_move(order);
   const Branch parent = branches_[item / kMoves];
   Branch next{.parent = item / kMoves, .move = item % kMoves, .effort = parent.effort + 1};
   const bool is_sideways = next.move / 2 == kSideways;
@@ -151,7 +169,8 @@ std::vector<Edge> Explorer::first_edges(const Monitor& monitor) {
   for (int moves = 0;
        moves < kMovesForFirstEdges && landings_.size() < kEnoughEdges && !is_exhausted(); ++moves) {
     monitor.check();
-    if (grow()) land(static_cast<std::int32_t>(branches_.size()) - 1, 2 * kTriesOfBranch, HUGE_VAL);
+    if (grow(kNearest))
+      land(static_cast<std::int32_t>(branches_.size()) - 1, 2 * kTriesOfBranch, HUGE_VAL);
   }
   std::vector<Edge> edges(landings_.size());
   std::ranges::transform(landings_, edges.begin(), [&](const Landing& landing) {
@@ -227,7 +246,7 @@ std::optional<Drive> Explorer::grow_towards(const Explorer& other, std::int64_t 
       return drive;
     }
     if (moves == 0 || is_exhausted()) return std::nullopt;
-    if (!grow()) continue;
+    if (!grow(moves % 2 == 0 ? kNearest : kRarest)) continue;
     const auto branch = static_cast<std::int32_t>(branches_.size()) - 1;
     land(branch, kTriesOfBranch, near);
     const Pose& target = targets_[branch % targets_.size()];

@@ -39,7 +39,7 @@ class Explorer {
   std::optional<Drive> grow_towards(const Explorer& other, std::int64_t moves,
                                     const Monitor& monitor);
   /// Whether the tree has no move left to try.
-  bool is_exhausted() const { return open_.empty(); }
+  bool is_exhausted() const { return untried_ == 0; }
 
   /// The drive from this end to a vertex that the explorer has reached.
   Drive drive_to(std::int32_t vertex, const Monitor& monitor) const;
@@ -56,7 +56,12 @@ class Explorer {
     /// The branch's priority, counted in moves. The lowest is expanded first.
     std::uint32_t effort = 0;
     double cost = 0;
+    std::uint32_t tried_moves = 0;  ///< A bit for each.
   };
+  /// The two orders in which moves are tried. kNearest works outwards from the end. kRarest prefers
+  /// the yaws that the tree has seldom had in a region, and so pushes on where a turn is hard or a
+  /// loop lies far away.
+  enum Order { kNearest, kRarest };
   /// A local path from a branch of the tree to a vertex of the graph.
   struct Landing {
     std::int32_t branch;
@@ -74,7 +79,8 @@ class Explorer {
   }
   void add(const Branch& branch);
   /// Tries the next move, and returns whether the tree has gained a branch.
-  bool grow();
+  bool grow(Order order);
+  std::int32_t take_move(Order order);
   /// Tries to link a branch with the `tries` nearest unreached vertices within `reach`.
   void land(std::int32_t branch, std::size_t tries, double reach);
   /// Marks the vertices that the latest landings lead to through the graph. Returns one that the
@@ -90,9 +96,11 @@ class Explorer {
   int top_level_;
   std::int32_t roots_;
   std::pmr::vector<Branch> branches_;
-  OpenList open_;  ///< The untried moves, each packed with its branch into one number.
+  /// The moves in both orders, each packed with its branch into one number.
+  std::array<OpenList, 2> open_;
+  std::int64_t untried_ = 0;
   std::pmr::unordered_set<std::uint64_t> seen_;
-  /// The number of branches in each square of the coarsest level.
+  /// The number of branches that have each yaw in each region.
   std::pmr::unordered_map<std::uint64_t, std::uint32_t> crowds_;
   std::vector<Landing> landings_;
   std::size_t spread_from_ = 0;        ///< The landings from this one on have not been followed.

@@ -288,10 +288,13 @@ void improve_drive(Drive& drive, const VehicleSpace& space, double clearance,
   }
   improver.nudge_all(reach / 2);
   improver.take_shortcuts();
-  if (clearance > 0 || !replan_manoeuvres(drive, space, monitor)) return;
-  improver.take_shortcuts();
-  improver.nudge_all(reach / 2);
-  improver.take_shortcuts();
+  // Moving the poses may open a better way for a manoeuvre that ends at them.
+  for (int round = 0; round < 2 && clearance == 0 && replan_manoeuvres(drive, space, monitor);
+       ++round) {
+    improver.take_shortcuts();
+    improver.nudge_all(reach / 2);
+    improver.take_shortcuts();
+  }
 }
 
 }  // namespace prm

@@ -10,13 +10,17 @@ namespace {
 // Lengths and costs here are shares of the body's reach.
 
 /// A part of a drive is planned again if it wastes more than this.
-constexpr double kLeastWaste = 1;
+constexpr double kLeastWaste = 0.7;
 /// The search expands this many poses for each unit of waste, up to a limit.
 constexpr double kExpansionsPerWaste = 150;
 constexpr double kMostExpansions = 20'000;
 /// A move ends where the room does, and at intervals of kStride before that.
 constexpr double kStride = 0.4;
 constexpr int kStridesPerMove = 3;
+/// A greedy search counts its estimate of the way on so many times.
+constexpr double kGreed = 6;
+/// Poses are told apart down to 2^kFinestSquare cells.
+constexpr int kFinestSquare = -2;
 /// The most parts of one drive that are planned again, and the most poses at which they may end.
 constexpr int kMostManoeuvres = 8;
 constexpr std::size_t kMostEnds = 128;
@@ -75,13 +79,14 @@ Manoeuvre most_wasteful(const Drive& drive, const std::vector<bool>& settled,
 class ManoeuvreSearch {
  public:
   /// If `is_backwards`, the root is the manoeuvre's last pose, and the search runs against time.
-  ManoeuvreSearch(const Pose& root, const Pose& target, bool is_backwards,
+  /// The estimate of the way on counts `greed` times.
+  ManoeuvreSearch(const Pose& root, const Pose& target, bool is_backwards, double greed,
                   const VehicleSpace& space)
-      : target_(target), is_backwards_(is_backwards), space_(space), nodes_{{root}} {
+      : target_(target), is_backwards_(is_backwards), greed_(greed), space_(space), nodes_{{root}} {
     open_.emplace(0, 0);
   }
 
-  bool can_beat(double most) const { return !open_.empty() && -open_.top().first < most; }
+  bool is_exhausted() const { return open_.empty(); }
 
   /// Expands the most promising pose. Returns the whole manoeuvre if that pose links with the
   /// target for less than `most`.
@@ -89,7 +94,8 @@ class ManoeuvreSearch {
     const std::int32_t number = -open_.top().second;
     open_.pop();
     const Node node = nodes_[number];
-    if (number > 0 && cheapest_[node.key] < node.cost) return std::nullopt;
+    if (node.cost + node.onwards >= most || (number > 0 && cheapest_[node.key] < node.cost))
+      return std::nullopt;
     for (const double gear : {1, -1}) {
       if (space_.vehicle().forward_only && (gear > 0) == is_backwards_) continue;
       const double stride = gear * kStride * space_.body().reach();
@@ -114,6 +120,7 @@ class ManoeuvreSearch {
     std::int32_t parent = -1;
     Bend bend;  ///< The move that leads here from the parent.
     double cost = 0;
+    double onwards = 0;  ///< The cost of the way on to the target, without obstacles.
     std::uint64_t key = 0;
   };
 
@@ -133,8 +140,9 @@ class ManoeuvreSearch {
       add(parent, stride.share(++done), travel, most);
     if (done == kStridesPerMove) return;
     const double whole = done;
-    // The steps get finer until the move is known to a tenth of its length, or to a quarter cell.
-    for (double more = 0.5; more > done / 20 && more * travel > 0.25; more /= 2)
+    // The steps get finer until the move is known to a tenth of its length, or to half a square.
+    for (double more = 0.5; more > done / 20 && more * travel > std::ldexp(0.5, kFinestSquare);
+         more /= 2)
       done += is_free(done, more) ? more : 0;
     if (done > whole) add(parent, stride.share(done), std::min(done, 1.0) * travel, most);
   }
@@ -145,20 +153,21 @@ class ManoeuvreSearch {
     Node node{from.pose.after(bend), parent, bend, from.cost};
     node.cost += space_.cost({{is_backwards_ ? bend.share(-1) : bend}}) +
                  (bend.gear() * from.bend.gear() < 0 ? space_.cost_of_changing_gear() : 0);
-    node.key = space_.square_of(node.pose, std::max(std::ilogb(travel / 2), -1));
+    node.key = space_.square_of(node.pose, std::max(std::ilogb(travel / 2), kFinestSquare));
     const auto [known, is_new] = cheapest_.try_emplace(node.key, node.cost);
     if (!is_new && known->second <= node.cost) return;
     known->second = node.cost;
-    const double whole = node.cost + (is_backwards_ ? space_.paths(target_, node.pose)
-                                                    : space_.paths(node.pose, target_))
-                                         .least_cost();
-    if (whole >= most) return;
-    open_.emplace(-whole, -static_cast<std::int32_t>(nodes_.size()));
+    node.onwards =
+        (is_backwards_ ? space_.paths(target_, node.pose) : space_.paths(node.pose, target_))
+            .least_cost();
+    if (node.cost + node.onwards >= most) return;
+    open_.emplace(-(node.cost + greed_ * node.onwards), -static_cast<std::int32_t>(nodes_.size()));
     nodes_.push_back(node);
   }
 
   Pose target_;
   bool is_backwards_;
+  double greed_;
   const VehicleSpace& space_;
   std::vector<Node> nodes_;
   /// Both are negated, so that the least estimate comes first, with ties going to the older node.
@@ -166,19 +175,22 @@ class ManoeuvreSearch {
   std::unordered_map<std::uint64_t, double> cheapest_;
 };
 
-/// A link hardly ever ends in a tight place, so both ends are searched from in turn.
+/// A link hardly ever ends in a tight place, so both ends are searched from in turn. A greedy
+/// search of each finds the manoeuvres of many shunts, which the other would reach too late.
 std::optional<Drive> replanned(const Pose& from, const Pose& to, const Manoeuvre& old,
                                const VehicleSpace& space, const Monitor& monitor) {
-  std::array searches{ManoeuvreSearch(from, to, false, space),
-                      ManoeuvreSearch(to, from, true, space)};
+  std::array searches{ManoeuvreSearch(from, to, false, 1, space),
+                      ManoeuvreSearch(to, from, true, 1, space),
+                      ManoeuvreSearch(from, to, false, kGreed, space),
+                      ManoeuvreSearch(to, from, true, kGreed, space)};
   const auto expansions = static_cast<int>(
       std::min(kExpansionsPerWaste * old.waste / space.body().reach(), kMostExpansions));
   std::optional<Drive> best;
   double most = old.cost;
   for (int done = 0; done < expansions; ++done) {
     monitor.check();
-    ManoeuvreSearch& search = searches[(done + (searches[done % 2].can_beat(most) ? 0 : 1)) % 2];
-    if (!search.can_beat(most)) break;
+    ManoeuvreSearch& search = searches[done % searches.size()];
+    if (search.is_exhausted()) continue;
     if (const auto found = search.expand(most); found && found->cost(space) < most) {
       best = found;
       most = found->cost(space);

@@ -12,7 +12,7 @@ namespace {
 
 /// The costs of a turn by one radian and of a change of gear, as shares of the body's reach.
 constexpr double kTurnCost = 0.1;
-constexpr double kGearCost = 0.6;
+constexpr double kGearCost = 1;
 /// The number of yaws that are tried for a place without one.
 constexpr int kYawsTried = 72;
 /// The most motions that link() tests for collisions, with curves and again without.
@@ -98,7 +98,7 @@ std::uint64_t VehicleSpace::square_of(const Pose& pose, int level) const {
            0xF'FFFF;
   };
   const double lever = std::max(body_.reach(), turning_radius_);
-  return square(pose.x) << 44 | square(pose.y) << 24 | square(pose.yaw * lever) << 4 | (level + 1);
+  return square(pose.x) << 44 | square(pose.y) << 24 | square(pose.yaw * lever) << 4 | (level + 3);
 }
 
 std::vector<Pose> VehicleSpace::poses_at(Point place) const {

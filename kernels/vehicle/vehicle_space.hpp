@@ -66,7 +66,7 @@ class VehicleSpace : public Robot {
   const Geometry& geometry() const { return geometry_; }
   Cell cell_of(const Pose& pose) const;
   /// A number that is the same for the poses within one square of 2^level cells, and one sector of
-  /// yaws that turns the body about as far. The level is -1 or more.
+  /// yaws that turns the body about as far. The level is -3 or more.
   std::uint64_t square_of(const Pose& pose, int level) const;
   /// The unit of poses and motions in metres, which is a cell's shorter side.
   double cell_m() const { return cell_m_; }

@@ -1,6 +1,7 @@
 """Arrays that come and go through DLPack. Those on the GPU need PyTorch and CuPy."""
 
 import gc
+import multiprocessing
 import os
 import unittest
 import warnings
@@ -159,6 +160,21 @@ class OnGpu(unittest.TestCase):
         )
         for lent, expected in zip(roadmap.matrices("cuda"), roadmap.matrices(), strict=True):
             assert_array_equal(self.torch.from_dlpack(lent).cpu().numpy(), expected, strict=True)
+
+    def test_a_forked_worker_uses_host_tensors_and_what_its_parent_has_on_the_gpu(self):
+        cells = site()
+        roadmap = prm.build(self.on_gpu(cells)[0], nodes=50)
+        self.assertRaisesRegex(TypeError, "from_dlpack", np.asarray, roadmap.matrices("cuda")[0])
+
+        def work():
+            own = prm.build(self.torch.from_numpy(cells), nodes=50)
+            assert_array_equal(roadmap.N, own.N)
+            assert_array_equal(roadmap.map.cells, cells)
+
+        worker = multiprocessing.get_context("fork").Process(target=work)
+        worker.start()
+        worker.join()
+        self.assertEqual(worker.exitcode, 0)
 
     def test_a_matrix_lives_until_the_work_on_it_is_done_and_no_longer(self):
         torch = self.torch

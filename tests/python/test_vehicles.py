@@ -89,6 +89,14 @@ class Routes(PackageTest):
             self.assertLessEqual(changes_of_direction(turned), 4)
             self.assertTrue(roadmap.verify_path(parked) and roadmap.verify_path(turned))
 
+    def test_a_car_turns_round_in_a_street_that_is_little_wider_than_it_is_long(self):
+        car = [[36, 9], [-9, 9], [-9, -9], [36, -9]]
+        for width in (53, 55, 58):
+            roadmap = roadmap_of(np.zeros((width, 300), np.int8), footprint=car, turning_radius=45)
+            route = roadmap.plan((100, 20, 0), (80, 29, np.pi))
+            self.assertTrue(route and roadmap.verify_path(route), width)
+            self.assertLess(changes_of_direction(route), 30)
+
     def test_a_vehicle_that_cannot_reverse_drives_to_where_it_has_room_to_turn(self):
         lane = np.ones((60, 300), np.int8)
         lane[25:35] = lane[:, 250:] = 0
@@ -183,7 +191,7 @@ class CommandLine(PackageTest):
             self.assertEqual(json.loads(answer.splitlines()[0])["status"], status)
 
     def test_the_routes_of_one_table_are_checked_each_by_itself(self):
-        self.write("queries.csv", "20,10,0,80,50,3\n20,50,0,30,10,0")
+        self.write("queries.csv", "0,0,0,9,9,0\n20,10,0,80,50,3\n0,0,0,9,9,0\n20,50,0,30,10,0")
         self.prm("plan car.h5 --queries queries.csv -o routes.csv")
         self.assertEqual(self.json("verify car.h5 --path routes.csv")["status"], "ok")
         self.write("path.csv", "query,x,y,yaw\n1,20,10,0\n1,30,10,0\n2,40,50,0\n2,60,50,0")

@@ -1,4 +1,5 @@
 #include "app/python/core/bindings.hpp"
+#include "app/python/core/exit.hpp"
 #include "kernels/backend/gpu_arrays.hpp"
 
 namespace prm::python {
@@ -7,9 +8,11 @@ namespace {
 GpuMatrix matrix_on_gpu(std::size_t rows, std::size_t columns, bool has_floats) {
   GpuMatrix matrix{nullptr, rows, columns,
                    has_floats ? nb::dtype<float>() : nb::dtype<std::uint8_t>()};
-  Call({}, {}).run([&](const Monitor& /*monitor*/) {
-    with_cuda([&] { matrix.memory = allocate_on_gpu(rows * columns * matrix.type.bits / 8); });
-  });
+  // This is too quick to need a thread that watches for Ctrl-C.
+  std::atomic<bool> cancel = false;
+  const WithoutGil released;
+  const RunningWork running(cancel);
+  with_cuda([&] { matrix.memory = allocate_on_gpu(rows * columns * matrix.type.bits / 8); });
   return matrix;
 }
 

@@ -6,6 +6,7 @@
 #include "app/python/core/exit.hpp"
 #include "io/hdf5/handle.hpp"
 #include "kernels/backend/backend.hpp"
+#include "kernels/base/gpu_original.hpp"
 #include "kernels/base/locking.hpp"
 
 namespace prm::python {
@@ -65,6 +66,7 @@ FileTurn::~FileTurn() {
 
 void before_fork() {
   hdf5_mutex.lock();
+  if (!cuda_is_inherited) GpuOriginal::move_all_to_host();
 }
 
 void after_fork(bool in_child) {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -21,7 +21,10 @@ def is_tensor(values: object) -> bool:
 
 
 def is_on_gpu(values: Any) -> bool:
-    return is_tensor(values) and values.__dlpack_device__()[0] in (_CUDA, _MANAGED)
+    # PyTorch asks CUDA for the DLPack device of a host tensor, which fails in a forked worker.
+    if not is_tensor(values) or str(getattr(values, "device", None)) == "cpu":
+        return False
+    return values.__dlpack_device__()[0] in (_CUDA, _MANAGED)
 
 
 def capsule_of(tensor: Any, name: str) -> object:
@@ -67,6 +70,9 @@ class GpuArray:
         if copy or dl_device not in (None, self.__dlpack_device__()):
             raise BufferError("a prm.GpuArray is only lent as it is; copy what from_dlpack gives")
         return self._core.capsule()
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a prm.GpuArray lies on the GPU; take it with torch's or CuPy's from_dlpack")
 
     def __repr__(self) -> str:
         return f"<prm.GpuArray: {self.shape[0]:,} x {self.shape[1]:,} {self.dtype}>"
