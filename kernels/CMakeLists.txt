@@ -12,6 +12,7 @@ prm_add_layer(prm_kernels
   collision/box_tree.cpp
   collision/collision_checker.cpp
   collision/convex_edges.cpp
+  collision/fan.cpp
   collision/free_space.cpp
   collision/ground_band.cpp
   collision/lattice.cpp

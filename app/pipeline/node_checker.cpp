@@ -1,22 +1,17 @@
 #include "app/pipeline/node_checker.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/base/executor.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/tile_walk.hpp"
 #include "kernels/planning/robot.hpp"
 
 namespace prm {
 namespace {
-
-std::function<bool(Cell, Cell)> test_of_centres(const RobotModel& robot, CollisionWorld& world,
-                                                ThreadPool& threads, const Monitor& monitor) {
-  if (world.centres() != nullptr && robot.has_margin())
-    return [&space = world.centres()->space()](Cell a, Cell b) { return space.joins(a, b); };
-  return [checker = world.checker(threads, monitor)](Cell a, Cell b) {
-    return !checker->collides(a, b);
-  };
-}
 
 class RedoneRows : public RowSource {
  public:
@@ -54,8 +49,9 @@ NodeChecker::NodeChecker(const RoadmapData& roadmap, CollisionWorld& world, Thre
       world_(world),
       threads_(threads),
       monitor_{monitor.cancel},
-      places_(roadmap),
-      joins_centres_(test_of_centres(roadmap.robot, world, threads, monitor)) {
+      places_(roadmap) {
+  if (world.centres() == nullptr || !roadmap.robot.has_margin())
+    cells_ = world.checker(threads, monitor);
   if (roadmap.positions.empty()) return;
   robot_ = make_robot(roadmap.map, roadmap.robot, world, threads, monitor);
   for (const Point place : roadmap.positions) {
@@ -69,10 +65,37 @@ bool NodeChecker::admits(std::int32_t node) const {
 }
 
 bool NodeChecker::joins(std::int32_t a, std::int32_t b) const {
-  if (places_.are_centred(a, b)) return joins_centres_(roadmap_.nodes[a], roadmap_.nodes[b]);
+  if (places_.are_centred(a, b)) {
+    return cells_ ? !cells_->collides(roadmap_.nodes[a], roadmap_.nodes[b])
+                  : world_.centres()->space().joins(roadmap_.nodes[a], roadmap_.nodes[b]);
+  }
   // The lower node goes first, so that no rounding can make the two directions differ.
   return admits(a) && admits(b) &&
          robot_->is_valid(roadmap_.positions[std::min(a, b)], roadmap_.positions[std::max(a, b)]);
+}
+
+std::vector<std::int32_t> NodeChecker::joined(std::int32_t a,
+                                              std::span<const std::int32_t> others) const {
+  std::vector<std::int32_t> found;
+  if (!admits(a)) return found;
+  found.reserve(others.size());
+  const Cell from = roadmap_.nodes[a];
+  const std::size_t at_once = cells_ ? kTile * kTile : kTile;
+  thread_local std::array<Cell, kTile * kTile> cells;
+  for (std::size_t first = 0; first < others.size(); first += at_once) {
+    const auto some = others.subspan(first, std::min(at_once, others.size() - first));
+    for (std::size_t i = 0; i < some.size(); ++i) cells[i] = roadmap_.nodes[some[i]];
+    const std::span<const Cell> to(cells.data(), some.size());
+    const Tile hits = cells_ ? test_tile(LeapingWalk{cells_->field()}, {{&from, 1}, to})
+                             : Tile{~world_.centres()->space().joins(from, to)};
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if (places_.are_centred(a, some[i])
+              ? (hits[i / kTile] >> i % kTile & 1) == 0 && admits(some[i])
+              : joins(a, some[i]))
+        found.push_back(some[i]);
+    }
+  }
+  return found;
 }
 
 std::vector<std::uint8_t> NodeChecker::disabled() const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "kernels/backend/backend.hpp"
@@ -8,6 +7,7 @@
 
 namespace prm {
 
+class CollisionChecker;
 class CollisionWorld;
 class Robot;
 
@@ -24,6 +24,8 @@ class NodeChecker {
   bool admits(std::int32_t node) const;
   /// Whether it may go straight from one node to the other.
   bool joins(std::int32_t a, std::int32_t b) const;
+  /// Those of the others that it joins to `a`, in their order. It tests them side by side.
+  std::vector<std::int32_t> joined(std::int32_t a, std::span<const std::int32_t> others) const;
   /// Per node, 1 unless it is admitted.
   std::vector<std::uint8_t> disabled() const;
   /// The pairs that it does not join, in their order.
@@ -35,7 +37,7 @@ class NodeChecker {
   ThreadPool& threads_;
   Monitor monitor_;
   NodePlaces places_;
-  std::function<bool(Cell, Cell)> joins_centres_;
+  std::shared_ptr<const CollisionChecker> cells_;  ///< Null where the free space decides.
   std::shared_ptr<const Robot> robot_;
   std::vector<bool> is_valid_;  ///< Per entry of the roadmap's `positions`.
 };

@@ -103,14 +103,16 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
 
 const RouteShaper& Planners::shaper(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
-  if (!shaper_) {
-    // An update cuts the obstacles into other boxes than a build does, and the clearance depends on
-    // those boxes. Cutting them anew gives the routes of the saved file.
-    shaper_.emplace(data_->robot.continuous && !is_updated_
-                        ? world(monitor)->centres()->space()
-                        : FreeSpace(data_->map, data_->robot, monitor),
-                    context_.threads(), options());
-  }
+  if (shaper_) return *shaper_;
+  // The clearance depends on how the obstacles are cut into boxes. An updated world keeps the old
+  // cuts, so only new ones give the routes of the saved file.
+  shaper_.emplace(shaped_ ? shaped_->space.changed_to(data_->map, data_->robot, shaped_->changed,
+                                                      monitor, BoxTree::Cuts::kAsNew)
+                  : data_->robot.continuous && !is_updated_
+                      ? world(monitor)->centres()->space()
+                      : FreeSpace(data_->map, data_->robot, monitor),
+                  context_.threads(), options());
+  shaped_.reset();
   return *shaper_;
 }
 
@@ -123,6 +125,11 @@ void Planners::take_over(Planners& earlier, const Differences& differences,
     memory_ = earlier.options().memory;
     held_bytes_ = earlier.held_bytes_;
     if (earlier.map_router_) before = &*earlier.map_router_;
+    shaped_ = earlier.shaper_ ? Shaped{earlier.shaper_->space()} : earlier.shaped_;
+  }
+  if (shaped_) {
+    shaped_->changed.insert(shaped_->changed.end(), differences.all.begin(), differences.all.end());
+    if (shaped_->changed.size() > Shaped::kMostBoxes) shaped_.reset();
   }
   if (before == nullptr) return;
   Differences on_grid = differences;

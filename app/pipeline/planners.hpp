@@ -39,6 +39,15 @@ class Planners {
   bool should_warn() { return !has_warned_.exchange(true); }
 
  private:
+  /// The space of the last roadmap before this one that shaped a route, and where the map has
+  /// changed since.
+  struct Shaped {
+    static constexpr std::size_t kMostBoxes = 32;
+
+    FreeSpace space;
+    std::vector<CellBox> changed;
+  };
+
   SearchOptions options();
   const VehicleRouter& vehicle_router(On on, const std::shared_ptr<const CollisionBits>& collisions,
                                       const Monitor& monitor);
@@ -63,6 +72,7 @@ class Planners {
   std::optional<Planner> on_map_;
   std::optional<Planner> on_roadmap_;
   std::optional<RouteShaper> shaper_;
+  std::optional<Shaped> shaped_;
 };
 
 }  // namespace prm

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include "app/pipeline/node_checker.hpp"
@@ -239,9 +240,8 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   list_changed_nodes(before, *data, result);
 
   const CpuExecutor executor(context_.threads(), monitor);
-  const Retest retest(
-      *data, std::ssize(data_->nodes), differences,
-      [&](std::int32_t a, std::int32_t b) { return checker.joins(a, b); }, executor);
+  const Retest retest(*data, std::ssize(data_->nodes), differences,
+                      std::bind_front(&NodeChecker::joined, &checker), executor);
   EdgeChanges edges;
   if (before.contents.matrices) {
     edges = retest.of(*earlier.collisions);

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/base/wide.hpp"
 
 namespace prm {
 
@@ -20,43 +21,43 @@ class BoxTree::Builder {
     faces_[2].resize(grid.extent.nz + 1);
   }
 
-  void add(CellRange box) {
-    monitor_.check();
-    const std::int64_t blocked = survey(box);
-    if (blocked == 0) return;
-    const std::size_t index = nodes_.size();
-    nodes_.push_back({box, 0});
-    if (blocked < volume(box)) {
-      const auto [axis, plane] = best_cut(box);
-      CellRange upper = box;
-      upper.first[axis] = plane;
-      box.last[axis] = plane - 1;
-      add(box);
-      add(upper);
-    }
-    nodes_[index].end = nodes_.size();
+  void add(const CellRange& room) {
+    add(room, [&](const CellRange& box, int axis, int plane) {
+      for (const CellRange& part : halves(box, axis, plane)) add(part);
+    });
   }
 
-  /// Works as `add(room)`, but copies the subtrees that no changed box reaches. `earlier[node]` is
-  /// the subtree that held all blocked cells of `room` before the change.
+  /// Gives the very nodes of `add(room)`, but copies the subtrees that no changed box reaches, for
+  /// as long as the cuts fall where they did. `earlier[node]` is the subtree that `add` made of
+  /// `room` before the change.
+  void add_again(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
+                 std::span<const CellBox> changed) {
+    if (copy_if_unchanged(room, earlier, node, changed)) return;
+    if (earlier[node].end == node + 1) return add(room);
+    add(room, [&](const CellRange& box, int axis, int plane) {
+      const std::uint32_t second = earlier[node + 1].end;
+      if (earlier[node + 1].box.last[axis] < plane && plane <= earlier[second].box.first[axis]) {
+        const auto [lower, upper] = halves(room, axis, plane);
+        add_again(lower, earlier, node + 1, changed);
+        add_again(upper, earlier, second, changed);
+      } else {
+        for (const CellRange& part : halves(box, axis, plane)) add(part);
+      }
+    });
+  }
+
+  /// Works as `add_again`, but keeps the earlier cuts, so that it reads only the cells near a
+  /// change.
   void repair(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
               std::span<const CellBox> changed) {
-    const auto is_near = [&](const CellBox& box) { return overlap(box, room.cells()); };
-    const std::uint32_t index = nodes_.size();
-    if (std::ranges::none_of(changed, is_near)) {
-      for (const Node& kept : earlier.subspan(node, earlier[node].end - node))
-        nodes_.push_back({kept.box, kept.end - node + index});
-      return;
-    }
+    if (copy_if_unchanged(room, earlier, node, changed)) return;
     if (earlier[node].end == node + 1) return add(room);
 
     const std::uint32_t second = earlier[node + 1].end;
     int axis = 0;
     while (earlier[node + 1].box.last[axis] >= earlier[second].box.first[axis]) ++axis;
-    CellRange lower = room;
-    CellRange upper = room;
-    upper.first[axis] = earlier[second].box.first[axis];
-    lower.last[axis] = upper.first[axis] - 1;
+    const auto [lower, upper] = halves(room, axis, earlier[second].box.first[axis]);
+    const std::uint32_t index = nodes_.size();
     nodes_.push_back({});
     repair(lower, earlier, node + 1, changed);
     const std::size_t middle = nodes_.size();
@@ -86,9 +87,43 @@ class BoxTree::Builder {
     return side(box, 0) * side(box, 1) * side(box, 2);
   }
 
+  /// The part of the box below the plane, and the part from there on.
+  static std::array<CellRange, 2> halves(const CellRange& box, int axis, int plane) {
+    std::array parts{box, box};
+    parts[0].last[axis] = plane - 1;
+    parts[1].first[axis] = plane;
+    return parts;
+  }
+
+  /// Adds the node of the blocked cells in a box. Unless they are solid, `add_parts(their box,
+  /// axis, plane)` adds its children.
+  template <class AddParts>
+  void add(CellRange box, const AddParts& add_parts) {
+    monitor_.check();
+    const std::int64_t blocked = survey(box);
+    if (blocked == 0) return;
+    const std::size_t index = nodes_.size();
+    nodes_.push_back({box, 0});
+    if (blocked < volume(box)) {
+      const auto [axis, plane] = best_cut(box);
+      add_parts(box, axis, plane);
+    }
+    nodes_[index].end = nodes_.size();
+  }
+
+  bool copy_if_unchanged(const CellRange& room, std::span<const Node> earlier, std::uint32_t node,
+                         std::span<const CellBox> changed) {
+    const auto is_near = [&](const CellBox& box) { return overlap(box, room.cells()); };
+    if (std::ranges::any_of(changed, is_near)) return false;
+    const std::uint32_t index = nodes_.size();
+    for (const Node& kept : earlier.subspan(node, earlier[node].end - node))
+      nodes_.push_back({kept.box, kept.end - node + index});
+    return true;
+  }
+
   /// Shrinks the box to its blocked cells, counts the faces in each plane through it, and returns
   /// the number of those cells.
-  std::int64_t survey(CellRange& box) {
+  PRM_WIDE std::int64_t survey(CellRange& box) {
     for (int axis = 0; axis < 3; ++axis) {
       std::fill_n(faces_[axis].begin() + box.first[axis], side(box, axis) + 1, 0);
     }
@@ -152,18 +187,21 @@ BoxTree::BoxTree(BitGrid blocked, const Monitor& monitor) : blocked_(std::move(b
 }
 
 BoxTree::BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
-                 const Monitor& monitor)
+                 Cuts cuts, const Monitor& monitor)
     : blocked_(std::move(blocked)) {
   // Repairs keep the old cuts, which slowly unbalances the tree.
   constexpr int kMostRepairs = 250;
   const CellRange all = CellRange::of(all_of(blocked_.extent()));
   Builder builder(blocked_.view(), nodes_, monitor);
-  if (earlier.nodes_.empty() || earlier.repairs_ >= kMostRepairs) {
+  nodes_.reserve(earlier.nodes_.size() + earlier.nodes_.size() / 16);
+  if (earlier.nodes_.empty() || earlier.repairs_ >= (cuts == Cuts::kKept ? kMostRepairs : 1)) {
     builder.add(all);
-    return;
+  } else if (cuts == Cuts::kAsNew) {
+    builder.add_again(all, earlier.nodes_, 0, changed);
+  } else {
+    repairs_ = earlier.repairs_ + 1;
+    builder.repair(all, earlier.nodes_, 0, changed);
   }
-  repairs_ = earlier.repairs_ + 1;
-  builder.repair(all, earlier.nodes_, 0, changed);
 }
 
 }  // namespace prm

@@ -16,10 +16,14 @@ namespace prm {
 /// bounding boxes. Its size follows the obstacles' detail, not the map's volume.
 class BoxTree {
  public:
+  /// How a changed grid is cut into boxes: along the earlier planes, which is quicker, or just as a
+  /// new tree would cut it.
+  enum class Cuts { kKept, kAsNew };
+
   explicit BoxTree(BitGrid blocked, const Monitor& monitor = {});
   /// Makes the tree of a grid that differs from `earlier`'s only in the `changed` boxes, and reuses
   /// the subtrees that they do not reach.
-  BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed,
+  BoxTree(BitGrid blocked, const BoxTree& earlier, std::span<const CellBox> changed, Cuts cuts,
           const Monitor& monitor);
 
   const BitGrid& blocked() const { return blocked_; }
@@ -36,7 +40,7 @@ class BoxTree {
   }
   /// Works as `any` above, but is faster in a series of similar searches. It first tries the box
   /// with the index `hint`, which may be any number, and stores there the index of the box that it
-  /// finds. `found` must have no side effects.
+  /// finds. So `found` may be asked twice about one box.
   template <class Near, class Found>
   bool any(Near near, Found found, std::size_t& hint) const {
     if (hint < nodes_.size() && nodes_[hint].end == hint + 1 && near(nodes_[hint].box) &&

@@ -12,7 +12,7 @@ constexpr Cell kSteps[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 /// Of the 64 cells from `first` on, those at whose low corner a convex edge runs along the axis.
 /// `first.x` is a multiple of 64.
 template <int kAxis>
-std::uint64_t edge_bits(BitGridView grid, Cell first) {
+[[gnu::always_inline]] inline std::uint64_t edge_bits(BitGridView grid, Cell first) {
   constexpr Cell kU = kSteps[(kAxis + 1) % 3];
   constexpr Cell kV = kSteps[(kAxis + 2) % 3];
   if (!grid.extent.contains(first) ||
@@ -46,7 +46,8 @@ void add_edges(BitGridView grid, std::vector<ConvexEdge>& edges, const Monitor& 
       edges.push_back(edge);
     }
   };
-  for (int z = 0; z < grid.extent.nz; ++z) {
+  // A level edge lies between two layers.
+  for (int z = kAxis == 2 ? 0 : 1; z < grid.extent.nz; ++z) {
     for (int y = 0; y < grid.extent.ny; ++y) {
       monitor.check();
       for (int x = 0; x < grid.extent.nx; x += 64) {

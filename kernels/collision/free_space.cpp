@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/base/bits.hpp"
+#include "kernels/collision/fan.hpp"
 #include "kernels/collision/plain_walk.hpp"
 #include "kernels/collision/sides.hpp"
 
@@ -88,10 +90,11 @@ FreeSpace::FreeSpace(const Map& map, const RobotModel& robot, const Monitor& mon
       ball_(Ball::of(radius_m_, vertical_radius_m_, cell_m_)) {}
 
 FreeSpace FreeSpace::changed_to(const Map& map, const RobotModel& robot,
-                                std::span<const CellBox> changed, const Monitor& monitor) const {
+                                std::span<const CellBox> changed, const Monitor& monitor,
+                                BoxTree::Cuts cuts) const {
   FreeSpace space = *this;
   space.obstacles_ =
-      std::make_shared<BoxTree>(prm::obstacles(map, robot), *obstacles_, changed, monitor);
+      std::make_shared<BoxTree>(prm::obstacles(map, robot), *obstacles_, changed, cuts, monitor);
   space.band_ = band_of(map, robot);
   return space;
 }
@@ -161,11 +164,46 @@ bool FreeSpace::joins(Cell a, Cell b) const {
          keeps_radius(centre(a), centre(b), 0, &last_obstacle);
 }
 
+std::uint32_t FreeSpace::joins(Cell a, std::span<const Cell> others) const {
+  std::uint32_t joined = 0;
+  if (!is_flat() || band_) {
+    for (std::size_t i = 0; i < others.size(); ++i)
+      joined |= std::uint32_t{joins(a, others[i])} << i;
+    return joined;
+  }
+  joined = (std::uint64_t{1} << others.size()) - 1;
+  const Fan fan(a, others, ball_, extent());
+  std::uint32_t near = 0;
+  const auto is_near = [&](const CellRange& box) {
+    return (near = joined & fan.may_meet(box)) != 0;
+  };
+  const auto stops_all = [&](const CellRange& box) {
+    joined &= ~fan.surely_meet(box);
+    for_each_bit(near & joined, [&](int i) {
+      const Capsule swept(ball_.stretch * centre(a), ball_.stretch * centre(others[i]),
+                          ball_.radius);
+      if (swept.meets(box.bounds(ball_.cell))) joined ^= 1U << i;
+    });
+    return joined == 0;
+  };
+  thread_local std::size_t last_obstacle = 0;
+  if (obstacles_->any(is_near, stops_all, last_obstacle) ||
+      !keeps_off_sides(centre(a), ball_.radius))
+    return 0;
+  for_each_bit(joined, [&](int i) {
+    if (!keeps_off_sides(centre(others[i]), ball_.radius)) joined ^= 1U << i;
+  });
+  return joined;
+}
+
+/// A point has no body to keep on the map, so it may lie on a side.
+bool FreeSpace::keeps_off_sides(Vec place, double radius) const {
+  return !(radius_m_ > 0 && ball_.stretch.x * from_sides_m(place) < radius);
+}
+
 bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint) const {
   const double radius = ball_.radius + spare_m;
-  // A point has no body to keep on the map, so it may lie on a side.
-  if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius)
-    return false;
+  if (!keeps_off_sides(a, radius) || !keeps_off_sides(b, radius)) return false;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
   const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);

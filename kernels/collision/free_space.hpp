@@ -25,7 +25,7 @@ class FreeSpace {
 
   /// Returns the free space of the same robot on a map that differs only in the `changed` boxes.
   FreeSpace changed_to(const Map& map, const RobotModel& robot, std::span<const CellBox> changed,
-                       const Monitor& monitor) const;
+                       const Monitor& monitor, BoxTree::Cuts cuts = BoxTree::Cuts::kKept) const;
   /// Returns the free space of a robot that is `extra_m` larger in every direction.
   FreeSpace widened(double extra_m) const;
 
@@ -69,6 +69,9 @@ class FreeSpace {
   /// must also touch no cell that reaches outside the allowed heights above the ground, so that the
   /// back ends can decide that from cells alone.
   bool joins(Cell a, Cell b) const;
+  /// Sets bit i if it joins `a` to `others[i]`, of which there are at most 32. On a 2D map that is
+  /// much quicker than a test of each, above all if they lie close together.
+  std::uint32_t joins(Cell a, std::span<const Cell> others) const;
 
   /// Whether a point of the world lies in the map and the altitude, and is legal.
   bool holds(Point point) const {
@@ -88,6 +91,7 @@ class FreeSpace {
  private:
   /// `hint` is as for BoxTree::any.
   bool keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint = nullptr) const;
+  bool keeps_off_sides(Vec place, double radius) const;
   /// The distance to the nearest wall at the map's sides: negative beyond it, and infinite without
   /// walls.
   double from_sides_m(Vec place) const;

@@ -1,5 +1,8 @@
 #include "kernels/corners/carry_edges.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "kernels/model/morton.hpp"
 #include "kernels/update/passing.hpp"
 
@@ -13,10 +16,14 @@ std::vector<std::int32_t> renumber(std::span<const Vertex> earlier, std::span<co
   std::vector<std::int32_t> numbers;
   auto next = now.begin();
   for (const Vertex& vertex : earlier) {
-    while (next != now.end() && morton_key(next->cell) < morton_key(vertex.cell)) ++next;
+    while (next != now.end() && next->cell != vertex.cell &&
+           morton_key(next->cell) < morton_key(vertex.cell))
+      ++next;
     auto same = next;
     while (same != now.end() && same->cell == vertex.cell && *same != vertex) ++same;
-    numbers.push_back(same != now.end() && *same == vertex ? same - now.begin() : kGone);
+    const bool stays = same != now.end() && *same == vertex;
+    numbers.push_back(stays ? same - now.begin() : kGone);
+    if (stays) next = same + 1;
   }
   return numbers;
 }
@@ -47,6 +54,59 @@ std::vector<std::vector<Edge>> edges_to(std::span<const std::int32_t> vertices,
   return to;
 }
 
+/// Adds those of `more` that the edges lack. Both lists ascend.
+void unite(std::vector<Edge>& edges, std::span<const Edge> more) {
+  if (more.empty()) return;
+  thread_local std::vector<Edge> all;
+  all.clear();
+  std::ranges::set_union(edges, more, std::back_inserter(all), {}, &Edge::to, &Edge::to);
+  std::swap(edges, all);
+}
+
+/// Finds the edges that pass through the boxes where obstacles have gone.
+class Openings {
+ public:
+  Openings(const VisibilityGraph& graph, std::span<const CellBox> boxes,
+           const CpuExecutor& executor)
+      : graph_(graph),
+        vertices_(far_reaching(graph.in_view_of(boxes, executor))),
+        cells_(cells_of(vertices_)),
+        passing_(cells_, boxes) {}
+
+  /// Appends those of a vertex in ascending order, and perhaps some others of its edges.
+  void add_edges(std::int32_t from, std::vector<Edge>& edges) const {
+    const auto place = std::ranges::lower_bound(vertices_, from);
+    if (place == vertices_.end() || *place != from) return;
+    std::vector<std::int32_t> others = passing_.partners(
+        static_cast<std::int32_t>(place - vertices_.begin()), 0, [](int /*group*/) { return ~0U; });
+    const Vertex vertex = graph_.vertices()[from];
+    std::size_t count = 0;
+    for (const std::int32_t other : others) {
+      const std::int32_t to = others[count] = vertices_[other];
+      count += int{vertex.may_join(graph_.vertices()[to])} & int{to != from};
+    }
+    graph_.add_seen({vertex.cell}, std::span(others).first(count), edges);
+  }
+
+ private:
+  std::vector<std::int32_t> far_reaching(std::vector<std::int32_t> vertices) const {
+    std::erase_if(vertices,
+                  [&](std::int32_t v) { return graph_.vertices()[v].reach < Vertex::kAnyReach; });
+    return vertices;
+  }
+  std::vector<Cell> cells_of(std::span<const std::int32_t> vertices) const {
+    std::vector<Cell> cells(vertices.size());
+    std::ranges::transform(vertices, cells.begin(),
+                           [&](std::int32_t v) { return graph_.vertices()[v].cell; });
+    return cells;
+  }
+
+  const VisibilityGraph& graph_;
+  std::vector<std::int32_t> vertices_;
+  std::vector<Cell> cells_;
+  PassingPairs passing_;
+};
+
 }  // namespace
 
 void carry_edges(const VisibilityGraph& earlier, const VisibilityGraph& graph,
@@ -62,48 +122,36 @@ void carry_edges(const VisibilityGraph& earlier, const VisibilityGraph& graph,
     if (earlier.has_kept(v)) carried.push_back(v);
   }
   std::vector<std::int32_t> added;
-  std::vector<std::int32_t> far_reaching;
-  std::vector<Cell> cells;  // Of those.
   for (std::int32_t v = 0; v < graph.size(); ++v) {
     if (!is_old[v]) added.push_back(v);
-    if (graph.vertices()[v].reach < Vertex::kAnyReach) continue;
-    far_reaching.push_back(v);
-    cells.push_back(graph.vertices()[v].cell);
   }
   if (added.size() >= carried.size()) return;
 
   const std::vector<std::vector<Edge>> to_added = edges_to(added, graph, executor);
-  const PassingPairs passing(cells, differences.opening);
+  const std::vector<std::int32_t> near_closing = graph.in_view_of(differences.closing, executor);
+  const Openings openings(graph, differences.opening, executor);
   const auto carry = [&](std::int64_t i) {
     const std::int32_t from = numbers[carried[i]];
-    const Vertex& vertex = graph.vertices()[from];
-    const auto cell_of = [&](std::int32_t v) { return graph.vertices()[v].cell; };
+    thread_local std::vector<Edge> edges;
     const std::span<const Edge> before = earlier.kept_edges(carried[i]);
-    std::vector<Edge> edges;
-    edges.reserve(before.size() + to_added[from].size());
+    edges.resize(before.size());
+    auto kept = edges.begin();
     for (const Edge edge : before) {
-      const std::int32_t to = numbers[edge.to];
-      if (to == kGone || (meets_any(vertex.cell, cell_of(to), differences.closing) &&
-                          graph.checker().collides(vertex.cell, cell_of(to)))) {
-        continue;
-      }
-      edges.push_back({to, edge.weight});
+      *kept = {numbers[edge.to], edge.weight};
+      kept += int{kept->to != kGone};
     }
-    edges.insert(edges.end(), to_added[from].begin(), to_added[from].end());
-
-    if (vertex.reach == Vertex::kAnyReach) {
-      const auto place = std::ranges::lower_bound(far_reaching, from) - far_reaching.begin();
-      std::vector<std::int32_t> opening = passing.partners(static_cast<std::int32_t>(place), 0);
-      for (std::int32_t& to : opening) to = far_reaching[to];
-      std::erase_if(opening, [&](std::int32_t to) {
-        return to == from || !vertex.may_join(graph.vertices()[to]) ||
-               !meets_any(vertex.cell, cell_of(to), differences.opening);
+    edges.erase(kept, edges.end());
+    if (std::ranges::binary_search(near_closing, from)) {
+      std::erase_if(edges, [&, a = graph.vertices()[from].cell](Edge edge) {
+        const Cell b = graph.vertices()[edge.to].cell;
+        return meets_any(a, b, differences.closing) && graph.checker().collides(a, b);
       });
-      graph.add_seen({vertex.cell}, opening, edges);
     }
-
-    if (!std::ranges::is_sorted(edges, {}, &Edge::to)) std::ranges::sort(edges, {}, &Edge::to);
-    edges.erase(std::ranges::unique(edges, {}, &Edge::to).begin(), edges.end());
+    thread_local std::vector<Edge> opened;
+    opened.clear();
+    openings.add_edges(from, opened);
+    unite(edges, opened);
+    unite(edges, to_added[from]);
     graph.keep(from, edges);
   };
   executor.for_each(std::ssize(carried), carry, 64);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 #include "kernels/model/bit_grid.hpp"
@@ -22,7 +23,7 @@ class Sweep {
   template <class Visit>
   void scan(Cell from, int skew, Visit visit) {
     const std::uint64_t* row = row_at(from.y);
-    const int first = run_start(row, from.x);
+    const int first = run_start(row, from.x, 0);
     const int last = next(row, from.x, blocked_.extent.nx - 1, 0) - 1;
     visit(from.y, first, last);
     for (const int step : {1, -1}) {
@@ -32,9 +33,60 @@ class Sweep {
       for (beams_.push_back(beam); !beams_.empty();) {
         beam = beams_.back();
         beams_.pop_back();
+        cross_open_rows(beam, from, step, visit);
         const int y = from.y + step * beam.rows;
         if (y >= 0 && y < blocked_.extent.ny) cross_row(beam, from.x, y, visit);
       }
+    }
+  }
+
+  /// Calls `visit(y, first_x, last_x)` for runs that hold every cell in view of some point of the
+  /// box, and a few more. It looks up the rows for a `step` of 1, and down for -1.
+  template <class Visit>
+  void scan(const CellBox& box, int step, Visit visit) const {
+    // With a rim of one cell, every ray leaves from a free cell even if the box is blocked.
+    const auto [low, high] = grown(box, {1, 1, 0}, blocked_.extent);
+    const Stretch source{low.x - 0.5, high.x + 0.5};
+    const int depth = high.y - low.y + 1;
+    std::vector<Stretch> entering;
+    std::vector<Stretch> leaving;
+    for (int rows = 0, y = step > 0 ? low.y : high.y; y >= 0 && y < blocked_.extent.ny;
+         ++rows, y += step) {
+      if (rows < depth) {
+        entering.insert(std::ranges::lower_bound(entering, source.low, {}, &Stretch::low), source);
+      } else if (entering.empty()) {
+        return;
+      }
+      // How far a ray from the box may move sideways in this row, if it has moved `aside` so far.
+      const double per_nearest = rows > depth ? 1.0 / (rows - depth) : 0;
+      const double per_farthest = 1.0 / std::max(rows, 1);
+      const auto drift = [&](double aside) {
+        return rows <= depth ? blocked_.extent.nx
+                             : std::max(aside * per_nearest, aside * per_farthest) + kRounding;
+      };
+      const std::uint64_t* row = row_at(y);
+      for (const Stretch lit : entering) {
+        const int from = std::max(static_cast<int>(lit.low + 0.5), 0);
+        const int to = std::min(static_cast<int>(lit.high + 0.5), blocked_.extent.nx - 1);
+        for (int x = next(row, from, to, ~0ULL); x <= to;) {
+          const double left = std::max(lit.low, x - 0.5);
+          const double onward_left = left - drift(source.high - left);
+          const int end =
+              static_cast<int>(std::min(lit.high + std::max(drift(lit.high - source.low), 0.0) + 1,
+                                        blocked_.extent.nx - 1.0));
+          const int first =
+              run_start(row, x, static_cast<int>(std::clamp(onward_left, 0.0, 1.0 * x)));
+          const int past = next(row, x, end, 0);
+          const double right = std::min(lit.high, past - 0.5);
+          visit(y, first, past - 1);
+          unite({std::max(onward_left, first - 0.5),
+                 std::min(right + drift(right - source.low), past - 0.5)},
+                leaving);
+          x = next(row, past, to, ~0ULL);
+        }
+      }
+      std::swap(entering, leaving);
+      leaving.clear();
     }
   }
 
@@ -48,6 +100,38 @@ class Sweep {
     double high;
     int rows;
   };
+
+  /// The part of the line between two rows that rays cross, along x.
+  struct Stretch {
+    double low;
+    double high;
+  };
+
+  /// Appends a stretch, and merges it with those before that it does not lie beyond.
+  static void unite(Stretch stretch, std::vector<Stretch>& all) {
+    if (stretch.low > stretch.high) return;
+    for (; !all.empty() && all.back().high >= stretch.low; all.pop_back())
+      stretch = {std::min(stretch.low, all.back().low), std::max(stretch.high, all.back().high)};
+    all.push_back(stretch);
+  }
+
+  /// Follows a beam for as long as no obstacle comes near it, which takes no division.
+  template <class Visit>
+  void cross_open_rows(Beam& beam, Cell from, int step, Visit& visit) const {
+    for (int y = from.y + step * beam.rows; y >= 0 && y < blocked_.extent.ny;
+         y += step, ++beam.rows) {
+      const double low = from.x + beam.low * beam.rows;
+      const double high = from.x + beam.high * beam.rows;
+      const double left = low - std::abs(beam.low) / 2;
+      const double right = high + std::abs(beam.high) / 2 + 1;
+      if (left < 0 || right >= blocked_.extent.nx) return;
+      const auto end = static_cast<int>(right);
+      if (next(row_at(y), static_cast<int>(left), end, 0) <= end) return;
+      const auto first = static_cast<int>(low + (1 + kRounding));
+      const auto past = static_cast<int>(high + (1 - kRounding));
+      if (first < past) visit(y, first, past - 1);
+    }
+  }
 
   template <class Visit>
   void cross_row(Beam beam, int from_x, int y, Visit& visit) {
@@ -87,12 +171,13 @@ class Sweep {
     }
     return end + 1;
   }
-  static int run_start(const std::uint64_t* row, int x) {
-    for (; x >= 0; x = (x & ~63) - 1) {
+  /// The first cell of the free run that holds `x`, but no less than `least`.
+  static int run_start(const std::uint64_t* row, int x, int least) {
+    for (; x >= least; x = (x & ~63) - 1) {
       const std::uint64_t bits = row[x >> 6] << (63 - (x & 63));
-      if (bits != 0) return x - std::countl_zero(bits) + 1;
+      if (bits != 0) return std::max(x - std::countl_zero(bits) + 1, least);
     }
-    return 0;
+    return least;
   }
 
   BitGridView blocked_;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernels/base/bits.hpp"
+#include "kernels/model/limits.hpp"
 #include "kernels/model/morton.hpp"
 #include "kernels/sampling/random.hpp"
 
@@ -47,7 +48,16 @@ void for_corner_words(BitGridView grid, int y, int z, Visit visit) {
                    std::clamp(z + i / 3 - 1, 0, grid.extent.nz - 1)};
     rows[i / 3][i % 3] = grid.words + grid.word_index(row);
   }
+  // A corner lies beside a cell in which one of these rows differs from the middle one.
+  std::array<std::uint64_t, divide_up<int>(limits::kCellsPerAxis, 64) + 2> differing;
+  std::fill_n(differing.begin(), words + 2, 0);
+  for (int i = 0; i < 9; ++i) {
+    const std::uint64_t* row = rows[i / 3][i % 3];
+    if (grid.extent.nz == 1 && i / 3 != 1) continue;
+    for (int w = 0; w < words; ++w) differing[w + 1] |= row[w] ^ rows[1][1][w];
+  }
   for (int w = 0; w < words; ++w) {
+    if ((differing[w] >> 63 | differing[w + 1] | differing[w + 2] << 63) == 0) continue;
     const auto at = [&](Cell step) {
       const std::uint64_t* row = rows[step.z + 1][step.y + 1];
       if (step.x < 0) return row[w] << 1 | (w > 0 ? row[w - 1] >> 63 : 0);

@@ -1,5 +1,6 @@
 #include "kernels/corners/visibility_graph.hpp"
 
+#include <atomic>
 #include <numeric>
 
 #include "kernels/corners/sweep.hpp"
@@ -83,17 +84,41 @@ std::vector<std::int32_t> VisibilityGraph::candidates(const Vertex& from) const 
   return found;
 }
 
+template <class Visit>
+void VisibilityGraph::for_each_in_run(int y, int first, int last, Visit visit) const {
+  const Column* end = columns_.data() + first_column_[y + 1];
+  const Column* at =
+      std::ranges::lower_bound(columns_.data() + first_column_[y], end, first, {}, &Column::x);
+  for (; at != end && at->x <= last; ++at) visit(at->vertex);
+}
+
+std::vector<std::int32_t> VisibilityGraph::in_view_of(std::span<const CellBox> boxes,
+                                                      const CpuExecutor& executor) const {
+  std::vector<std::atomic<bool>> is_seen(size());
+  const auto look = [&](std::int64_t task) {
+    Sweep(checker_.blocked().view())
+        .scan(boxes[task / 2], task % 2 == 0 ? 1 : -1, [&](int y, int first, int last) {
+          for_each_in_run(y, first, last, [&](std::int32_t v) {
+            is_seen[v].store(true, std::memory_order_relaxed);
+          });
+        });
+  };
+  if (sweeps()) executor.for_each(2 * std::ssize(boxes), look, 4096);
+  std::vector<std::int32_t> seen;
+  for (std::int32_t v = 0; v < size() && !boxes.empty(); ++v) {
+    if (is_seen[v] || !sweeps()) seen.push_back(v);
+  }
+  return seen;
+}
+
 void VisibilityGraph::find_edges(const Vertex& from, std::vector<Edge>& edges) const {
   if (checker_.blocked().test(from.cell)) return;
   if (sweeps()) {
     const auto add_run = [&](int y, int first, int last) {
-      const Column* end = columns_.data() + first_column_[y + 1];
-      const Column* at =
-          std::ranges::lower_bound(columns_.data() + first_column_[y], end, first, {}, &Column::x);
-      for (; at != end && at->x <= last; ++at) {
-        const Vertex& to = vertices()[at->vertex];
-        if (from.may_join(to)) edges.push_back({at->vertex, metric()(from.cell, to.cell)});
-      }
+      for_each_in_run(y, first, last, [&](std::int32_t v) {
+        const Vertex& to = vertices()[v];
+        if (from.may_join(to)) edges.push_back({v, metric()(from.cell, to.cell)});
+      });
     };
     Sweep(checker_.blocked().view()).scan(from.cell, from.side_x * from.side_y, add_run);
   } else {

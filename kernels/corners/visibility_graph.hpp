@@ -19,6 +19,9 @@ class VisibilityGraph : public SearchGraph {
   bool sweeps() const { return !first_column_.empty(); }
   /// Appends the edges that a vertex at this cell has, in ascending order.
   void find_edges(const Vertex& from, std::vector<Edge>& edges) const;
+  /// The vertices that may see a point of these boxes, ascending. Without sweeps that is all.
+  std::vector<std::int32_t> in_view_of(std::span<const CellBox> boxes,
+                                       const CpuExecutor& executor) const;
 
   AnyWalk walk() const override { return LeapingWalk{checker_.field()}; }
   /// Finds the edges with the GPU kernel that computes N.
@@ -44,6 +47,8 @@ class VisibilityGraph : public SearchGraph {
   void find_seen(const GridPoint& from, std::vector<Edge>& edges) const override {
     find_edges(Vertex{from.cell}, edges);
   }
+  template <class Visit>
+  void for_each_in_run(int y, int first, int last, Visit visit) const;
   /// The vertices within reach to which an edge would be tangent.
   std::vector<std::int32_t> candidates(const Vertex& from) const;
 

@@ -55,29 +55,29 @@ std::vector<Group> rectangles_of(std::span<const Cell> cells, std::size_t size) 
 }  // namespace
 
 PassingPairs::PassingPairs(std::span<const Cell> cells, std::span<const CellBox> boxes)
-    : cells_(cells), boxes_(boxes) {
+    : cells_(cells),
+      boxes_(boxes),
+      is_level_(std::ranges::all_of(cells, [&](Cell cell) { return cell.z == cells[0].z; })) {
   if (boxes.empty()) return;
   of_cells_ = rectangles_of(cells, 1);
   of_groups_ = rectangles_of(cells, Group::kSize);
 }
 
-std::vector<std::int32_t> PassingPairs::partners(std::int32_t a, std::int32_t first) const {
-  const auto for_each_behind = [&](const std::vector<Group>& groups, int number, auto visit) {
-    std::uint32_t bits = 0;
-    for (const CellBox& box : boxes_) bits |= behind(box, cells_[a], groups[number]);
-    for_each_bit(bits, [&](int i) { visit(number * Group::kSize + i); });
-  };
-  std::vector<std::int32_t> found;
-  for (int number = first / Group::kSize / Group::kSize; number < std::ssize(of_groups_);
-       ++number) {
-    for_each_behind(of_groups_, number, [&](int group) {
-      if (group < first / Group::kSize || group >= std::ssize(of_cells_)) return;
-      for_each_behind(of_cells_, group, [&](int b) {
-        if (b >= first && b < std::ssize(cells_)) found.push_back(b);
-      });
-    });
-  }
-  return found;
+std::uint32_t PassingPairs::passing(std::int32_t a, const Group& group) const {
+  std::uint32_t bits = 0;
+  for (const CellBox& box : boxes_) bits |= behind(box, cells_[a], group);
+  return bits;
+}
+
+void PassingPairs::add_passing(std::int32_t a, int group, std::uint32_t wanted,
+                               std::vector<std::int32_t>& found) const {
+  constexpr std::size_t kUsualCount = 240;
+  for_each_bit(wanted & passing(a, of_cells_[group]), [&](int i) {
+    const std::int32_t b = group * Group::kSize + i;
+    if (b >= std::ssize(cells_) || !(is_level_ || meets_any(cells_[a], cells_[b], boxes_))) return;
+    found.reserve(kUsualCount);
+    found.push_back(b);
+  });
 }
 
 }  // namespace prm

@@ -1,5 +1,8 @@
 #include "kernels/update/retest.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 #include "kernels/roadmap/near_points.hpp"
 #include "kernels/roadmap/neighbours.hpp"
 #include "kernels/update/passing.hpp"
@@ -11,15 +14,36 @@ bool has_edge(const Graph& graph, std::int32_t a, std::int32_t b) {
   return std::ranges::binary_search(graph.neighbours(a), b);
 }
 
+/// The later neighbours of `a` for which `holds(b)`.
+template <class Holds>
+Retest::Nodes neighbours_if(const Graph& graph, std::int32_t a, Holds holds) {
+  Retest::Nodes found;
+  for (const std::int32_t b : graph.neighbours(a)) {
+    if (b > a && holds(b)) found.push_back(b);
+  }
+  return found;
+}
+
+std::vector<NodePair> pairs_of(std::span<const Retest::Nodes> rows) {
+  std::size_t count = 0;
+  for (const Retest::Nodes& row : rows) count += row.size();
+  std::vector<NodePair> pairs;
+  pairs.reserve(count);
+  for (std::int32_t a = 0; a < std::ssize(rows); ++a) {
+    for (const std::int32_t b : rows[a]) pairs.push_back({a, b});
+  }
+  return pairs;
+}
+
 }  // namespace
 
 Retest::Retest(const RoadmapData& roadmap, std::int32_t first_added, const Differences& differences,
-               Joins joins, const CpuExecutor& executor)
+               Joined joined, const CpuExecutor& executor)
     : nodes_(roadmap.nodes),
       first_added_(first_added),
       closing_(differences.closing),
       opening_(differences.opening),
-      joins_(std::move(joins)),
+      joined_(std::move(joined)),
       executor_(executor) {
   if (roadmap.positions.empty()) return;
   // A segment between two nodes stays within half a cell of that between their cells' centres.
@@ -28,93 +52,102 @@ Retest::Retest(const RoadmapData& roadmap, std::int32_t first_added, const Diffe
   }
 }
 
-inline bool Retest::closes(std::int32_t a, std::int32_t b) const {
-  return meets_any(nodes_[a], nodes_[b], closing_) && !joins_(a, b);
+bool Retest::may_close(std::int32_t a, std::int32_t b) const {
+  return meets_any(nodes_[a], nodes_[b], closing_);
 }
 
-inline bool Retest::opens(std::int32_t a, std::int32_t b) const {
-  return (b >= first_added_ || meets_any(nodes_[a], nodes_[b], opening_)) && joins_(a, b);
+bool Retest::may_open(std::int32_t a, std::int32_t b) const {
+  return b >= first_added_ || meets_any(nodes_[a], nodes_[b], opening_);
 }
 
-std::vector<std::int32_t> Retest::may_open_from(std::int32_t a, const PassingPairs& passing) const {
-  std::vector<std::int32_t> others = passing.partners(a, a + 1);
-  std::erase_if(others, [&](std::int32_t b) { return b >= first_added_; });
+Retest::Nodes Retest::with_added(std::int32_t a, Nodes others) const {
+  while (!others.empty() && others.back() >= first_added_) others.pop_back();
   for (std::int32_t b = std::max(first_added_, a + 1); b < std::ssize(nodes_); ++b)
     others.push_back(b);
   return others;
 }
 
-template <class Find>
-std::vector<NodePair> Retest::collect(const Find& find) const {
-  std::vector<std::vector<NodePair>> rows(nodes_.size());
-  const auto fill_row = [&](std::int64_t row) {
-    const auto a = static_cast<std::int32_t>(row);
-    find(a, [&](std::int32_t b) { rows[a].push_back({a, b}); });
+Retest::Nodes Retest::closing_in(const Graph& graph, std::int32_t a) const {
+  return neighbours_if(graph, a, [&](std::int32_t b) { return may_close(a, b); });
+}
+
+template <class Closing, class Opening>
+EdgeChanges Retest::test(const Closing& closing, const Opening& opening) const {
+  std::vector<Nodes> closed(nodes_.size());
+  std::vector<Nodes> opened(nodes_.size());
+  // The two kinds of pairs are stopped by different obstacles, and the test remembers the last one.
+  const auto test_row = [&](std::int64_t task) {
+    const auto a = static_cast<std::int32_t>(task % std::ssize(nodes_));
+    if (task >= std::ssize(nodes_)) {
+      if (const Nodes others = opening(a); !others.empty()) opened[a] = joined_(a, others);
+    } else if (const Nodes others = closing(a); !others.empty()) {
+      closed[a].reserve(others.size());
+      std::ranges::set_difference(others, joined_(a, others), std::back_inserter(closed[a]));
+    }
   };
-  executor_.for_each(std::ssize(rows), fill_row, 64);
-  std::vector<NodePair> pairs;
-  for (const std::vector<NodePair>& row : rows) pairs.insert(pairs.end(), row.begin(), row.end());
-  return pairs;
+  executor_.for_each(2 * std::ssize(nodes_), test_row, 64);
+  return {pairs_of(closed), pairs_of(opened)};
 }
 
 EdgeChanges Retest::of(const CollisionBits& collisions) const {
-  const auto collided = [&](std::int32_t a, std::int32_t b) {
-    return (collisions.row(a)[b / 8] >> b % 8 & 1) != 0;
+  const auto collided = [&](std::int32_t a, int group) {
+    std::uint32_t bits = 0;
+    static_assert(8 * sizeof bits == PassingPairs::Group::kSize);
+    std::memcpy(&bits, &collisions.rows(a, 1)[group * sizeof bits], sizeof bits);
+    return bits;
   };
   const PassingPairs closing(nodes_, closing_);
   const PassingPairs opening(nodes_, opening_);
-  const auto find_closed = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : closing.partners(a, a + 1)) {
-      if (!collided(a, b) && closes(a, b)) add(b);
-    }
-  };
-  const auto find_opened = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : may_open_from(a, opening)) {
-      if (collided(a, b) && opens(a, b)) add(b);
-    }
-  };
-  return {collect(find_closed), collect(find_opened)};
-}
-
-std::vector<NodePair> Retest::closed_in(const Graph& graph) const {
-  return collect([&](std::int32_t a, auto add) {
-    for (const std::int32_t b : graph.neighbours(a)) {
-      if (b > a && closes(a, b)) add(b);
-    }
-  });
+  return test(
+      [&](std::int32_t a) {
+        return closing.partners(a, a + 1, [&](int group) { return ~collided(a, group); });
+      },
+      [&](std::int32_t a) {
+        return with_added(a, opening.partners(a, a + 1, std::bind_front(collided, a)));
+      });
 }
 
 EdgeChanges Retest::of_all_pairs(const Graph& graph) const {
   const PassingPairs passing(nodes_, opening_);
-  const auto find_opened = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : may_open_from(a, passing)) {
-      if (!has_edge(graph, a, b) && opens(a, b)) add(b);
-    }
-  };
-  return {closed_in(graph), collect(find_opened)};
+  return test([&](std::int32_t a) { return closing_in(graph, a); },
+              [&](std::int32_t a) {
+                Nodes others = with_added(a, passing.partners(a, a + 1, [](int) { return ~0U; }));
+                std::erase_if(others, [&](std::int32_t b) { return has_edge(graph, a, b); });
+                return others;
+              });
 }
 
 EdgeChanges Retest::of(const Graph& graph, const Graph& tried) const {
-  const auto find_closed = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : graph.neighbours(a)) {
-      if (b > a && (!has_edge(tried, a, b) || closes(a, b))) add(b);
-    }
+  EdgeChanges changes = test(
+      [&](std::int32_t a) {
+        return neighbours_if(
+            graph, a, [&](std::int32_t b) { return has_edge(tried, a, b) && may_close(a, b); });
+      },
+      [&](std::int32_t a) {
+        return neighbours_if(
+            tried, a, [&](std::int32_t b) { return !has_edge(graph, a, b) && may_open(a, b); });
+      });
+  // A new node may take another's place among the nearest.
+  std::vector<Nodes> dropped(nodes_.size());
+  const auto find_dropped = [&](std::int64_t row) {
+    const auto a = static_cast<std::int32_t>(row);
+    dropped[a] = neighbours_if(graph, a, [&](std::int32_t b) { return !has_edge(tried, a, b); });
   };
-  const auto find_opened = [&](std::int32_t a, auto add) {
-    for (const std::int32_t b : tried.neighbours(a)) {
-      if (b > a && !has_edge(graph, a, b) && opens(a, b)) add(b);
-    }
-  };
-  return {collect(find_closed), collect(find_opened)};
+  executor_.for_each(std::ssize(nodes_), find_dropped, 64);
+  std::vector<NodePair> closed;
+  std::ranges::merge(changes.closed, pairs_of(dropped), std::back_inserter(closed), in_row_order);
+  return {std::move(closed), std::move(changes.opened)};
 }
 
 EdgeChanges Retest::of(const Graph& graph, std::span<const NodePair> others) const {
-  const auto find_opened = [&](std::int32_t a, auto add) {
-    for (const NodePair pair : std::ranges::equal_range(others, a, {}, &NodePair::a)) {
-      if (opens(a, pair.b)) add(pair.b);
-    }
-  };
-  return {closed_in(graph), collect(find_opened)};
+  return test([&](std::int32_t a) { return closing_in(graph, a); },
+              [&](std::int32_t a) {
+                Nodes found;
+                for (const NodePair pair : std::ranges::equal_range(others, a, {}, &NodePair::a)) {
+                  if (may_open(a, pair.b)) found.push_back(pair.b);
+                }
+                return found;
+              });
 }
 
 Graph tried_pairs(const RoadmapData& roadmap, Connect connect, CpuExecutor executor) {

@@ -14,8 +14,6 @@
 
 namespace prm {
 
-class PassingPairs;
-
 /// The edges that a change closes and opens, as pairs with a < b in row order.
 struct EdgeChanges {
   std::vector<NodePair> closed;
@@ -25,13 +23,14 @@ struct EdgeChanges {
 /// Finds the edges that a change closes and opens. It tests only the pairs that pass the change.
 class Retest {
  public:
-  /// Whether two nodes are joined on the new map.
-  using Joins = std::function<bool(std::int32_t a, std::int32_t b)>;
+  using Nodes = std::vector<std::int32_t>;
+  /// Those of the others that are joined to `a` on the new map, in their order.
+  using Joined = std::function<Nodes(std::int32_t a, std::span<const std::int32_t> others)>;
 
   /// The roadmap's nodes must outlive this object. The nodes from `first_added` on are new, and all
   /// their pairs are tested.
   Retest(const RoadmapData& roadmap, std::int32_t first_added, const Differences& differences,
-         Joins joins, const CpuExecutor& executor);
+         Joined joined, const CpuExecutor& executor);
 
   bool may_open() const { return !opening_.empty() || first_added_ < std::ssize(nodes_); }
 
@@ -44,20 +43,22 @@ class Retest {
   EdgeChanges of(const Graph& graph, std::span<const NodePair> others) const;
 
  private:
-  bool closes(std::int32_t a, std::int32_t b) const;
-  bool opens(std::int32_t a, std::int32_t b) const;
-  /// The later nodes whose pairs with this one may open.
-  std::vector<std::int32_t> may_open_from(std::int32_t a, const PassingPairs& passing) const;
-  /// The pairs that `find(a, add)` names by calling `add(b)`.
-  template <class Find>
-  std::vector<NodePair> collect(const Find& find) const;
-  std::vector<NodePair> closed_in(const Graph& graph) const;
+  bool may_close(std::int32_t a, std::int32_t b) const;
+  bool may_open(std::int32_t a, std::int32_t b) const;
+  /// Appends the new nodes after `a` to some earlier ones.
+  Nodes with_added(std::int32_t a, Nodes others) const;
+  /// The edges of the graph from `a` to later nodes that may close.
+  Nodes closing_in(const Graph& graph, std::int32_t a) const;
+  /// Tests each node `a` with the nodes in `closing(a)`, to which it was joined, and in
+  /// `opening(a)`, to which it was not. Both lists ascend.
+  template <class Closing, class Opening>
+  EdgeChanges test(const Closing& closing, const Opening& opening) const;
 
   std::span<const Cell> nodes_;
   std::int32_t first_added_;
   std::vector<CellBox> closing_;
   std::vector<CellBox> opening_;
-  Joins joins_;
+  Joined joined_;
   CpuExecutor executor_;
 };
 
