@@ -15,6 +15,7 @@
 #include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/lattice.hpp"
+#include "kernels/collision/repair.hpp"
 #include "kernels/planning/route_shaper.hpp"
 #include "kernels/roadmap/assembly.hpp"
 #include "kernels/roadmap/connectivity.hpp"
@@ -124,7 +125,9 @@ Roadmap::Parts with_nodes(Roadmap::Parts parts, std::span<const Cell> added) {
 WaypointRoutes route_again(const RoadmapData& before, const std::vector<std::int32_t>& nodes,
                            const Roadmap& after, const Monitor& monitor) {
   const Context& context = after.context();
-  const GraphBudget room{memory_budget(context.settings(), *context.cpu()).bytes};
+  // Asking the system for its free memory can take as long as all the rest of an update.
+  const GraphBudget room{nodes.empty() ? 0
+                                       : memory_budget(context.settings(), *context.cpu()).bytes};
   WaypointRoutes routes = after.planning_on(after->rules.on)
                               .route_waypoints(nodes, before.routes.tour_rule(), room, monitor);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -208,6 +211,9 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   data->built = data_->built;
   if (!data->built)
     data->built = std::make_shared<BuiltCells>(BuiltCells{data_->map.occupied, data_->map.unknown});
+  const CpuExecutor executor(context_.threads(), monitor);
+  // Otherwise the first cell to be written would copy the grid, on one thread.
+  data->map.occupied = copy_of(data_->map.occupied, executor);
   const std::vector<CellBox> touched = change.apply_to(data->map, *data->built, monitor);
   data->map.freeze();
   if (data->robot.vehicle) return update_poses(data, keep, monitor);
@@ -239,7 +245,6 @@ Update Roadmap::update(const MapChange& change, const Monitor& monitor, KeepNode
   data->disabled = checker.disabled();
   list_changed_nodes(before, *data, result);
 
-  const CpuExecutor executor(context_.threads(), monitor);
   const Retest retest(*data, std::ssize(data_->nodes), differences,
                       std::bind_front(&NodeChecker::joined, &checker), executor);
   EdgeChanges edges;

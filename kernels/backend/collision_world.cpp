@@ -50,8 +50,9 @@ CollisionWorld::CollisionWorld(CollisionWorld& earlier, const Map& map, const Ro
     centres_ = std::make_shared<Lattice>(space, *earlier.centres_, changed, threads_, monitor);
     blocked_ = centres_->blocked();
   } else {
-    BitGrid blocked = earlier.blocked();
-    repair_margin(blocked, map, robot, changed, CpuExecutor(threads_, monitor));
+    const CpuExecutor executor(threads_, monitor);
+    BitGrid blocked = copy_of(earlier.blocked(), executor);
+    repair_margin(blocked, map, robot, changed, executor);
     blocked_ = std::make_shared<BitGrid>(std::move(blocked));
   }
   if (has_true_margin_) return;  // Its segments are tested in the free space.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/collision/repair.hpp"
 #include "kernels/model/limits.hpp"
 
 namespace prm {
@@ -37,7 +38,7 @@ Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
 Lattice::Lattice(const FreeSpace& space, const Lattice& earlier, std::span<const CellBox> changed,
                  ThreadPool& threads, const Monitor& monitor)
     : space_(space), footprint_(earlier.footprint_) {
-  BitGrid grid = *earlier.blocked_;
+  BitGrid grid = copy_of(*earlier.blocked_, CpuExecutor(threads, monitor));
   for (const CellBox& cells : changed) {
     const CellBox box = entries_of(cells);
     paste(BitGrid(extent_of(box)), box.low, box, grid);

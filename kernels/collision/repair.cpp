@@ -31,16 +31,27 @@ PRM_WIDE void shrink_boxes(EmptyBox* boxes, const Extent bricks, const CellBox c
 }
 
 template <class T>
-HostBuffer<T> copy_of(const T* values, std::int64_t size, const CpuExecutor& executor) {
-  constexpr std::int64_t kShare = 1 << 16;
-  HostBuffer<T> copy(size);
+void copy_on_threads(const T* values, std::int64_t size, T* copy, const CpuExecutor& executor) {
+  constexpr std::int64_t kShare = (1 << 18) / sizeof(T);
   executor.for_each(divide_up(size, kShare), [&](std::int64_t i) {
-    std::copy_n(values + i * kShare, std::min(kShare, size - i * kShare), copy.data() + i * kShare);
+    std::copy_n(values + i * kShare, std::min(kShare, size - i * kShare), copy + i * kShare);
   });
+}
+
+template <class T>
+HostBuffer<T> copy_of(const T* values, std::int64_t size, const CpuExecutor& executor) {
+  HostBuffer<T> copy(size);
+  copy_on_threads(values, size, copy.data(), executor);
   return copy;
 }
 
 }  // namespace
+
+BitGrid copy_of(const BitGrid& grid, const CpuExecutor& executor) {
+  BitGrid copy = BitGrid::uninitialised(grid.extent());
+  copy_on_threads(grid.words().data(), std::ssize(grid.words()), copy.words().data(), executor);
+  return copy;
+}
 
 void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
                    std::span<const CellBox> changed, CpuExecutor executor) {

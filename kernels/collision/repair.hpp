@@ -10,6 +10,9 @@
 /// Brings what was derived from a grid up to date, where it may have changed only in some boxes.
 namespace prm {
 
+/// Copies a grid on all threads.
+BitGrid copy_of(const BitGrid& grid, const CpuExecutor& executor);
+
 /// Makes `blocked` what `blocked_cells` gives for this map and a robot of whole cells.
 void repair_margin(BitGrid& blocked, const Map& map, const RobotModel& robot,
                    std::span<const CellBox> changed, CpuExecutor executor);
