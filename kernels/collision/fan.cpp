@@ -25,26 +25,15 @@ struct Fan::Sight {
   }
 };
 
-Fan::Fan(Cell from, std::span<const Cell> to, const Ball& ball, Extent extent)
-    : from_(from), around_{from, from} {
-  const auto radius_along = [&](double cell) { return static_cast<float>(2 * ball.radius / cell); };
-  const float radius_x = radius_along(ball.cell.x);
-  const float radius_y = radius_along(ball.cell.y);
-  const auto beyond = [](float radius) {
-    return std::floor(std::min(radius, 4.0F * limits::kCellsPerAxis) + 1.5F);
-  };
-  reach_x_ = beyond(radius_x);
-  reach_y_ = beyond(radius_y);
+PRM_WIDE void Fan::aim(std::span<const Cell> to, float radius_x, float radius_y, float rounding) {
+  CellBox ends{from_, from_};
   for (std::size_t i = 0; i < to.size(); ++i) {
-    half_x_[i] = static_cast<float>(to[i].x - from.x);
-    half_y_[i] = static_cast<float>(to[i].y - from.y);
-    around_.include(to[i]);
+    half_x_[i] = static_cast<float>(to[i].x - from_.x);
+    half_y_[i] = static_cast<float>(to[i].y - from_.y);
+    ends.include({to[i].x, to[i].y});
   }
-  around_ = grown(around_, {static_cast<int>(reach_x_) / 2 + 1, static_cast<int>(reach_y_) / 2 + 1},
-                  extent);
-  // Each of the few operations behind a gap or a width loses at most 2^-24 of its result.
-  const float rounding =
-      0x1p-20F * (2 * static_cast<float>(std::max(extent.nx, extent.ny)) + radius_x + radius_y);
+  const Cell reach{static_cast<int>(reach_x_) / 2 + 1, static_cast<int>(reach_y_) / 2 + 1};
+  around_ = {ends.low - reach, ends.high + reach};
   for (int i = 0; i < kSize; ++i) {
     const float x = half_x_[i] * radius_y;
     const float y = half_y_[i] * radius_x;
@@ -53,6 +42,21 @@ Fan::Fan(Cell from, std::span<const Cell> to, const Ball& ball, Extent extent)
     least_width_[i] = width - doubt;
     most_width_[i] = width + doubt;
   }
+}
+
+Fan::Fan(Cell from, std::span<const Cell> to, const Ball& ball, Extent extent) : from_(from) {
+  const auto radius_along = [&](double cell) { return static_cast<float>(2 * ball.radius / cell); };
+  const float radius_x = radius_along(ball.cell.x);
+  const float radius_y = radius_along(ball.cell.y);
+  const auto beyond = [](float radius) {
+    return std::floor(std::min(radius, 4.0F * limits::kCellsPerAxis) + 1.5F);
+  };
+  reach_x_ = beyond(radius_x);
+  reach_y_ = beyond(radius_y);
+  // Each of the few operations behind a gap or a width loses at most 2^-24 of its result.
+  const float longest =
+      2 * static_cast<float>(std::max(extent.nx, extent.ny)) + radius_x + radius_y;
+  aim(to, radius_x, radius_y, 0x1p-20F * longest);
 }
 
 inline Fan::Sight Fan::sight_of(const CellRange& box) const {

@@ -31,6 +31,7 @@ class Fan {
   using Values = std::array<float, kSize>;
   struct Sight;
 
+  void aim(std::span<const Cell> to, float radius_x, float radius_y, float rounding);
   Sight sight_of(const CellRange& box) const;
   std::uint32_t pass_near(const CellRange& box) const;
 

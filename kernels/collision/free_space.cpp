@@ -187,23 +187,15 @@ std::uint32_t FreeSpace::joins(Cell a, std::span<const Cell> others) const {
     return joined == 0;
   };
   thread_local std::size_t last_obstacle = 0;
-  if (obstacles_->any(is_near, stops_all, last_obstacle) ||
-      !keeps_off_sides(centre(a), ball_.radius))
-    return 0;
-  for_each_bit(joined, [&](int i) {
-    if (!keeps_off_sides(centre(others[i]), ball_.radius)) joined ^= 1U << i;
-  });
+  obstacles_->any(is_near, stops_all, last_obstacle);
   return joined;
-}
-
-/// A point has no body to keep on the map, so it may lie on a side.
-bool FreeSpace::keeps_off_sides(Vec place, double radius) const {
-  return !(radius_m_ > 0 && ball_.stretch.x * from_sides_m(place) < radius);
 }
 
 bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint) const {
   const double radius = ball_.radius + spare_m;
-  if (!keeps_off_sides(a, radius) || !keeps_off_sides(b, radius)) return false;
+  // A point has no body to keep on the map, so it may lie on a side.
+  if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius)
+    return false;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
   const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);

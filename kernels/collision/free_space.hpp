@@ -70,7 +70,8 @@ class FreeSpace {
   /// back ends can decide that from cells alone.
   bool joins(Cell a, Cell b) const;
   /// Sets bit i if it joins `a` to `others[i]`, of which there are at most 32. On a 2D map that is
-  /// much quicker than a test of each, above all if they lie close together.
+  /// much quicker than a test of each, above all if they lie close together. A bit means nothing
+  /// unless both centres are legal.
   std::uint32_t joins(Cell a, std::span<const Cell> others) const;
 
   /// Whether a point of the world lies in the map and the altitude, and is legal.
@@ -91,7 +92,6 @@ class FreeSpace {
  private:
   /// `hint` is as for BoxTree::any.
   bool keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint = nullptr) const;
-  bool keeps_off_sides(Vec place, double radius) const;
   /// The distance to the nearest wall at the map's sides: negative beyond it, and infinite without
   /// walls.
   double from_sides_m(Vec place) const;

@@ -73,11 +73,16 @@ class Stamp {
   void set_near(const Bounds& box, int first_row, int end_row, BitGrid& grid) const {
     const Extent extent = grid.extent();
     const double squared = ball_.radius * ball_.radius;
-    for (auto [y, end_y] = within(1, box, squared, first_row, end_row); y < end_y; ++y) {
-      const double in_row = left_at(1, y, box, squared);
-      for (auto [z, end_z] = within(2, box, in_row, 0, extent.nz); z < end_z; ++z) {
-        const auto [x, end_x] = within(0, box, left_at(2, z, box, in_row), 0, extent.nx);
-        grid.set_run({x, y, z}, end_x);
+    const std::pair rows = within(1, box, squared, first_row, end_row);
+    if (rows.first >= rows.second) return;
+    for (auto [z, end_z] = within(2, box, squared, 0, extent.nz); z < end_z; ++z) {
+      // The rows alongside the box all have the same run.
+      double before = 0;
+      std::pair<int, int> run;
+      for (int y = rows.first; y < rows.second; ++y) {
+        const double left = left_at(2, z, box, left_at(1, y, box, squared));
+        if (std::exchange(before, left) != left) run = within(0, box, left, 0, extent.nx);
+        grid.set_run({run.first, y, z}, run.second);
       }
     }
   }

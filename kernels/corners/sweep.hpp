@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <vector>
 
 #include "kernels/model/bit_grid.hpp"
@@ -33,7 +32,6 @@ class Sweep {
       for (beams_.push_back(beam); !beams_.empty();) {
         beam = beams_.back();
         beams_.pop_back();
-        cross_open_rows(beam, from, step, visit);
         const int y = from.y + step * beam.rows;
         if (y >= 0 && y < blocked_.extent.ny) cross_row(beam, from.x, y, visit);
       }
@@ -113,24 +111,6 @@ class Sweep {
     for (; !all.empty() && all.back().high >= stretch.low; all.pop_back())
       stretch = {std::min(stretch.low, all.back().low), std::max(stretch.high, all.back().high)};
     all.push_back(stretch);
-  }
-
-  /// Follows a beam for as long as no obstacle comes near it, which takes no division.
-  template <class Visit>
-  void cross_open_rows(Beam& beam, Cell from, int step, Visit& visit) const {
-    for (int y = from.y + step * beam.rows; y >= 0 && y < blocked_.extent.ny;
-         y += step, ++beam.rows) {
-      const double low = from.x + beam.low * beam.rows;
-      const double high = from.x + beam.high * beam.rows;
-      const double left = low - std::abs(beam.low) / 2;
-      const double right = high + std::abs(beam.high) / 2 + 1;
-      if (left < 0 || right >= blocked_.extent.nx) return;
-      const auto end = static_cast<int>(right);
-      if (next(row_at(y), static_cast<int>(left), end, 0) <= end) return;
-      const auto first = static_cast<int>(low + (1 + kRounding));
-      const auto past = static_cast<int>(high + (1 - kRounding));
-      if (first < past) visit(y, first, past - 1);
-    }
   }
 
   template <class Visit>

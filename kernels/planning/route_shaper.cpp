@@ -84,7 +84,10 @@ Polyline RouteShaper::through_free_space(const Route& route, const RouteStyle& s
   const double clearance_m = clearance_of(style, space_);
   const auto wide_route = [&](Vec from, Vec to, double extra_m) {
     const Query ends{space_.to_world(from), space_.to_world(to)};
-    return space_.from_world(wide_planner(extra_m, monitor)->find(ends, monitor).points);
+    const std::shared_ptr<const MapRouter> router = wide_planner(extra_m, monitor);
+    // There is often no wide way, and a 2D grid tells that sooner than a search of its corners.
+    if (space_.is_flat() && !router->connects(ends, monitor)) return Polyline();
+    return space_.from_world(router->find(ends, monitor).points);
   };
   Polyline line = without_needless_turns(space_.from_world(route.points), space_);
   line = clearance_m > 0 ? with_clearance(line, space_, clearance_m, wide_route)

@@ -82,7 +82,7 @@ Trip random_trip(const Roadmap& roadmap, double box_m, std::mt19937_64& random) 
 
 /// A robot's loop: an obstacle leaves its last place and lands on the route, which is then planned
 /// with clearance and curves.
-Times time_steps(Roadmap roadmap, int count, std::mt19937_64& random) {
+Times time_steps(Roadmap roadmap, Roadmap::KeepNodes keep, int count, std::mt19937_64 random) {
   const RouteStyle style{.clearance_m = kClearanceM, .smooth = true};
   Times steps;
   MapChange change;
@@ -90,7 +90,7 @@ Times time_steps(Roadmap roadmap, int count, std::mt19937_64& random) {
     const Trip trip = random_trip(roadmap, kPassingBoxM, random);
     change.restore = std::exchange(change.block, {trip.box});
     steps.of([&] {
-      roadmap = roadmap.update(change).roadmap;
+      roadmap = roadmap.update(change, {}, keep).roadmap;
       Route route = roadmap.plan(trip.query);
       roadmap.shape({&route, 1}, style);
       return route;
@@ -133,7 +133,10 @@ void run(const char* file, int count, const Settings& settings) {
   fmt::print("|---|---|---|---|---|---|\n");
   blocking.print("a box lands on the route");
   freeing.print("it is taken away");
-  time_steps(built.roadmap, count / 2, random).print("a box moves, with clearance and curves");
+  time_steps(built.roadmap, Roadmap::KeepNodes::kYes, count / 2, random)
+      .print("a box moves, with clearance and curves");
+  time_steps(built.roadmap, Roadmap::KeepNodes::kNo, count / 2, random)
+      .print("the same without the nodes, as in `plan --queries -`");
   building.print("building again");
   fmt::print("\nResident after each fifth of the updates, MiB:");
   for (const double value : megabytes) fmt::print(" {:.0f}", value);
