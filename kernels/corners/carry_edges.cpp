@@ -54,16 +54,17 @@ std::vector<std::vector<Edge>> edges_to(std::span<const std::int32_t> vertices,
   return to;
 }
 
-/// Adds those of `more` that the edges lack. Both lists ascend.
-void unite(std::vector<Edge>& edges, std::span<const Edge> more) {
-  if (more.empty()) return;
+/// Adds those of `more` that the edges lack, and keeps the edges in ascending order.
+void unite(std::vector<Edge>& edges, std::vector<Edge>& more) {
+  std::ranges::sort(more, {}, &Edge::to);
+  more.erase(std::ranges::unique(more, {}, &Edge::to).begin(), more.end());
   thread_local std::vector<Edge> all;
   all.clear();
   std::ranges::set_union(edges, more, std::back_inserter(all), {}, &Edge::to, &Edge::to);
   std::swap(edges, all);
 }
 
-/// Finds the edges that pass through the boxes where obstacles have gone.
+/// Finds the edges that may pass through the boxes where obstacles have gone.
 class Openings {
  public:
   Openings(const VisibilityGraph& graph, std::span<const CellBox> boxes,
@@ -73,19 +74,21 @@ class Openings {
         cells_(cells_of(vertices_)),
         passing_(cells_, boxes) {}
 
-  /// Appends those of a vertex in ascending order, and perhaps some others of its edges.
-  void add_edges(std::int32_t from, std::vector<Edge>& edges) const {
+  /// The vertices to which one may have such an edge, ascending.
+  std::vector<std::int32_t> partners(std::int32_t from) const {
     const auto place = std::ranges::lower_bound(vertices_, from);
-    if (place == vertices_.end() || *place != from) return;
+    if (place == vertices_.end() || *place != from) return {};
     std::vector<std::int32_t> others = passing_.partners(
         static_cast<std::int32_t>(place - vertices_.begin()), 0, [](int /*group*/) { return ~0U; });
     const Vertex vertex = graph_.vertices()[from];
     std::size_t count = 0;
+    // A branch on the tangents would be mispredicted.
     for (const std::int32_t other : others) {
       const std::int32_t to = others[count] = vertices_[other];
       count += int{vertex.may_join(graph_.vertices()[to])} & int{to != from};
     }
-    graph_.add_seen({vertex.cell}, std::span(others).first(count), edges);
+    others.resize(count);
+    return others;
   }
 
  private:
@@ -132,26 +135,24 @@ void carry_edges(const VisibilityGraph& earlier, const VisibilityGraph& graph,
   const Openings openings(graph, differences.opening, executor);
   const auto carry = [&](std::int64_t i) {
     const std::int32_t from = numbers[carried[i]];
+    const Cell cell = graph.vertices()[from].cell;
+    const bool may_lose = std::ranges::binary_search(near_closing, from);
     thread_local std::vector<Edge> edges;
-    const std::span<const Edge> before = earlier.kept_edges(carried[i]);
-    edges.resize(before.size());
-    auto kept = edges.begin();
-    for (const Edge edge : before) {
-      *kept = {numbers[edge.to], edge.weight};
-      kept += int{kept->to != kGone};
+    edges.clear();
+    std::vector<std::int32_t> doubtful = openings.partners(from);
+    for (const Edge edge : earlier.kept_edges(carried[i])) {
+      const std::int32_t to = numbers[edge.to];
+      if (to == kGone) continue;
+      if (may_lose && meets_any(cell, graph.vertices()[to].cell, differences.closing)) {
+        doubtful.push_back(to);
+      } else {
+        edges.push_back({to, edge.weight});
+      }
     }
-    edges.erase(kept, edges.end());
-    if (std::ranges::binary_search(near_closing, from)) {
-      std::erase_if(edges, [&, a = graph.vertices()[from].cell](Edge edge) {
-        const Cell b = graph.vertices()[edge.to].cell;
-        return meets_any(a, b, differences.closing) && graph.checker().collides(a, b);
-      });
-    }
-    thread_local std::vector<Edge> opened;
-    opened.clear();
-    openings.add_edges(from, opened);
-    unite(edges, opened);
-    unite(edges, to_added[from]);
+    thread_local std::vector<Edge> more;
+    more = to_added[from];
+    graph.add_seen({cell}, doubtful, more);
+    if (!more.empty()) unite(edges, more);
     graph.keep(from, edges);
   };
   executor.for_each(std::ssize(carried), carry, 64);
