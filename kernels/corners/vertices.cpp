@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <deque>
 #include <functional>
 #include <mutex>
 #include <numeric>
@@ -81,6 +82,56 @@ Vertex vertex_at(Cell cell, Cell side) {
           static_cast<std::int8_t>(side.z)};
 }
 
+/// The corners in a square of a 2D grid, as bits in Morton order, so that they need no sorting.
+class CornerTile {
+ public:
+  static constexpr int kSide = 64;
+
+  explicit CornerTile(Cell first) : first_(first) {}
+
+  Cell first() const { return first_; }
+  /// Takes the corners of a row by the diagonal that their obstacles lie on, and counts them.
+  int add_row(int y, std::uint64_t rising, std::uint64_t falling) {
+    int count = 0;
+    for_each_bit(rising | falling, [&](int x) {
+      const unsigned place = spread(x) | spread(y - first_.y) << 1;
+      rising_[place / 64] |= (rising >> x & 1) << place % 64;
+      falling_[place / 64] |= (falling >> x & 1) << place % 64;
+      ++count;
+    });
+    return count;
+  }
+  void append_to(Vertices& vertices) const {
+    for (int word = 0; word < kSide; ++word) {
+      for_each_bit(rising_[word] | falling_[word], [&](int bit) {
+        const unsigned place = 64 * word + bit;
+        const auto skew =
+            static_cast<int>((rising_[word] >> bit & 1) - (falling_[word] >> bit & 1));
+        vertices.push_back(
+            vertex_at(first_ + Cell{gather(place), gather(place >> 1)}, {1, skew, 0}));
+      });
+    }
+  }
+
+ private:
+  /// Moves six bits to the even places, and back.
+  static unsigned spread(unsigned bits) {
+    bits = (bits | bits << 4) & 0x30F;
+    bits = (bits | bits << 2) & 0x333;
+    return (bits | bits << 1) & 0x555;
+  }
+  static int gather(unsigned bits) {
+    bits &= 0x555;
+    bits = (bits | bits >> 1) & 0x333;
+    bits = (bits | bits >> 2) & 0x30F;
+    return static_cast<int>((bits | bits >> 4) & 0x3F);
+  }
+
+  Cell first_;
+  std::array<std::uint64_t, kSide> rising_{};
+  std::array<std::uint64_t, kSide> falling_{};
+};
+
 /// Sorts by distinct keys. Dealing the items into piles by their keys' top bits first spares most
 /// comparisons.
 template <class Item, class KeyOf>
@@ -122,20 +173,25 @@ std::uint32_t merit_of(BitGridView grid, Cell cell, Cell side) {
 
 Vertices all_corners(BitGridView blocked, std::pmr::memory_resource& memory,
                      const Monitor& monitor) {
-  Vertices vertices(&memory);
+  std::pmr::deque<CornerTile> tiles(&memory);
+  std::vector<CornerTile*> beside(blocked.words_per_row());
+  std::size_t count = 0;
   for (int y = 0; y < blocked.extent.ny; ++y) {
     monitor.check();
+    if (y % CornerTile::kSide == 0) std::ranges::fill(beside, nullptr);
     for_corner_words(blocked, y, 0, [&](Cell first, const CornerWords& corners) {
-      const std::uint64_t rising = corners[0] | corners[1];
-      const std::uint64_t falling = corners[2] | corners[3];
-      for (std::uint64_t bits = rising | falling; bits != 0; bits &= bits - 1) {
-        const int x = lowest_bit(bits);
-        const auto skew = static_cast<int>((rising >> x & 1) - (falling >> x & 1));
-        vertices.push_back(vertex_at(first + Cell{x}, {1, skew, 0}));
-      }
+      CornerTile*& tile = beside[first.x / CornerTile::kSide];
+      if (tile == nullptr) tile = &tiles.emplace_back(Cell{first.x, y - y % CornerTile::kSide});
+      count += tile->add_row(y, corners[0] | corners[1], corners[2] | corners[3]);
     });
   }
-  sort_in_piles(std::span(vertices), [](const Vertex& v) { return morton_key(v.cell); }, memory);
+  std::vector<std::pair<std::uint64_t, const CornerTile*>> order;
+  order.reserve(tiles.size());
+  for (const CornerTile& tile : tiles) order.emplace_back(morton_key(tile.first()), &tile);
+  std::ranges::sort(order);
+  Vertices vertices(&memory);
+  vertices.reserve(count);
+  for (const auto& [key, tile] : order) tile->append_to(vertices);
   return vertices;
 }
 
