@@ -13,6 +13,11 @@ namespace {
 
 /// How far `interior()` lies inside the map's border, in cells.
 constexpr double kInsideBorder = 1e-4;
+/// Around a segment that climbs no more layers than this, a Strip is tight enough by itself.
+constexpr double kFewLayers = 16;
+
+/// A thread's tests come in series of like segments, so what stopped one mostly stops the next.
+thread_local std::size_t last_obstacle = 0;
 
 Vec as_vec(Point p) {
   return {p.x, p.y, p.z};
@@ -34,15 +39,15 @@ std::shared_ptr<const GroundBand> band_of(const Map& map, const RobotModel& robo
   return std::make_shared<GroundBand>(map, robot.above_ground);
 }
 
-/// The strip of cells around a segment, seen from above. Its test is far cheaper than a Capsule's,
-/// and is true for every box that the capsule meets.
+/// The strip of cells around a segment, seen from above and within its layers. Its test is far
+/// cheaper than a Capsule's, and is true for every box that the capsule meets.
 class Strip {
  public:
   /// All three arguments are in cells.
   Strip(Vec a, Vec b, Vec reach) : normal_x_(a.y - b.y), normal_y_(b.x - a.x) {
     constexpr double kRounding = 1e-6;
-    reach = reach + Vec{kRounding, kRounding, 0};
-    for (int axis = 0; axis < 2; ++axis) {
+    reach = reach + Vec{kRounding, kRounding, kRounding};
+    for (int axis = 0; axis < 3; ++axis) {
       const auto cell = [](double at) {
         return static_cast<int>(std::min(1e6, std::max(0.0, at)));
       };
@@ -58,8 +63,8 @@ class Strip {
     const int y = box.first[1];
     const int end_x = box.last[0] + 1;
     const int end_y = box.last[1] + 1;
-    if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1])) <
-        0)
+    if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1]) |
+         (last_[2] - box.first[2]) | (box.last[2] - first_[2])) < 0)
       return false;
     // Every length is doubled, as in Capsule, which spares the halving.
     return !(fabs(normal_x_ * (x + end_x) + normal_y_ * (y + end_y) - middle_) >
@@ -71,8 +76,8 @@ class Strip {
   double normal_y_;
   double middle_;
   double width_;
-  int first_[2];
-  int last_[2];
+  int first_[3];
+  int last_[3];
 };
 
 }  // namespace
@@ -158,10 +163,7 @@ bool FreeSpace::is_legal(Vec a, Vec b, double spare_m) const {
 
 bool FreeSpace::joins(Cell a, Cell b) const {
   const auto is_outside = [&](Cell cell) { return band_->other_cells().test(cell); };
-  // Pairs come row by row, so what stopped the last one mostly stops the next.
-  thread_local std::size_t last_obstacle = 0;
-  return !(band_ && plain_walk_collides(a, b, is_outside)) &&
-         keeps_radius(centre(a), centre(b), 0, &last_obstacle);
+  return !(band_ && plain_walk_collides(a, b, is_outside)) && keeps_radius(centre(a), centre(b), 0);
 }
 
 std::uint32_t FreeSpace::joins(Cell a, std::span<const Cell> others) const {
@@ -186,25 +188,24 @@ std::uint32_t FreeSpace::joins(Cell a, std::span<const Cell> others) const {
     });
     return joined == 0;
   };
-  thread_local std::size_t last_obstacle = 0;
   obstacles_->any(is_near, stops_all, last_obstacle);
   return joined;
 }
 
-bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint) const {
+bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const double radius = ball_.radius + spare_m;
   // A point has no body to keep on the map, so it may lie on a side.
   if (radius_m_ > 0 && ball_.stretch.x * std::min(from_sides_m(a), from_sides_m(b)) < radius)
     return false;
   const Capsule swept(ball_.stretch * a, ball_.stretch * b, radius);
   const Vec cell = ball_.cell;
-  const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, 0} / cell);
-  const auto is_near = [&, flat = is_flat()](const CellRange& box) {
-    return strip.meets(box) && (flat || swept.may_meet(box.bounds(cell)));
+  const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, radius} / cell);
+  const bool climbs = fabs(b.z - a.z) > kFewLayers * cell_m_.z;
+  const auto is_near = [&](const CellRange& box) {
+    return strip.meets(box) && (!climbs || swept.may_meet(box.bounds(cell)));
   };
   const auto is_met = [&](const CellRange& box) { return swept.meets(box.bounds(cell)); };
-  return !(hint != nullptr ? obstacles_->any(is_near, is_met, *hint)
-                           : obstacles_->any(is_near, is_met));
+  return !obstacles_->any(is_near, is_met, last_obstacle);
 }
 
 bool FreeSpace::is_legal(std::span<const Vec> line) const {

@@ -90,8 +90,7 @@ class FreeSpace {
   PathCheck check(std::span<const Point> path, const Monitor& monitor = {}) const;
 
  private:
-  /// `hint` is as for BoxTree::any.
-  bool keeps_radius(Vec a, Vec b, double spare_m, std::size_t* hint = nullptr) const;
+  bool keeps_radius(Vec a, Vec b, double spare_m) const;
   /// The distance to the nearest wall at the map's sides: negative beyond it, and infinite without
   /// walls.
   double from_sides_m(Vec place) const;

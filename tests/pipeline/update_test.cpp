@@ -307,6 +307,29 @@ TEST(Update, GivesTheSameRoutesWhateverWasAskedBetween) {
   }
 }
 
+TEST(Update, ShapesRoutesLikeItsSavedFileHoweverSeldomItIsAsked) {
+  for (const char* continuous : {"false", "true"}) {
+    const BuildJob job =
+        job_for({"", {150, 70, 1}, {{"robot-radius", "0.5"}, {"continuous", continuous}}});
+    Roadmap roadmap = build_roadmap(cpu(), job).roadmap;
+    std::mt19937_64 random(4);
+    int shaped = 0;
+    for (int step = 0; step < 30; ++step) {
+      roadmap = roadmap.update(random_change(job.map, random), {}, Roadmap::KeepNodes::kNo).roadmap;
+      if (random() % 3 == 0) continue;
+      const std::vector<Cell> ends = scenes::random_cells(job.map.extent(), 2, step);
+      Route route =
+          roadmap.plan({job.map.geometry.centre(ends[0]), job.map.geometry.centre(ends[1])});
+      Route loaded = route;
+      roadmap.shape({&route, 1}, {.clearance_m = 1.5});
+      roadmap.on(roadmap.context()).shape({&loaded, 1}, {.clearance_m = 1.5});
+      ASSERT_EQ(route.points, loaded.points) << step;
+      shaped += int{route.points.size() > 2};
+    }
+    EXPECT_GT(shaped, 5);
+  }
+}
+
 TEST(Update, ThatIsCancelledThrows) {
   const BuildJob job = job_for({"", {150, 70, 1}});
   const Roadmap roadmap = build_roadmap(cpu(), job).roadmap;

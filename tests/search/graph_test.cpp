@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "kernels/collision/plain_walk.hpp"
 #include "kernels/corners/sweep.hpp"
+#include "kernels/update/passing.hpp"
 #include "tests/search/world.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/support/reference.hpp"
@@ -71,6 +73,41 @@ TEST(Sweep, FindsExactlyTheCellsThatTheReferenceSees) {
             << from << " to " << to;
       }
     }
+  }
+}
+
+TEST(Sweep, FromABoxFindsBothEndsOfEverySegmentThatReachesIt) {
+  for (const BitGrid& grid :
+       {scenes::noise({140, 60, 1}, 0.1, 1), scenes::boxes({140, 60, 1}, 60, 9, 2)}) {
+    const Extent extent = grid.extent();
+    std::vector<std::pair<Cell, Cell>> segments;
+    const std::vector<Cell> cells = scenes::random_cells(extent, 1200, 4);
+    const auto is_blocked = [&](Cell cell) { return grid.test(cell); };
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      for (const Cell b : std::span(cells).first(i)) {
+        if (!plain_walk_collides(cells[i], b, is_blocked)) segments.emplace_back(cells[i], b);
+      }
+    }
+    std::int64_t passing = 0;
+    std::int64_t seen_cells = 0;
+    const std::vector<Cell> middles = scenes::random_cells(extent, 40, 3);
+    for (const Cell middle : middles) {
+      const CellBox box = grown({middle, middle}, {middle.y % 5, middle.x % 4, 0}, extent);
+      BitGrid seen(extent);
+      for (const int step : {1, -1}) {
+        Sweep(grid.view()).scan(box, step, [&](int y, int first, int last) {
+          seen.set_run({first, y, 0}, last + 1);
+        });
+      }
+      for (const auto& [a, b] : segments) {
+        if (!meets(a, b, box)) continue;
+        ASSERT_TRUE(seen.test(a) && seen.test(b)) << a << " to " << b << " by " << middle;
+        ++passing;
+      }
+      seen_cells += seen.count();
+    }
+    EXPECT_GT(passing, 5000);
+    EXPECT_LT(seen_cells, std::ssize(middles) * extent.cells() * 2 / 3);
   }
 }
 

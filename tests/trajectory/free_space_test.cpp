@@ -34,6 +34,49 @@ TEST(FreeSpace, TouchingIsNotLegalAndExactlyTheRadiusIs) {
   EXPECT_FALSE(ball.space.is_legal({0, 0.799999, 0.05}, {0.89, 0.8, 0.05}));
 }
 
+TEST(FreeSpace, JoinsManyCellsAtOnceAsItDoesEach) {
+  std::vector<Site> sites = varied_sites();
+  // Floats lose the most on a long map, and a radius of 2.5 cells makes many ties.
+  for (const double radius_m : {0.25, 0.31})
+    sites.emplace_back(scenes::noise({65'000, 40, 1}, 2e-6, 1), Point{0.1, 0.1, 0.1}, radius_m);
+  for (const Site& site : sites) {
+    std::vector<Cell> cells = scenes::random_cells(site.map.extent(), 150, 2);
+    std::erase_if(cells, [&](Cell cell) { return !site.space.is_legal(site.space.centre(cell)); });
+    std::array<int, 2> verdicts{};
+    for (std::size_t first = 0; const Cell from : cells) {
+      const auto others = std::span(cells).subspan(first, std::min(32UL, cells.size() - first));
+      const std::uint64_t joined = site.space.joins(from, others);
+      ASSERT_EQ(joined >> others.size(), 0U);
+      for (std::size_t i = 0; i < others.size(); ++i) {
+        ASSERT_EQ((joined >> i & 1) != 0, site.space.joins(from, others[i])) << from << others[i];
+        ++verdicts[joined >> i & 1];
+      }
+      first = (first + 7) % cells.size();
+    }
+    EXPECT_GT(std::ranges::min(verdicts), 10);
+  }
+}
+
+TEST(BoxTree, AfterChangesCanHaveTheBoxesOfANewTree) {
+  const auto boxes_of = [](const BoxTree& tree) {
+    std::vector<Vec> corners;
+    tree.for_each([&](const Bounds& box) { corners.insert(corners.end(), {box.low, box.high}); });
+    return corners;
+  };
+  for (const Extent extent : {Extent{150, 90, 1}, Extent{70, 30, 8}}) {
+    BitGrid grid = scenes::boxes(extent, 40, 9, 1);
+    BoxTree tree(grid);
+    for (int step = 0; const Cell cell : scenes::random_cells(extent, 90, 2)) {
+      const CellBox box = grown({cell, cell}, {step % 7, step % 5, step % 2}, extent);
+      paste(scenes::noise(extent_of(box), step % 3 / 2.0, step), box.low, box, grid);
+      const auto cuts = ++step % 20 == 0 ? BoxTree::Cuts::kKept : BoxTree::Cuts::kAsNew;
+      tree = BoxTree(grid, tree, {&box, 1}, cuts, {});
+      if (cuts == BoxTree::Cuts::kKept) continue;
+      ASSERT_EQ(boxes_of(tree), boxes_of(BoxTree(grid))) << step;
+    }
+  }
+}
+
 TEST(FreeSpace, APathIsCheckedInTheWorldAndItsFirstFaultNamed) {
   const Geometry turned({0.1, 0.1, 0.1}, {500'000, 5'400'000, 0}, 0.7);
   const FreeSpace space(scenes::map_of(wall({40, 20, 1}, 20, {{7, 13}}), turned), {false, 0.3});
