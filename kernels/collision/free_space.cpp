@@ -63,12 +63,15 @@ class Strip {
     const int y = box.first[1];
     const int end_x = box.last[0] + 1;
     const int end_y = box.last[1] + 1;
-    if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1]) |
-         (last_[2] - box.first[2]) | (box.last[2] - first_[2])) < 0)
+    if (((last_[0] - x) | (last_[1] - y) | (box.last[0] - first_[0]) | (box.last[1] - first_[1])) <
+        0)
       return false;
     // Every length is doubled, as in Capsule, which spares the halving.
     return !(fabs(normal_x_ * (x + end_x) + normal_y_ * (y + end_y) - middle_) >
              fabs(normal_x_) * (end_x - x) + fabs(normal_y_) * (end_y - y) + width_);
+  }
+  bool meets_layers_of(const CellRange& box) const {
+    return box.first[2] <= last_[2] && box.last[2] >= first_[2];
   }
 
  private:
@@ -201,8 +204,10 @@ bool FreeSpace::keeps_radius(Vec a, Vec b, double spare_m) const {
   const Vec cell = ball_.cell;
   const Strip strip(a / cell_m_, b / cell_m_, Vec{radius, radius, radius} / cell);
   const bool climbs = fabs(b.z - a.z) > kFewLayers * cell_m_.z;
-  const auto is_near = [&](const CellRange& box) {
-    return strip.meets(box) && (!climbs || swept.may_meet(box.bounds(cell)));
+  const auto is_near = [&, flat = is_flat()](const CellRange& box) {
+    if (flat) return strip.meets(box);
+    return strip.meets_layers_of(box) && strip.meets(box) &&
+           (!climbs || swept.may_meet(box.bounds(cell)));
   };
   const auto is_met = [&](const CellRange& box) { return swept.meets(box.bounds(cell)); };
   return !obstacles_->any(is_near, is_met, last_obstacle);

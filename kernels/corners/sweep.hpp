@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <vector>
 
 #include "kernels/model/bit_grid.hpp"
@@ -39,7 +40,7 @@ class Sweep {
   }
 
   /// Calls `visit(y, first_x, last_x)` for runs that hold every cell in view of some point of the
-  /// box, and a few more. It looks up the rows for a `step` of 1, and down for -1.
+  /// box, and others besides. It looks up the rows for a `step` of 1, and down for -1.
   template <class Visit>
   void scan(const CellBox& box, int step, Visit visit) const {
     // With a rim of one cell, every ray leaves from a free cell even if the box is blocked.
@@ -55,34 +56,8 @@ class Sweep {
       } else if (entering.empty()) {
         return;
       }
-      // How far a ray from the box may move sideways in this row, if it has moved `aside` so far.
-      const double per_nearest = rows > depth ? 1.0 / (rows - depth) : 0;
-      const double per_farthest = 1.0 / std::max(rows, 1);
-      const auto drift = [&](double aside) {
-        return rows <= depth ? blocked_.extent.nx
-                             : std::max(aside * per_nearest, aside * per_farthest) + kRounding;
-      };
-      const std::uint64_t* row = row_at(y);
-      for (const Stretch lit : entering) {
-        const int from = std::max(static_cast<int>(lit.low + 0.5), 0);
-        const int to = std::min(static_cast<int>(lit.high + 0.5), blocked_.extent.nx - 1);
-        for (int x = next(row, from, to, ~0ULL); x <= to;) {
-          const double left = std::max(lit.low, x - 0.5);
-          const double onward_left = left - drift(source.high - left);
-          const int end =
-              static_cast<int>(std::min(lit.high + std::max(drift(lit.high - source.low), 0.0) + 1,
-                                        blocked_.extent.nx - 1.0));
-          const int first =
-              run_start(row, x, static_cast<int>(std::clamp(onward_left, 0.0, 1.0 * x)));
-          const int past = next(row, x, end, 0);
-          const double right = std::min(lit.high, past - 0.5);
-          visit(y, first, past - 1);
-          unite({std::max(onward_left, first - 0.5),
-                 std::min(right + drift(right - source.low), past - 0.5)},
-                leaving);
-          x = next(row, past, to, ~0ULL);
-        }
-      }
+      const Light light{source, rows > depth ? 1.0 / (rows - depth) : 0, 1.0 / std::max(rows, 1)};
+      for (const Stretch lit : entering) light_row(light, lit, y, leaving, visit);
       std::swap(entering, leaving);
       leaving.clear();
     }
@@ -104,6 +79,44 @@ class Sweep {
     double low;
     double high;
   };
+
+  /// A box that sends out rays, as a row sees it.
+  struct Light {
+    Stretch source;
+    /// One over the rows to its nearest and its farthest side. The first is 0 up to the row next to
+    /// it.
+    double per_nearest;
+    double per_farthest;
+
+    /// The farthest that a ray which enters the row at `x` may get in it.
+    double leftmost(double x) const { return x - drift(source.high - x); }
+    double rightmost(double x) const { return x + drift(x - source.low); }
+    double drift(double aside) const {
+      if (per_nearest == 0) return HUGE_VAL;
+      return std::max(aside * per_nearest, aside * per_farthest) + kRounding;
+    }
+  };
+
+  /// Visits the free cells that rays reach from a stretch, and notes where they leave the row.
+  template <class Visit>
+  void light_row(const Light& light, Stretch lit, int y, std::vector<Stretch>& leaving,
+                 Visit& visit) const {
+    const auto cell = [&](double x) {
+      return static_cast<int>(std::clamp(x + 0.5, 0.0, blocked_.extent.nx - 1.0));
+    };
+    const std::uint64_t* row = row_at(y);
+    const int last = cell(lit.high);
+    const int end = std::max(last, cell(light.rightmost(lit.high)));
+    for (int x = next(row, cell(lit.low), last, ~0ULL); x <= last;) {
+      const double left = light.leftmost(std::max(lit.low, x - 0.5));
+      const int first = run_start(row, x, std::min(x, cell(left)));
+      const int past = next(row, x, end, 0);
+      const double right = light.rightmost(std::min(lit.high, past - 0.5));
+      visit(y, first, past - 1);
+      unite({std::max(left, first - 0.5), std::min(right, past - 0.5)}, leaving);
+      x = next(row, past, last, ~0ULL);
+    }
+  }
 
   /// Appends a stretch, and merges it with those before that it does not lie beyond.
   static void unite(Stretch stretch, std::vector<Stretch>& all) {
