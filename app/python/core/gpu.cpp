@@ -11,7 +11,7 @@ GpuMatrix matrix_on_gpu(std::size_t rows, std::size_t columns, bool has_floats) 
   // This is too quick to need a thread that watches for Ctrl-C.
   std::atomic<bool> cancel = false;
   const WithoutGil released;
-  const RunningWork running(cancel);
+  const RunningWork work(cancel);
   with_cuda([&] { matrix.memory = allocate_on_gpu(rows * columns * matrix.type.bits / 8); });
   return matrix;
 }

@@ -72,7 +72,7 @@ class GpuArray:
         return self._core.capsule()
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("a prm.GpuArray lies on the GPU; take it with torch's or CuPy's from_dlpack")
+        raise TypeError("a prm.GpuArray lies on the GPU; use from_dlpack of torch or CuPy")
 
     def __repr__(self) -> str:
         return f"<prm.GpuArray: {self.shape[0]:,} x {self.shape[1]:,} {self.dtype}>"
