@@ -11,8 +11,10 @@ namespace {
 
 /// A part of a drive is planned again if it wastes more than this.
 constexpr double kLeastWaste = 0.7;
-/// The search expands this many poses for each unit of waste, up to a limit.
+/// The search expands this many poses for each unit of waste, up to a limit. A vehicle that turns
+/// on the spot needs no shunts, and gets fewer.
 constexpr double kExpansionsPerWaste = 150;
+constexpr double kExpansionsOnTheSpot = 50;
 constexpr double kMostExpansions = 20'000;
 /// A move ends where the room does, and at intervals of kStride before that.
 constexpr double kStride = 0.4;
@@ -141,9 +143,11 @@ class ManoeuvreSearch {
     if (done == kStridesPerMove) return;
     const double whole = done;
     // The steps get finer until the move is known to a tenth of its length, or to half a square.
-    for (double more = 0.5; more > done / 20 && more * travel > std::ldexp(0.5, kFinestSquare);
-         more /= 2)
-      done += is_free(done, more) ? more : 0;
+    double more = 0.5;
+    while (more > done / 20 && more * travel > std::ldexp(0.5, kFinestSquare)) {
+      if (is_free(done, more)) done += more;
+      more /= 2;
+    }
     if (done > whole) add(parent, stride.share(done), std::min(done, 1.0) * travel, most);
   }
 
@@ -183,8 +187,9 @@ std::optional<Drive> replanned(const Pose& from, const Pose& to, const Manoeuvre
                       ManoeuvreSearch(to, from, true, 1, space),
                       ManoeuvreSearch(from, to, false, kGreed, space),
                       ManoeuvreSearch(to, from, true, kGreed, space)};
-  const auto expansions = static_cast<int>(
-      std::min(kExpansionsPerWaste * old.waste / space.body().reach(), kMostExpansions));
+  const double per_waste = space.turning_radius() > 0 ? kExpansionsPerWaste : kExpansionsOnTheSpot;
+  const auto expansions =
+      static_cast<int>(std::min(per_waste * old.waste / space.body().reach(), kMostExpansions));
   std::optional<Drive> best;
   double most = old.cost;
   for (int done = 0; done < expansions; ++done) {

@@ -49,8 +49,8 @@ void expect_the_plain_sweeps_bits(Backend& backend, int count) {
                                    Geometry({1, seed == 3 ? 1.3 : 1, 1}, {}));
     const VehicleSpace space(map, robot, CpuExecutor(threads));
     const std::vector<Pose> poses = some_poses(space, count);
-    std::vector<std::uint8_t> disabled;
-    for (const Pose& pose : poses) disabled.push_back(space.is_free(pose) ? 0 : 1);
+    std::vector<std::uint8_t> disabled(count);
+    for (int k = 0; k < count; ++k) disabled[k] = space.is_free(poses[k]) ? 0 : 1;
     const PoseJob job{space.paths_between(poses), space.swept(), disabled};
     const Matrices expected = gather(*plain->all_poses(job, {count, true, false, 32}, {}));
     EXPECT_TRUE(gather(*backend.all_poses(job, {count, true, false, 32, true, 2}, {})) == expected);
