@@ -106,13 +106,15 @@ std::optional<Edges> connect_as_bits(const RoadmapData& roadmap, Scene& scene, M
   const auto bytes = static_cast<double>(CollisionBits::bytes_for(std::ssize(roadmap.nodes)));
   if (roadmap.contents.graph || !roadmap.positions.empty() || 8 * bytes > memory.bytes)
     return std::nullopt;
+  // Only a caller whose map came from the GPU is likely to want N there. Any other roadmap must
+  // outlive the GPU.
+  const bool goes_to_host = !roadmap.map.occupied.is_from_gpu();
+  if (goes_to_host) collisions.claim_pages(threads);
   const auto connectivity = scene.all_pairs_as_bits(roadmap.nodes, collisions, monitor);
   if (!connectivity) return std::nullopt;
-  // Only a caller whose map came from the GPU is likely to want N there. Any other roadmap must
-  // outlive the GPU and serve forked processes.
-  if (!roadmap.map.occupied.is_from_gpu()) {
+  if (goes_to_host) {
     const StageTimer timer(monitor.profile, "copy", bytes, "bytes");
-    collisions.move_to_host(threads);
+    collisions.move_to_host();
   }
   monitor.progress("edges", 1);
   return Edges{{}, *connectivity};

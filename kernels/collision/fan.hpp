@@ -9,8 +9,8 @@
 
 namespace prm {
 
-/// Segments from the centre of one cell of a 2D map to those of a few others, which are held
-/// against a box all at once, in floats. In each answer, bit i stands for the segment to cell i.
+/// Up to 32 segments that start at one cell's centre on a 2D map, and are tested against a box
+/// together, in floats. In each answer, bit i stands for the segment to cell i.
 class Fan {
  public:
   static constexpr int kSize = 32;
@@ -24,7 +24,8 @@ class Fan {
                            (around_.high.y - box.first[1]) | (box.last[1] - around_.low.y)) < 0;
     return is_apart ? 0 : pass_near(box);
   }
-  /// Includes only such segments, and leaves out those that end near the box.
+  /// The segments along which the ball certainly meets the box. One that starts or ends near the
+  /// box is never among them.
   std::uint32_t surely_meet(const CellRange& box) const;
 
  private:

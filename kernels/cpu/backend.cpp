@@ -52,7 +52,7 @@ class CpuScene : public SceneOn<CpuExecutor, Walk> {
 template <class Walk>
 class CpuBackend : public Backend {
  public:
-  CpuBackend(ThreadPool& threads, std::string name, Sweep sweep)
+  CpuBackend(ThreadPool& threads, std::string name, PathTest sweep)
       : threads_(threads), name_(std::move(name)), sweep_(sweep) {}
 
   std::string name() const override { return name_; }
@@ -74,7 +74,7 @@ class CpuBackend : public Backend {
  private:
   ThreadPool& threads_;
   std::string name_;
-  Sweep sweep_;
+  PathTest sweep_;
 };
 
 }  // namespace

@@ -44,7 +44,7 @@ void for_each_run(const RowBlock& block, const PosePaths& paths, const CpuExecut
 
 class CpuPoseRows : public RowSource {
  public:
-  CpuPoseRows(const PoseJob& job, Sweep sweep, const BlockLayout& layout,
+  CpuPoseRows(const PoseJob& job, PathTest sweep, const BlockLayout& layout,
               const CpuExecutor& executor, Profile* profile)
       : poses_(job.paths.poses.begin(), job.paths.poses.end()),
         disabled_(job.disabled.begin(), job.disabled.end()),
@@ -76,7 +76,7 @@ class CpuPoseRows : public RowSource {
   std::vector<Pose> poses_;
   std::vector<std::uint8_t> disabled_;
   PoseJob job_;
-  Sweep sweep_;
+  PathTest sweep_;
   BlockLayout layout_;
   CpuExecutor executor_;
   Profile* profile_;
@@ -86,8 +86,9 @@ class CpuPoseRows : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> stream_poses(const PoseJob& job, Sweep sweep, const BlockLayout& layout,
-                                        const CpuExecutor& executor, Profile* profile) {
+std::unique_ptr<RowSource> stream_poses(const PoseJob& job, PathTest sweep,
+                                        const BlockLayout& layout, const CpuExecutor& executor,
+                                        Profile* profile) {
   return std::make_unique<CpuPoseRows>(job, sweep, layout, executor, profile);
 }
 

@@ -8,12 +8,13 @@
 
 namespace prm {
 
-/// One of the tests of a local path in sweep.hpp.
-using Sweep = bool (*)(const SweptBody&, const Glides&);
+/// One of the tests of a local path in kernels/motion/sweep.hpp.
+using PathTest = bool (*)(const SweptBody&, const Glides&);
 
 /// The source copies the job's poses and flags. Its map and body must outlive it.
-std::unique_ptr<RowSource> stream_poses(const PoseJob& job, Sweep sweep, const BlockLayout& layout,
-                                        const CpuExecutor& executor, Profile* profile);
+std::unique_ptr<RowSource> stream_poses(const PoseJob& job, PathTest sweep,
+                                        const BlockLayout& layout, const CpuExecutor& executor,
+                                        Profile* profile);
 
 /// Fills the block's rows of D.
 void measure_poses(const RowBlock& block, const PosePaths& paths, const CpuExecutor& executor);

@@ -1,8 +1,28 @@
+#include <tuple>
+
 #include "kernels/backend/gpu_arrays.hpp"
 #include "kernels/cuda/caller.cuh"
 #include "kernels/cuda/diagnosis.cuh"
 
 namespace prm {
+namespace {
+
+/// Gives a caller's thread its own GPU back, since it may be working with another than the first.
+class KeptDevice {
+ public:
+  // Without a GPU there is none to give back, and the work itself says why it fails.
+  KeptDevice() { std::ignore = cudaGetDevice(&device_); }
+  ~KeptDevice() {
+    if (device_ != 0) PRM_CUDA_RELEASE(cudaSetDevice(device_));
+  }
+  KeptDevice(const KeptDevice&) = delete;
+  KeptDevice& operator=(const KeptDevice&) = delete;
+
+ private:
+  int device_ = 0;
+};
+
+}  // namespace
 
 cuda::CudaExecutor cuda::executor_for_caller() {
   // The pool is never destroyed, since a caller's arrays may live until the process ends.
@@ -25,15 +45,13 @@ std::shared_ptr<void> cuda::allocate_lasting(std::size_t bytes, Lent lent) {
     Lent lent = Lent::kNo;
 
     ~Owner() {
-      // The thread is the caller's, and may be working with another GPU.
-      int device = 0;
-      PRM_CUDA_RELEASE(cudaGetDevice(&device));
+      const KeptDevice kept;
       PRM_CUDA_RELEASE(cudaSetDevice(0));
       if (lent == Lent::kYes) PRM_CUDA_RELEASE(cudaDeviceSynchronize());
       buffer = {};
-      PRM_CUDA_RELEASE(cudaSetDevice(device));
     }
   };
+  const KeptDevice kept;
   const CudaExecutor executor = executor_for_caller();
   const auto owner = std::make_shared<Owner>();
   owner->buffer = executor.allocate<std::byte>(std::max<std::size_t>(bytes, 1));
@@ -47,6 +65,7 @@ std::shared_ptr<void> allocate_on_gpu(std::size_t bytes) {
 }
 
 void copy_with_gpu(void* to, const void* from, std::size_t bytes) {
+  const KeptDevice kept;
   const cuda::CudaExecutor executor = cuda::executor_for_caller();
   PRM_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, executor.stream()));
   executor.wait();

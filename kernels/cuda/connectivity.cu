@@ -66,7 +66,7 @@ Connectivity count_free_pairs(const TileRow* bits, std::int32_t nodes,
   const Forest forest{parent_buffer.data()};
   const std::int64_t lanes = std::int64_t{nodes} * kWarp;
 
-  // Each node starts below its lowest neighbour, which may be itself.
+  // Each node's first parent is its lowest neighbour, or itself.
   executor.for_each(lanes, [=] __device__(std::int64_t thread) {
     const RowShare share(bits, nodes, thread);
     int entries = 0;

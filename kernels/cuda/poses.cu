@@ -9,7 +9,8 @@
 namespace prm::cuda {
 namespace {
 
-/// In one launch, which then takes about 5 ms on a warehouse.
+/// The pairs in one launch for each unit of card_strength(). It then takes about 5 ms on a
+/// warehouse.
 constexpr std::int64_t kPosePairsPerStrength = 1 << 17;
 
 /// Per multiprocessor: as many as fit without spilling registers, or as the chip can hold.

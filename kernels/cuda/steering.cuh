@@ -53,7 +53,7 @@ class RoughWords {
   __device__ bool may_be_three_arcs() const { return may_be_three_arcs_; }
 
  private:
-  /// A share of the poses' distance, or an angle, that is far beyond any error of these floats.
+  /// A safe bound on the floats' error: relative for lengths, and in radians for angles.
   static constexpr float kDoubt = 1e-3F;
   static constexpr auto kTurn = static_cast<float>(kFullTurn);
 

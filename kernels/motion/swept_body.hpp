@@ -34,6 +34,7 @@ struct SweptPatch {
 
   PRM_HD static std::int32_t half_of(std::int32_t middle) { return middle & -middle; }
 
+  /// The two middles, as fractions in units of kUnit.
   std::int32_t along;
   std::int32_t done;
 };

@@ -115,16 +115,13 @@ void CollisionBits::take_from_gpu(GpuMemory memory) {
   on_gpu_ = GpuOriginal::make(std::move(memory), bits_, bytes_for(nodes_));
 }
 
-void CollisionBits::move_to_host(ThreadPool& threads) {
-  if (!on_gpu()) return;
+void CollisionBits::claim_pages(ThreadPool& threads) {
   constexpr std::int64_t kPage = 4096;
   constexpr std::int64_t kShare = 512 * kPage;
   threads.for_each(divide_up(bytes_for(nodes_), kShare), [&](std::int64_t part, int) {
     const std::int64_t end = std::min((part + 1) * kShare, bytes_for(nodes_));
     for (std::int64_t byte = part * kShare; byte < end; byte += kPage) bits_.get()[byte] = 0;
   });
-  on_gpu_->move_to_host();
-  on_gpu_.reset();
 }
 
 void CollisionBits::store(const RowBlock& block, ThreadPool& threads) {

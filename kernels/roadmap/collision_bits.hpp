@@ -28,9 +28,12 @@ class CollisionBits {
   void take_from_gpu(GpuMemory memory);
   /// The rows in the GPU's memory, or null if the host has them.
   std::shared_ptr<const void> on_gpu() const { return on_gpu_ ? on_gpu_->memory() : nullptr; }
-  /// Fetches the rows from the GPU now. That is quicker than on first use, since all threads share
-  /// the page faults.
-  void move_to_host(ThreadPool& threads);
+  void move_to_host() const {
+    if (on_gpu_) on_gpu_->move_to_host();
+  }
+  /// Spares the one thread that is about to write all rows their page faults. It writes to the
+  /// rows, so it must come before they are stored or taken from the GPU.
+  void claim_pages(ThreadPool& threads);
   /// Keeps the block's rows of N.
   void store(const RowBlock& block, ThreadPool& threads);
   /// Fills the matrices that the block points to.
@@ -71,7 +74,7 @@ class CollisionBits {
     return 4 * std::int64_t{divide_up(nodes, 32)};
   }
   std::uint8_t* start_of(std::int64_t row) const {
-    if (on_gpu_) on_gpu_->move_to_host();
+    move_to_host();
     return bits_.get() + row * row_bytes_;
   }
 

@@ -23,10 +23,10 @@ struct LengthEnd {
   bool sees_as_entry = false;
 };
 
-/// An entry is the weight of the graph's way, which is neither shortened nor checked on the grid.
-/// It is in doubt where that could matter.
+/// A length is the weight of the path through the graph, which is not shortened. The rule leaves it
+/// in doubt where that may be too long.
 struct LengthRule {
-  /// An entry is in doubt if the detours near its ends may exceed kMostDoubt of the straight line,
+  /// A length is in doubt if the detours near its ends may exceed kMostDoubt of the straight line,
   /// unless it is within kNearlyStraight times the length of that line anyway.
   static constexpr double kMostDoubt = 0.1;
   static constexpr double kNearlyStraight = 1.05;
@@ -54,7 +54,7 @@ struct LengthRule {
                                 by_graph_m > kNearlyStraight * straight_m),
             straight_m < near_m && by_graph_m > kLongDetour * straight_m};
   }
-  /// The entry, or NaN if it is in doubt.
+  /// The length, or NaN if it is in doubt.
   PRM_HD float length_m(const LengthEnd& a, const LengthEnd& b, Weight weight) const {
     if (!a.is_plain || !b.is_plain || weight >= kFar) return NAN;
     const Estimate own = estimate(a, b, weight);
@@ -83,7 +83,7 @@ class Weigher {
  public:
   virtual ~Weigher() = default;
 
-  /// Fills a row for each source. A GPU's Weigher takes `rows` in its own memory too.
+  /// Fills a row for each source. On a GPU, `rows` may lie in the host's memory or the device's.
   virtual void measure(const MatrixPoints& sources, const Settle& settle, float* rows,
                        const Monitor& monitor) = 0;
 };

@@ -35,8 +35,8 @@ struct PricedMotion {
 };
 
 /// All paths from one pose to another that consist of an arc, a straight and an arc, ignoring
-/// obstacles. Those that drive each arc in the shorter gear give two poses that lie close together
-/// a short path, which is what lets a vehicle out of any tight place.
+/// obstacles. Each arc may also be driven in whichever gear makes it shorter. Nearby poses then get
+/// a short path, which lets a vehicle shunt out of a tight place.
 class LocalPaths {
  public:
   /// With a radius of 0, the arcs are turns on the spot. The poses must outlive this object.

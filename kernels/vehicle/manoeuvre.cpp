@@ -98,14 +98,14 @@ class ManoeuvreSearch {
     const Node node = nodes_[number];
     if (node.cost + node.onwards >= most || (number > 0 && cheapest_[node.key] < node.cost))
       return std::nullopt;
+    const double stride = kStride * space_.body().reach();
+    const double turn = std::min(stride / space_.curve_radius(), 0.5);
     for (const double gear : {1, -1}) {
+      if (space_.turning_radius() == 0) add_move(number, {0, gear * turn}, most);
       if (space_.vehicle().forward_only && (gear > 0) == is_backwards_) continue;
-      const double stride = gear * kStride * space_.body().reach();
-      const double turn = std::clamp(stride / space_.curve_radius(), -0.5, 0.5);
-      add_move(number, {stride, 0}, most);
-      add_move(number, {turn * space_.curve_radius(), turn}, most);
-      add_move(number, {turn * space_.curve_radius(), -turn}, most);
-      if (space_.turning_radius() == 0) add_move(number, {0, turn}, most);
+      add_move(number, {gear * stride, 0}, most);
+      add_move(number, {gear * turn * space_.curve_radius(), turn}, most);
+      add_move(number, {gear * turn * space_.curve_radius(), -turn}, most);
     }
     const auto link = is_backwards_ ? space_.link(target_, node.pose, most - node.cost)
                                     : space_.link(node.pose, target_, most - node.cost);
@@ -219,9 +219,13 @@ bool replan_manoeuvres(Drive& drive, const VehicleSpace& space, const Monitor& m
       whole.insert(whole.erase(first, first + static_cast<std::ptrdiff_t>(old.to - old.from)),
                    part.begin(), part.end());
     };
-    replace(settled, std::vector<bool>(better ? better->steps.size() : old.to - old.from, true));
-    if (better) replace(drive.steps, better->steps);
-    has_changed = has_changed || better;
+    Drive changed = drive;
+    if (better) replace(changed.steps, better->steps);
+    // The changes of gear at the part's two ends count too.
+    const bool pays = better && changed.cost(space) < drive.cost(space);
+    replace(settled, std::vector<bool>(pays ? better->steps.size() : old.to - old.from, true));
+    if (pays) drive = std::move(changed);
+    has_changed = has_changed || pays;
   }
   return has_changed;
 }
