@@ -48,11 +48,15 @@ class TableParser {
   bool spaced() const { return records_.delimiter() == ' '; }
   bool flat() const { return map_.extent().nz == 1; }
 
-  /// In a table of routes, a query that has none stands in a row without coordinates.
+  /// In the tables that `plan` and `fleet` write, a query without a route has no coordinates. In
+  /// any other table such a row is a point gone missing, and is refused.
   bool lacks_route(const Record& record) const {
-    return columns_.route && std::ranges::count(header_, "status") > 0 &&
-           field(record, columns_.coordinates[0]).empty() &&
-           field(record, columns_.coordinates[1]).empty();
+    if (!columns_.route || !field(record, columns_.coordinates[0]).empty() ||
+        !field(record, columns_.coordinates[1]).empty())
+      return false;
+    const std::string titles = fmt::format("{}", fmt::join(header_, ","));
+    return titles.starts_with("query,status,length,x,y,") ||
+           titles.starts_with("robot,name,status,point,time,x,y,");
   }
 
   /// "#3,1.5,2" may be meant as a name, and not as a row that is switched off.

@@ -198,6 +198,10 @@ class CommandLine(PackageTest):
         answer = self.prm("verify car.h5 --path path.csv --json", 6)
         self.assertEqual(json.loads(answer.stdout.splitlines()[0])["point"], 2)
 
+    def test_a_point_without_coordinates_is_refused_in_a_users_own_table(self):
+        self.write("path.csv", "robot,status,x,y,yaw\na,on,20,10,0\na,on,,,\na,on,30,10,0")
+        self.assertIn("line 3", self.prm("verify car.h5 --path path.csv", 3).stderr)
+
     def test_exports_keep_directions_and_yaws(self):
         stored = self.datasets("car.h5")
         self.prm("export car.h5 -o car.mat")
