@@ -60,7 +60,7 @@ struct Draft {
     site.reserve(kBytesPerSpot * floor.size() +
                  kBytesPerLaneSpot * std::ranges::count(skeleton, 1));
     PlaneGraph graph(floor, skeleton, anchors, docks, ruled);
-    for (const Edge& gate : regions.gates) graph.replace_in_berths({}, {&gate, 1});
+    for (const Edge& gate : regions.gates) graph.add_gate(gate);
     straighten(graph, spacing_m);
     if (docks.all().empty()) return graph;
     subdivide(graph, spacing_m);

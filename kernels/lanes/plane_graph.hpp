@@ -45,6 +45,8 @@ class PlaneGraph {
   /// Works as `replace`, but lets the new edges enter berths.
   bool replace_in_berths(std::span<const Edge> old_edges, std::span<const Edge> new_edges);
   bool add(Edge edge) { return replace({}, {&edge, 1}); }
+  /// Adds a free edge even if it crosses another, since a gate is the only way between its patches.
+  void add_gate(Edge gate) { link(gate); }
   void remove(Edge edge) { replace({&edge, 1}, {}); }
 
   /// Returns the nodes of a shortest path, from `goal` back to `start`, on edges that `may_take`

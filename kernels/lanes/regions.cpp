@@ -33,6 +33,8 @@ Patches find_patches(const Floor& floor) {
 /// Joins the patches into `regions` by short free edges, the shortest first, and returns those
 /// edges.
 std::vector<Edge> find_gates(const Floor& floor, const Patches& patches, Components& regions) {
+  const auto has_cells = [](std::int64_t cells) { return cells > 0; };
+  if (std::ranges::count_if(patches.cells, has_cells) < 2) return {};
   std::vector<Spot> rim;
   for (Spot at = 0; at < floor.size(); ++at) {
     if (floor.free()[at] != 0 && floor.depth_m(at) < 1.2 * floor.cell_m()) rim.push_back(at);

@@ -55,6 +55,15 @@ class Lanes(PrmTest):
         self.assertEqual(self.build(site="gap.h5")["components"], 1)
         self.prm("verify r.h5")
 
+    def test_pass_such_a_gap_even_across_another_lane(self):
+        cells = np.zeros((14, 14), np.int8)
+        posts = [(1, 10), (2, 12), (3, 12), (4, 13), (6, 3), (8, 5), (9, 10), (12, 0)]
+        cells[tuple(np.transpose(posts))] = cells[13, 3:6] = 1
+        self.write_map("posts.h5", cells)
+        built = self.json("build posts.h5 -o r.h5 --preset lanes --robot-radius 1.88")
+        self.assertEqual(built["components"], 1)
+        self.prm("verify r.h5")
+
     def test_hold_the_waypoints_even_in_a_pocket(self):
         self.write("stops.csv", "x,y\n0.3,5.6\n11.9,0.1\n1.5,1.5\n6,1\n")
         self.assertEqual(self.build("--waypoints stops.csv --border open")["components"], 2)
