@@ -78,6 +78,17 @@ const MapRouter& Planners::map_router(const Monitor& monitor) {
   return *map_router_;
 }
 
+const RoadmapRouter& Planners::roadmap_router(
+    const std::shared_ptr<const CollisionBits>& collisions, const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  if (roadmap_router_) return *roadmap_router_;
+  if (!data_->contents.graph && !collisions)
+    throw Error(Failure::kUsage, "the roadmap does not keep its edges, so plan with --on map");
+  return roadmap_router_.emplace(RoadmapEdges{data_, collisions}, world(monitor), robot(monitor),
+                                 std::bind_front(&Planners::map_router, this), options().memory,
+                                 context_.threads(), monitor);
+}
+
 const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBits>& collisions,
                                  const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
@@ -88,15 +99,8 @@ const Planner& Planners::planner(On on, const std::shared_ptr<const CollisionBit
     return planner.emplace(data_->map, data_->robot, space.field().blocked(), space,
                            vehicle_router(on, collisions, monitor), context_.threads());
   }
-  if (on == On::kRoadmap) {
-    if (!data_->contents.graph && !collisions)
-      throw Error(Failure::kUsage, "the roadmap does not keep its edges, so plan with --on map");
-    roadmap_router_.emplace(RoadmapEdges{data_, collisions}, world(monitor), robot(monitor),
-                            std::bind_front(&Planners::map_router, this), options().memory,
-                            context_.threads(), monitor);
-  }
-  const Router& router =
-      on == On::kMap ? static_cast<const Router&>(map_router(monitor)) : *roadmap_router_;
+  const Router& router = on == On::kMap ? static_cast<const Router&>(map_router(monitor))
+                                        : roadmap_router(collisions, monitor);
   return planner.emplace(data_->map, data_->robot, world(monitor)->blocked(), *robot(monitor),
                          router, context_.threads());
 }

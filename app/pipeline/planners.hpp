@@ -28,6 +28,8 @@ class Planners {
   const std::shared_ptr<const VehicleSpace>& vehicle(const Monitor& monitor);
   const MapRouter& map_router(const Monitor& monitor);
   /// `collisions` is the roadmap's N, if it keeps that.
+  const RoadmapRouter& roadmap_router(const std::shared_ptr<const CollisionBits>& collisions,
+                                      const Monitor& monitor);
   const Planner& planner(On on, const std::shared_ptr<const CollisionBits>& collisions,
                          const Monitor& monitor);
   const RouteShaper& shaper(const Monitor& monitor);

@@ -293,8 +293,9 @@ std::vector<Route> Roadmap::fleet(std::span<const Query> tasks, std::optional<do
   const GraphBudget room{
       memory_budget(context_.settings(), *context_.cpu()).bytes,
       live_bytes(data_->map.extent(), std::ssize(data_->nodes), std::ssize(data_->graph.indices))};
+  const Planner& ready = on_edges.planner(monitor);
   const FleetSite site{
-      {data_, collisions_}, planners_->robot(monitor), on_edges.planner(monitor), room};
+      {data_, collisions_}, planners_->roadmap_router(collisions_, monitor).joiner(), ready, room};
   return within_memory(context_, [&] {
     return plan_fleet(site, tasks, speed_m_s.value_or(kDefaultFleetSpeed), snap_m, monitor);
   });

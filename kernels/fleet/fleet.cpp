@@ -63,14 +63,14 @@ std::vector<Route> plan_fleet(const FleetSite& site, std::span<const Query> task
   const fleet::Network network(site.roadmap, speed_m_s, monitor);
 
   const CpuExecutor executor(site.planner.threads(), monitor);
-  const Joiner joiner(site.roadmap, site.robot, {}, executor);
   std::vector<PlacedQuery> placed(tasks.size());
   std::vector<fleet::Errand> errands(tasks.size());
   const auto place = [&](std::int64_t k) {
     placed[k] = site.planner.place(tasks[k], snap_m, {monitor.cancel});
     const bool is_usable = placed[k].status == RouteStatus::kOk;
     errands[k].start = as_vec(is_usable ? placed[k].start.point : tasks[k].start);
-    if (is_usable) errands[k].trip.emplace(network, roadmap, joiner, placed[k].ends(), speed_m_s);
+    if (is_usable)
+      errands[k].trip.emplace(network, roadmap, site.joiner, placed[k].ends(), speed_m_s);
   };
   executor.for_each(std::ssize(tasks), place, 64);
   require_separate_starts(errands, chassis, network);

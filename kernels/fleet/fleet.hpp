@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
+#include "kernels/planning/joins.hpp"
 #include "kernels/planning/planner.hpp"
-#include "kernels/planning/roadmap_graph.hpp"
 #include "kernels/roadmap/graph_budget.hpp"
 
 // Plans timed routes for a fleet of round robots that share one roadmap. This header is the only
@@ -13,11 +12,11 @@
 
 namespace prm {
 
-/// The roadmap that a fleet runs on. `robot` and `planner` must be those of this roadmap, and the
+/// The roadmap that a fleet runs on. `joiner` and `planner` must be those of this roadmap, and the
 /// planner must follow the roadmap's edges.
 struct FleetSite {
   RoadmapEdges roadmap;
-  std::shared_ptr<const Robot> robot;
+  const Joiner& joiner;
   const Planner& planner;
   GraphBudget room;  ///< The memory budget for the searches' own copy of the edges.
 };

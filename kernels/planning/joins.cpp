@@ -6,7 +6,6 @@
 #include "kernels/roadmap/neighbours.hpp"
 
 namespace prm {
-namespace {}  // namespace
 
 bool Joiner::joins_by_sight(const RoadmapEdges& roadmap) {
   return roadmap.connect().kind == Connect::Kind::kAll && !has_speed_zones(roadmap.data->map);
@@ -29,7 +28,7 @@ Joiner::Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, 
                                  data_->map.geometry.resolution(), connect_);
 }
 
-Join Joiner::join(Point point, Role role, bool by_sight) const {
+Join Joiner::join(Point point, Role role) const {
   const Map& map = data_->map;
   const Cell cell = *map.locate(point);
   Join join{point, point, GridPoint::of(point, cell, map.geometry)};
@@ -41,15 +40,27 @@ Join Joiner::join(Point point, Role role, bool by_sight) const {
       join.links.push_back({node, at});
   }
   join.is_node = !join.links.empty();
-  const auto is_clear = [&](const auto& walk) {
-    return !collides(walk, join.on_grid, join.on_grid);
-  };
-  join.by_sight = !join.is_node && by_sight && std::visit(is_clear, walk_);
+  join.by_sight = !join.is_node && by_sight_ && sees(join.on_grid, join.on_grid);
   if (join.is_node || join.by_sight) return join;
 
   if (!robot_->is_valid(point, point)) join.clear = map.geometry.centre(cell);
   connect_.is_drawn() ? link_to_edges(join, role) : link_to_nodes(join);
   return join;
+}
+
+Join Joiner::listed(Point point, Role role) const {
+  Join end = join(point, role);
+  for (std::int32_t node = 0; end.by_sight && node < std::ssize(data_->nodes); ++node) {
+    const Point at = data_->position(node);
+    if (!data_->is_disabled(node) &&
+        sees(end.on_grid, GridPoint::of(at, data_->nodes[node], data_->map.geometry)))
+      end.links.push_back({node, at});
+  }
+  return end;
+}
+
+bool Joiner::sees(const GridPoint& from, const GridPoint& to) const {
+  return std::visit([&](const auto& walk) { return !collides(walk, from, to); }, walk_);
 }
 
 void Joiner::link_to_nodes(Join& join) const {
@@ -126,11 +137,8 @@ bool Joiner::are_partners(const Join& start, const Join& goal) const {
   const NodeTreeView& tree = tree_.view;
   return tree.metric.nearness(goal.on_grid.cell - start.on_grid.cell, tree.size) <=
              std::max(start.reach, goal.reach) &&
-         (start.by_sight && goal.by_sight
-              ? std::visit(
-                    [&](const auto& walk) { return !collides(walk, start.on_grid, goal.on_grid); },
-                    walk_)
-              : robot_->is_valid(start.clear, goal.clear));
+         (start.by_sight && goal.by_sight ? sees(start.on_grid, goal.on_grid)
+                                          : robot_->is_valid(start.clear, goal.clear));
 }
 
 }  // namespace prm

@@ -25,8 +25,8 @@ struct Join {
   Point clear;
   GridPoint on_grid;
   bool is_node = false;
-  /// Whether the end joins every node that it sees. The search then finds those, and `links` is
-  /// empty.
+  /// Whether the end joins every node that it sees. The search then finds those, so only
+  /// `Joiner::listed` fills `links`.
   bool by_sight = false;
   std::vector<Link> links;     ///< The end's links, in ascending order of node.
   Nearness reach = kFarthest;  ///< How far the `--connect` rule reaches from this end.
@@ -41,8 +41,7 @@ class Joiner {
   /// Places within this many cells of each other count as the same, which allows for rounding.
   static constexpr double kSamePlace = 1e-6;
 
-  /// `walk` is the robot's collision test. It is needed only for `join`, and only if
-  /// `joins_by_sight`.
+  /// `walk` is the robot's collision test. It is needed only if `joins_by_sight`.
   Joiner(const RoadmapEdges& roadmap, std::shared_ptr<const Robot> robot, AnyWalk walk,
          CpuExecutor executor);
 
@@ -50,14 +49,14 @@ class Joiner {
   static bool joins_by_sight(const RoadmapEdges& roadmap);
 
   /// Joins a point, which must be a valid place for the robot.
-  Join join(Point point, Role role) const { return join(point, role, by_sight_); }
-  /// Works as `join`, but always lists the links, and so needs no `walk`.
-  Join listed(Point point, Role role) const { return join(point, role, false); }
+  Join join(Point point, Role role) const;
+  /// Works as `join`, but lists the links of an end that joins by sight too.
+  Join listed(Point point, Role role) const;
   /// Whether the `--connect` rule joins the start directly to the goal, as it would two more nodes.
   bool are_partners(const Join& start, const Join& goal) const;
 
  private:
-  Join join(Point point, Role role, bool by_sight) const;
+  bool sees(const GridPoint& from, const GridPoint& to) const;
   void link_to_nodes(Join& join) const;
   void link_to_edges(Join& join, Role role) const;
 

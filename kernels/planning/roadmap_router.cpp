@@ -207,6 +207,10 @@ RoadmapRouter::RoadmapRouter(const RoadmapEdges& roadmap,
       degree_(graph_.estimated_degree(CpuExecutor(threads, monitor))),
       search_(graph_, degree_, threads) {}
 
+const Joiner& RoadmapRouter::joiner() const {
+  return legs_->joiner;
+}
+
 Way RoadmapRouter::way_between(const Join& start, const Join& goal, const Monitor& monitor) const {
   if (legs_->by_sight && legs_->joiner.are_partners(start, goal)) return {};
   std::vector<Edge> entries;

@@ -29,6 +29,8 @@ class RoadmapRouter : public Router {
   const GraphSearch& search() const override { return search_; }
   double seconds_saved_by_gpu(Workload work) const override;
 
+  const Joiner& joiner() const;
+
  private:
   class Legs;
   class EndList;

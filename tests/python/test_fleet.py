@@ -91,6 +91,17 @@ class Fleet(PackageTest):
         starts = np.array([(x, y, z) for x in (2, 17) for y in (2, 17) for z in (1, 2, 5)], float)
         self.assert_complete(roadmap, starts, starts[::-1], (1.2, 1.2, 0.4))
 
+    def test_a_lone_drone_joins_the_roadmap_as_plan_does(self):
+        # The straight way over the ridge keeps the bounds, but not in cells that an edge may use.
+        cells = np.zeros((8, 30, 40), bool)
+        cells[0] = cells[1, :20, 18:22] = True
+        site = prm.Map(cells, 1, (0, 0, 0))
+        roadmap = prm.build(site, robot_radius=0.2, above_ground=(0.4, 3), nodes=60)
+        start, goal = (5.5, 5.5, 2.7), (35.5, 5.5, 2.7)
+        (route,) = roadmap.fleet([start], [goal])
+        self.assertAlmostEqual(route.length, roadmap.plan(start, goal, on="roadmap").length, 4)
+        self.assertGreater(route.length, 30.01)
+
     def test_edges_that_cross_without_a_node_conflict(self):
         places = [(5, 10), (15, 10), (10, 5), (10, 15)]
         roadmap = self.given(places, [(0, 1), (2, 3)])

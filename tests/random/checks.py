@@ -276,7 +276,10 @@ def a_fleet_never_collides(case, world, roadmap, rng):
         return
     radii = np.array([world.radius, world.radius, world.vertical_radius or world.radius])
     starts = []
-    for point in np.r_[case.points(world, rng, 6), rng.permutation(roadmap.nodes)[:4]]:
+    points = case.points(world, rng, 6)
+    # A node that an update has buried would start above its place, perhaps in another robot.
+    nodes = [node for node in rng.permutation(roadmap.nodes)[:4] if not world.may_be_lifted(node)]
+    for point in [*points, *nodes]:
         if all(np.linalg.norm((point - other) / radii) > 2.001 for other in starts):
             starts.append(point)
     goals = np.r_[starts[1:], case.points(world, rng, 3)[:1]] if len(starts) > 1 else starts
@@ -284,17 +287,13 @@ def a_fleet_never_collides(case, world, roadmap, rng):
     routes = roadmap.fleet(starts, goals, speed=speed)
     alone = roadmap.plan_many(starts, goals, on="roadmap", clearance=0)
     for route, other in zip(routes, alone, strict=True):
-        if route:
-            assert_drivable(world, route.points, route.length)
-        # Within a layer of the bounds above the ground, `plan` may miss a way that a fleet finds.
-        if "above_ground" in case.building and not other:
-            continue
         assert route.status in ((other.status, "no_schedule") if other else (other.status,))
         if route:
+            assert_drivable(world, route.points, route.length)
             assert_allclose(route.points[[0, -1]], other.points[[0, -1]], atol=1e-9)
     assert_apart_on_time(routes, radii, speed)
     drive_by_the_lists(routes, radii, rng)
     (lone,) = roadmap.fleet(starts[-1:], goals[-1:])
-    assert lone.status == alone[-1].status or ("above_ground" in case.building and not alone[-1])
+    assert lone.status == alone[-1].status
     if alone[-1]:
         assert_allclose(lone.times[-1], alone[-1].cost, rtol=1e-4, atol=1e-4 * world.side.min())
