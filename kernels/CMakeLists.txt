@@ -29,11 +29,11 @@ prm_add_layer(prm_kernels
   model/ground.cpp
   model/limits.cpp
   model/map.cpp
+  model/polygon.cpp
   model/regions.cpp
   model/route.cpp
   model/solid_boxes.cpp
   model/speed_zones.cpp
-  model/vehicle.cpp
   model/zone.cpp
   roadmap/assembly.cpp
   roadmap/block_layout.cpp

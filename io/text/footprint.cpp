@@ -7,7 +7,7 @@
 
 #include "io/text/fields.hpp"
 #include "kernels/model/limits.hpp"
-#include "kernels/model/vehicle.hpp"
+#include "kernels/model/polygon.hpp"
 
 namespace prm {
 namespace {

@@ -9,7 +9,7 @@
 namespace prm {
 namespace {
 
-constexpr Footprint kHalfCell{0.5, 0, 0};
+constexpr EntrySpan kHalfCell{0.5, 0, 0};
 /// How many entries away anchor() looks. A place in the tip of a wedge has no legal entry next to
 /// it.
 constexpr int kSightIn2d = 6;
@@ -29,7 +29,7 @@ Lattice::Spacing Lattice::finest_for(const FreeSpace& space) {
 
 Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
                  const Monitor& monitor)
-    : space_(space), footprint_(spacing == Spacing::kCentres ? kCellCentre : kHalfCell) {
+    : space_(space), span_(spacing == Spacing::kCentres ? kCellCentre : kHalfCell) {
   const CellBox all = all_of(space.extent());
   fill(BitGrid(has_half_cells() ? half_cells(space.extent()) : space.extent()), {&all, 1}, threads,
        monitor);
@@ -37,7 +37,7 @@ Lattice::Lattice(const FreeSpace& space, Spacing spacing, ThreadPool& threads,
 
 Lattice::Lattice(const FreeSpace& space, const Lattice& earlier, std::span<const CellBox> changed,
                  ThreadPool& threads, const Monitor& monitor)
-    : space_(space), footprint_(earlier.footprint_) {
+    : space_(space), span_(earlier.span_) {
   BitGrid grid = copy_of(*earlier.blocked_, CpuExecutor(threads, monitor));
   for (const CellBox& cells : changed) {
     const CellBox box = entries_of(cells);
@@ -54,7 +54,7 @@ void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& thr
                std::min<double>(ball.radius / ball.cell[axis], limits::kCellsPerAxis)) +
            2;
   };
-  Stamp(ball, footprint_)
+  Stamp(ball, span_)
       .set_near([&](auto visit) { std::ranges::for_each(space_.sides(), visit); }, grid, threads,
                 monitor);
   for (const CellBox& box : cells) {
@@ -64,7 +64,7 @@ void Lattice::fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& thr
           [&](const CellRange& range) { return overlap(around, range.cells()); },
           [&](const CellRange& range) { return visit(range.bounds({1, 1, 1})), false; });
     };
-    Stamp(ball, footprint_).set_near(for_each_obstacle, grid, threads, monitor);
+    Stamp(ball, span_).set_near(for_each_obstacle, grid, threads, monitor);
     if (!has_half_cells()) continue;
     // The outermost places lie a little inside the map's border.
     const auto [nx, ny, nz] = grid.extent();
@@ -85,12 +85,12 @@ CellBox Lattice::entries_of(const CellBox& cells) const {
 }
 
 Point Lattice::spacing_m() const {
-  const Vec spacing = footprint_.pitch * space_.cell_m();
+  const Vec spacing = span_.pitch * space_.cell_m();
   return {spacing.x, spacing.y, spacing.z};
 }
 
 Vec Lattice::place(Cell entry) const {
-  const auto in_cells = [&](int index) { return index * footprint_.pitch + footprint_.low; };
+  const auto in_cells = [&](int index) { return index * span_.pitch + span_.low; };
   return space_.interior().nearest_to(space_.cell_m() *
                                       Vec{in_cells(entry.x), in_cells(entry.y), entry.z + 0.5});
 }
@@ -98,8 +98,8 @@ Vec Lattice::place(Cell entry) const {
 Cell Lattice::nearest(Vec place) const {
   const Vec cells = place / space_.cell_m();
   const auto index = [&](double at, int count) {
-    const double from_first = at - footprint_.low + footprint_.pitch / 2;
-    return std::clamp(static_cast<int>(from_first / footprint_.pitch), 0, count - 1);
+    const double from_first = at - span_.low + span_.pitch / 2;
+    return std::clamp(static_cast<int>(from_first / span_.pitch), 0, count - 1);
   };
   const Extent extent = blocked_->extent();
   return {index(cells.x, extent.nx), index(cells.y, extent.ny), index(cells.z, extent.nz)};
@@ -108,7 +108,7 @@ Cell Lattice::nearest(Vec place) const {
 std::optional<Cell> Lattice::anchor(Vec from) const {
   const Extent extent = blocked_->extent();
   const Cell home = nearest(from);
-  const Vec spacing = footprint_.pitch * space_.ball().cell;
+  const Vec spacing = span_.pitch * space_.ball().cell;
   const double room = norm(Vec{spacing.x, spacing.y, space_.is_flat() ? 0 : spacing.z}) / 2;
   const auto has_room = [&](Vec at) { return space_.is_legal(at, at, room); };
   // A point can always go straight to the centre of its cell.

@@ -45,14 +45,14 @@ class Lattice {
   std::optional<Cell> anchor(Vec from) const;
 
  private:
-  bool has_half_cells() const { return footprint_.pitch < 1; }
+  bool has_half_cells() const { return span_.pitch < 1; }
   /// Decides the entries of these cells anew.
   void fill(BitGrid grid, std::span<const CellBox> cells, ThreadPool& threads,
             const Monitor& monitor);
   Cell nearest(Vec place) const;
 
   FreeSpace space_;
-  Footprint footprint_;
+  EntrySpan span_;
   std::shared_ptr<const BitGrid> blocked_;
 };
 

@@ -4,6 +4,8 @@
 
 #include "kernels/collision/vec.hpp"
 
+// Squared distances to a segment, for comparisons that need no square root.
+
 namespace prm {
 
 /// The square of the distance from a point to the segment from `a` to `b`.

@@ -16,27 +16,27 @@ namespace prm {
 
 /// What the entries of a grid stand for: along each axis, entry i is the stretch from
 /// `i * pitch + low` to `i * pitch + high`, in cells of the map.
-struct Footprint {
+struct EntrySpan {
   double pitch;
   double low;
   double high;
 };
 
-inline constexpr Footprint kCellCentre{1, 0.5, 0.5};
-inline constexpr Footprint kAnyOfCell{1, 0, 1};
+inline constexpr EntrySpan kCellCentre{1, 0.5, 0.5};
+inline constexpr EntrySpan kAnyOfCell{1, 0, 1};
 /// With its ends swapped, a stretch is as far from a box as its farthest point.
-inline constexpr Footprint kAllOfCell{1, 1, 0};
+inline constexpr EntrySpan kAllOfCell{1, 1, 0};
 
 /// Finds the entries of a grid that lie within the ball's radius of a box. Boxes are in cells.
 class Stamp {
  public:
-  Stamp(const Ball& ball, Footprint footprint) : ball_(ball), footprint_(footprint) {}
+  Stamp(const Ball& ball, EntrySpan span) : ball_(ball), span_(span) {}
 
   /// Returns `squared` less the squared gap, along one axis, between that entry and the box.
   double left_at(int axis, int entry, const Bounds& box, double squared) const {
-    const double at = entry * footprint_.pitch;
-    const double gap = ball_.cell[axis] * std::max({box.low[axis] - (at + footprint_.high),
-                                                    at + footprint_.low - box.high[axis], 0.0});
+    const double at = entry * span_.pitch;
+    const double gap = ball_.cell[axis] * std::max({box.low[axis] - (at + span_.high),
+                                                    at + span_.low - box.high[axis], 0.0});
     return squared - gap * gap;
   }
 
@@ -47,11 +47,11 @@ class Stamp {
     if (squared <= 0) return {};
     const double reach = std::sqrt(squared) / ball_.cell[axis];
     const auto entry = [&](double at) {
-      return std::clamp(at / footprint_.pitch, begin - 1.0, end + 0.0);
+      return std::clamp(at / span_.pitch, begin - 1.0, end + 0.0);
     };
-    const double last = entry(box.high[axis] + reach - footprint_.low);
+    const double last = entry(box.high[axis] + reach - span_.low);
     const int above = static_cast<int>(last) + int{static_cast<int>(last) < last};
-    return {static_cast<int>(entry(box.low[axis] - reach - footprint_.high) + 1), above};
+    return {static_cast<int>(entry(box.low[axis] - reach - span_.high) + 1), above};
   }
 
   /// Sets the entries near every box that `for_each_box(visit)` visits. Each thread takes a band of
@@ -88,7 +88,7 @@ class Stamp {
   }
 
   Ball ball_;
-  Footprint footprint_;
+  EntrySpan span_;
 };
 
 }  // namespace prm

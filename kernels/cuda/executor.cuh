@@ -12,7 +12,7 @@ namespace prm::cuda {
 /// How much work the first GPU gets through, in multiprocessors of a data-centre chip: at least 1.
 /// Every launch is sized by it, so that none comes near a display's watchdog.
 int card_strength();
-/// The seam for tests: above 0, it stands in for that.
+/// Tests set this above 0, to take the place of the measured strength.
 inline int pretended_strength = 0;
 
 template <class Body>

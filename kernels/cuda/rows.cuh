@@ -6,6 +6,9 @@
 #include "kernels/backend/backend.hpp"
 #include "kernels/cuda/executor.cuh"
 
+// Streams the matrices from the GPU to the host: one block of rows is copied while the next is
+// made.
+
 namespace prm::cuda {
 
 /// The way by which row blocks reach the host. It is kept between builds, as pinning is slow.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/model/polygon.hpp"
 #include "kernels/trajectory/polyline.hpp"
 
 namespace prm {
@@ -12,35 +13,29 @@ Vec from_above(Point point) {
   return {point.x, point.y, 0};
 }
 
-/// Above 0 if `c` lies left of the way from `a` to `b`.
-double side_of(Vec a, Vec b, Vec c) {
-  return cross(b - a, c - a).z;
-}
-
 /// Whether the segment is wholly inside the shape, if that keeps in, or else wholly outside.
-bool respects(Vec a, Vec b, const Zone& shape) {
+bool respects(Point a, Point b, const Zone& shape) {
   const std::vector<Point>& ring = shape.rings[0];
   if (shape.radius_m > 0) {
     const Vec centre = from_above(ring[0]);
-    return shape.keep_in ? std::max(norm(a - centre), norm(b - centre)) <= shape.radius_m
-                         : norm(centre - nearest_on_segment(centre, a, b)) >= shape.radius_m;
+    const Vec from = from_above(a);
+    const Vec to = from_above(b);
+    return shape.keep_in ? std::max(norm(from - centre), norm(to - centre)) <= shape.radius_m
+                         : norm(centre - nearest_on_segment(centre, from, to)) >= shape.radius_m;
   }
-  bool is_inside = false;
   for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Vec p = from_above(ring[i]);
-    const Vec q = from_above(ring[(i + 1) % ring.size()]);
-    const bool spans_line = (side_of(a, b, p) > 0) != (side_of(a, b, q) > 0);
-    if (spans_line && side_of(p, q, a) * side_of(p, q, b) <= 0) return false;
-    if ((p.y > a.y) != (q.y > a.y)) is_inside ^= (side_of(p, q, a) > 0) == (q.y > p.y);
+    const Point p = ring[i];
+    const Point q = ring[(i + 1) % ring.size()];
+    const bool spans_line = (leftness(a, b, p) > 0) != (leftness(a, b, q) > 0);
+    if (spans_line && leftness(p, q, a) * leftness(p, q, b) <= 0) return false;
   }
-  return is_inside == shape.keep_in;
+  return encloses(ring, a) == shape.keep_in;
 }
 
 bool respects(const Flight& flight, const Zone& shape) {
-  Vec last = from_above(flight.home);
+  Point last = flight.home;
   return std::ranges::all_of(flight.turns, [&](const Flight::Turn& turn) {
-    const Vec next = from_above(turn.position);
-    return respects(std::exchange(last, next), next, shape);
+    return respects(std::exchange(last, turn.position), turn.position, shape);
   });
 }
 

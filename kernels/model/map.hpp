@@ -11,6 +11,8 @@
 #include "kernels/model/geometry.hpp"
 #include "kernels/model/vehicle.hpp"
 
+// The map with all that lies on it, such as waypoints and zones, and the robot that moves on it.
+
 namespace prm {
 
 struct Waypoint {

@@ -1,15 +1,10 @@
-#include "kernels/model/vehicle.hpp"
+#include "kernels/model/polygon.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace prm {
 namespace {
-
-/// Positive if `c` lies to the left of the line from `a` to `b`.
-double leftness(Point a, Point b, Point c) {
-  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
 
 bool lies_on(Point a, Point b, Point c) {
   return leftness(a, b, c) == 0 && (c.x - a.x) * (c.x - b.x) + (c.y - a.y) * (c.y - b.y) <= 0;
@@ -21,14 +16,18 @@ bool sides_cross(Point a, Point b, Point c, Point d) {
 
 }  // namespace
 
-double twice_the_area(const std::vector<Point>& polygon) {
+double leftness(Point a, Point b, Point c) {
+  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+double twice_the_area(std::span<const Point> polygon) {
   double sum = 0;
   for (std::size_t i = 0; i < polygon.size(); ++i)
     sum += leftness({}, polygon[i], polygon[(i + 1) % polygon.size()]);
   return sum;
 }
 
-bool is_simple_polygon(const std::vector<Point>& polygon) {
+bool is_simple_polygon(std::span<const Point> polygon) {
   const std::size_t count = polygon.size();
   for (std::size_t i = 0; i < count; ++i) {
     const Point a = polygon[i];
@@ -41,6 +40,16 @@ bool is_simple_polygon(const std::vector<Point>& polygon) {
   }
   const double area = twice_the_area(polygon);
   return area != 0 && std::isfinite(area);
+}
+
+bool encloses(std::span<const Point> polygon, Point point) {
+  bool is_inside = false;
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    const Point a = polygon[i];
+    const Point b = polygon[(i + 1) % polygon.size()];
+    if ((a.y > point.y) != (b.y > point.y)) is_inside ^= (leftness(a, b, point) > 0) == (b.y > a.y);
+  }
+  return is_inside;
 }
 
 }  // namespace prm

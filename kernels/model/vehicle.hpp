@@ -18,9 +18,4 @@ struct Vehicle {
   friend bool operator==(const Vehicle&, const Vehicle&) = default;
 };
 
-/// Twice the area, which is positive if the corners run anticlockwise.
-double twice_the_area(const std::vector<Point>& polygon);
-/// Whether the polygon has an area, and its sides meet only at their common corners.
-bool is_simple_polygon(const std::vector<Point>& polygon);
-
 }  // namespace prm

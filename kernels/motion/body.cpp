@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "kernels/model/vehicle.hpp"
+#include "kernels/model/polygon.hpp"
 #include "kernels/motion/pose.hpp"
 
 namespace prm {
@@ -43,12 +43,10 @@ BodyView VehicleBody::view() const {
 }
 
 double VehicleBody::depth_of(double x, double y) const {
-  bool is_inside = false;
   double squared = HUGE_VAL;
   for (Point a = polygon_.back(); const Point b : polygon_) {
     const double dx = b.x - a.x;
     const double dy = b.y - a.y;
-    if ((a.y > y) != (b.y > y) && x < a.x + dx * (y - a.y) / dy) is_inside = !is_inside;
     const double share =
         std::clamp(((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy), 0.0, 1.0);
     const double off_x = a.x + share * dx - x;
@@ -56,7 +54,7 @@ double VehicleBody::depth_of(double x, double y) const {
     squared = std::min(squared, off_x * off_x + off_y * off_y);
     a = b;
   }
-  return padding_ + (is_inside ? 1 : -1) * std::sqrt(squared);
+  return padding_ + (encloses(polygon_, {x, y}) ? 1 : -1) * std::sqrt(squared);
 }
 
 /// Each side moves outwards by the padding, and tangents lead round each convex corner.

@@ -7,6 +7,7 @@ target_sources(prm_kernels PRIVATE
   planner.cpp
   roadmap_graph.cpp
   roadmap_router.cpp
+  robot.cpp
   route_shaper.cpp
   routes.cpp
   snap.cpp)

@@ -1,6 +1,5 @@
 // A robot whose radius is rounded up: it may be anywhere in a free cell, and touch no other.
 
-#include "kernels/backend/collision_world.hpp"
 #include "kernels/collision/collision_checker.hpp"
 #include "kernels/collision/point_walk.hpp"
 #include "kernels/planning/robot.hpp"
@@ -76,11 +75,9 @@ class CellRobot : public RoundRobot,
 
 }  // namespace
 
-std::shared_ptr<const RoundRobot> make_robot(const Map& map, const RobotModel& model,
-                                             CollisionWorld& world, ThreadPool& threads,
-                                             const Monitor& monitor) {
-  if (model.continuous) return make_ball_robot(*world.centres());
-  return std::make_shared<CellRobot>(map.geometry, model.altitude, world.checker(threads, monitor));
+std::shared_ptr<const RoundRobot> make_cell_robot(const Geometry& geometry, Altitude altitude,
+                                                  std::shared_ptr<const CollisionChecker> checker) {
+  return std::make_shared<CellRobot>(geometry, altitude, std::move(checker));
 }
 
 }  // namespace prm

@@ -69,6 +69,9 @@ std::shared_ptr<const RoundRobot> make_robot(const Map& map, const RobotModel& m
                                              CollisionWorld& world, ThreadPool& threads,
                                              const Monitor& monitor = {});
 
+/// Makes a robot of whole cells, from a checker whose blocked cells include its margin.
+std::shared_ptr<const RoundRobot> make_cell_robot(const Geometry& geometry, Altitude altitude,
+                                                  std::shared_ptr<const CollisionChecker> checker);
 /// Makes a ball at its true size, from the lattice of the map's cell centres.
 std::shared_ptr<const RoundRobot> make_ball_robot(const Lattice& centres);
 std::shared_ptr<const RobotGrid> make_lattice_grid(const Lattice& lattice, ThreadPool& threads,

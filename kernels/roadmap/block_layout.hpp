@@ -8,7 +8,7 @@
 namespace prm {
 
 /// Says which matrices are computed, and how their rows are split into blocks. The split never
-/// change a result.
+/// changes a result.
 struct BlockLayout {
   /// The number of blocks that are on their way from a GPU at once.
   static constexpr int kRingSlots = 3;

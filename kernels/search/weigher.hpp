@@ -7,12 +7,12 @@
 #include "kernels/search/search_graph.hpp"
 
 // Matrices of lengths. A back end weighs the graph's ways between the points, and turns most
-// weights into lengths by one shared rule. The few entries that the rule leaves in doubt are
-// settled by the host.
+// weights into lengths by LengthRule, which all back ends share. The few entries that this rule
+// leaves in doubt are settled by the host.
 
 namespace prm {
 
-/// What the rule needs to know of one point of a matrix.
+/// What LengthRule needs to know of one point of a matrix.
 struct LengthEnd {
   Point place;
   Cell entry;        ///< The cell from which the ways were weighed.
