@@ -16,7 +16,7 @@ namespace {
 
 std::vector<ConfigEntry> read_config(const std::string& file) {
   try {
-    return parse_toml(read_text(file), file);
+    return parse_toml(read_text(file, {}, {kConfigBytes, "a config file; shorten it"}), file);
   } catch (const Error& error) {
     throw Error(Failure::kUsage, error.what());
   }

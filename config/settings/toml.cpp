@@ -18,7 +18,6 @@ namespace prm {
 namespace {
 
 /// toml11 recurses for each bracket and each dot of a key, without a bound of its own.
-constexpr std::size_t kConfigBytes = 64 << 10;
 constexpr std::ptrdiff_t kConfigBrackets = 200;
 constexpr std::ptrdiff_t kConfigDots = 1000;
 

@@ -8,6 +8,8 @@
 
 namespace prm {
 
+inline constexpr std::size_t kConfigBytes = 64 << 10;
+
 struct ConfigEntry {
   std::string section;  ///< Empty at the top of the file.
   OptionValue value;    ///< An array's items are joined by commas, as on the command line.

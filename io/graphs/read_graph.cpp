@@ -17,11 +17,12 @@
 namespace prm {
 namespace {
 
+constexpr TextLimit kGraphLimit{limits::kGraphBytes, "a graph; keep fewer edges"};
 /// Parsed JSON takes about so many times its text in memory, and a table less.
 constexpr double kGraphMemoryPerByte = 16;
 
 void check_graph_size(std::uint64_t bytes, std::uint64_t memory_limit) {
-  check_text_size(bytes, limits::kGraphBytes, "a graph; keep fewer edges");
+  kGraphLimit.check(bytes);
   const double needed = kGraphMemoryPerByte * static_cast<double>(bytes);
   if (memory_limit == 0 || needed <= static_cast<double>(memory_limit)) return;
   throw Error(Failure::kLimit,
@@ -128,7 +129,7 @@ GivenGraph read_graph(const std::filesystem::path& file, const Map& map, const M
     if (std::error_code ignored; is_regular_file(file, ignored))
       check_graph_size(file_size(file, ignored), memory_limit);
     const Monitor of_file = monitor_of_file(file, monitor);
-    const std::string text = read_text(file, of_file);
+    const std::string text = read_text(file, of_file, kGraphLimit);
     check_graph_size(text.size(), memory_limit);
     return parse_graph(text, map, of_file);
   });

@@ -69,7 +69,7 @@ std::string InputFile::bytes(std::uint64_t offset, std::uint64_t count) const {
 }
 
 std::string InputFile::text() const {
-  check_text_size(size_);
+  TextLimit().check(size_);
   return decode_text(bytes(0, size_));
 }
 

@@ -110,7 +110,7 @@ bool is_movingai(std::string_view head) {
 
 LoadedMap read_movingai(const MapRequest& request) {
   constexpr std::string_view kVoxel = "voxel";
-  check_text_size(request.file.size());
+  TextLimit().check(request.file.size());
   request.reserve(request.file.size());
   const std::string text = request.file.text();
   Lines lines(text);

@@ -22,11 +22,6 @@ namespace {
 /// Beyond this, a double no longer holds a place to the millimetre.
 constexpr double kFarthestM = 1e12;
 
-void check_shapes_size(std::string_view text) {
-  check_text_size(text.size(), limits::kZoneBytes,
-                  "a file of shapes; keep only those near the map");
-}
-
 /// Points may be JSON of any layout too, so only these keys make it a file of shapes.
 bool names_shapes(std::string_view json) {
   return std::ranges::any_of(
@@ -38,7 +33,7 @@ bool names_shapes(std::string_view json) {
 
 std::optional<ShapeFile> parse_json_shapes(std::string_view text, Wanted wanted,
                                            const Monitor& monitor) {
-  check_shapes_size(text);
+  kShapesLimit.check(text.size());
   const nlohmann::json root = parse_json(text);
   if (member(root, "fileType") == "Plan" || (root.contains("geoFence") && !root.contains("type")))
     return read_plan(root, wanted, monitor);
@@ -50,7 +45,7 @@ std::optional<ShapeFile> parse_json_shapes(std::string_view text, Wanted wanted,
 }
 
 ShapeFile parse_xml_shapes(std::string_view text, const Monitor& monitor) {
-  check_shapes_size(text);
+  kShapesLimit.check(text.size());
   pugi::xml_document document;
   const pugi::xml_parse_result result =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/text/given_point.hpp"
+#include "io/text/text_file.hpp"
 #include "kernels/base/monitor.hpp"
 
 /// The points, lines and areas of GeoJSON, ED-269, KML, GPX and MAVLink's missions and fences, in
@@ -70,6 +71,9 @@ struct ShapeFile {
   /// What GeoJSON says of its frame, which may be empty. None in a format that has only degrees.
   std::optional<std::string> crs;
 };
+
+inline constexpr TextLimit kShapesLimit{limits::kZoneBytes,
+                                        "a file of shapes; keep only those near the map"};
 
 /// A mission's file holds both.
 enum class Wanted { kZones, kStops };

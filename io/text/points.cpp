@@ -48,8 +48,8 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
     return visit_stops(*shapes, map, monitor, on_row);
   const std::string ending = lower_case(path.extension().string());
   if (ending == ".yaml" || ending == ".yml" || ending == ".json") {
-    check_text_size(text.size(), limits::kYamlPointBytes,
-                    "points in YAML or JSON; give them as a .csv");
+    TextLimit{limits::kYamlPointBytes, "points in YAML or JSON; give them as a .csv"}.check(
+        text.size());
     // To YAML, a table is one long word.
     if (const YAML::Node root = parse_yaml(text); !root.IsScalar()) {
       return visit_yaml_points(root, map, monitor, on_row);

@@ -43,7 +43,7 @@ std::string guess_encoding(std::string_view bytes) {
   return uchardet_get_charset(detector.get());
 }
 
-std::string read_bytes(const std::filesystem::path& path) {
+std::string read_bytes(const std::filesystem::path& path, TextLimit limit) {
   const auto failed = [] {
     return Error(Failure::kInput,
                  fmt::format("cannot read it: {}", std::generic_category().message(errno)));
@@ -52,13 +52,13 @@ std::string read_bytes(const std::filesystem::path& path) {
                                                              std::fclose);
   if (!file) throw failed();
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-    check_text_size(std::filesystem::file_size(path, ignored));
+    limit.check(std::filesystem::file_size(path, ignored));
   }
   std::string bytes;
   std::array<char, 1 << 16> piece{};
   while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file.get())) {
     bytes.append(piece.data(), size);
-    check_text_size(bytes.size());
+    limit.check(bytes.size());
   }
   if (std::ferror(file.get()) != 0) throw failed();
   check_not_lfs_pointer(bytes);
@@ -93,8 +93,8 @@ std::string decode_text(std::string bytes, const Monitor& monitor) {
   return *std::move(text);
 }
 
-std::string read_text(const std::filesystem::path& path, const Monitor& monitor) {
-  return about_file(path, [&] { return decode_text(read_bytes(path), monitor); });
+std::string read_text(const std::filesystem::path& path, const Monitor& monitor, TextLimit limit) {
+  return about_file(path, [&] { return decode_text(read_bytes(path, limit), monitor); });
 }
 
 void check_not_lfs_pointer(std::string_view head) {
@@ -102,10 +102,10 @@ void check_not_lfs_pointer(std::string_view head) {
   throw Error(Failure::kInput, "it is a Git LFS pointer; fetch the file with `git lfs pull`");
 }
 
-void check_text_size(std::uint64_t bytes, std::uint64_t most, std::string_view of_what) {
-  if (bytes <= most) return;
+void TextLimit::check(std::uint64_t size) const {
+  if (size <= bytes) return;
   throw Error(Failure::kLimit,
-              fmt::format("it is past the limit of {} for {}", format_bytes(most), of_what));
+              fmt::format("it is past the limit of {} for {}", format_bytes(bytes), of_what));
 }
 
 std::optional<std::string_view> Lines::next() {

@@ -11,20 +11,28 @@
 
 namespace prm {
 
+/// The most bytes that one kind of text may have.
+struct TextLimit {
+  std::uint64_t bytes = limits::kTextBytes;
+  /// Ends the refusal's message: the kind of text, and the way out.
+  std::string_view of_what = "a text file; split it";
+
+  /// Throws kLimit if `size` is past the limit.
+  void check(std::uint64_t size) const;
+};
+
 /// Valid UTF-8 without a byte order mark. Any other encoding is the one that uchardet names, and
 /// the monitor is warned of a code page. Line ends are left alone. Throws kInput for what is not
 /// text.
 std::string decode_text(std::string bytes, const Monitor& monitor = {});
 
-/// The decoded text of a file or pipe. Throws kInput or kLimit naming the file.
-std::string read_text(const std::filesystem::path& path, const Monitor& monitor = {});
+/// The decoded text of a file or pipe. Throws kInput or kLimit naming the file. A file past the
+/// limit is not read.
+std::string read_text(const std::filesystem::path& path, const Monitor& monitor = {},
+                      TextLimit limit = {});
 
 /// Throws kInput if a file's first bytes are the pointer that Git LFS leaves in its place.
 void check_not_lfs_pointer(std::string_view head);
-
-/// Throws kLimit past `most` bytes. `of_what` ends the message, with the way out.
-void check_text_size(std::uint64_t bytes, std::uint64_t most = limits::kTextBytes,
-                     std::string_view of_what = "a text file; split it");
 
 /// Walks a text line by line. LF, CRLF and CR each end a line.
 class Lines {

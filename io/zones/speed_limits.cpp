@@ -82,7 +82,8 @@ std::vector<SpeedRun> speed_runs_of_areas(std::string_view text, const Map& map,
 std::vector<SpeedRun> read_speed_runs(const std::string& file, const Map& map, ThreadPool& threads,
                                       const Monitor& monitor, std::uint64_t memory_limit) {
   check_not_binary_shapes(file);
-  if (!looks_like_map(file)) return speed_runs_of_areas(read_text(file, monitor), map, monitor);
+  if (!looks_like_map(file))
+    return speed_runs_of_areas(read_text(file, monitor, kShapesLimit), map, monitor);
   if (const std::optional<RosMask> mask = read_ros_mask(file, threads, monitor, memory_limit))
     return speed_runs_of_mask(*mask, map, monitor);
   throw Error(Failure::kInput,

@@ -118,7 +118,7 @@ std::string add_zones(Map& map, std::span<const std::string> files, ThreadPool& 
     if (looks_like_map(file)) {
       kinds.push_back(mark_mask_file(file, map, threads, of_file, memory_limit));
     } else {
-      about_file(file, [&] { mark_areas(read_text(file, of_file), map, of_file); });
+      about_file(file, [&] { mark_areas(read_text(file, of_file, kShapesLimit), map, of_file); });
       kinds.emplace_back(kPolygons);
     }
   }

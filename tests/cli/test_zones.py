@@ -192,8 +192,12 @@ class Zones(PrmTest):
         self.refused("build air.h5 -o r.h5 --altitude 3", 2, "MIN,MAX")
 
     def test_a_file_of_zones_has_a_limit_of_its_own(self):
-        self.write("big.json", "[" + " " * (256 << 20))
-        self.refused("build floor.h5 -o r.h5 --keep-out big.json", 5, "big.json", "limit")
+        # These zeros are no text, so a refusal for their size shows that they were not decoded.
+        with self.path("big.json").open("wb") as file:
+            file.truncate((256 << 20) + 1)
+        for option, status in (("keep-out", 5), ("speed-zones", 5), ("graph", 5), ("config", 2)):
+            build = f"build floor.h5 -o r.h5 --{option} big.json"
+            self.refused(build, status, "big.json", "past the limit")
 
     def test_no_output_replaces_a_zone_file(self):
         self.write_mask("mask")

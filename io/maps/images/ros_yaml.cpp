@@ -18,7 +18,7 @@ namespace {
 class Description {
  public:
   explicit Description(const InputFile& file) : folder_(file.path().parent_path()) {
-    check_text_size(file.size(), limits::kLineBytes, "a ROS map's YAML");
+    TextLimit{limits::kLineBytes, "a ROS map's YAML"}.check(file.size());
     const YAML::Node root = parse_yaml(file.text());
     if (!root.IsMap()) throw Error(Failure::kInput, "it must have lines such as 'image: map.pgm'");
     for (const auto& entry : root) {
