@@ -7,20 +7,10 @@
 namespace prm {
 namespace {
 
-/// The reverse of MapOverrides::as_flags. It needs every flag of that, and goes from the end, since
-/// the first value, a dataset's name, may hold anything.
-std::vector<OptionValue> parse_map_flags(const std::string& flags) {
-  std::vector<OptionValue> values;
-  std::string left = ' ' + flags;
-  for (const char* key : {"anchor", "crs", "flatten", "free-value", "threshold", "origin",
-                          "resolution", "axes", "dataset"}) {
-    const std::string flag = fmt::format(" --{} ", key);
-    const std::size_t at = left.rfind(flag);
-    if (at == std::string::npos) continue;
-    values.insert(values.begin(), {key, left.substr(at + flag.size())});
-    left.resize(at);
-  }
-  return values;
+std::vector<OptionValue> options_of(const std::string& flags) {
+  std::vector<OptionValue> options;
+  for (const auto& [key, value] : split_map_flags(flags)) options.push_back({key, value});
+  return options;
 }
 
 /// Of two options that exclude each other, either replaces the other.
@@ -36,8 +26,8 @@ bool decides_cells(const OptionValue& option) {
 }
 
 std::vector<OptionValue> options_lacking(const std::string& flags, const Provenance& earlier) {
-  const std::vector<OptionValue> given = parse_map_flags(flags);
-  std::vector<OptionValue> lacking = parse_map_flags(earlier.map_options);
+  const std::vector<OptionValue> given = options_of(flags);
+  std::vector<OptionValue> lacking = options_of(earlier.map_options);
   std::erase_if(lacking, [&](const OptionValue& option) {
     return std::ranges::count(given, subject_of(option), subject_of) > 0;
   });

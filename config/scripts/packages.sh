@@ -33,6 +33,7 @@ fi
 example_packages=(default-jdk-headless libjna-java octave)
 wheel_python_packages=(auditwheel==6.8.2 patchelf==0.19.3.0)
 fuzz_packages=(clang-22 libclang-rt-22-dev)
+fuzz_python_packages=(atheris==3.0.0)
 
 # Ubuntu has version 22 of the clang tools only from LLVM's own repository.
 lint_packages=(

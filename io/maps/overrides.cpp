@@ -51,6 +51,22 @@ std::string MapOverrides::as_flags() const {
   return fmt::format("{}", fmt::join(flags, " "));
 }
 
+std::vector<std::pair<std::string, std::string>> split_map_flags(const std::string& flags) {
+  std::vector<std::pair<std::string, std::string>> values;
+  std::string left = ' ' + flags;
+  // The search goes from the end, since the first value is a dataset's name and may look like
+  // flags.
+  for (const char* key : {"anchor", "crs", "flatten", "free-value", "threshold", "origin",
+                          "resolution", "axes", "dataset"}) {
+    const std::string flag = fmt::format(" --{} ", key);
+    const std::size_t at = left.rfind(flag);
+    if (at == std::string::npos) continue;
+    values.insert(values.begin(), {key, left.substr(at + flag.size())});
+    left.resize(at);
+  }
+  return values;
+}
+
 std::vector<int> parse_axes(std::string_view letters) {
   const std::string lower = lower_case(letters);
   require(std::ranges::is_permutation(lower, std::string_view("xy")) ||

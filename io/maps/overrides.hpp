@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "kernels/model/map.hpp"
@@ -25,6 +26,9 @@ struct MapOverrides {
   /// As a command line would give them; empty if there are none.
   std::string as_flags() const;
 };
+
+/// The reverse of `MapOverrides::as_flags`: each option's key and value.
+std::vector<std::pair<std::string, std::string>> split_map_flags(const std::string& flags);
 
 /// The world axis (0 is x) that each letter of `--axes` names. Throws kUsage unless the letters
 /// are x, y and perhaps z, once each.

@@ -7,7 +7,8 @@ foreach(name options suggest toml values)
 endforeach()
 foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool base/executor
              mission/patch_outlines model/bit_grid model/geometry model/ground model/map
-             model/speed_zones model/vehicle model/zone sampling/names sampling/node_set update/map_change)
+             model/polygon model/speed_zones model/zone sampling/names
+             sampling/node_set update/map_change)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
 get_target_property(libraries prm_io LINK_LIBRARIES)
@@ -46,4 +47,5 @@ prm_add_fuzzer(vehicle table_fuzzer.cpp PRM_TRY=try_vehicle)
 prm_add_fuzzer(config config_fuzzer.cpp)
 prm_add_fuzzer(graph graph_fuzzer.cpp)
 prm_add_fuzzer(roadmap roadmap_fuzzer.cpp)
+prm_add_fuzzer(speeds speeds_fuzzer.cpp)
 prm_add_fuzzer(zones zones_fuzzer.cpp)

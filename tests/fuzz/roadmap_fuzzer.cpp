@@ -1,9 +1,11 @@
-// What prm parses itself in a roadmap file: the attributes of text, the packed grids and the packed
-// zones. Whole files would not get past their checksums.
+// What prm parses itself in a roadmap file: the attributes of text, the map's flags, and the packed
+// grids, zones and graph. Whole files would not get past their checksums.
 
 #include <cstring>
 
+#include "io/maps/overrides.hpp"
 #include "io/roadmap/format.hpp"
+#include "io/roadmap/packed_graph.hpp"
 #include "io/roadmap/packed_grid.hpp"
 #include "io/roadmap/packed_zones.hpp"
 #include "tests/fuzz/require.hpp"
@@ -49,12 +51,31 @@ void try_packed_zones(std::span<const std::uint8_t> bytes) {
   });
 }
 
+/// The text is the properties of a graph of two nodes and an edge.
+void try_packed_graph(const std::string& text) {
+  PackedGraph packed = pack(GivenGraph{.nodes = {{}, {}}, .edges = {{}}});
+  packed.properties.assign(text.begin(), text.end());
+  tolerate_errors([&] {
+    const std::vector<char> lines = pack(unpack(packed)).properties;
+    require(text.starts_with(std::string_view(lines.data(), lines.size())));
+  });
+}
+
+void try_map_flags(const std::string& text) {
+  std::string joined;
+  for (const auto& [key, value] : split_map_flags(text))
+    joined.append(" --").append(key).append(" ").append(value);
+  require((' ' + text).ends_with(joined));
+}
+
 }  // namespace
 }  // namespace prm
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  for (const char* name : {"datasets", "crs", "anchor"})
-    prm::try_attribute(name, {data, data + size});
+  const std::string text(data, data + size);
+  for (const char* name : {"datasets", "crs", "anchor"}) prm::try_attribute(name, text);
+  prm::try_map_flags(text);
+  prm::try_packed_graph(text);
   prm::try_packed_zones({data, size});
   prm::try_grid({data, size});
   return 0;
