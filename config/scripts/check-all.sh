@@ -87,9 +87,7 @@ step_debian-13() { tests/packaging/first_steps.sh trixie; }
 
 step_examples() {
   need_packages "${example_packages[@]}"
-  ./run build -DPRM_TESTS=ON
-  compile build plan_example
-  check build --label-regex examples
+  ./run test --label-regex 'examples|manual'
 }
 
 step_packages() {
@@ -109,6 +107,7 @@ step_fetch-content() {
 step_fuzz() {
   need_packages "${fuzz_packages[@]}"
   tests/fuzz/run 5
+  tests/fuzz/run_surveys 5
 }
 
 for step; do
