@@ -83,7 +83,7 @@ def between_docks(path, radius, count):
     site = prm.Map.load(path)
     layouts = [place_docks(site, radius, count, np.random.default_rng(seed)) for seed in range(5)]
     print(f"{path.name}, radius {radius} m, layouts of {[*map(len, layouts)]} docks\n")
-    print("| Lanes | Ways that pass a third dock | Over the free route | Robots | Time | Delay |")
+    print("| Lanes | Ways that pass a third dock | Stretch | Robots | Time | Delay |")
     print("|---|--:|--:|--:|--:|--:|")
     for one_way, columns in [(False, "x,y"), (False, "x,y,yaw"), (True, "x,y"), (True, "x,y,yaw")]:
         rows = []

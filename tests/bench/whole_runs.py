@@ -251,6 +251,40 @@ class Bench:
         options = ("--preset", "lanes", "--robot-radius", 0.5)
         yield f"lanes on {side} x {side} cells", partial(self.build, floor, *options)
 
+        forklift = ("--footprint", "2.4x1.0", "--turning-radius", 1.5)
+        yield f"a vehicle on {side} x {side} cells", partial(self.build, floor, *forklift)
+
+        generator.write_native(floor, blocked[:1], np.zeros((1, 3)))
+        poses = round(1900 * factor**0.5)
+        yield f"{poses} poses", partial(self.build, floor, *forklift, "--nodes", poses)
+
+        self.build(floor, *forklift)
+        with h5py.File(self.roadmap) as file:
+            places = np.c_[file["nodes"][:, :2], file["yaw"]]
+        queries = save(rng.choice(places, 1000 * factor).reshape(-1, 6))
+        yield f"{500 * factor} queries of a vehicle", on_roadmap("plan", "--queries", queries)
+
+        nodes = generator.waypoints(blocked, poses, rng)
+        nodes = save(nodes + rng.uniform(-0.1, 0.1, nodes.shape))
+        yield f"{poses} nodes off centre", partial(self.build, city, "--nodes-from", nodes)
+
+        geometry = json.loads(zones.read_text())
+        slow = {"type": "Feature", "properties": {"speed_limit": 50}, "geometry": geometry}
+        zones.write_text(json.dumps(slow))
+        options = ("--speed-zones", zones, "--connect", "knn:16")
+        yield f"{len(shapes)} speed zones", partial(self.build, floor, *options)
+
+        options = ("--nodes", 5000 * factor, "--connect", "knn:16", "--robot-radius", 0.5)
+        self.build(floor, *options, "--sampler", "uniform", "--min-spacing", 1.2)
+        with h5py.File(self.roadmap) as file:
+            tasks = save(rng.permutation(file["nodes"][...])[: 200 * factor].reshape(-1, 6))
+        yield f"a fleet of {100 * factor}", on_roadmap("fleet", "--tasks", tasks)
+
+        on_roadmap("export", "-o", table)()
+        options = ("--graph", table, "--robot-radius", 0.5)
+        edges = table.read_text().count("\n") - 1
+        yield f"a given graph of {edges} edges", partial(self.build, floor, *options)
+
 
 def main():
     tables = ("reference", "disk", "knn", "batch", "scale", "large", "api", "inputs")
