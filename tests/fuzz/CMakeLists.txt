@@ -5,9 +5,9 @@ list(FILTER sources INCLUDE REGEX
 foreach(name options suggest toml values)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/config/settings/${name}.cpp)
 endforeach()
-foreach(name base/host_buffer base/host_resources base/sizes base/thread_pool base/executor
-             mission/patch_outlines model/bit_grid model/geometry model/ground model/map
-             model/polygon model/speed_zones model/zone sampling/names
+foreach(name base/executor base/gpu_original base/host_buffer base/host_resources base/sizes
+             base/thread_pool mission/patch_outlines model/bit_grid model/geometry
+             model/ground model/map model/polygon model/speed_zones model/zone sampling/names
              sampling/node_set update/map_change)
   list(APPEND sources ${PROJECT_SOURCE_DIR}/kernels/${name}.cpp)
 endforeach()
