@@ -1,6 +1,7 @@
 """Each way to save a cloud gives the same map, and a bad file a clear refusal."""
 
 import struct
+import tracemalloc
 
 import lzf
 import numpy as np
@@ -59,6 +60,17 @@ class CloudFormats(SurveyTest):
                 with self.subTest(path.name, size=size):
                     path.write_bytes(whole[:size])
                     self.refused(path, "truncated")
+
+    def test_a_header_s_false_count_takes_no_memory(self):
+        path = self.las(site())
+        content = bytearray(path.read_bytes())
+        content[105:107] = struct.pack("<H", 2000)
+        content[247:255] = struct.pack("<Q", 10**9)
+        path.write_bytes(content)
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        self.refused(path, "truncated")
+        self.assertLess(tracemalloc.get_traced_memory()[1], 100e6)
 
     def test_points_beyond_the_header_s_count_are_not_passed_over(self):
         for path in self.binary_files():

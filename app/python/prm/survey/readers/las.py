@@ -31,9 +31,12 @@ def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud:
         raise InputError(
             "it is compressed by a LASzip older than 2.0; unpack it with `laszip -i FILE -olas`"
         )
-    # A logger that loses power leaves more points than its header counts.
-    if not header.are_points_compressed and _room_for_points(header, size) > header.point_count:
-        check_count(_room_for_points(header, size), header.point_count)
+    if not header.are_points_compressed:
+        # laspy takes memory for the points that the header counts, also where the file lacks them.
+        most = max(size - header.offset_to_point_data, 0) // header.point_format.size
+        check_count(min(most, header.point_count), header.point_count)
+        # A logger that loses power leaves more points than its header counts.
+        check_count(max(_room_for_points(header, size), header.point_count), header.point_count)
     return Cloud(_stated(header, options), _pieces(reader), Box(header.mins, header.maxs))
 
 
