@@ -17,7 +17,11 @@ class GraphSearch {
   /// vertex. `hurry` may be given only for a graph that is too large for any table.
   GraphSearch(const SearchGraph& graph, double degree, ThreadPool& threads,
               std::optional<Hurry> hurry = {})
-      : graph_(graph), degree_(degree), hurry_(hurry), threads_(threads), index_(graph) {}
+      : graph_(graph),
+        degree_(degree),
+        hurry_(hurry),
+        threads_(threads),
+        index_(graph, /*wants_landmarks=*/!hurry) {}
 
   const SearchGraph& graph() const { return graph_; }
   RouteIndex& index() const { return index_; }

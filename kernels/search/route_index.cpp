@@ -76,7 +76,7 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
   }
   if (level_ == kNothing) {
     const bool fit = !table_ && graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
-                     2 * search_bytes <= graph_.memory().spare_bytes();
+                     wants_landmarks_ && 2 * search_bytes <= graph_.memory().spare_bytes();
     landmarks_.emplace(fit ? find_landmarks(graph_, monitor) : Landmarks());
   }
   level_ = level;

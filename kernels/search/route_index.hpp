@@ -16,7 +16,8 @@ namespace prm {
 /// use the index.
 class RouteIndex {
  public:
-  explicit RouteIndex(const SearchGraph& graph) : graph_(graph) {}
+  RouteIndex(const SearchGraph& graph, bool wants_landmarks)
+      : graph_(graph), wants_landmarks_(wants_landmarks) {}
   ~RouteIndex();
 
   /// The table is null, and the landmarks are empty, until they have been built.
@@ -54,6 +55,7 @@ class RouteIndex {
   void build(Level level, ThreadPool& threads, const Monitor& monitor);
 
   const SearchGraph& graph_;
+  bool wants_landmarks_;
   std::timed_mutex mutex_;
   std::optional<NearbyVertices> nearby_;
   std::optional<RouteTable> table_;
