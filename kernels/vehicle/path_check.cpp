@@ -14,6 +14,15 @@ constexpr SweepTolerance kStrict{.margin = 0, .finest = 0.02F};
 constexpr double kSlip = 0.02;
 constexpr double kRoundingOfStep = 1e-3;
 
+/// The pivot alone does not tell, since it may lie outside the footprint and swing past a side.
+bool is_off_the_map(const Pose& pose, const VehicleSpace& space) {
+  const auto is_off = [&](const Pose& at) {
+    return !space.geometry().locate(space.position_of(at), space.field().blocked().extent());
+  };
+  const Point core = space.body().core();
+  return is_off(pose) && is_off(pose.moved(core.x, core.y));
+}
+
 }  // namespace
 
 PathCheck check_poses(std::span<const Point> places, const VehicleSpace& space,
@@ -24,10 +33,8 @@ PathCheck check_poses(std::span<const Point> places, const VehicleSpace& space,
   for (const Point place : places) {
     if (std::isnan(place.z))
       throw Error(Failure::kUsage, "each point of a vehicle's path needs a yaw");
-    if (!space.geometry().locate({place.x, place.y, space.geometry().centre({}).z},
-                                 space.field().blocked().extent()))
-      return {kOutside, poses.size()};
     poses.push_back(space.pose_of(place));
+    if (is_off_the_map(poses.back(), space)) return {kOutside, poses.size() - 1};
   }
   PathCheck check{.clearance_m = clearance_at(poses, space)};
   if (!poses.empty() && !space.is_free(poses.front(), kStrict))
