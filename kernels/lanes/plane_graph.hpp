@@ -12,7 +12,8 @@
 namespace prm::lanes {
 
 /// The graph of lanes while it is being drawn: spots joined by straight edges. It refuses any
-/// change by which an edge would collide, or meet another edge anywhere but at a shared end.
+/// change by which an edge would collide, or meet another edge anywhere but at a shared end. Only
+/// `add_gate` may break the second rule.
 class PlaneGraph {
  public:
   /// Makes a node of each spot of the skeleton, and joins those that share a side.
@@ -45,7 +46,8 @@ class PlaneGraph {
   /// Works as `replace`, but lets the new edges enter berths.
   bool replace_in_berths(std::span<const Edge> old_edges, std::span<const Edge> new_edges);
   bool add(Edge edge) { return replace({}, {&edge, 1}); }
-  /// Adds a free edge even if it crosses another, since a gate is the only way between its patches.
+  /// Adds an edge that the caller knows to be free. It may cross another, since it is the only way
+  /// between its patches.
   void add_gate(Edge gate) { link(gate); }
   void remove(Edge edge) { replace({&edge, 1}, {}); }
 

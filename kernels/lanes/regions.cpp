@@ -39,10 +39,11 @@ std::vector<Edge> find_gates(const Floor& floor, const Patches& patches, Compone
   for (Spot at = 0; at < floor.size(); ++at) {
     if (floor.free()[at] != 0 && floor.depth_m(at) < 1.2 * floor.cell_m()) rim.push_back(at);
   }
+  // Only one end of a gate need lie on the rim, so each way is tried in both directions.
   std::vector<Cell> ways;
   for (std::int32_t y = 0; y <= kLongestGate; ++y) {
     for (std::int32_t x = y == 0 ? 1 : -kLongestGate; x <= kLongestGate; ++x)
-      ways.push_back({x, y});
+      ways.insert(ways.end(), {Cell{x, y}, Cell{-x, -y}});
   }
   std::ranges::stable_sort(ways, {}, [](Cell way) { return way.x * way.x + way.y * way.y; });
 

@@ -55,14 +55,28 @@ class Lanes(PrmTest):
         self.assertEqual(self.build(site="gap.h5")["components"], 1)
         self.prm("verify r.h5")
 
-    def test_pass_such_a_gap_even_across_another_lane(self):
-        cells = np.zeros((14, 14), np.int8)
-        posts = [(1, 10), (2, 12), (3, 12), (4, 13), (6, 3), (8, 5), (9, 10), (12, 0)]
-        cells[tuple(np.transpose(posts))] = cells[13, 3:6] = 1
+    def crossings_among(self, posts):
+        """Builds connected lanes among posts that leave the robot such gaps."""
+        cells = np.zeros((13, 13), np.int8)
+        cells[tuple(np.transpose(posts))] = 1
         self.write_map("posts.h5", cells)
-        built = self.json("build posts.h5 -o r.h5 --preset lanes --robot-radius 1.88")
+        built = self.json("build posts.h5 -o r.h5 --preset lanes --robot-radius 1.57")
         self.assertEqual(built["components"], 1)
         self.prm("verify r.h5")
+        nodes, edges = self.graph()
+        starts, ends = (nodes[k, 0] + 1j * nodes[k, 1] for k in edges.nonzero())
+        sides = [((at - starts[:, None]) * (ends - starts)[:, None].conj()).imag for at in (starts, ends)]
+        spans = sides[0] * sides[1] < 0
+        # Each edge stands twice, and so each pair of edges eight times.
+        return (spans & spans.T).sum() // 8
+
+    def test_cross_another_lane_only_where_a_gap_leaves_no_other_way(self):
+        posts = [(1, 5), (5, 10), (6, 1), (8, 11), (9, 8), (10, 0), (11, 10)]
+        self.assertEqual(self.crossings_among(posts), 0)
+        posts = [(0, 5), (1, 1), (1, 10), (3, 6), (6, 12), (7, 8), (8, 5), (8, 7), (10, 9)]
+        self.assertEqual(self.crossings_among([*posts, (11, 0), (11, 1)]), 1)
+        for ending in ("geojson", "lif", "yaml"):
+            self.prm(f"export r.h5 -o lanes.{ending}")
 
     def test_hold_the_waypoints_even_in_a_pocket(self):
         self.write("stops.csv", "x,y\n0.3,5.6\n11.9,0.1\n1.5,1.5\n6,1\n")
