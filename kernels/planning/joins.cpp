@@ -50,7 +50,8 @@ Join Joiner::join(Point point, Role role) const {
 
 Join Joiner::listed(Point point, Role role) const {
   Join end = join(point, role);
-  for (std::int32_t node = 0; end.by_sight && node < std::ssize(data_->nodes); ++node) {
+  if (!end.by_sight) return end;
+  for (std::int32_t node = 0; node < std::ssize(data_->nodes); ++node) {
     const Point at = data_->position(node);
     if (!data_->is_disabled(node) &&
         sees(end.on_grid, GridPoint::of(at, data_->nodes[node], data_->map.geometry)))

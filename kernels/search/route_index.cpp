@@ -75,9 +75,10 @@ void RouteIndex::build(Level level, ThreadPool& threads, const Monitor& monitor)
     table_.emplace(graph_, nearby_->view(), threads, monitor);
   }
   if (level_ == kNothing) {
-    const bool fit = !table_ && graph_.keep_all_edges(CpuExecutor(threads, monitor)) &&
-                     wants_landmarks_ && 2 * search_bytes <= graph_.memory().spare_bytes();
-    landmarks_.emplace(fit ? find_landmarks(graph_, monitor) : Landmarks());
+    // A search without landmarks gains from the kept edges too.
+    const bool has_edges = !table_ && graph_.keep_all_edges(CpuExecutor(threads, monitor));
+    const bool fit = has_edges && 2 * search_bytes <= graph_.memory().spare_bytes();
+    landmarks_.emplace(wants_landmarks_ && fit ? find_landmarks(graph_, monitor) : Landmarks());
   }
   level_ = level;
 }

@@ -14,13 +14,12 @@ constexpr SweepTolerance kStrict{.margin = 0, .finest = 0.02F};
 constexpr double kSlip = 0.02;
 constexpr double kRoundingOfStep = 1e-3;
 
-/// The pivot alone does not tell, since it may lie outside the footprint and swing past a side.
+/// A pivot that lies outside the body may swing past the map's side, so the core tells in its
+/// place.
 bool is_off_the_map(const Pose& pose, const VehicleSpace& space) {
-  const auto is_off = [&](const Pose& at) {
-    return !space.geometry().locate(space.position_of(at), space.field().blocked().extent());
-  };
-  const Point core = space.body().core();
-  return is_off(pose) && is_off(pose.moved(core.x, core.y));
+  const Point spot = space.body().depth_of(0, 0) < 0 ? space.body().core() : Point{};
+  return !space.geometry().locate(space.position_of(pose.moved(spot.x, spot.y)),
+                                  space.field().blocked().extent());
 }
 
 }  // namespace

@@ -66,6 +66,7 @@ void try_map_flags(const std::string& text) {
   for (const auto& [key, value] : split_map_flags(text))
     joined.append(" --").append(key).append(" ").append(value);
   require((' ' + text).ends_with(joined));
+  require(!joined.empty() || !text.starts_with("--dataset "));
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ class Routes(PackageTest):
     def test_a_pivot_outside_the_footprint_may_swing_past_the_map_s_side(self):
         roadmap = roadmap_of(np.zeros((30, 30)), footprint=[(4, -1), (8, -1), (8, 1), (4, 1)])
         for x, status in [(-2, "ok"), (-4.7, "too_close"), (-20, "outside"), (1e300, "outside")]:
-            self.assertEqual(roadmap.verify_path([(2, 15, 0), (x, 15, 0)]).status, status)
+            path = [(2, 15, 0), (x, 15, 0), (2, 15, 0)]
+            self.assertEqual(roadmap.verify_path(path).status, status)
 
     def test_a_straight_way_is_taken_straight(self):
         route = roadmap_of(yard()).plan((10, 29.5, 0), (90, 29.5, 0))
