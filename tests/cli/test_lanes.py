@@ -65,7 +65,8 @@ class Lanes(PrmTest):
         self.prm("verify r.h5")
         nodes, edges = self.graph()
         starts, ends = (nodes[k, 0] + 1j * nodes[k, 1] for k in edges.nonzero())
-        sides = [((at - starts[:, None]) * (ends - starts)[:, None].conj()).imag for at in (starts, ends)]
+        ways = (ends - starts)[:, None].conj()
+        sides = [((at - starts[:, None]) * ways).imag for at in (starts, ends)]
         spans = sides[0] * sides[1] < 0
         # Each edge stands twice, and so each pair of edges eight times.
         return (spans & spans.T).sum() // 8
