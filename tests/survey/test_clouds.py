@@ -5,6 +5,7 @@ from unittest import mock
 
 import numpy as np
 import prm
+from laspy import LasReader
 from survey_support import BLOCKED, FREE, UNKNOWN, SurveyTest, ground, inside, site
 
 
@@ -69,8 +70,10 @@ class Size(SurveyTest):
     @mock.patch("prm.survey.readers.las.PIECE_POINTS", 1000)
     def test_the_header_is_enough_to_refuse(self):
         cloud = self.las(site())
-        cloud.write_bytes(cloud.read_bytes()[:-1000])
-        self.refused(cloud, "`resolution` .* fits", prm.LimitError, resolution=0.001)
+        spy = mock.create_autospec(LasReader.read_points, side_effect=LasReader.read_points)
+        with mock.patch.object(LasReader, "read_points", spy):
+            self.refused(cloud, "`resolution` .* fits", prm.LimitError, resolution=0.001)
+        self.assertEqual(spy.call_count, 1)
 
     def test_pieces_give_the_map_of_the_whole(self):
         cloud = self.las(np.vstack([[5, 5, 300], site()]))
