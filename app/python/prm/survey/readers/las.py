@@ -33,10 +33,7 @@ def read(path: Path, options: Options, cleanup: ExitStack) -> Cloud:
         )
     if not header.are_points_compressed:
         # laspy takes memory for the points that the header counts, also where the file lacks them.
-        most = max(size - header.offset_to_point_data, 0) // header.point_format.size
-        check_count(min(most, header.point_count), header.point_count)
-        # A logger that loses power leaves more points than its header counts.
-        check_count(max(_room_for_points(header, size), header.point_count), header.point_count)
+        check_count(_points_in_file(header, size), header.point_count)
     return Cloud(_stated(header, options), _pieces(reader), Box(header.mins, header.maxs))
 
 
@@ -51,10 +48,17 @@ def _check_record_counts(path: Path, size: int) -> None:
         raise ValueError(f"its header counts {count:,} records beside the points")
 
 
-def _room_for_points(header: laspy.LasHeader, file_size: int) -> int:
+def _points_in_file(header: laspy.LasHeader, file_size: int) -> int:
+    """The header's count, unless the size of an uncompressed file rules that out."""
+
+    def room_before(end: int) -> int:
+        return max(end - header.offset_to_point_data, 0) // header.point_format.size
+
     after = (header.start_of_first_evlr, header.start_of_waveform_data_packet_record)
     end = min([file_size, *(start for start in after if start >= header.offset_to_point_data)])
-    return max(end - header.offset_to_point_data, 0) // header.point_format.size
+    # A logger that loses power leaves more points than its header counts.
+    least, most = room_before(end), room_before(file_size)
+    return min(max(header.point_count, least), most)
 
 
 def _pieces(reader: laspy.LasReader) -> Iterator[Piece]:
