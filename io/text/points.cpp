@@ -13,6 +13,20 @@
 #include "kernels/model/limits.hpp"
 
 namespace prm {
+namespace {
+
+constexpr TextLimit kYamlLimit{limits::kYamlPointBytes,
+                               "points in YAML or JSON; give them as a .csv"};
+
+/// The most that a file of points with this ending can be, which is known before it is read.
+TextLimit limit_by_ending(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  if (among({".yaml", ".yml"}, ending)) return kYamlLimit;
+  if (among({".json", ".geojson", ".kml", ".gpx", ".plan"}, ending)) return kShapesLimit;
+  return {};
+}
+
+}  // namespace
 
 GivenPoint parse_point(std::string_view text, std::string_view option) {
   const auto fields = split_fields(text, ',').value_or(std::vector<std::string>());
@@ -48,8 +62,7 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
     return visit_stops(*shapes, map, monitor, on_row);
   const std::string ending = lower_case(path.extension().string());
   if (ending == ".yaml" || ending == ".yml" || ending == ".json") {
-    TextLimit{limits::kYamlPointBytes, "points in YAML or JSON; give them as a .csv"}.check(
-        text.size());
+    kYamlLimit.check(text.size());
     // To YAML, a table is one long word.
     if (const YAML::Node root = parse_yaml(text); !root.IsScalar()) {
       return visit_yaml_points(root, map, monitor, on_row);
@@ -61,7 +74,7 @@ void parse_points(const std::filesystem::path& path, std::string_view text, cons
 void visit_points(const std::filesystem::path& path, const Map& map, const Monitor& monitor,
                   const RowVisitor& on_row) {
   check_not_binary_shapes(path);
-  const std::string text = read_text(path, monitor);
+  const std::string text = read_text(path, monitor, limit_by_ending(path));
   about_file(path, [&] { parse_points(path, text, map, monitor, on_row); });
 }
 

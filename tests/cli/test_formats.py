@@ -234,3 +234,11 @@ class Memory(PrmTest):
         os.truncate(self.path("table"), 3 << 30)
         for arguments in ("huge", "map.h5 --waypoints table", "map.h5 --nodes-from table"):
             self.refused_unread(f"build {arguments} -o out.h5", "limit of 2.0 GiB")
+
+    def test_a_file_of_points_is_refused_by_the_limit_of_its_format(self):
+        self.write_map("map.h5", np.zeros((3, 4)))
+        for endings, mebibytes in (("yaml YML", 32), ("json geojson kml gpx plan", 256)):
+            for name in (f"points.{ending}" for ending in endings.split()):
+                self.write(name, "")
+                os.truncate(self.path(name), (mebibytes << 20) + 1)
+                self.refused_unread(f"build map.h5 --waypoints {name} -o out.h5", f"of {mebibytes}")
