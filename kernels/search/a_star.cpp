@@ -71,9 +71,6 @@ Way AStar::find(const GraphEnd& start, const GraphEnd& goal,
   touched_.clear();
   open_.clear();
 
-  // Landmarks exist only after some queries, so using them would make a hurried search's result
-  // depend on the earlier queries.
-  if (hurry_) landmarks = {};
   Hurry hurry = hurry_.value_or(Hurry{});
   GoalBounds bounds;
   // On a directed graph, a landmark's weight to a vertex says nothing of the way back.

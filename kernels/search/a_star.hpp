@@ -34,7 +34,7 @@ class AStar {
   explicit AStar(const SearchGraph& graph, std::optional<Hurry> hurry = {});
 
   /// Returns the lightest path that passes at least one vertex. The landmarks may be empty; they
-  /// change only the speed.
+  /// change only the speed. A hurried search takes none, since they would change its result.
   Way find(const GraphEnd& start, const GraphEnd& goal, std::span<const SourceWeights> landmarks,
            const Monitor& monitor);
 

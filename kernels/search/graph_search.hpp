@@ -21,6 +21,7 @@ class GraphSearch {
         degree_(degree),
         hurry_(hurry),
         threads_(threads),
+        // Landmarks come only after some queries, and a hurried result must not depend on those.
         index_(graph, /*wants_landmarks=*/!hurry) {}
 
   const SearchGraph& graph() const { return graph_; }
