@@ -9,6 +9,7 @@
 #include "io/text/fields.hpp"
 #include "io/text/headings.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/titles.hpp"
 #include "io/text/yaml.hpp"
 #include "kernels/model/limits.hpp"
 
